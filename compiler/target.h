@@ -1,0 +1,30 @@
+// The CPU that code is made for.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <stdbool.h>
+
+typedef struct Target {
+    LLVMTargetMachineRef machine;
+    LLVMTargetDataRef layout;
+    const char *triple;
+    unsigned vector_bits;
+    unsigned vector_registers;
+    bool has_fma;
+    bool has_mask_registers; // and with them cheap masked accesses of every size, and scatters
+    bool has_masked_loads;   // of 32 and 64 bits
+    bool has_gather;
+} Target;
+
+// `instruction_set` is a level of the platform's ABI, such as "x86-64-v3". False if there is no such level.
+bool target_open(Target *target, const char *instruction_set, bool optimise);
+
+// Lets a function use the whole of the target's vector registers.
+void target_adopt_function(const Target *target, LLVMValueRef function);
+
+typedef enum Estimate { ESTIMATE_RECIPROCAL, ESTIMATE_RSQRT } Estimate;
+
+// Of a float, or of a vector of floats whose length is a power of two.
+LLVMValueRef target_build_estimate(const Target *target, LLVMBuilderRef builder, Estimate estimate, LLVMValueRef x);

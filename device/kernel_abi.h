@@ -1,0 +1,135 @@
+// What the driver and a compiled kernel agree on. This header is read as C and as OpenCL C.
+// Native code never outlives the build that made it, so these layouts may change between releases.
+#pragma once
+
+#ifdef __OPENCL_C_VERSION__
+typedef uint uint32_t;
+typedef ulong uint64_t;
+#define WEFT_GLOBAL __global
+#define WEFT_LOCAL __local
+#else
+#include <stdint.h>
+#define WEFT_GLOBAL
+#define WEFT_LOCAL
+#endif
+
+enum {
+    WEFT_MAX_WIDTH = 64,   // the most work-items in one packet
+    WEFT_ALIGNMENT = 128,  // of argument blocks and of local and private memory: that of long16
+    WEFT_SLACK = 16 << 10, // usable bytes on both sides of local and private memory, which idle lanes may touch
+};
+
+// The bits of a sampler are OpenCL C's CLK_* values. A sampler_t is these bits, widened to a pointer's size.
+enum {
+    WEFT_SAMPLER_NORMALISED = 0x01,
+    WEFT_ADDRESS_MASK = 0x0e,
+    WEFT_ADDRESS_NONE = 0x00,
+    WEFT_ADDRESS_CLAMP_TO_EDGE = 0x02,
+    WEFT_ADDRESS_CLAMP = 0x04,
+    WEFT_ADDRESS_REPEAT = 0x06,
+    WEFT_ADDRESS_MIRRORED_REPEAT = 0x08,
+    WEFT_FILTER_NEAREST = 0x10,
+    WEFT_FILTER_LINEAR = 0x20,
+};
+
+#define WEFT_IMAGE_FORMAT(channel_order, channel_type) ((uint32_t)(channel_order) << 16 | (channel_type))
+
+// An image argument points to this. It does not change while a kernel runs.
+typedef struct WeftImage {
+    WEFT_GLOBAL unsigned char *pixels;
+    uint64_t row_pitch;
+    uint64_t slice_pitch;          // between the slices of a 3D image, or the layers of an array
+    uint32_t width, height, depth; // 1 in a dimension that the image lacks
+    uint32_t layers;               // 1 unless the image is an array
+    uint32_t format;               // WEFT_IMAGE_FORMAT
+} WeftImage;
+
+typedef struct WeftServices WeftServices;
+
+// One launch, shared by all workers and constant while it runs. Unused dimensions have size 1 and offset 0.
+typedef struct WeftLaunch {
+    uint64_t global_offset[3];
+    uint64_t global_size[3];
+    uint64_t group_size[3]; // as enqueued; the last group of a dimension may be smaller
+    uint64_t group_count[3];
+    // Work is handed out in tiles, numbered with x fastest and clipped at the grid's edge. A tile is a
+    // work-group, unless the code is WEFT_CODE_ANY_TILE.
+    uint64_t tile_size[3];
+    uint64_t tile_count[3];
+    // The arguments in order, each at the next multiple of its own alignment. A buffer is its address, a local
+    // pointer its 64-bit offset in local memory, an image a pointer to its WeftImage, a sampler 64 bits.
+    const WEFT_GLOBAL void *arguments;
+    WEFT_GLOBAL void *variables; // the program-scope variables
+    const WEFT_GLOBAL WeftServices *services;
+    uint32_t dimensions;
+} WeftLaunch;
+
+// What one thread lends to the tiles that it runs.
+typedef struct WeftWorker {
+    WEFT_LOCAL unsigned char *local_memory; // the kernel's own variables first, then its local arguments
+    uint64_t local_size;
+    WEFT_GLOBAL unsigned char *private_memory;
+    uint64_t private_size;
+    uint64_t collective; // the running value of a work-group function
+} WeftWorker;
+
+#ifndef __OPENCL_C_VERSION__
+
+// What a kernel may ask of the driver.
+struct WeftServices {
+    // `values` is packed by the compiler's printf pass.
+    int (*print)(const WeftLaunch *launch, const char *format, const void *values);
+};
+
+// What a launch promises, so that the compiler can make better code for it.
+typedef enum WeftPromise {
+    WEFT_PROMISE_SMALL_IDS = 1 << 0, // offset + size is at most 2^30 in each dimension
+    // No buffer or image is larger than 2^30 bytes, and no argument is a shared virtual pointer.
+    WEFT_PROMISE_SMALL_BUFFERS = 1 << 1,
+    // No two buffer or image arguments overlap, and none is a shared virtual pointer.
+    WEFT_PROMISE_DISJOINT_BUFFERS = 1 << 2,
+    WEFT_PROMISE_NO_OFFSET = 1 << 3,
+} WeftPromise;
+
+// The global size in one dimension, as coarsely as the choice of lanes needs it.
+typedef enum WeftExtent {
+    WEFT_EXTENT_ANY,
+    WEFT_EXTENT_ONE,
+    WEFT_EXTENT_NARROW, // under WEFT_NARROW_EXTENT
+    WEFT_EXTENT_WHOLE,  // a multiple of WEFT_MAX_WIDTH
+} WeftExtent;
+
+enum { WEFT_NARROW_EXTENT = 8, WEFT_SPECIALISED_HANDLES = 16 };
+
+// The kind of launch that a kernel is compiled for. All zeros is the general variant, which serves any launch.
+typedef struct WeftVariant {
+    uint32_t promises;      // WeftPromise
+    uint32_t group_size[3]; // of every group, or zeros
+    uint32_t extent[3];     // WeftExtent
+    // For the kernel's first image and sampler arguments, in order: the format or the sampler's bits, or zero.
+    uint32_t handles[WEFT_SPECIALISED_HANDLES];
+} WeftVariant;
+
+typedef enum WeftCodeFlag {
+    // The kernel cannot tell where groups begin. Any tile size will do that in `lane_dimension` is a multiple of
+    // `width` or the whole global size.
+    WEFT_CODE_ANY_TILE = 1 << 0,
+    WEFT_CODE_FLUSHES_SUBNORMALS = 1 << 1, // built with -cl-denorms-are-zero
+} WeftCodeFlag;
+
+// A kernel's shared object exports this, under the name WEFT_CODE_SYMBOL.
+typedef struct WeftCode {
+    // Needs the default floating-point mode, and a stack that the driver chose: spills can take a megabyte.
+    void (*run)(const WeftLaunch *launch, WeftWorker *worker, uint64_t first_tile, uint64_t tile_count);
+    // The private memory that `run` needs is private_size, plus item_size for each work-item of a tile whose
+    // size in `lane_dimension` is rounded up to a multiple of `width`.
+    uint64_t private_size;
+    uint64_t item_size;
+    uint32_t flags; // WeftCodeFlag
+    uint32_t width;
+    uint32_t lane_dimension;
+} WeftCode;
+
+#define WEFT_CODE_SYMBOL "__weft_code"
+
+#endif
