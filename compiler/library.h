@@ -1,0 +1,15 @@
+// The built-in library: one mapped file of small pieces of bitcode, with an index of the names that they define.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+// Maps the library that lies beside this program. Call it once, before forking. On failure errno says why.
+bool library_open(void);
+
+// Whether a module may call this function without defining it. The name is mangled.
+bool library_defines(const char *name, size_t length);
+
+// Reads the piece that defines a name, leaving the bodies of its functions unread. NULL if there is none.
+LLVMModuleRef library_load(LLVMContextRef context, const char *name, size_t length);

@@ -1,0 +1,9 @@
+// Turns a spir64 module into one for the job's target.
+#pragma once
+
+#include "compiler/job.h"
+
+// Afterwards every function has the C calling convention, and none has a target attribute or optnone. Images are
+// ptr addrspace(1), samplers ptr addrspace(2) and events ptr. Address spaces keep spir64's numbers.
+// Functions may be replaced, job->kernel among them.
+void retarget(Job *job);
