@@ -1,0 +1,49 @@
+# Each tests/AREA/NAME.c is a cmocka program, built as the target test_AREA_NAME and run as the test AREA/NAME.
+# Sources in tests/AREA/support/ are linked into every program of that area.
+find_package(cmocka REQUIRED CONFIG)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
+set(areas_run_at_width_1 builtins images kernels)
+set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
+
+add_test(NAME clear_scratch COMMAND ${CMAKE_COMMAND} -E rm -rf ${scratch})
+set_tests_properties(clear_scratch PROPERTIES FIXTURES_SETUP empty_scratch)
+
+# Registers a test that sees this build's driver alone, and an empty kernel cache of its own.
+function(weftcl_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
+  add_test(NAME ${name} COMMAND ${test_COMMAND})
+  list(PREPEND test_ENVIRONMENT OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors XDG_CACHE_HOME=${scratch}/${name})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "${test_ENVIRONMENT}" FIXTURES_REQUIRED empty_scratch TIMEOUT ${WEFTCL_TEST_TIMEOUT})
+endfunction()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC ${CMOCKA_LIBRARIES} OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS} m)
+target_compile_options(test_support PUBLIC -O1 -g -Wno-deprecated-declarations)
+
+file(GLOB programs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.c)
+list(FILTER programs EXCLUDE REGEX "^support/")
+foreach(source IN LISTS programs)
+  cmake_path(GET source PARENT_PATH area)
+  cmake_path(REMOVE_EXTENSION source OUTPUT_VARIABLE name)
+  string(REPLACE "/" "_" target test_${name})
+  file(GLOB area_support CONFIGURE_DEPENDS ${area}/support/*.c)
+  add_executable(${target} ${source} ${area_support})
+  target_link_libraries(${target} PRIVATE test_support)
+  target_compile_definitions(${target} PRIVATE TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/${area}")
+  weftcl_add_test(${name} COMMAND ${target})
+  if(area IN_LIST areas_run_at_width_1)
+    weftcl_add_test(${name}.width1 COMMAND ${target} ENVIRONMENT WEFTCL_WIDTH=1)
+  endif()
+endforeach()
+
+file(GLOB pass_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS passes/*.ll passes/*.cl)
+foreach(name IN LISTS pass_tests)
+  weftcl_add_test(${name}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run_lines.sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}
+    ENVIRONMENT PATH=${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR}:${LLVM_TOOLS_BINARY_DIR}:$ENV{PATH})
+endforeach()

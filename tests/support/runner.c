@@ -1,0 +1,81 @@
+// The main function of every test program: hands the registered tests to cmocka.
+#include "tests/support/test.h"
+
+#include <fnmatch.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_TESTS = 1024 };
+static const char own_process_option[] = "--own-process";
+
+static Test tests[MAX_TESTS];
+static size_t test_count;
+
+void register_test(Test test) {
+    if (test_count == MAX_TESTS) abort();
+    tests[test_count++] = test;
+}
+
+void fail_at(const char *file, int line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "%s:%d: ", file, line);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    _fail(file, line);
+    abort();
+}
+
+void expect_contains_at(const char *file, int line, const char *text, const char *part) {
+    if (!strstr(text, part)) fail_at(file, line, "\"%s\" is missing from:\n%s", part, text);
+}
+
+static void run_in_own_process(const Test *test) {
+    fflush(NULL);
+    pid_t child = fork();
+    CHECK(child >= 0, "cannot fork");
+    if (!child) {
+        setenv("CMOCKA_TEST_ABORT", "1", true); // Outside its runner, cmocka otherwise fails without a word.
+        for (const char *const *setting = test->environment; *setting; setting++) putenv((char *)*setting);
+        execl("/proc/self/exe", test->name, own_process_option, test->name, NULL);
+        _exit(127);
+    }
+    int status;
+    CHECK(waitpid(child, &status, 0) == child, "the test's process was lost");
+    CHECK(!WIFSIGNALED(status), "the test's process ended with: %s", strsignal(WTERMSIG(status)));
+    CHECK(!WEXITSTATUS(status), "the test's process exited with status %d", WEXITSTATUS(status));
+}
+
+static void run_registered(void **state) {
+    const Test *test = *state;
+    if (test->environment) {
+        run_in_own_process(test);
+        return;
+    }
+    start_opencl();
+    test->body();
+    stop_opencl();
+}
+
+int main(int argc, char **argv) {
+    bool own_process = argc == 3 && !strcmp(argv[1], own_process_option);
+    const char *pattern = argc > 1 ? argv[argc - 1] : "*";
+    static struct CMUnitTest chosen[MAX_TESTS];
+    size_t chosen_count = 0;
+    for (Test *test = tests; test < tests + test_count; test++) {
+        if (fnmatch(pattern, test->name, 0)) continue;
+        if (own_process) {
+            test->body();
+            return EXIT_SUCCESS;
+        }
+        chosen[chosen_count++] =
+            (struct CMUnitTest){.name = test->name, .test_func = run_registered, .initial_state = test};
+    }
+    if (!chosen_count) {
+        fprintf(stderr, "no test matches '%s'\n", pattern);
+        return EXIT_FAILURE;
+    }
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    return _cmocka_run_group_tests(argv[0], chosen, chosen_count, NULL, NULL) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
