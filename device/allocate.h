@@ -1,0 +1,23 @@
+// Every heap allocation of the driver. Each function returns NULL when memory runs out.
+#pragma once
+
+#include <stddef.h>
+
+#define MUST_CHECK __attribute__((warn_unused_result))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+// Zeroed. A size of zero is no failure.
+MUST_CHECK void *allocate(size_t size);
+MUST_CHECK void *allocate_array(size_t count, size_t size);
+// Not zeroed.
+MUST_CHECK void *allocate_aligned(size_t alignment, size_t size);
+// On failure the old block stays valid.
+MUST_CHECK void *reallocate_array(void *block, size_t count, size_t size);
+MUST_CHECK void *duplicate(const void *bytes, size_t size);
+MUST_CHECK char *duplicate_text(const char *text);
+MUST_CHECK __attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...);
+void deallocate(void *block);
+
+// Zeroed pages that take up memory only once they are touched.
+MUST_CHECK void *allocate_pages(size_t size);
+void deallocate_pages(void *pages, size_t size);

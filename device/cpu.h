@@ -1,0 +1,36 @@
+// All that the driver knows about the processor's architecture. cpu_x86.c implements it.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct InstructionSet {
+    const char *name;
+    unsigned vector_bits;
+    bool has_fma;
+} InstructionSet;
+
+// The best that this processor and its operating system support, but none above `cap` (a name, or NULL).
+const InstructionSet *cpu_instruction_set(const char *cap);
+
+enum { CPU_NAME_SIZE = 49 };
+void cpu_model_name(char name[CPU_NAME_SIZE]);
+
+// One turn of a spin loop.
+void cpu_relax(void);
+
+// Rounding, subnormal handling, exception masks and exception flags.
+typedef uint32_t FloatMode;
+// Sets round-to-nearest with all exceptions masked, and returns the mode that was there.
+FloatMode cpu_enter_float_mode(bool flush_subnormals);
+void cpu_restore_float_mode(FloatMode mode);
+
+// Calls function(data) on the stack that ends at `top`. Debuggers unwind through it.
+void cpu_call_on_stack(void *top, void (*function)(void *), void *data);
+
+// A suspended thread of control: its stack pointer.
+typedef void *StackContext;
+// A context that calls function(data) when first resumed. The function must never return.
+StackContext cpu_prepare_stack(void *top, void (*function)(void *), void *data);
+// Suspends the caller into `save` and resumes `target`.
+void cpu_switch_stack(StackContext *save, StackContext target);

@@ -1,0 +1,41 @@
+// The one record of this device's limits. It feeds clGetDeviceInfo, argument checks and kernels.
+#pragma once
+
+#include <sched.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Limits that are the same on every machine.
+enum {
+    LIMIT_GROUP_SIZE = 4096, // in all, and in each dimension
+    LIMIT_LOCAL_MEMORY = 256 << 10,
+    LIMIT_PARAMETER_SIZE = 4096,
+    LIMIT_CONSTANT_ARGUMENTS = LIMIT_PARAMETER_SIZE / 8,
+    LIMIT_IMAGE_ARGUMENTS = 128, // of each kind of access
+    LIMIT_SAMPLERS = 128,
+    LIMIT_CONSTANT_BUFFER = 4 << 20,
+    LIMIT_PROGRAM_VARIABLE = 16 << 20,
+    LIMIT_PRINTF_BUFFER = 16 << 20,
+    LIMIT_BASE_ALIGNMENT = 128, // bytes, of buffers and sub-buffers
+    LIMIT_IMAGE_2D_SIZE = 16384,
+    LIMIT_IMAGE_3D_SIZE = 2048,
+    LIMIT_IMAGE_LAYERS = 2048,
+    LIMIT_IMAGE_PITCH_ALIGNMENT = 1, // pixels, for an image made from a buffer
+    LIMIT_IMAGE_BASE_ALIGNMENT = 1,  // pixels, likewise
+    LIMIT_STACK_SIZE = 16 << 20,     // of the stack that commands run on
+};
+
+typedef struct Limits {
+    cpu_set_t cores;        // the affinity mask
+    unsigned compute_units; // as many of those cores as the cgroup's quota pays for
+    uint64_t memory_size;
+    uint64_t allocation_size;   // of the largest memory object
+    uint64_t image_buffer_size; // pixels
+    const char *isa;            // an x86-64 psABI level, such as "x86-64-v3"
+    unsigned vector_bits;
+    unsigned forced_width;   // WEFTCL_WIDTH, or 0
+    unsigned sub_group_size; // vector_bits / 32
+} Limits;
+
+// Measured on the first call.
+const Limits *device_limits(void);

@@ -1,0 +1,29 @@
+// The one table of WEFTCL_* environment variables. They are read once; a bad value gets one message and is ignored.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Each row is X(name without WEFTCL_, kind, the choices). A test checks docs/settings.md against it.
+#define WEFT_SETTINGS(X)                                                                                               \
+    X(LOG, SETTING_IS_LIST, "errors,vectorise")                                                                        \
+    X(WIDTH, SETTING_IS_CHOICE, "1,2,4,8,16,32,64")                                                                    \
+    X(ISA, SETTING_IS_CHOICE, "x86-64,x86-64-v2,x86-64-v3,x86-64-v4")
+
+typedef enum SettingKind {
+    SETTING_IS_TEXT,
+    SETTING_IS_SIZE,   // a number, with K, M or G for powers of 1024
+    SETTING_IS_CHOICE, // one of the choices
+    SETTING_IS_LIST,   // some of the choices, with commas between
+} SettingKind;
+
+#define SETTING_ID(name, kind, choices) SETTING_##name,
+typedef enum Setting { WEFT_SETTINGS(SETTING_ID) SETTING_COUNT } Setting;
+#undef SETTING_ID
+
+// NULL when the variable is unset, empty or bad.
+const char *setting_text(Setting setting);
+// A size, or a choice that is a number.
+uint64_t setting_number(Setting setting, uint64_t fallback);
+// Whether `choice` was chosen or listed.
+bool setting_has(Setting setting, const char *choice);

@@ -1,0 +1,21 @@
+// Contexts. All devices share the host's memory and one instruction set, so a context is little more than a list.
+#pragma once
+
+#include "runtime/device.h"
+
+typedef void(CL_CALLBACK *ErrorCallback)(const char *reason, const void *details, size_t size, void *user_data);
+typedef void(CL_CALLBACK *ContextDestructor)(cl_context context, void *user_data);
+
+struct _cl_context {
+    Object object;
+    cl_device_id *devices; // held, each once
+    cl_uint device_count;
+    cl_context_properties *properties; // as given, with the final zero
+    size_t property_length;
+    ErrorCallback on_error;
+    void *user_data;
+    struct ContextFarewell *farewells; // the newest first
+};
+
+// Safe for any value of `device`.
+bool context_has_device(cl_context context, cl_device_id device);

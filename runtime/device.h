@@ -1,0 +1,24 @@
+// The platform, its one root device, and sub-devices.
+#pragma once
+
+#include "device/pool.h"
+#include "runtime/object.h"
+
+struct _cl_platform_id {
+    Object object;
+};
+
+struct _cl_device_id {
+    Object object;
+    cl_device_id parent; // held; NULL for the root
+    cpu_set_t cores;
+    cl_uint compute_units;
+    cl_device_partition_property *partition; // how it was made, with the final zero
+    size_t partition_length;
+};
+
+cl_platform_id the_platform(void);
+cl_device_id root_device(void);
+
+// Whether `device` is `ancestor` or was partitioned from it.
+bool device_descends_from(cl_device_id device, cl_device_id ancestor);

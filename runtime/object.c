@@ -1,0 +1,48 @@
+// The lifetimes of objects, and the locks that they share.
+#include "runtime/object.h"
+
+#include "device/allocate.h"
+#include "runtime/error.h"
+
+void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object)) {
+    Object *object = allocate(size);
+    if (object) *object = (Object){&dispatch_table, type, 1, 1, object_hold(context), destroy};
+    return object;
+}
+
+void *object_hold(void *object) {
+    if (object) atomic_fetch_add_explicit(&((Object *)object)->holds, 1, memory_order_relaxed);
+    return object;
+}
+
+void object_drop(void *handle) {
+    Object *object = handle;
+    while (object && atomic_fetch_sub(&object->holds, 1) == 1) {
+        if (object->destroy) object->destroy(object);
+        Object *context = (Object *)object->context;
+        *(volatile ObjectType *)&object->type = OBJECT_DEAD;
+        deallocate(object);
+        object = context;
+    }
+}
+
+cl_int object_retain(void *handle, ObjectType type) {
+    REQUIRE_HANDLE(handle, type);
+    Object *object = handle;
+    // A query can hand back an object that only the driver was holding.
+    if (atomic_fetch_add(&object->references, 1) == 0) object_hold(object);
+    return CL_SUCCESS;
+}
+
+cl_int object_release(void *handle, ObjectType type) {
+    REQUIRE_HANDLE(handle, type);
+    Object *object = handle;
+    unsigned references = atomic_load(&object->references);
+    do {
+        REQUIRE(references, object, invalid_handle_code(type), "the object was released more often than retained");
+    } while (!atomic_compare_exchange_weak(&object->references, &references, references - 1));
+    if (references == 1) object_drop(object);
+    return CL_SUCCESS;
+}
+
+cl_uint object_reference_count(const void *object) { return atomic_load(&((const Object *)object)->references); }

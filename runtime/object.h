@@ -1,0 +1,56 @@
+// The header of every OpenCL object: its type, and the counts that decide its lifetime.
+#pragma once
+
+#include "runtime/opencl.h"
+
+#include <stdatomic.h>
+
+// Far from small numbers, so that stray memory seldom passes for an object.
+typedef enum ObjectType {
+    OBJECT_DEAD,
+    OBJECT_PLATFORM = 0x57ef7c10,
+    OBJECT_DEVICE,
+    OBJECT_CONTEXT,
+    OBJECT_QUEUE,
+    OBJECT_EVENT,
+    OBJECT_MEMORY,
+    OBJECT_SAMPLER,
+    OBJECT_PROGRAM,
+    OBJECT_KERNEL,
+} ObjectType;
+
+// The first member of each struct _cl_*. The functions below take a pointer to any of those.
+typedef struct Object {
+    const cl_icd_dispatch *dispatch;
+    ObjectType type;
+    atomic_uint references; // the application's
+    atomic_uint holds;      // the driver's, plus one while the application has any reference
+    cl_context context;     // held; NULL for a platform, a device or a context
+    void (*destroy)(void *object);
+} Object;
+
+// The loader finds the entry points through this.
+extern const cl_icd_dispatch dispatch_table;
+
+// A zeroed object with one reference, or NULL without memory. When the last hold goes, `destroy` (or NULL) frees what
+// the object owns; then the object itself is freed and its context dropped.
+void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object));
+
+static inline bool object_is(const void *handle, ObjectType type) {
+    const Object *object = handle;
+    return object && object->dispatch == &dispatch_table && object->type == type;
+}
+
+// clRetain* and clRelease*, with the handle's check. Releasing more than was retained is an invalid handle.
+cl_int object_retain(void *handle, ObjectType type);
+cl_int object_release(void *handle, ObjectType type);
+cl_uint object_reference_count(const void *object);
+
+// The driver's own references. Both accept NULL. object_hold returns its argument.
+void *object_hold(void *object);
+void object_drop(void *object);
+
+// Guards a few instructions on an object's fields, also across fork. Objects share these locks: while holding one,
+// take no other and call no callback.
+void object_lock(const void *object);
+void object_unlock(const void *object);
