@@ -1,0 +1,39 @@
+# weftcl-compiler, and the protocol that the driver shares with it.
+
+# The build id changes with anything that can change a reply or native code.
+file(GLOB_RECURSE identifying_files CONFIGURE_DEPENDS
+  *.c *.cpp *.h *.txt
+  ${PROJECT_SOURCE_DIR}/builtins/*
+  ${PROJECT_SOURCE_DIR}/device/features.*
+  ${PROJECT_SOURCE_DIR}/device/kernel_abi.h)
+add_custom_command(OUTPUT build_id.c
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=build_id.c "-DSALT=${PROJECT_VERSION} ${LLVM_PACKAGE_VERSION}"
+          "-DFILES=${identifying_files}" -P ${CMAKE_CURRENT_SOURCE_DIR}/build_id.cmake
+  DEPENDS ${identifying_files} build_id.cmake
+  COMMENT "Computing the build id"
+  VERBATIM)
+
+add_library(weftcl-protocol STATIC protocol.c build_id.c)
+set_target_properties(weftcl-protocol PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/protocol.c)
+add_executable(weftcl-compiler ${sources})
+set_target_properties(weftcl-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR})
+target_include_directories(weftcl-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(weftcl-compiler PRIVATE
+  CLANG_HEADER_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
+# The bridge only forwards calls, and LLVM's headers are slow to optimise.
+target_compile_options(weftcl-compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -fno-exceptions>)
+
+# Everything is linked statically and at a fixed address, since relocations would be most of the start-up time.
+# The archives are named as files because their CMake targets would bring in the shared LLVM.
+set(clang_libraries CodeGen Frontend Driver Options Parse Serialization Sema Analysis AnalysisLifetimeSafety
+  ASTMatchers APINotes Edit AST Lex Basic Support)
+list(TRANSFORM clang_libraries REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
+llvm_map_components_to_libnames(llvm_libraries X86CodeGen X86AsmParser Passes LTO Linker IRReader BitWriter Option
+  Coverage FrontendDriver FrontendHLSL WindowsDriver Plugins DTLTO)
+target_link_libraries(weftcl-compiler PRIVATE weftcl-protocol ${clang_libraries}
+  ${LLVM_LIBRARY_DIR}/liblldELF.a ${LLVM_LIBRARY_DIR}/liblldCommon.a ${llvm_libraries} m)
+target_link_options(weftcl-compiler PRIVATE -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld -no-pie -static-libstdc++
+  -static-libgcc LINKER:--gc-sections,--as-needed)

@@ -1,0 +1,2 @@
+// weftcl-compiler: the program in which the driver compiles kernels.
+int main(void) { return 1; }
