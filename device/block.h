@@ -1,0 +1,33 @@
+// A block is a box of bytes: slices of rows, at any pitches. A plain range is a block of one row.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Rows do not overlap and their addresses ascend: row_pitch >= width, and slice_pitch spans a slice's rows.
+typedef struct Block {
+    unsigned char *start;
+    size_t width, rows, slices; // the width is in bytes
+    size_t row_pitch, slice_pitch;
+} Block;
+
+static inline Block block_of_range(const void *start, size_t size) {
+    return (Block){(unsigned char *)start, size, 1, 1, size, size};
+}
+
+// The shape of `block` at `start`, with no gaps.
+static inline Block block_packed_like(const Block *block, const void *start) {
+    return (Block){(unsigned char *)start, block->width, block->rows,
+                   block->slices,          block->width, block->width * block->rows};
+}
+
+// The number of bytes in the block, gaps not counted.
+static inline size_t block_size(const Block *block) { return block->width * block->rows * block->slices; }
+
+// Rows are numbered through all slices.
+static inline unsigned char *block_row(const Block *block, size_t row) {
+    return block->start + row / block->rows * block->slice_pitch + row % block->rows * block->row_pitch;
+}
+
+// Whether the blocks have a byte in common. Interleaved rows do not.
+bool blocks_overlap(const Block *a, const Block *b);

@@ -1,0 +1,47 @@
+// Memory objects. The host and every device see the same bytes, so nothing is ever mirrored or migrated.
+#pragma once
+
+#include "device/kernel_abi.h"
+#include "device/storage.h"
+#include "runtime/object.h"
+
+enum {
+    KERNEL_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY,
+    HOST_ACCESS_FLAGS = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS,
+    HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+};
+
+typedef void(CL_CALLBACK *MemoryDestructor)(cl_mem memory, void *user_data);
+
+struct _cl_mem {
+    Object object;
+    cl_mem_object_type type;
+    cl_mem_flags flags;   // as given, plus what is inherited
+    unsigned char *bytes; // in `storage`, in the parent, or the application's own
+    size_t size;
+    cl_mem parent; // held; what a sub-buffer or an image was made from
+    Storage storage;
+    bool has_property_list; // no property exists, but an empty list is told apart from none
+    WeftImage image;        // what a kernel's image argument points to
+
+    // Under the object's lock.
+    struct MemoryFarewell *farewells; // the newest first
+    struct Mapping *mappings;         // on an object without a parent: its own and those of all its views
+};
+
+// Where a new object's bytes come from: the parent if there is one, else what `flags` say.
+typedef struct MemorySource {
+    cl_context context;
+    cl_mem_flags flags;
+    void *host_pointer;
+    cl_mem parent;
+    size_t offset; // in the parent
+    bool has_property_list;
+} MemorySource;
+
+// Leaves CL_MEM_COPY_HOST_PTR to the caller, who knows the layout.
+cl_int memory_create(const MemorySource *source, cl_mem_object_type type, size_t size, cl_mem *created);
+cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created);
+cl_int memory_add_destructor(cl_mem memory, MemoryDestructor destructor, void *user_data);
+
+static inline bool memory_is_buffer(cl_mem memory) { return memory->type == CL_MEM_OBJECT_BUFFER; }
