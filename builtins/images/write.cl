@@ -1,0 +1,98 @@
+// The overloads of write_imagef, write_imagei and write_imageui, which convert a colour and store it.
+#include "builtins/images/formats.h"
+#include "builtins/images/types.h"
+
+#define PICK_CHANNELS(order, count, c0, c1, c2, c3, srgb)                                                              \
+    case CLK_##order:                                                                                                  \
+        return (uint4)(colour[c0], count > 1 ? colour[c1] : 0, count > 2 ? colour[c2] : 0, count > 3 ? colour[c3] : 0);
+
+// In the order in which they are stored, then zeros.
+static uint4 pick_channels(uint4 colour, uint format) {
+    switch (order_code(format)) { WEFT_CHANNEL_ORDERS(PICK_CHANNELS) }
+    return 0;
+}
+
+// `fields` have no bits outside the type's mask.
+static void store_fields(global uchar *row, int x, uint4 fields, uint format) {
+    uint4 words = fields << type_of(format)->shift;
+    uint2 pairs = words.even | words.odd;
+    switch (pixel_size(format)) {
+    case 1: ((global Pixel1 *)row)[x] = words.x; break;
+    case 2: ((global Pixel2 *)row)[x] = pairs.x | pairs.y; break;
+    case 4: ((global Pixel4 *)row)[x] = pairs.x | pairs.y; break;
+    case 8: ((global Pixel8 *)row)[x] = type_of(format)->bytes == 4 ? words.xy : pairs; break;
+    default: ((global Pixel16 *)row)[x] = words;
+    }
+}
+
+static void store(const global WeftImage *image, Shape shape, uint format, int x, int y, int z, uint4 channels) {
+    uint inside = within(x, image->width) & (uint)within(y, y_extent(image, shape)) & within(z, z_extent(image, shape));
+    if (inside) store_fields(row_address(image, y, z), x, channels & type_of(format)->mask, format);
+}
+
+// From [0, 1] to 255ths. A polynomial in the fourth root is within 0.01 of the power law.
+static float linear_to_srgb(float c) {
+    float root = sqrt(sqrt(c));
+    float fit = mad(root, 20.7392714f, -85.5578164f);
+    fit = mad(root, fit, 286.292598f);
+    fit = mad(root, fit, 50.0096257f);
+    fit = mad(root, fit, -16.4750516f);
+    return c < 0.0031308f ? c * (12.92f * 255) : fit;
+}
+
+// The addition rounds to the nearest even integer, and leaves it in the low bits in two's complement.
+static uint4 round_to_bits(float4 x) { return as_uint4(x + 0x1.8p23f); }
+
+static uint4 to_unsigned_levels(float4 c, uint format) {
+    c = AT_LEAST(c, 0.0f);
+    c = AT_MOST(c, 1.0f);
+    float4 levels = c * type_of(format)->one;
+    if (order_of(format)->srgb) levels.xyz = (float3)(linear_to_srgb(c.x), linear_to_srgb(c.y), linear_to_srgb(c.z));
+    return round_to_bits(levels);
+}
+
+static uint4 to_signed_levels(float4 c, float4 one) {
+    float4 levels = c == c ? c * one : 0.0f;
+    levels = AT_LEAST(levels, -one - 1);
+    return round_to_bits(AT_MOST(levels, one));
+}
+
+static uint4 to_halves(float4 c) {
+    ushort4 halves;
+    vstore_half4_rte(c, 0, (private half *)&halves);
+    return convert_uint4(halves);
+}
+
+static uint4 encode(float4 channels, uint format) {
+    constant ChannelType *type = type_of(format);
+    if (type->kind == WEFT_REAL) return type->bytes == 4 ? as_uint4(channels) : to_halves(channels);
+    return type->kind == WEFT_SNORM ? to_signed_levels(channels, type->one) : to_unsigned_levels(channels, format);
+}
+
+static uint4 saturate(uint4 channels, constant ChannelType *type) {
+    if (type->kind != WEFT_SIGNED) return min(channels, type->mask);
+    int largest = type->sign - 1;
+    return as_uint4(clamp(as_int4(channels), ~largest, largest));
+}
+
+SPECIALISED void __image_write_reals(const global WeftImage *image, Shape shape, uint format, int x, int y, int z,
+                                     float4 colour) {
+    store(image, shape, format, x, y, z, encode(as_float4(pick_channels(as_uint4(colour), format)), format));
+}
+
+SPECIALISED void __image_write_integers(const global WeftImage *image, Shape shape, uint format, int x, int y, int z,
+                                        uint4 colour) {
+    store(image, shape, format, x, y, z, saturate(pick_channels(colour, format), type_of(format)));
+}
+
+// A write stores one `kind` of channels, which `prepare` makes of its colour.
+#define WRITE(type, shape, n, access, name, colour_type, kind, prepare)                                                \
+    OVERLOAD void name(access type image, int##n at, colour_type colour) {                                             \
+        __image_write_##kind(DESCRIBE(image, shape), XYZ_##shape(at), prepare(colour));                                \
+    }
+#define WRITES(EACH_IMAGE, ...) EACH_IMAGE(WRITE, write_only, __VA_ARGS__) EACH_IMAGE(WRITE, read_write, __VA_ARGS__)
+
+WRITES(EACH_COLOUR_IMAGE, write_imagef, float4, reals, as_float4)
+WRITES(EACH_COLOUR_IMAGE, write_imagei, int4, integers, as_uint4)
+WRITES(EACH_COLOUR_IMAGE, write_imageui, uint4, integers, as_uint4)
+WRITES(EACH_DEPTH_IMAGE, write_imagef, float, reals, (float4))
