@@ -1,0 +1,48 @@
+// The argument checks that buffers, images and shared virtual memory have in common.
+#pragma once
+
+#include "runtime/error.h"
+#include "runtime/memory.h"
+#include "runtime/transfer.h"
+
+typedef enum MemoryKind { MEMORY_ANY, MEMORY_BUFFER, MEMORY_IMAGE } MemoryKind;
+
+// Sizes stick at SIZE_MAX instead of wrapping, and no range check lets that pass.
+static inline size_t saturating_sum(size_t a, size_t b) { return a > SIZE_MAX - b ? SIZE_MAX : a + b; }
+static inline size_t saturating_product(size_t a, size_t b) { return b && a > SIZE_MAX / b ? SIZE_MAX : a * b; }
+
+static inline bool has_at_most_one_bit(cl_ulong bits) { return !(bits & (bits - 1)); }
+
+cl_int check_memory(cl_mem memory, MemoryKind kind);
+// Checks the queue too, and that both are of one context.
+cl_int check_operand(cl_command_queue queue, cl_mem memory, MemoryKind kind);
+
+// Flags that are all among `allowed`, and do not contradict each other.
+cl_int check_memory_flags(cl_context context, cl_mem_flags flags, cl_mem_flags allowed);
+// A new object's flags against its host pointer and its parent, which is valid or NULL.
+cl_int check_source(const MemorySource *source, cl_mem_flags allowed_besides);
+cl_int check_memory_properties(cl_context context, const cl_mem_properties *properties);
+cl_int check_allocation_size(cl_context context, size_t size);
+
+cl_int check_map_flags(cl_command_queue queue, cl_map_flags flags);
+cl_int check_migration_flags(cl_command_queue queue, cl_mem_migration_flags flags);
+
+// Each of these checks its arguments and, if they are good, describes them in its last parameter.
+cl_int locate_range(cl_mem buffer, size_t offset, size_t size, Place *place);
+cl_int locate_host_range(cl_command_queue queue, const void *pointer, size_t size, Place *place);
+// A rectangle in the `size` bytes at `base`, as clEnqueueCopyBufferRect describes one. A pitch of zero means no gaps.
+cl_int locate_rectangle(cl_command_queue queue, const void *base, size_t size, const size_t *origin,
+                        const size_t *region, size_t row_pitch, size_t slice_pitch, Block *block);
+cl_int read_pattern(cl_command_queue queue, const void *bytes, size_t size, Place to, Pattern *pattern);
+
+// The room that the address space leaves after an application's pointer.
+static inline size_t room_after(const void *pointer) { return UINTPTR_MAX - (uintptr_t)pointer; }
+
+// checked_read or checked_write.
+typedef cl_int HostTransfer(const Enqueue *request, Place host, Place object);
+
+// These finish the checks and enqueue.
+cl_int checked_copy(const Enqueue *request, Place to, Place from);
+cl_int checked_read(const Enqueue *request, Place host, Place object);
+cl_int checked_write(const Enqueue *request, Place host, Place object);
+cl_int checked_map(const Enqueue *request, Place place, cl_map_flags flags, void **pointer);

@@ -1,0 +1,93 @@
+// The entry points of samplers.
+#include "runtime/sampler.h"
+
+#include "icd/info.h"
+
+// Each value is checked at its full width, before it is narrowed.
+static cl_int apply_property(cl_context context, cl_sampler_properties name, cl_sampler_properties value,
+                             SamplerSettings *settings) {
+    switch (name) {
+    case CL_SAMPLER_NORMALIZED_COORDS:
+        REQUIRE(value <= CL_TRUE, context, CL_INVALID_VALUE, "normalised coordinates must be CL_TRUE or CL_FALSE");
+        settings->is_normalised = value;
+        return CL_SUCCESS;
+    case CL_SAMPLER_ADDRESSING_MODE:
+        REQUIRE(value >= CL_ADDRESS_NONE && value <= CL_ADDRESS_MIRRORED_REPEAT, context, CL_INVALID_VALUE,
+                "%#lx is no addressing mode", value);
+        settings->addressing = (cl_addressing_mode)value;
+        return CL_SUCCESS;
+    case CL_SAMPLER_FILTER_MODE:
+        REQUIRE(value == CL_FILTER_NEAREST || value == CL_FILTER_LINEAR, context, CL_INVALID_VALUE,
+                "%#lx is no filter mode", value);
+        settings->filter = (cl_filter_mode)value;
+        return CL_SUCCESS;
+    default: return FAIL(context, CL_INVALID_VALUE, "%#lx is no supported property of a sampler", name);
+    }
+}
+
+static cl_int create_sampler(cl_context context, const cl_sampler_properties *properties, bool keep_list,
+                             cl_sampler *sampler) {
+    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    SamplerSettings settings = {.is_normalised = true, .addressing = CL_ADDRESS_CLAMP, .filter = CL_FILTER_NEAREST};
+    size_t length = 0;
+    for (; properties && properties[length]; length += 2) {
+        cl_sampler_properties name = properties[length], value = properties[length + 1];
+        for (size_t earlier = 0; earlier < length; earlier += 2)
+            REQUIRE(properties[earlier] != name, context, CL_INVALID_VALUE, "the property %#lx is given twice", name);
+        TRY(apply_property(context, name, value, &settings));
+        settings.properties[length] = name;
+        settings.properties[length + 1] = value;
+    }
+    settings.property_length = keep_list ? length + 1 : 0;
+    return sampler_create(context, &settings, sampler);
+}
+
+cl_sampler clCreateSamplerWithProperties(cl_context context, const cl_sampler_properties *properties,
+                                         cl_int *errcode_ret) {
+    ENTER();
+    cl_sampler sampler = NULL;
+    set_error(errcode_ret, create_sampler(context, properties, properties != NULL, &sampler));
+    return sampler;
+}
+
+cl_sampler clCreateSampler(cl_context context, cl_bool normalized, cl_addressing_mode addressing, cl_filter_mode filter,
+                           cl_int *errcode_ret) {
+    ENTER();
+    cl_sampler_properties properties[] = {CL_SAMPLER_NORMALIZED_COORDS,
+                                          normalized,
+                                          CL_SAMPLER_ADDRESSING_MODE,
+                                          addressing,
+                                          CL_SAMPLER_FILTER_MODE,
+                                          filter,
+                                          0};
+    cl_sampler sampler = NULL;
+    set_error(errcode_ret, create_sampler(context, properties, false, &sampler));
+    return sampler;
+}
+
+cl_int clRetainSampler(cl_sampler sampler) {
+    ENTER();
+    return object_retain(sampler, OBJECT_SAMPLER);
+}
+
+cl_int clReleaseSampler(cl_sampler sampler) {
+    ENTER();
+    return object_release(sampler, OBJECT_SAMPLER);
+}
+
+cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t size, void *value, size_t *size_ret) {
+    ENTER();
+    REQUIRE_HANDLE(sampler, OBJECT_SAMPLER);
+    const InfoSink *sink = &(InfoSink){sampler, size, value, size_ret};
+    const SamplerSettings *settings = &sampler->settings;
+    switch (name) {
+    case CL_SAMPLER_REFERENCE_COUNT: return info_uint(sink, object_reference_count(sampler));
+    case CL_SAMPLER_CONTEXT: return info_pointer(sink, sampler->object.context);
+    case CL_SAMPLER_NORMALIZED_COORDS: return info_bool(sink, settings->is_normalised);
+    case CL_SAMPLER_ADDRESSING_MODE: return info_uint(sink, settings->addressing);
+    case CL_SAMPLER_FILTER_MODE: return info_uint(sink, settings->filter);
+    case CL_SAMPLER_PROPERTIES:
+        return info_bytes(sink, settings->properties, settings->property_length * sizeof *settings->properties);
+    default: return info_unknown(sink, name);
+    }
+}
