@@ -4,6 +4,7 @@
 #define OVERLOAD __attribute__((overloadable))
 // Reads and writes no memory, constant tables aside. The compiler may keep such a function out of line.
 #define CONST_OVERLOAD __attribute__((overloadable, const))
+#define UNUSED __attribute__((unused))
 
 // Each of these applies F to its list, passing any further arguments on.
 #define EACH_VECTOR_SIZE(F, ...)                                                                                       \

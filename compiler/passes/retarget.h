@@ -7,3 +7,6 @@
 // ptr addrspace(1), samplers ptr addrspace(2) and events ptr. Address spaces keep spir64's numbers.
 // Functions may be replaced, job->kernel among them.
 void retarget(Job *job);
+
+// The part of that work that is the same for every target. The built-in library is stored in this form.
+void leave_spir(LLVMModuleRef module);

@@ -1,0 +1,163 @@
+// Converts libclc's generic build, which is made for nvptx64, into a unit of our library.
+#include "builtins/pack/pack.h"
+
+#include "compiler/bridge/surgery.h"
+#include "compiler/mangled_name.h"
+#include "compiler/passes/retarget.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NVPTX_CONSTANT_SPACE = 4,
+    SPIR_CONSTANT_SPACE = 2,
+    LARGE_FUNCTION = 20, // instructions
+    MAX_PARAMETERS = 3,  // of a function that works component by component
+};
+
+static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
+
+static LLVMTypeRef result_type(LLVMValueRef function) { return LLVMGetReturnType(LLVMGlobalGetValueType(function)); }
+
+static bool has_base_name(LLVMValueRef function, const char *const *names) {
+    MangledName parts;
+    if (!mangled_name_parse(&parts, name_of(function))) return false;
+    for (; *names; names++)
+        if (strncmp(parts.base, *names, parts.base_length) == 0 && (*names)[parts.base_length] == '\0') return true;
+    return false;
+}
+
+// A pointer's address space is part of a mangled name, and nvptx64 numbers the spaces in its own way. So of the
+// functions with pointers we take only the maths with a second result, in the scalar and private form from which
+// builtins/second_results.cl makes the others.
+static bool is_usable(LLVMValueRef function) {
+    static const char *const second_results[] = {"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos", NULL};
+    if (strncmp(name_of(function), "_Z", 2) != 0) return false;
+    for (LLVMValueRef parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter)) {
+        LLVMTypeRef type = LLVMTypeOf(parameter);
+        if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+            return has_base_name(function, second_results) && LLVMGetPointerAddressSpace(type) == 0 &&
+                   !is_vector(result_type(function));
+    }
+    return true;
+}
+
+// The overload that does a vector function's work for one component, if there is one. In a mangled name a vector
+// is Dv4_f, and S_ repeats the first vector.
+static LLVMValueRef scalar_overload(LLVMModuleRef libclc, LLVMValueRef function) {
+    static const char *const whole_vectors[] = {"cross", "normalize", "fast_normalize", "select", NULL};
+    MangledName parts;
+    if (!is_vector(result_type(function)) || has_base_name(function, whole_vectors) ||
+        !mangled_name_parse(&parts, name_of(function)))
+        return NULL;
+    char name[MANGLED_NAME_LIMIT];
+    int length = snprintf(name, sizeof name, "_Z%d%.*s", parts.base_length, parts.base_length, parts.base);
+    char first_element = '\0';
+    for (const char *at = parts.parameters; *at; at++) {
+        bool repeats = *at == 'S';
+        bool vector = *at == 'D';
+        if (repeats || vector) at = strchr(at, '_') + vector;
+        if (vector && !first_element) first_element = *at;
+        name[length++] = *(repeats ? &first_element : at);
+    }
+    name[length] = '\0';
+    return LLVMGetNamedFunction(libclc, name);
+}
+
+// Sends the old function the way of everything else that is not exported.
+static void discard(LLVMValueRef function) {
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    rename_value(function, "");
+}
+
+static void copy_function_attributes(LLVMValueRef from, LLVMValueRef to) {
+    unsigned count = LLVMGetAttributeCountAtIndex(from, LLVMAttributeFunctionIndex);
+    LLVMAttributeRef attributes[count + 1];
+    LLVMGetAttributesAtIndex(from, LLVMAttributeFunctionIndex, attributes);
+    for (unsigned i = 0; i < count; i++) LLVMAddAttributeAtIndex(to, LLVMAttributeFunctionIndex, attributes[i]);
+}
+
+static void replace_with_wrapper(LLVMModuleRef libclc, LLVMValueRef function, LLVMValueRef scalar) {
+    LLVMContextRef context = LLVMGetModuleContext(libclc);
+    char name[MANGLED_NAME_LIMIT];
+    snprintf(name, sizeof name, "%s", name_of(function));
+    discard(function);
+    LLVMValueRef wrapper = LLVMAddFunction(libclc, name, LLVMGlobalGetValueType(function));
+    copy_function_attributes(scalar, wrapper);
+
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, wrapper, ""));
+    LLVMValueRef result = LLVMGetPoison(result_type(wrapper));
+    unsigned count = LLVMCountParams(wrapper);
+    for (unsigned component = 0; component < LLVMGetVectorSize(LLVMTypeOf(result)); component++) {
+        LLVMValueRef index = LLVMConstInt(LLVMInt64TypeInContext(context), component, false);
+        LLVMValueRef arguments[MAX_PARAMETERS];
+        for (unsigned i = 0; i < count; i++) {
+            LLVMValueRef whole = LLVMGetParam(wrapper, i);
+            arguments[i] = is_vector(LLVMTypeOf(whole)) ? LLVMBuildExtractElement(builder, whole, index, "") : whole;
+        }
+        LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(scalar), scalar, arguments, count, "");
+        result = LLVMBuildInsertElement(builder, result, call, index, "");
+    }
+    LLVMBuildRet(builder, result);
+    LLVMDisposeBuilder(builder);
+}
+
+// A large function is widened across work-items once, as scalar code, and one of ours must serve every size.
+static void wrap_vector_overloads(LLVMModuleRef libclc, LLVMModuleRef library) {
+    for (LLVMValueRef function = LLVMGetLastFunction(libclc); function; function = LLVMGetPreviousFunction(function)) {
+        if (LLVMIsDeclaration(function) || defines_function(library, name_of(function))) continue;
+        LLVMValueRef scalar = scalar_overload(libclc, function);
+        if (scalar && (defines_function(library, name_of(scalar)) || count_instructions(scalar) > LARGE_FUNCTION))
+            replace_with_wrapper(libclc, function, scalar);
+    }
+}
+
+// Our definition wins, and may call the one that it overrides as libclc_NAME.
+static void give_way(LLVMModuleRef libclc, LLVMValueRef function, LLVMModuleRef library) {
+    char name[MANGLED_NAME_LIMIT];
+    char original[MANGLED_NAME_LIMIT];
+    snprintf(name, sizeof name, "%s", name_of(function));
+    if (mangled_name_add_prefix(original, "libclc_", name) && LLVMGetNamedFunction(library, original))
+        rename_value(function, original);
+    else
+        discard(function);
+    LLVMReplaceAllUsesWith(function, LLVMAddFunction(libclc, name, LLVMGlobalGetValueType(function)));
+}
+
+static LLVMTypeRef renumber_space(LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) != LLVMPointerTypeKind || LLVMGetPointerAddressSpace(type) != NVPTX_CONSTANT_SPACE)
+        return type;
+    return LLVMPointerTypeInContext(LLVMGetTypeContext(type), SPIR_CONSTANT_SPACE);
+}
+
+static void drop_metadata(LLVMValueRef instruction) {
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
+    for (unsigned i = 0; i < count; i++)
+        LLVMSetMetadata(instruction, LLVMValueMetadataEntriesGetKind(entries, i), NULL);
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
+void convert_libclc(LLVMModuleRef libclc, LLVMModuleRef library) {
+    EACH_FUNCTION(function, libclc) {
+        if (!LLVMIsDeclaration(function) && (LLVMGetLinkage(function) == LLVMInternalLinkage || !is_usable(function)))
+            discard(function);
+    }
+    EACH_TABLE(table, libclc) LLVMSetLinkage(table, LLVMInternalLinkage);
+    wrap_vector_overloads(libclc, library);
+    EACH_FUNCTION(function, libclc) {
+        if (!LLVMIsDeclaration(function) && defines_function(library, name_of(function)))
+            give_way(libclc, function, library);
+    }
+    run_passes(libclc, "globaldce");
+    bridge_retype(libclc, renumber_space);
+    leave_spir(libclc);
+    // Its type-based alias information would not agree with a kernel's.
+    EACH_FUNCTION(function, libclc) {
+        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+            for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
+                drop_metadata(at);
+    }
+}

@@ -1,0 +1,86 @@
+// Joins the units into one module, in which every name is defined once.
+#include "builtins/pack/pack.h"
+
+#include "compiler/bridge/surgery.h"
+#include "compiler/library_format.h"
+#include "compiler/mangled_name.h"
+#include "compiler/passes/link_builtins.h"
+
+#include <err.h>
+#include <llvm-c/Analysis.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Up to this many instructions, a copy in the caller costs less than finding the function for each kernel.
+enum { TINY_FUNCTION = 8 };
+
+static bool has_prefix(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
+
+// Built-ins are overloads or have reserved names. Any other name is hidden from kernels, and a static one from other
+// units as well.
+static void hide_if_private(LLVMValueRef global, unsigned unit_number) {
+    const char *name = name_of(global);
+    char hidden[MANGLED_NAME_LIMIT];
+    if (LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage)
+        snprintf(hidden, sizeof hidden, LIBRARY_PRIVATE_PREFIX "%s.%u", name, unit_number);
+    else if (!has_prefix(name, "_") && !has_prefix(name, "llvm."))
+        snprintf(hidden, sizeof hidden, LIBRARY_PRIVATE_PREFIX "%s", name);
+    else
+        return;
+    rename_value(global, hidden);
+}
+
+// Makes room for a function's definition, unless that is the one to give way.
+static bool claim_name(LLVMModuleRef library, LLVMValueRef function) {
+    if (!defines_function(library, name_of(function))) return true;
+    if (LLVMGetLinkage(function) == LLVMWeakAnyLinkage) return false;
+    LLVMValueRef earlier = LLVMGetNamedFunction(library, name_of(function));
+    if (LLVMGetLinkage(earlier) != LLVMWeakAnyLinkage) errx(EXIT_FAILURE, "%s is defined twice", name_of(function));
+    rename_value(earlier, "");
+    LLVMReplaceAllUsesWith(earlier, LLVMAddFunction(library, name_of(function), LLVMGlobalGetValueType(earlier)));
+    LLVMDeleteFunction(earlier);
+    return true;
+}
+
+void merge_unit(LLVMModuleRef library, LLVMModuleRef unit, unsigned number) {
+    EACH_FUNCTION(function, unit) hide_if_private(function, number);
+    EACH_TABLE(table, unit) hide_if_private(table, number);
+    EACH_FUNCTION(function, unit) {
+        if (!LLVMIsDeclaration(function) && claim_name(library, function)) bridge_transplant(library, function);
+    }
+    EACH_TABLE(table, unit) {
+        if (!LLVMIsDeclaration(table)) bridge_transplant(library, table);
+    }
+    LLVMDisposeModule(unit);
+}
+
+static void check_complete(LLVMModuleRef library) {
+    bool complete = true;
+    EACH_FUNCTION(function, library) {
+        const char *name = name_of(function);
+        if (!LLVMIsDeclaration(function) || has_prefix(name, "llvm.") || has_prefix(name, "__weft_")) continue;
+        warnx("%s is called but not defined", name);
+        complete = false;
+    }
+    if (!complete) exit(EXIT_FAILURE);
+    LLVMVerifyModule(library, LLVMAbortProcessAction, NULL);
+}
+
+void finish_library(LLVMModuleRef library) {
+    LLVMContextRef context = LLVMGetModuleContext(library);
+    LLVMAttributeRef builtin = LLVMCreateStringAttribute(context, BUILTIN_ATTRIBUTE, strlen(BUILTIN_ATTRIBUTE), "", 0);
+    LLVMAttributeRef always_inline =
+        LLVMCreateEnumAttribute(context, LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline")), 0);
+    unsigned no_inline = LLVMGetEnumAttributeKindForName("noinline", strlen("noinline"));
+    EACH_FUNCTION(function, library) {
+        if (LLVMIsDeclaration(function)) continue;
+        if (LLVMGetLinkage(function) == LLVMWeakAnyLinkage) LLVMSetLinkage(function, LLVMExternalLinkage);
+        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, builtin);
+        if (LLVMGetFirstUse(function) && count_instructions(function) <= TINY_FUNCTION &&
+            !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, no_inline))
+            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, always_inline);
+    }
+    run_passes(library, "always-inline,globaldce");
+    check_complete(library);
+}

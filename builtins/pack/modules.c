@@ -1,0 +1,44 @@
+// Small operations on modules that the packer's steps share.
+#include "builtins/pack/pack.h"
+
+#include <err.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
+#include <string.h>
+
+LLVMModuleRef read_module(LLVMContextRef context, const char *path) {
+    LLVMMemoryBufferRef bytes;
+    char *reason;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bytes, &reason)) errx(EXIT_FAILURE, "%s: %s", path, reason);
+    LLVMModuleRef module;
+    if (LLVMParseBitcodeInContext2(context, bytes, &module)) errx(EXIT_FAILURE, "%s is not bitcode", path);
+    LLVMDisposeMemoryBuffer(bytes);
+    return module;
+}
+
+void run_passes(LLVMModuleRef module, const char *passes) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module, passes, NULL, options);
+    if (error) errx(EXIT_FAILURE, "%s", LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+const char *name_of(LLVMValueRef value) {
+    size_t length;
+    return LLVMGetValueName2(value, &length);
+}
+
+void rename_value(LLVMValueRef value, const char *name) { LLVMSetValueName2(value, name, strlen(name)); }
+
+unsigned count_instructions(LLVMValueRef function) {
+    unsigned count = 0;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) count++;
+    return count;
+}
+
+bool defines_function(LLVMModuleRef module, const char *name) {
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    return function && !LLVMIsDeclaration(function);
+}

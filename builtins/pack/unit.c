@@ -1,0 +1,31 @@
+// Simplifies one source file's functions, so that no kernel's compilation has to.
+#include "builtins/pack/pack.h"
+
+#include "compiler/passes/retarget.h"
+
+#include <string.h>
+
+// See builtins/handles.h. By now an image is its pointer, and a sampler a pointer that holds its bits.
+static void unwrap_handles(LLVMModuleRef unit) {
+    static const char overloads[] = "_Z13__weft_handle";
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(unit));
+    EACH_FUNCTION(function, unit) {
+        if (strncmp(name_of(function), overloads, strlen(overloads)) != 0) continue;
+        for (LLVMUseRef use; (use = LLVMGetFirstUse(function));) {
+            LLVMValueRef call = LLVMGetUser(use);
+            LLVMPositionBuilderBefore(builder, call);
+            LLVMReplaceAllUsesWith(call, LLVMBuildPointerCast(builder, LLVMGetOperand(call, 0), LLVMTypeOf(call), ""));
+            LLVMInstructionEraseFromParent(call);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+// Nothing here vectorises, unrolls or inlines by cost: those choices belong to the kernel that calls the function.
+void prepare_unit(LLVMModuleRef unit) {
+    leave_spir(unit);
+    unwrap_handles(unit);
+    run_passes(unit, "function(lower-expect,sroa),always-inline,"
+                     "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg),"
+                     "globaldce,cgscc(function-attrs)");
+}

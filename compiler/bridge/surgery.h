@@ -1,0 +1,18 @@
+// Changes to whole modules that LLVM's C API cannot make.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <llvm-c/ExternC.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+// Replaces types throughout a module, within arrays, structures and signatures too. `replace` returns its argument
+// for a type that stays. A function or variable whose type changes gives way to a new one of the same name.
+void bridge_retype(LLVMModuleRef module, LLVMTypeRef (*replace)(LLVMTypeRef type));
+
+// Moves a function's body or a variable's initialiser to the global of that name in another module of the same
+// context, and returns that global. What it refers to is matched by name too, and declared where it is missing.
+// The source becomes a declaration. NULL if the source was loaded lazily and its body cannot be read.
+LLVMValueRef bridge_transplant(LLVMModuleRef destination, LLVMValueRef source);
+
+LLVM_C_EXTERN_C_END

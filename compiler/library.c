@@ -1,0 +1,73 @@
+// Finds names in the built-in library, which stays mapped for the life of the process.
+#include "compiler/library.h"
+
+#include "compiler/library_format.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <llvm-c/BitReader.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const LibraryIndex *library;
+
+typedef struct Name {
+    const char *text;
+    size_t length;
+} Name;
+
+static const char *at_offset(uint32_t offset) { return (const char *)library + offset; }
+
+static int open_beside_program(void) {
+    char program[PATH_MAX];
+    if (!realpath("/proc/self/exe", program)) return -1;
+    *strrchr(program, '/') = '\0';
+    char path[sizeof program + sizeof LIBRARY_FILE];
+    snprintf(path, sizeof path, "%s/%s", program, LIBRARY_FILE);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool library_open(void) {
+    if (library) return true;
+    int file = open_beside_program();
+    if (file < 0) return false;
+    struct stat status;
+    void *bytes = fstat(file, &status) ? MAP_FAILED : mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (bytes == MAP_FAILED) return false;
+    if (((const LibraryIndex *)bytes)->file_size != status.st_size) {
+        munmap(bytes, status.st_size);
+        errno = ENOEXEC;
+        return false;
+    }
+    library = bytes;
+    return true;
+}
+
+static int compare_with_entry(const void *key, const void *entry) {
+    const Name *name = key;
+    const char *listed = at_offset(((const LibraryEntry *)entry)->name_offset);
+    int order = strncmp(name->text, listed, name->length);
+    return order ? order : -(listed[name->length] != '\0');
+}
+
+static const LibraryEntry *find_entry(const char *text, size_t length) {
+    Name name = {text, length};
+    return bsearch(&name, library->entries, library->entry_count, sizeof(LibraryEntry), compare_with_entry);
+}
+
+bool library_defines(const char *name, size_t length) { return find_entry(name, length) != NULL; }
+
+LLVMModuleRef library_load(LLVMContextRef context, const char *name, size_t length) {
+    const LibraryEntry *entry = find_entry(name, length);
+    if (!entry) return NULL;
+    LLVMMemoryBufferRef bytes =
+        LLVMCreateMemoryBufferWithMemoryRange(at_offset(entry->piece_offset), entry->piece_size, LIBRARY_FILE, false);
+    LLVMModuleRef piece;
+    return LLVMGetBitcodeModuleInContext2(context, bytes, &piece) ? NULL : piece;
+}
