@@ -46,3 +46,12 @@
     CONST_OVERLOAD result##n name(a##n x, b##n y) { return (result##n)(COMPONENTS_##n(CALL_2, name)); }
 #define WRAPPER_3(n, result, name, a, b, c)                                                                            \
     CONST_OVERLOAD result##n name(a##n x, b##n y, c##n z) { return (result##n)(COMPONENTS_##n(CALL_3, name)); }
+
+// C's conversion of a scalar, or of each component of a vector.
+#define CAST(n, type, x) CAST_##n(type##n, x)
+#define CAST_(type, x) ((type)(x))
+#define CAST_2(type, x) __builtin_convertvector(x, type)
+#define CAST_3 CAST_2
+#define CAST_4 CAST_2
+#define CAST_8 CAST_2
+#define CAST_16 CAST_2
