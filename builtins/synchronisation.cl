@@ -4,11 +4,14 @@
 
 OVERLOAD void atomic_work_item_fence(cl_mem_fence_flags fences, memory_order order, memory_scope scope) {
     if (order == memory_order_relaxed) return;
-    bool between_threads = (scope == memory_scope_device || scope == memory_scope_all_svm_devices) &&
-                           (fences & ~CLK_LOCAL_MEM_FENCE) != 0;
-    if (!between_threads) __atomic_signal_fence(__ATOMIC_ACQ_REL);
-    else if (order == memory_order_seq_cst) __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    else __atomic_thread_fence(__ATOMIC_ACQ_REL);
+    bool between_threads =
+        (scope == memory_scope_device || scope == memory_scope_all_svm_devices) && (fences & ~CLK_LOCAL_MEM_FENCE) != 0;
+    if (!between_threads)
+        __atomic_signal_fence(__ATOMIC_ACQ_REL);
+    else if (order == memory_order_seq_cst)
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    else
+        __atomic_thread_fence(__ATOMIC_ACQ_REL);
 }
 
 // OpenCL 1 had no scopes, and its programs use these to order what other work-groups see.

@@ -55,6 +55,16 @@ GlobalObject *declare_like(Module &module, const GlobalObject &model, Type *valu
     return copy;
 }
 
+// Replaces a declaration of the wrong type, in its place among the module's functions.
+Function *redeclare(Function &wrong, const Function &model) {
+    Function *right = Function::Create(model.getFunctionType(), GlobalValue::ExternalLinkage);
+    wrong.getParent()->getFunctionList().insert(wrong.getIterator(), right);
+    right->takeName(&wrong);
+    wrong.replaceAllUsesWith(right);
+    wrong.eraseFromParent();
+    return right;
+}
+
 void move_definition(GlobalObject &from, GlobalObject &to) {
     to.setLinkage(from.getLinkage());
     if (auto *variable = dyn_cast<GlobalVariable>(&from)) {
@@ -127,19 +137,8 @@ LLVMValueRef bridge_transplant(LLVMModuleRef destination, LLVMValueRef source_re
     if (errorToBool(source.materialize())) return nullptr;
     Declarer declarer(*unwrap(destination));
     auto *target = cast<GlobalObject>(declarer.materialize(&source));
-    if (target->getValueType() != source.getValueType()) {
-        // The declaration had the wrong type. Its replacement keeps its place among the functions.
-        GlobalObject *fresh =
-            declare_like(*unwrap(destination), source, source.getValueType(), source.getAddressSpace());
-        if (auto *function = dyn_cast<Function>(target)) {
-            cast<Function>(fresh)->removeFromParent();
-            function->getParent()->getFunctionList().insert(function->getIterator(), cast<Function>(fresh));
-        }
-        fresh->takeName(target);
-        target->replaceAllUsesWith(fresh);
-        target->eraseFromParent();
-        target = fresh;
-    }
+    if (isa<Function>(source) && target->getValueType() != source.getValueType())
+        target = redeclare(cast<Function>(*target), cast<Function>(source));
     move_definition(source, *target);
     ValueToValueMapTy values;
     ValueMapper mapper(values, in_place, nullptr, &declarer);
