@@ -25,12 +25,5 @@ typedef uint32_t FloatMode;
 FloatMode cpu_enter_float_mode(bool flush_subnormals);
 void cpu_restore_float_mode(FloatMode mode);
 
-// Calls function(data) on the stack that ends at `top`. Debuggers unwind through it.
+// Calls function(data) on the stack that ends at `top`, a multiple of 16. Debuggers unwind through it.
 void cpu_call_on_stack(void *top, void (*function)(void *), void *data);
-
-// A suspended thread of control: its stack pointer.
-typedef void *StackContext;
-// A context that calls function(data) when first resumed. The function must never return.
-StackContext cpu_prepare_stack(void *top, void (*function)(void *), void *data);
-// Suspends the caller into `save` and resumes `target`.
-void cpu_switch_stack(StackContext *save, StackContext target);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sched.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +24,7 @@ enum {
     LIMIT_IMAGE_PITCH_ALIGNMENT = 1, // pixels, for an image made from a buffer
     LIMIT_IMAGE_BASE_ALIGNMENT = 1,  // pixels, likewise
     LIMIT_STACK_SIZE = 16 << 20,     // of the stack that commands run on
+    LIMIT_STACK_GUARD = 1 << 20,     // unmapped bytes below it
 };
 
 typedef struct Limits {
@@ -32,6 +34,7 @@ typedef struct Limits {
     uint64_t allocation_size;   // of the largest memory object
     uint64_t image_buffer_size; // pixels
     const char *isa;            // an x86-64 psABI level, such as "x86-64-v3"
+    bool has_fma;
     unsigned vector_bits;
     unsigned forced_width;   // WEFTCL_WIDTH, or 0
     unsigned sub_group_size; // vector_bits / 32

@@ -1,6 +1,8 @@
 // The threads of one device. A pool runs tasks, and a task may spread a range over the pool's cores.
 #pragma once
 
+#include "device/worker.h"
+
 #include <sched.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -8,12 +10,25 @@
 
 typedef struct Pool Pool;
 
-// What a thread keeps between commands: a large stack and scratch memory.
-typedef struct Worker Worker;
+// Embedded in whatever is to be run. The pool owns all fields but `run`.
+typedef struct Task {
+    void (*run)(struct Task *task);
+    struct Task *previous, *next;
+    uint64_t ticket; // its place in the order of submission; 0 unless it is waiting in the pool
+} Task;
 
 // The pool of at most `thread_count` threads confined to `cores`, or NULL without memory. It lasts for good.
 Pool *pool_for_cores(const cpu_set_t *cores, unsigned thread_count);
 unsigned pool_thread_count(const Pool *pool);
+
+// The task starts within a millisecond or so. The delay lets a thread that is about to wait for it take it back,
+// which is far cheaper than handing it over.
+void pool_submit(Pool *pool, Task *task);
+// Takes a task back, unless it is not waiting in the pool.
+bool pool_withdraw(Pool *pool, Task *task);
+// Starts the submitted tasks without that delay. If no thread can be created, the caller runs them and gets false:
+// tasks submitted later will need another flush.
+bool pool_flush(Pool *pool);
 
 // Runs items [first, first + count) on a stack of LIMIT_STACK_SIZE, in the default floating-point mode.
 typedef void RangeBody(void *data, Worker *worker, uint64_t first, uint64_t count);
@@ -21,6 +36,3 @@ typedef void RangeBody(void *data, Worker *worker, uint64_t first, uint64_t coun
 // Runs items [0, count) and returns when all are done. Only a command's `run` may call it; that thread takes part.
 // Chunks shrink as the range runs out, but hold at least `grain` items: a range within one grain wakes nobody.
 void pool_run_range(Pool *pool, uint64_t count, uint64_t grain, RangeBody *body, void *data);
-
-// At least `size` page-aligned bytes that belong to this thread until the body returns, or NULL without memory.
-void *worker_scratch(Worker *worker, size_t size);

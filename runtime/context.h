@@ -19,3 +19,8 @@ struct _cl_context {
 
 // Safe for any value of `device`.
 bool context_has_device(cl_context context, cl_device_id device);
+
+// The arguments have been checked. A device may be listed twice.
+cl_int context_create(const cl_context_properties *properties, size_t property_length, const cl_device_id *devices,
+                      cl_uint device_count, cl_context *context);
+cl_int context_add_destructor(cl_context context, ContextDestructor callback, void *user_data);

@@ -4,6 +4,8 @@
 #include "device/allocate.h"
 #include "runtime/error.h"
 
+#include <pthread.h>
+
 void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object)) {
     Object *object = allocate(size);
     if (object) *object = (Object){&dispatch_table, type, 1, 1, object_hold(context), destroy};
@@ -46,3 +48,33 @@ cl_int object_release(void *handle, ObjectType type) {
 }
 
 cl_uint object_reference_count(const void *object) { return atomic_load(&((const Object *)object)->references); }
+
+enum { LOCK_BITS = 5 };
+
+static struct {
+    _Alignas(64) pthread_mutex_t mutex;
+} locks[1 << LOCK_BITS];
+
+static pthread_mutex_t *lock_of(const void *object) {
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    return &locks[(uintptr_t)object * golden_ratio >> (64 - LOCK_BITS)].mutex;
+}
+
+void object_lock(const void *object) { pthread_mutex_lock(lock_of(object)); }
+
+void object_unlock(const void *object) { pthread_mutex_unlock(lock_of(object)); }
+
+static void lock_all(void) {
+    for (size_t i = 0; i < COUNT_OF(locks); i++) pthread_mutex_lock(&locks[i].mutex);
+}
+
+static void unlock_all(void) {
+    for (size_t i = 0; i < COUNT_OF(locks); i++) pthread_mutex_unlock(&locks[i].mutex);
+}
+
+// Registered at load, so that fork takes these innermost locks after all others.
+__attribute__((constructor(101))) static void create_locks(void) {
+    for (size_t i = 0; i < COUNT_OF(locks); i++)
+        locks[i].mutex = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    pthread_atfork(lock_all, unlock_all, unlock_all);
+}

@@ -3,9 +3,31 @@
 
 #include "runtime/context.h"
 
+enum { QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE };
+
 struct _cl_command_queue {
     Object object;
     cl_device_id device; // held
     Pool *pool;
-    cl_command_queue_properties properties;
+    _Atomic cl_command_queue_properties properties;
+    cl_queue_properties property_list[3]; // as given, with the final zero
+    size_t property_length;
+    atomic_int unreported_failure; // of a command that ran; the next call that blocks returns it
+
+    // The unfinished commands, guarded by the object's lock.
+    cl_event first, last;
+    cl_event barrier;  // the latest among them
+    uint64_t sequence; // how many commands were ever enqueued
 };
+
+cl_int queue_create(cl_context context, cl_device_id device, cl_command_queue_properties properties,
+                    cl_command_queue *queue);
+
+static inline bool queue_is_in_order(cl_command_queue queue) {
+    return !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+// Fails in a forked child if the queue had unfinished commands at the fork.
+cl_int queue_check_usable(cl_command_queue queue);
+cl_int queue_take_failure(cl_command_queue queue);
+cl_int queue_finish(cl_command_queue queue);

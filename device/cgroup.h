@@ -1,0 +1,13 @@
+// What the process's control groups allow it, in version 1 or 2.
+#pragma once
+
+#include <stdint.h>
+
+// Each is UINT64_MAX when there is no limit.
+typedef struct CgroupLimits {
+    uint64_t cores; // the CPU quota, rounded up
+    uint64_t memory;
+} CgroupLimits;
+
+// `root` goes before every path: "" for this machine, or a sample tree.
+CgroupLimits cgroup_limits(const char *root);

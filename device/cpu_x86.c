@@ -1,0 +1,98 @@
+// The x86-64 processor: its instruction sets, its floating-point mode and its stacks.
+#include "device/cpu.h"
+
+#include <cpuid.h>
+#include <immintrin.h>
+#include <stdio.h>
+#include <string.h>
+
+// The levels of the x86-64 psABI.
+static const InstructionSet levels[] = {
+    {"x86-64", 128, false},
+    {"x86-64-v2", 128, false},
+    {"x86-64-v3", 256, true},
+    {"x86-64-v4", 512, true},
+};
+
+// The bits of XCR0 that say which registers the operating system saves.
+enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
+
+static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
+
+__attribute__((target("xsave"))) static unsigned best_level(void) {
+    unsigned unused, basic = 0, extended = 0, structured = 0;
+    __get_cpuid(1, &unused, &unused, &basic, &unused);
+    __get_cpuid(0x80000001, &unused, &unused, &extended, &unused);
+    __get_cpuid_count(7, 0, &unused, &structured, &unused, &unused);
+    unsigned saved = basic & bit_OSXSAVE ? (unsigned)_xgetbv(0) : 0;
+
+    if (!has_all(basic, bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT | bit_CMPXCHG16B) ||
+        !has_all(extended, bit_LAHF_LM))
+        return 0;
+    if (!has_all(basic, bit_AVX | bit_FMA | bit_F16C | bit_MOVBE) || !has_all(extended, bit_LZCNT) ||
+        !has_all(structured, bit_AVX2 | bit_BMI | bit_BMI2) || !has_all(saved, SAVES_YMM))
+        return 1;
+    if (!has_all(structured, bit_AVX512F | bit_AVX512BW | bit_AVX512CD | bit_AVX512DQ | bit_AVX512VL) ||
+        !has_all(saved, SAVES_ZMM))
+        return 2;
+    return 3;
+}
+
+const InstructionSet *cpu_instruction_set(const char *cap) {
+    unsigned best = best_level();
+    for (unsigned level = 0; cap && level < best; level++)
+        if (!strcmp(levels[level].name, cap)) return &levels[level];
+    return &levels[best];
+}
+
+void cpu_model_name(char name[CPU_NAME_SIZE]) {
+    unsigned words[13] = {0};
+    for (size_t leaf = 0; leaf < 3; leaf++) {
+        unsigned *part = &words[4 * leaf];
+        __get_cpuid(0x80000002 + leaf, &part[0], &part[1], &part[2], &part[3]);
+    }
+    const char *brand = (const char *)words;
+    brand += strspn(brand, " ");
+    int length = (int)strlen(brand);
+    while (length && brand[length - 1] == ' ') length--;
+    (void)snprintf(name, CPU_NAME_SIZE, "%.*s", length, brand);
+}
+
+void cpu_relax(void) { _mm_pause(); }
+
+enum { MXCSR_FLAGS = 0x003f, MXCSR_DEFAULT = 0x1f80, MXCSR_FLUSH_SUBNORMALS = 0x8040 };
+
+// Writing MXCSR stalls the pipeline, so it is written only when it must change.
+FloatMode cpu_enter_float_mode(bool flush_subnormals) {
+    FloatMode old = _mm_getcsr();
+    FloatMode wanted = MXCSR_DEFAULT | (flush_subnormals ? MXCSR_FLUSH_SUBNORMALS : 0);
+    if ((old & ~MXCSR_FLAGS) != wanted) _mm_setcsr(wanted);
+    return old;
+}
+
+void cpu_restore_float_mode(FloatMode mode) {
+    if (_mm_getcsr() != mode) _mm_setcsr(mode);
+}
+
+// As a signal frame, it may sit on another stack than its callee without gdb ending the backtrace.
+__asm__(".pushsection .text\n"
+        ".globl cpu_call_on_stack\n"
+        ".hidden cpu_call_on_stack\n"
+        ".type cpu_call_on_stack, @function\n"
+        "cpu_call_on_stack:\n"
+        "    .cfi_startproc\n"
+        "    .cfi_signal_frame\n"
+        "    push %rbp\n"
+        "    .cfi_def_cfa_offset 16\n"
+        "    .cfi_offset %rbp, -16\n"
+        "    mov %rsp, %rbp\n"
+        "    .cfi_def_cfa_register %rbp\n"
+        "    mov %rdi, %rsp\n"
+        "    mov %rdx, %rdi\n"
+        "    call *%rsi\n"
+        "    leave\n"
+        "    .cfi_def_cfa %rsp, 8\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size cpu_call_on_stack, . - cpu_call_on_stack\n"
+        ".popsection\n");

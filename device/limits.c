@@ -1,0 +1,51 @@
+// Measures the limits that depend on the machine. Every program waits for this, so it does without hwloc.
+#include "device/limits.h"
+
+#include "device/cgroup.h"
+#include "device/cpu.h"
+#include "device/settings.h"
+
+#include <pthread.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum { LARGEST_PIXEL = 16, LONGEST_IMAGE_BUFFER = 1 << 27 };
+
+static Limits limits;
+
+static void measure_cores(uint64_t quota) {
+    // The main thread's mask, since the first caller may be a thread that the host has pinned.
+    if (sched_getaffinity(getpid(), sizeof limits.cores, &limits.cores))
+        for (long core = sysconf(_SC_NPROCESSORS_ONLN); core-- > 0;) CPU_SET(core, &limits.cores);
+    limits.compute_units = MIN((uint64_t)CPU_COUNT(&limits.cores), quota);
+}
+
+static void measure_memory(uint64_t quota) {
+    uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    limits.memory_size = MIN(installed, quota);
+    // The host needs room for its own copy of the data.
+    limits.allocation_size = limits.memory_size / 2 / LIMIT_BASE_ALIGNMENT * LIMIT_BASE_ALIGNMENT;
+    limits.image_buffer_size = MIN(limits.allocation_size / LARGEST_PIXEL, LONGEST_IMAGE_BUFFER);
+}
+
+static void measure_vectors(void) {
+    const InstructionSet *set = cpu_instruction_set(setting_text(SETTING_ISA));
+    limits.isa = set->name;
+    limits.has_fma = set->has_fma;
+    limits.vector_bits = set->vector_bits;
+    limits.forced_width = setting_number(SETTING_WIDTH, 0);
+    limits.sub_group_size = set->vector_bits / 32;
+}
+
+static void measure(void) {
+    CgroupLimits quota = cgroup_limits("");
+    measure_cores(quota.cores);
+    measure_memory(quota.memory);
+    measure_vectors();
+}
+
+const Limits *device_limits(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, measure);
+    return &limits;
+}

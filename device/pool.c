@@ -1,0 +1,299 @@
+// The pool. Waking a thread costs more than a small command does, so a submitted task wakes nobody: one idle thread,
+// the watcher, looks in between short naps and starts what has been left waiting. When nothing comes, it sleeps too.
+#include "device/pool.h"
+
+#include "device/allocate.h"
+#include "device/cpu.h"
+#include "device/thread.h"
+
+#include <pthread.h>
+#include <sys/param.h>
+
+enum {
+    NAP_NANOSECONDS = 250000,
+    NAPS_BEFORE_SLEEP = 8,
+    CHUNKS_PER_SHARE = 4, // a chunk is this fraction of a thread's fair share of what is left
+    CACHE_LINE = 64,
+};
+
+typedef struct Range {
+    RangeBody *body;
+    void *data;
+    uint64_t count, grain, divisor;
+    struct Range *next;
+    unsigned vacancies; // how many more threads may join
+    atomic_int helpers; // how many are at work, besides the one that began it
+    _Alignas(CACHE_LINE) atomic_uint_least64_t taken;
+} Range;
+
+typedef enum Watcher { WATCHER_NONE, WATCHER_CALLED, WATCHER_PRESENT } Watcher;
+
+// All that a forked child must forget.
+typedef struct PoolState {
+    pthread_mutex_t lock;
+    Task *first, *last;
+    Range *ranges;
+    uint64_t last_ticket;
+    uint64_t due_ticket; // tasks up to this one are to start now
+    uint64_t seen_ticket;
+    unsigned quiet_naps;
+    unsigned started, idle;
+    Watcher watcher;
+    bool caller_is_draining;
+    _Alignas(CACHE_LINE) atomic_int bell; // idle threads wait for it to change
+    atomic_int sleepers;
+} PoolState;
+
+struct Pool {
+    PoolState state;
+    cpu_set_t cores;
+    unsigned thread_count;
+    Pool *next;
+};
+
+static pthread_mutex_t pools_lock = PTHREAD_MUTEX_INITIALIZER;
+static Pool *pools;
+
+static void *serve(void *data);
+
+// Ranges
+
+static void run_chunks(Range *range) {
+    Worker *worker = current_worker();
+    for (;;) {
+        uint64_t taken = atomic_load_explicit(&range->taken, memory_order_relaxed);
+        if (taken >= range->count) return;
+        uint64_t size = MAX((range->count - taken) / range->divisor, range->grain);
+        uint64_t first = atomic_fetch_add_explicit(&range->taken, size, memory_order_relaxed);
+        if (first >= range->count) return;
+        range->body(range->data, worker, first, MIN(size, range->count - first));
+    }
+}
+
+static Range *join_range(PoolState *state) {
+    for (Range *range = state->ranges; range; range = range->next) {
+        if (!range->vacancies || atomic_load(&range->taken) >= range->count) continue;
+        range->vacancies--;
+        atomic_fetch_add(&range->helpers, 1);
+        return range;
+    }
+    return NULL;
+}
+
+// Set in `helpers` once the range's owner sleeps.
+enum { OWNER_SLEEPS = 1 << 30 };
+
+static void help_with(Range *range) {
+    FloatMode mode = cpu_enter_float_mode(false);
+    run_chunks(range);
+    cpu_restore_float_mode(mode);
+    if (atomic_fetch_sub(&range->helpers, 1) == OWNER_SLEEPS + 1) wake_sleepers(&range->helpers, 1);
+}
+
+static void wait_for_helpers(Range *range) {
+    int helpers = atomic_load(&range->helpers);
+    while (helpers && spin_while_equal(&range->helpers, helpers)) helpers = atomic_load(&range->helpers);
+    if (!helpers) return;
+    atomic_fetch_or(&range->helpers, OWNER_SLEEPS);
+    while ((helpers = atomic_load(&range->helpers)) != OWNER_SLEEPS) sleep_while_equal(&range->helpers, helpers, 0);
+}
+
+// Waking
+
+// Unlocks the pool and brings `count` threads to look at it: spinning ones, then sleeping ones, then new ones.
+static void unlock_and_wake(Pool *pool, unsigned count) {
+    PoolState *state = &pool->state;
+    int from_sleep = 0;
+    if (count) {
+        atomic_fetch_add(&state->bell, 1);
+        int sleepers = atomic_load(&state->sleepers);
+        from_sleep = MIN(sleepers, (int)count - ((int)state->idle - sleepers));
+    }
+    for (unsigned coming = state->idle; coming < count && state->started < pool->thread_count; coming++) {
+        if (!thread_start(serve, pool)) break;
+        state->started++;
+        state->idle++;
+    }
+    pthread_mutex_unlock(&state->lock);
+    if (from_sleep > 0) wake_sleepers(&state->bell, from_sleep);
+}
+
+static bool has_due_task(const PoolState *state) { return state->first && state->first->ticket <= state->due_ticket; }
+
+// Unlocks the pool, and sees to it that somebody will attend to the tasks that are left.
+static void unlock_and_hand_over(Pool *pool) {
+    PoolState *state = &pool->state;
+    bool needs_watcher = state->first && state->watcher == WATCHER_NONE;
+    if (needs_watcher) state->watcher = WATCHER_CALLED;
+    unlock_and_wake(pool, needs_watcher || has_due_task(state));
+}
+
+// The pool's threads
+
+static Task *unlink_task(PoolState *state, Task *task) {
+    *(task->previous ? &task->previous->next : &state->first) = task->next;
+    *(task->next ? &task->next->previous : &state->last) = task->previous;
+    task->ticket = 0;
+    return task;
+}
+
+// Called and returns with the pool locked.
+static void rest(PoolState *state, bool spin_first) {
+    if (state->first || state->seen_ticket != state->last_ticket) state->quiet_naps = 0;
+    bool watching = state->watcher != WATCHER_PRESENT && state->quiet_naps < NAPS_BEFORE_SLEEP;
+    if (watching) {
+        state->watcher = WATCHER_PRESENT;
+        state->seen_ticket = state->last_ticket;
+    }
+    int bell = atomic_load(&state->bell);
+    state->idle++;
+    pthread_mutex_unlock(&state->lock);
+
+    if (!spin_first || !spin_while_equal(&state->bell, bell)) {
+        atomic_fetch_add(&state->sleepers, 1);
+        sleep_while_equal(&state->bell, bell, watching ? NAP_NANOSECONDS : 0);
+        atomic_fetch_sub(&state->sleepers, 1);
+    }
+
+    pthread_mutex_lock(&state->lock);
+    state->idle--;
+    if (!watching) return;
+    state->watcher = WATCHER_NONE;
+    state->quiet_naps++;
+    state->due_ticket = MAX(state->due_ticket, state->seen_ticket);
+}
+
+static void *serve(void *data) {
+    Pool *pool = data;
+    PoolState *state = &pool->state;
+    pthread_setname_np(pthread_self(), "weftcl-worker");
+    sched_setaffinity(0, sizeof pool->cores, &pool->cores);
+    current_worker()->on_large_stack = true;
+    cpu_enter_float_mode(false);
+
+    pthread_mutex_lock(&state->lock);
+    state->idle--;
+    // What a task made ready, its thread goes on with at once.
+    bool ran_task = false, was_busy = false;
+    for (;;) {
+        if (state->watcher == WATCHER_CALLED) state->watcher = WATCHER_NONE;
+        Range *range = join_range(state);
+        bool takes_task = !range && state->first && (ran_task || has_due_task(state));
+        if (range || takes_task) {
+            Task *task = takes_task ? unlink_task(state, state->first) : NULL;
+            unlock_and_hand_over(pool);
+            if (task)
+                task->run(task);
+            else
+                help_with(range);
+            pthread_mutex_lock(&state->lock);
+        } else {
+            rest(state, was_busy);
+        }
+        ran_task = takes_task;
+        was_busy = range || takes_task;
+    }
+    return NULL;
+}
+
+// The interface
+
+void pool_submit(Pool *pool, Task *task) {
+    PoolState *state = &pool->state;
+    pthread_mutex_lock(&state->lock);
+    task->ticket = ++state->last_ticket;
+    task->previous = state->last;
+    task->next = NULL;
+    *(state->last ? &state->last->next : &state->first) = task;
+    state->last = task;
+    unlock_and_hand_over(pool);
+}
+
+bool pool_withdraw(Pool *pool, Task *task) {
+    pthread_mutex_lock(&pool->state.lock);
+    bool waiting = task->ticket;
+    if (waiting) unlink_task(&pool->state, task);
+    pthread_mutex_unlock(&pool->state.lock);
+    return waiting;
+}
+
+// One caller at a time stands in for the threads that could not be created.
+static bool drain_if_threadless(PoolState *state) {
+    pthread_mutex_lock(&state->lock);
+    while (!state->started && !state->caller_is_draining && state->first) {
+        Task *task = unlink_task(state, state->first);
+        state->caller_is_draining = true;
+        pthread_mutex_unlock(&state->lock);
+        task->run(task);
+        pthread_mutex_lock(&state->lock);
+        state->caller_is_draining = false;
+    }
+    bool threadless = !state->started;
+    pthread_mutex_unlock(&state->lock);
+    return threadless;
+}
+
+bool pool_flush(Pool *pool) {
+    PoolState *state = &pool->state;
+    pthread_mutex_lock(&state->lock);
+    bool may_be_threadless = !state->started;
+    state->due_ticket = state->last_ticket;
+    unlock_and_hand_over(pool);
+    return !(may_be_threadless && drain_if_threadless(state));
+}
+
+void pool_run_range(Pool *pool, uint64_t count, uint64_t grain, RangeBody *body, void *data) {
+    if (!count) return;
+    grain = MAX(grain, 1);
+    unsigned threads = MIN(pool->thread_count, (count - 1) / grain + 1);
+    if (threads == 1) {
+        body(data, current_worker(), 0, count);
+        return;
+    }
+    PoolState *state = &pool->state;
+    Range range = {body, data, count, grain, (uint64_t)threads * CHUNKS_PER_SHARE, .vacancies = threads - 1};
+    pthread_mutex_lock(&state->lock);
+    range.next = state->ranges;
+    state->ranges = &range;
+    unlock_and_wake(pool, threads - 1);
+
+    run_chunks(&range);
+
+    pthread_mutex_lock(&state->lock);
+    Range **link = &state->ranges;
+    while (*link != &range) link = &(*link)->next;
+    *link = range.next;
+    pthread_mutex_unlock(&state->lock);
+    wait_for_helpers(&range);
+}
+
+unsigned pool_thread_count(const Pool *pool) { return pool->thread_count; }
+
+static void reset(Pool *pool) { pool->state = (PoolState){.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP}; }
+
+Pool *pool_for_cores(const cpu_set_t *cores, unsigned thread_count) {
+    pthread_mutex_lock(&pools_lock);
+    Pool *pool = pools;
+    while (pool && !(pool->thread_count == thread_count && CPU_EQUAL(&pool->cores, cores))) pool = pool->next;
+    if (!pool && (pool = allocate_aligned(_Alignof(Pool), sizeof *pool))) {
+        *pool = (Pool){.cores = *cores, .thread_count = thread_count, .next = pools};
+        reset(pool);
+        pools = pool;
+    }
+    pthread_mutex_unlock(&pools_lock);
+    return pool;
+}
+
+static void lock_pools(void) { pthread_mutex_lock(&pools_lock); }
+
+static void unlock_pools(void) { pthread_mutex_unlock(&pools_lock); }
+
+// A child has none of the threads, and the tasks were its parent's.
+static void reset_pools(void) {
+    for (Pool *pool = pools; pool; pool = pool->next) reset(pool);
+    unlock_pools();
+}
+
+__attribute__((constructor)) static void prepare_for_fork(void) {
+    pthread_atfork(lock_pools, unlock_pools, reset_pools);
+}

@@ -1,0 +1,20 @@
+// Starting threads, and waiting for a word of memory to change.
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// A detached thread with a stack of LIMIT_STACK_SIZE, which receives none of the host's asynchronous signals.
+bool thread_start(void *(*function)(void *), void *data);
+
+// Nanoseconds of the clock behind profiling and the timers.
+uint64_t clock_now(void);
+uint64_t clock_resolution(void);
+
+// Spins for about as long as sleeping and waking would take. Returns whether the word stopped being `value`.
+bool spin_while_equal(atomic_int *word, int value);
+// May return early. A time of 0 means no limit.
+void sleep_while_equal(atomic_int *word, int value, long nanoseconds);
+// The word may have been freed meanwhile.
+void wake_sleepers(atomic_int *word, int count);

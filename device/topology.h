@@ -1,0 +1,18 @@
+// How the cores share caches and memory. Finding out takes milliseconds, so only a query or a partition asks.
+#pragma once
+
+#include <sched.h>
+#include <stdint.h>
+
+// From the widest to the narrowest, as OpenCL orders its affinity domains.
+typedef enum Domain { DOMAIN_NUMA, DOMAIN_L4, DOMAIN_L3, DOMAIN_L2, DOMAIN_L1, DOMAIN_COUNT } Domain;
+
+typedef struct Topology {
+    uint64_t cache_size; // of the last level; 0 if unknown
+    unsigned cache_line_size;
+    unsigned megahertz;
+    uint16_t order[CPU_SETSIZE];               // every core number, with neighbours side by side
+    uint16_t group[DOMAIN_COUNT][CPU_SETSIZE]; // equal for cores that share the domain
+} Topology;
+
+const Topology *device_topology(void);

@@ -1,0 +1,62 @@
+// Each thread's stack and scratch memory. Both are made on first need and go when the thread does.
+#include "device/worker.h"
+
+#include "device/allocate.h"
+#include "device/cpu.h"
+#include "device/limits.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+enum { STACK_MAPPING = LIMIT_STACK_GUARD + LIMIT_STACK_SIZE, SMALLEST_SCRATCH = 1 << 20 };
+
+static _Thread_local Worker this_worker;
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+static void free_worker(void *data) {
+    Worker *worker = data;
+    deallocate_pages(worker->scratch, worker->scratch_size);
+    deallocate_pages(worker->stack, STACK_MAPPING);
+    *worker = (Worker){0};
+}
+
+__attribute__((constructor)) static void create_exit_key(void) {
+    has_exit_key = !pthread_key_create(&exit_key, free_worker);
+}
+
+static bool lend_stack(Worker *worker) {
+    if (!has_exit_key || pthread_setspecific(exit_key, worker)) return false;
+    worker->stack = allocate_pages(STACK_MAPPING);
+    if (!worker->stack) return false;
+    mprotect(worker->stack, LIMIT_STACK_GUARD, PROT_NONE);
+    // A huge page would cost two megabytes for the few kilobytes that most commands touch.
+    madvise(worker->stack, STACK_MAPPING, MADV_NOHUGEPAGE);
+    return true;
+}
+
+Worker *current_worker(void) { return &this_worker; }
+
+bool worker_call(void (*function)(void *), void *data) {
+    Worker *worker = &this_worker;
+    if (!worker->on_large_stack && !worker->stack && !lend_stack(worker)) return false;
+    FloatMode mode = cpu_enter_float_mode(false);
+    if (worker->on_large_stack) {
+        function(data);
+    } else {
+        worker->on_large_stack = true;
+        cpu_call_on_stack(worker->stack + STACK_MAPPING, function, data);
+        worker->on_large_stack = false;
+    }
+    cpu_restore_float_mode(mode);
+    return true;
+}
+
+void *worker_scratch(Worker *worker, size_t size) {
+    if (worker->scratch && size <= worker->scratch_size) return worker->scratch;
+    if (size < SMALLEST_SCRATCH) size = SMALLEST_SCRATCH;
+    deallocate_pages(worker->scratch, worker->scratch_size);
+    worker->scratch = allocate_pages(size);
+    worker->scratch_size = size;
+    return worker->scratch;
+}

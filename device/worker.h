@@ -1,0 +1,21 @@
+// What a thread needs to run commands: a large stack, the default floating-point mode and scratch memory.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct Worker {
+    void *scratch;
+    size_t scratch_size;
+    unsigned char *stack; // lent to one of the host's threads; ours have their own
+    bool on_large_stack;
+} Worker;
+
+Worker *current_worker(void);
+
+// Calls function(data) on a stack of LIMIT_STACK_SIZE and in the default floating-point mode, whatever thread this is.
+// False without memory for the stack.
+bool worker_call(void (*function)(void *), void *data);
+
+// At least `size` page-aligned bytes that belong to this thread until it asks again, or NULL without memory.
+void *worker_scratch(Worker *worker, size_t size);

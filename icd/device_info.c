@@ -1,0 +1,204 @@
+// clGetDeviceInfo. Answers that are the same on every machine stand in a table.
+#include "device/allocate.h"
+#include "device/cpu.h"
+#include "device/limits.h"
+#include "device/thread.h"
+#include "device/topology.h"
+#include "icd/names.h"
+#include "runtime/partition.h"
+#include "runtime/queue.h"
+
+#include <stdio.h>
+
+#define DEVICE_EXTENSIONS(X) WEFT_PLATFORM_EXTENSIONS(X) WEFT_LANGUAGE_EXTENSIONS(X)
+
+enum {
+    IEEE_ARITHMETIC =
+        CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA,
+    ALL_ATOMICS = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
+                  CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE |
+                  CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
+    ALL_SVM = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM |
+              CL_DEVICE_SVM_ATOMICS,
+};
+
+typedef struct Answer {
+    cl_device_info query;
+    const void *bytes;
+    size_t size;
+} Answer;
+
+#define ANSWER(query, type, ...) {query, (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__})}
+#define TEXT(query, text) {query, text, sizeof(text)}
+#define NOTHING(query) {query, NULL, 0}
+
+static const Answer fixed_answers[] = {
+    // Identity. WeftCL has no vendor id, and Khronos has not certified it.
+    ANSWER(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_CPU),
+    TEXT(CL_DEVICE_VENDOR, DRIVER_NAME),
+    ANSWER(CL_DEVICE_VENDOR_ID, cl_uint, 0),
+    TEXT(CL_DEVICE_PROFILE, "FULL_PROFILE"),
+    TEXT(CL_DEVICE_VERSION, OPENCL_VERSION_TEXT),
+    ANSWER(CL_DEVICE_NUMERIC_VERSION, cl_version, OPENCL_VERSION),
+    TEXT(CL_DRIVER_VERSION, WEFTCL_VERSION),
+    TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
+    ANSWER(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_EXTENSIONS_WITH_VERSION, cl_name_version, DEVICE_EXTENSIONS(NAME_VERSION)),
+
+    // The language. The old query may name no version whose features are not all here.
+    ANSWER(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
+    TEXT(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 " DRIVER_NAME),
+    ANSWER(CL_DEVICE_OPENCL_C_ALL_VERSIONS, cl_name_version, WEFT_LANGUAGE_VERSIONS(NAME_VERSION)),
+    ANSWER(CL_DEVICE_OPENCL_C_FEATURES, cl_name_version, WEFT_LANGUAGE_FEATURES(NAME_VERSION)),
+    ANSWER(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+    ANSWER(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC),
+    ANSWER(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities, ALL_ATOMICS),
+    ANSWER(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities,
+           ALL_ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+    // Zero stands for the type's own alignment.
+    ANSWER(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
+    ANSWER(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+    ANSWER(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
+    ANSWER(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, LIMIT_PRINTF_BUFFER),
+
+    // Work-items fill the lanes, so a kernel gains nothing from vector types.
+    ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, cl_uint, 1),
+    ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, cl_uint, 1),
+    ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, cl_uint, 1),
+    ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, cl_uint, 1),
+    ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, cl_uint, 1),
+    ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
+
+    // Launches.
+    ANSWER(CL_DEVICE_EXECUTION_CAPABILITIES, cl_device_exec_capabilities, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
+    ANSWER(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, QUEUE_PROPERTIES),
+    ANSWER(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
+    ANSWER(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, LIMIT_GROUP_SIZE),
+    ANSWER(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, LIMIT_GROUP_SIZE, LIMIT_GROUP_SIZE, LIMIT_GROUP_SIZE),
+    ANSWER(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
+    ANSWER(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, LIMIT_PARAMETER_SIZE),
+    ANSWER(CL_DEVICE_MAX_CONSTANT_ARGS, cl_uint, LIMIT_CONSTANT_ARGUMENTS),
+
+    // Memory.
+    ANSWER(CL_DEVICE_ADDRESS_BITS, cl_uint, 8 * sizeof(void *)),
+    ANSWER(CL_DEVICE_ENDIAN_LITTLE, cl_bool, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__),
+    ANSWER(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
+    ANSWER(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_SVM_CAPABILITIES, cl_device_svm_capabilities, ALL_SVM),
+    ANSWER(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint, 8 * LIMIT_BASE_ALIGNMENT),
+    ANSWER(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, LIMIT_BASE_ALIGNMENT),
+    ANSWER(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
+    ANSWER(CL_DEVICE_LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_GLOBAL),
+    ANSWER(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, LIMIT_LOCAL_MEMORY),
+    ANSWER(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, LIMIT_CONSTANT_BUFFER),
+    ANSWER(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, LIMIT_PROGRAM_VARIABLE),
+    ANSWER(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t, LIMIT_PROGRAM_VARIABLE),
+
+    // Images.
+    ANSWER(CL_DEVICE_IMAGE_SUPPORT, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_MAX_READ_IMAGE_ARGS, cl_uint, LIMIT_IMAGE_ARGUMENTS),
+    ANSWER(CL_DEVICE_MAX_WRITE_IMAGE_ARGS, cl_uint, LIMIT_IMAGE_ARGUMENTS),
+    ANSWER(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, cl_uint, LIMIT_IMAGE_ARGUMENTS),
+    ANSWER(CL_DEVICE_MAX_SAMPLERS, cl_uint, LIMIT_SAMPLERS),
+    ANSWER(CL_DEVICE_IMAGE2D_MAX_WIDTH, size_t, LIMIT_IMAGE_2D_SIZE),
+    ANSWER(CL_DEVICE_IMAGE2D_MAX_HEIGHT, size_t, LIMIT_IMAGE_2D_SIZE),
+    ANSWER(CL_DEVICE_IMAGE3D_MAX_WIDTH, size_t, LIMIT_IMAGE_3D_SIZE),
+    ANSWER(CL_DEVICE_IMAGE3D_MAX_HEIGHT, size_t, LIMIT_IMAGE_3D_SIZE),
+    ANSWER(CL_DEVICE_IMAGE3D_MAX_DEPTH, size_t, LIMIT_IMAGE_3D_SIZE),
+    ANSWER(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, size_t, LIMIT_IMAGE_LAYERS),
+    ANSWER(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, cl_uint, LIMIT_IMAGE_PITCH_ALIGNMENT),
+    ANSWER(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, LIMIT_IMAGE_BASE_ALIGNMENT),
+
+    // What the device lacks.
+    ANSWER(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, 0),
+    ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 0),
+    ANSWER(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
+    TEXT(CL_DEVICE_IL_VERSION, ""),
+    NOTHING(CL_DEVICE_ILS_WITH_VERSION),
+    TEXT(CL_DEVICE_BUILT_IN_KERNELS, ""),
+    NOTHING(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
+    ANSWER(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
+    ANSWER(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 0),
+    ANSWER(CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 0),
+    ANSWER(CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, 0),
+    ANSWER(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
+    ANSWER(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
+    ANSWER(CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),
+    ANSWER(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, 0),
+    ANSWER(CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, 0),
+    ANSWER(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, 0),
+};
+
+static cl_int answer_name(const InfoSink *sink) {
+    char model[CPU_NAME_SIZE], name[2 * CPU_NAME_SIZE];
+    cpu_model_name(model);
+    (void)snprintf(name, sizeof name, "%s (%s)", model, device_limits()->isa);
+    return info_text(sink, name);
+}
+
+// OpenCL's widest vector has 16 components.
+static cl_int answer_native_width(const InfoSink *sink, size_t component_size) {
+    size_t width = device_limits()->vector_bits / (8 * component_size);
+    return info_uint(sink, width < 16 ? width : 16);
+}
+
+static cl_int answer_partition_schemes(const InfoSink *sink, cl_device_id device) {
+    static const cl_device_partition_property none[] = {0};
+    static const cl_device_partition_property schemes[] = {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS,
+                                                           CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN};
+    if (device->compute_units == 1) return info_bytes(sink, none, sizeof none);
+    return info_bytes(sink, schemes, sizeof schemes - (partition_domains(device) ? 0 : sizeof *schemes));
+}
+
+static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_device_info query) {
+    static const char extension_names[] = DEVICE_EXTENSIONS(SPACE_AND_NAME);
+    const Limits *limits = device_limits();
+    switch (query) {
+    case CL_DEVICE_NAME: return answer_name(sink);
+    case CL_DEVICE_EXTENSIONS: return info_text(sink, extension_names + 1);
+    case CL_DEVICE_PLATFORM: return info_pointer(sink, the_platform());
+    case CL_DEVICE_REFERENCE_COUNT: return info_uint(sink, object_reference_count(device));
+    case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return info_size(sink, clock_resolution());
+
+    case CL_DEVICE_MAX_COMPUTE_UNITS: return info_uint(sink, device->compute_units);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY: return info_uint(sink, device_topology()->megahertz);
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return info_ulong(sink, device_topology()->cache_size);
+    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return info_uint(sink, device_topology()->cache_line_size);
+    case CL_DEVICE_GLOBAL_MEM_SIZE: return info_ulong(sink, limits->memory_size);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return info_ulong(sink, limits->allocation_size);
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return info_size(sink, limits->image_buffer_size);
+
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return info_size(sink, limits->sub_group_size);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS: return info_uint(sink, LIMIT_GROUP_SIZE / limits->sub_group_size);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return answer_native_width(sink, sizeof(cl_char));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return answer_native_width(sink, sizeof(cl_short));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: return answer_native_width(sink, sizeof(cl_int));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: return answer_native_width(sink, sizeof(cl_long));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return answer_native_width(sink, sizeof(cl_float));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return answer_native_width(sink, sizeof(cl_double));
+
+    case CL_DEVICE_PARENT_DEVICE: return info_pointer(sink, device->parent);
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+        return info_uint(sink, device->compute_units > 1 ? device->compute_units : 0);
+    case CL_DEVICE_PARTITION_PROPERTIES: return answer_partition_schemes(sink, device);
+    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: return info_ulong(sink, partition_domains(device));
+    case CL_DEVICE_PARTITION_TYPE:
+        return info_bytes(sink, device->partition, device->partition_length * sizeof *device->partition);
+    default: return info_unknown(sink, query);
+    }
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void *param_value,
+                       size_t *param_value_size_ret) {
+    ENTER();
+    REQUIRE_HANDLE(device, OBJECT_DEVICE);
+    const InfoSink *sink = &(InfoSink){NULL, param_value_size, param_value, param_value_size_ret};
+    for (const Answer *answer = fixed_answers; answer < fixed_answers + COUNT_OF(fixed_answers); answer++)
+        if (answer->query == param_name) return info_bytes(sink, answer->bytes, answer->size);
+    return answer_measured(sink, device, param_name);
+}

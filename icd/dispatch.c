@@ -1,0 +1,108 @@
+// How the loader and applications find the entry points: the dispatch table, and lookup by name.
+#include "device/allocate.h"
+#include "icd/entry_points.h"
+#include "runtime/device.h"
+
+#include <string.h>
+
+// Until every object family has its file.
+#define PENDING(name) extern __typeof__(name) name __attribute__((weak, visibility("hidden")));
+PENDING(clCreateBuffer)
+PENDING(clCreateImage2D)
+PENDING(clCreateImage3D)
+PENDING(clRetainMemObject)
+PENDING(clReleaseMemObject)
+PENDING(clGetSupportedImageFormats)
+PENDING(clGetMemObjectInfo)
+PENDING(clGetImageInfo)
+PENDING(clCreateSampler)
+PENDING(clRetainSampler)
+PENDING(clReleaseSampler)
+PENDING(clGetSamplerInfo)
+PENDING(clCreateProgramWithSource)
+PENDING(clCreateProgramWithBinary)
+PENDING(clRetainProgram)
+PENDING(clReleaseProgram)
+PENDING(clBuildProgram)
+PENDING(clGetProgramInfo)
+PENDING(clGetProgramBuildInfo)
+PENDING(clCreateKernel)
+PENDING(clCreateKernelsInProgram)
+PENDING(clRetainKernel)
+PENDING(clReleaseKernel)
+PENDING(clSetKernelArg)
+PENDING(clGetKernelInfo)
+PENDING(clGetKernelWorkGroupInfo)
+PENDING(clEnqueueReadBuffer)
+PENDING(clEnqueueWriteBuffer)
+PENDING(clEnqueueCopyBuffer)
+PENDING(clEnqueueReadImage)
+PENDING(clEnqueueWriteImage)
+PENDING(clEnqueueCopyImage)
+PENDING(clEnqueueCopyImageToBuffer)
+PENDING(clEnqueueCopyBufferToImage)
+PENDING(clEnqueueMapBuffer)
+PENDING(clEnqueueMapImage)
+PENDING(clEnqueueUnmapMemObject)
+PENDING(clEnqueueNDRangeKernel)
+PENDING(clEnqueueTask)
+PENDING(clEnqueueNativeKernel)
+PENDING(clCreateSubBuffer)
+PENDING(clSetMemObjectDestructorCallback)
+PENDING(clEnqueueReadBufferRect)
+PENDING(clEnqueueWriteBufferRect)
+PENDING(clEnqueueCopyBufferRect)
+PENDING(clCreateImage)
+PENDING(clCreateProgramWithBuiltInKernels)
+PENDING(clCompileProgram)
+PENDING(clLinkProgram)
+PENDING(clGetKernelArgInfo)
+PENDING(clEnqueueFillBuffer)
+PENDING(clEnqueueFillImage)
+PENDING(clEnqueueMigrateMemObjects)
+PENDING(clSVMAlloc)
+PENDING(clSVMFree)
+PENDING(clEnqueueSVMFree)
+PENDING(clEnqueueSVMMemcpy)
+PENDING(clEnqueueSVMMemFill)
+PENDING(clEnqueueSVMMap)
+PENDING(clEnqueueSVMUnmap)
+PENDING(clCreateSamplerWithProperties)
+PENDING(clSetKernelArgSVMPointer)
+PENDING(clSetKernelExecInfo)
+PENDING(clCloneKernel)
+PENDING(clCreateProgramWithIL)
+PENDING(clEnqueueSVMMigrateMem)
+PENDING(clGetKernelSubGroupInfo)
+PENDING(clSetProgramReleaseCallback)
+PENDING(clSetProgramSpecializationConstant)
+PENDING(clCreateBufferWithProperties)
+PENDING(clCreateImageWithProperties)
+
+static cl_int refuse(void) { return CL_INVALID_OPERATION; }
+
+#define SLOT(name) .name = (name),
+#define WINDOWS_SLOT(name) .name = (void *)refuse,
+const cl_icd_dispatch dispatch_table = {.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
+                                        CORE_ENTRY_POINTS(SLOT) REFUSED_ENTRY_POINTS(SLOT)
+                                            WINDOWS_ENTRY_POINTS(WINDOWS_SLOT)};
+
+// Core functions are listed too, because LWJGL looks them up here.
+#define NAMED(name) {#name, (void *)(name)},
+static const struct {
+    const char *name;
+    void *function;
+} functions[] = {{"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
+                 {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
+                 {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
+                 CORE_ENTRY_POINTS(NAMED)};
+
+EXPORTED void *clGetExtensionFunctionAddress(const char *func_name) {
+    for (size_t i = 0; func_name && i < COUNT_OF(functions); i++)
+        if (!strcmp(functions[i].name, func_name)) return functions[i].function;
+    return NULL;
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name) {
+    return platform == the_platform() ? clGetExtensionFunctionAddress(func_name) : NULL;
+}

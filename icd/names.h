@@ -1,0 +1,14 @@
+// The feature table, in the two forms that queries give it.
+#pragma once
+
+#include "device/features.h"
+#include "icd/info.h"
+
+#define DRIVER_NAME "WeftCL"
+#define OPENCL_VERSION CL_MAKE_VERSION(3, 0, 0)
+#define OPENCL_VERSION_TEXT "OpenCL 3.0 " DRIVER_NAME " " WEFTCL_VERSION
+
+// An initialiser of a cl_name_version.
+#define NAME_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
+// A piece of a string literal whose first character is to be skipped.
+#define SPACE_AND_NAME(name, major, minor, patch) " " #name

@@ -1,0 +1,112 @@
+// Entry points for command queues.
+#include "runtime/queue.h"
+#include "icd/info.h"
+
+#include <string.h>
+
+static cl_int check_flags(cl_context context, cl_command_queue_properties flags) {
+    const cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
+    const cl_command_queue_properties device_queue = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    REQUIRE(!(flags & ~(QUEUE_PROPERTIES | on_device)), context, CL_INVALID_VALUE,
+            "the queue properties 0x%lx have unknown bits", flags);
+    if (!(flags & on_device)) return CL_SUCCESS;
+    REQUIRE((flags & device_queue) == device_queue, context, CL_INVALID_VALUE,
+            "a device queue needs CL_QUEUE_ON_DEVICE and CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+    return FAIL(context, CL_INVALID_QUEUE_PROPERTIES, "device queues are not supported");
+}
+
+static cl_int create_queue(cl_context context, cl_device_id device, const cl_queue_properties *list,
+                           cl_command_queue *queue) {
+    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    REQUIRE(context_has_device(context, device), context, CL_INVALID_DEVICE, "the device is not one of the context's");
+    const cl_queue_properties *flags = NULL, *size = NULL, *property = list;
+    for (; property && *property; property += 2) {
+        REQUIRE(*property == CL_QUEUE_PROPERTIES || *property == CL_QUEUE_SIZE, context, CL_INVALID_VALUE,
+                "queue property 0x%lx is not supported", *property);
+        const cl_queue_properties **value = *property == CL_QUEUE_SIZE ? &size : &flags;
+        REQUIRE(!*value, context, CL_INVALID_VALUE, "queue property 0x%lx is given twice", *property);
+        *value = property + 1;
+    }
+    TRY(check_flags(context, flags ? *flags : 0));
+    REQUIRE(!size, context, CL_INVALID_VALUE, "CL_QUEUE_SIZE is only for device queues");
+    TRY(queue_create(context, device, flags ? *flags : 0, queue));
+    if (!list) return CL_SUCCESS;
+    (*queue)->property_length = property - list + 1;
+    memcpy((*queue)->property_list, list, (*queue)->property_length * sizeof *list);
+    return CL_SUCCESS;
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *properties, cl_int *errcode_ret) {
+    ENTER();
+    cl_command_queue queue = NULL;
+    set_error(errcode_ret, create_queue(context, device, properties, &queue));
+    return queue;
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
+                                      cl_int *errcode_ret) {
+    ENTER();
+    cl_command_queue queue = NULL;
+    const cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, properties, 0};
+    set_error(errcode_ret, create_queue(context, device, list, &queue));
+    if (queue) queue->property_length = 0; // the application gave no list
+    return queue;
+}
+
+cl_int clRetainCommandQueue(cl_command_queue command_queue) {
+    ENTER();
+    return object_retain(command_queue, OBJECT_QUEUE);
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue command_queue) {
+    ENTER();
+    REQUIRE_HANDLE(command_queue, OBJECT_QUEUE);
+    pool_flush(command_queue->pool);
+    return object_release(command_queue, OBJECT_QUEUE);
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name, size_t param_value_size,
+                             void *param_value, size_t *param_value_size_ret) {
+    ENTER();
+    REQUIRE_HANDLE(command_queue, OBJECT_QUEUE);
+    const InfoSink *sink = &(InfoSink){command_queue, param_value_size, param_value, param_value_size_ret};
+    switch (param_name) {
+    case CL_QUEUE_CONTEXT: return info_pointer(sink, command_queue->object.context);
+    case CL_QUEUE_DEVICE: return info_pointer(sink, command_queue->device);
+    case CL_QUEUE_REFERENCE_COUNT: return info_uint(sink, object_reference_count(command_queue));
+    case CL_QUEUE_PROPERTIES: return info_ulong(sink, command_queue->properties);
+    case CL_QUEUE_PROPERTIES_ARRAY:
+        return info_bytes(sink, command_queue->property_list,
+                          command_queue->property_length * sizeof(cl_queue_properties));
+    case CL_QUEUE_DEVICE_DEFAULT: return info_pointer(sink, NULL);
+    case CL_QUEUE_SIZE: return FAIL(command_queue, CL_INVALID_COMMAND_QUEUE, "only a device queue has a size");
+    default: return info_unknown(sink, param_name);
+    }
+}
+
+cl_int clSetCommandQueueProperty(cl_command_queue command_queue, cl_command_queue_properties properties, cl_bool enable,
+                                 cl_command_queue_properties *old_properties) {
+    ENTER();
+    REQUIRE_HANDLE(command_queue, OBJECT_QUEUE);
+    TRY(check_flags(command_queue->object.context, properties));
+    cl_command_queue_properties old = command_queue->properties;
+    cl_command_queue_properties new = enable ? old | properties : old & ~properties;
+    if ((old ^ new) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) TRY(queue_finish(command_queue));
+    command_queue->properties = new;
+    if (old_properties) *old_properties = old;
+    return CL_SUCCESS;
+}
+
+cl_int clFlush(cl_command_queue command_queue) {
+    ENTER();
+    REQUIRE_HANDLE(command_queue, OBJECT_QUEUE);
+    pool_flush(command_queue->pool);
+    return CL_SUCCESS;
+}
+
+cl_int clFinish(cl_command_queue command_queue) {
+    ENTER();
+    REQUIRE_HANDLE(command_queue, OBJECT_QUEUE);
+    return queue_finish(command_queue);
+}

@@ -1,0 +1,56 @@
+// Contexts.
+#include "runtime/context.h"
+
+#include "device/allocate.h"
+#include "runtime/error.h"
+
+typedef struct ContextFarewell {
+    ContextDestructor callback;
+    void *user_data;
+    struct ContextFarewell *next;
+} ContextFarewell;
+
+static void destroy_context(void *object) {
+    cl_context context = object;
+    for (ContextFarewell *farewell = context->farewells, *next; farewell; farewell = next) {
+        next = farewell->next;
+        farewell->callback(context, farewell->user_data);
+        deallocate(farewell);
+    }
+    for (cl_uint i = 0; i < context->device_count; i++) object_drop(context->devices[i]);
+    deallocate((void *)context->devices);
+    deallocate(context->properties);
+}
+
+bool context_has_device(cl_context context, cl_device_id device) {
+    for (cl_uint i = 0; i < context->device_count; i++)
+        if (context->devices[i] == device) return true;
+    return false;
+}
+
+cl_int context_create(const cl_context_properties *properties, size_t property_length, const cl_device_id *devices,
+                      cl_uint device_count, cl_context *context) {
+    cl_context made = object_create(sizeof *made, OBJECT_CONTEXT, NULL, destroy_context);
+    if (!made) return OUT_OF_MEMORY(NULL);
+    made->devices = (cl_device_id *)allocate_array(device_count, sizeof(cl_device_id));
+    made->properties = duplicate(properties, property_length * sizeof *properties);
+    made->property_length = property_length;
+    if (!made->devices || !made->properties) {
+        object_drop(made);
+        return OUT_OF_MEMORY(NULL);
+    }
+    for (cl_uint i = 0; i < device_count; i++)
+        if (!context_has_device(made, devices[i])) made->devices[made->device_count++] = object_hold(devices[i]);
+    *context = made;
+    return CL_SUCCESS;
+}
+
+cl_int context_add_destructor(cl_context context, ContextDestructor callback, void *user_data) {
+    ContextFarewell *farewell = allocate(sizeof *farewell);
+    if (!farewell) return OUT_OF_MEMORY(context);
+    object_lock(context);
+    *farewell = (ContextFarewell){callback, user_data, context->farewells};
+    context->farewells = farewell;
+    object_unlock(context);
+    return CL_SUCCESS;
+}

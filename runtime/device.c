@@ -1,0 +1,27 @@
+// The platform and its root device, which last for good.
+#include "runtime/device.h"
+
+#include "device/limits.h"
+
+#include <pthread.h>
+
+static struct _cl_platform_id platform = {{.dispatch = &dispatch_table, OBJECT_PLATFORM, 1, 1}};
+static struct _cl_device_id root = {.object = {.dispatch = &dispatch_table, OBJECT_DEVICE, 1, 1}};
+
+cl_platform_id the_platform(void) { return &platform; }
+
+static void measure_root(void) {
+    root.cores = device_limits()->cores;
+    root.compute_units = device_limits()->compute_units;
+}
+
+cl_device_id root_device(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, measure_root);
+    return &root;
+}
+
+bool device_descends_from(cl_device_id device, cl_device_id ancestor) {
+    while (device && device != ancestor) device = device->parent;
+    return device;
+}

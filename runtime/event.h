@@ -1,0 +1,73 @@
+// Events: a status that only falls, the callbacks that watch it, and the commands that depend on it.
+#pragma once
+
+#include "runtime/command.h"
+
+typedef void(CL_CALLBACK *EventCallback)(cl_event event, cl_int status, void *user_data);
+
+// Says that `dependent` waits for the event in whose list it is. The dependent owns it.
+typedef struct Edge {
+    Command *dependent;
+    struct Edge *next;
+} Edge;
+
+struct _cl_event {
+    Object object;
+    cl_command_queue queue; // held; NULL for a user event
+    cl_command_type type;
+    atomic_int status;
+    atomic_bool has_sleepers;
+    atomic_bool has_listeners;
+    bool is_profiled;
+    unsigned generation;           // fork_generation when it was made
+    cl_ulong times[CL_QUEUED + 1]; // when it reached each status
+
+    // Guarded by event_lock.
+    Edge *dependents;
+    struct Listener *listeners;
+
+    // The rest is for commands alone.
+    const CommandClass *class;
+    const Enqueue *request; // until it is submitted
+    Task task;
+    atomic_uint obstacles; // what it still waits for
+    atomic_bool is_doomed; // one of those failed
+    void **holds;
+    size_t hold_count;
+    Edge *edges;
+
+    // Its place among the queue's unfinished commands, guarded by event_lock.
+    Command *earlier, *later;
+    uint64_t sequence;
+    bool awaits_all_earlier;
+    bool follows_failure; // a command before it failed while it was queued
+
+    _Alignas(16) unsigned char payload[];
+};
+
+// How many forks lie between the process that loaded the driver and this one.
+extern unsigned fork_generation;
+
+// With `extra_size` bytes of payload. NULL without memory.
+cl_event event_create(cl_context context, cl_command_queue queue, cl_command_type type, size_t extra_size);
+
+// The commands of a queue share its lock.
+static inline void event_lock(cl_event event) { object_lock(event->queue ? (void *)event->queue : event); }
+static inline void event_unlock(cl_event event) { object_unlock(event->queue ? (void *)event->queue : event); }
+
+// A command that was unfinished at a fork belongs to the parent. In the child it counts as failed.
+static inline bool event_is_inherited(cl_event event) { return event->queue && event->generation != fork_generation; }
+
+cl_int event_status(cl_event event);
+void event_set_status(cl_event event, cl_int status);
+// Wakes the threads and calls the callbacks that wait for the status now reached. Hold no lock.
+void event_announce(cl_event event);
+// Flushes for the sake of an unfinished command.
+void event_hasten(cl_event event);
+// Until the event has ended, or for about that long if the time is not 0. May return early.
+void event_sleep(cl_event event, long nanoseconds);
+
+cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback, void *user_data);
+
+// Disposes of a command's payload and drops its holds.
+void command_let_go(Command *command);

@@ -1,0 +1,211 @@
+// The command graph. A command counts its obstacles, and goes to its device's pool when the count reaches zero.
+// Wait lists and barriers are edges. "After all earlier commands" needs none: it means being first in the queue's list.
+// So adding a command and ending one both take constant time for each event named.
+#include "runtime/graph.h"
+
+#include "runtime/error.h"
+
+enum { THREADLESS_POLL_NANOSECONDS = 2000000 };
+
+static void run_command(Command *command);
+
+static void run_task(Task *task) {
+    current_entry_point = NULL;
+    run_command((Command *)((char *)task - offsetof(Command, task)));
+}
+
+// Returns whether that was the last one.
+static bool remove_obstacle(Command *command, bool failed) {
+    if (failed) atomic_store(&command->is_doomed, true);
+    if (atomic_fetch_sub(&command->obstacles, 1) != 1) return false;
+    event_set_status(command, CL_SUBMITTED);
+    event_announce(command);
+    return true;
+}
+
+// The thread that ended `source` may go on with the next command of the same queue. Any other needs a thread now.
+static void release_dependent(cl_event source, Command *dependent, bool failed) {
+    if (event_is_inherited(dependent) || !remove_obstacle(dependent, failed)) return;
+    Pool *pool = dependent->queue->pool;
+    bool same_queue = dependent->queue == source->queue;
+    pool_submit(pool, &dependent->task);
+    if (!same_queue) pool_flush(pool);
+}
+
+static void release_dependents(cl_event source, Edge *newest, bool failed) {
+    Edge *oldest = NULL;
+    for (Edge *edge = newest, *next; edge; edge = next) {
+        next = edge->next;
+        edge->next = oldest;
+        oldest = edge;
+    }
+    for (Edge *edge = oldest, *next; edge; edge = next) {
+        next = edge->next;
+        release_dependent(source, edge->dependent, failed);
+    }
+}
+
+// With the queue locked. Returns the command that was waiting to be first, if it now is.
+static Command *leave_queue(Command *command, bool failed) {
+    cl_command_queue queue = command->queue;
+    Command *earlier = command->earlier, *later = command->later;
+    *(earlier ? &earlier->later : &queue->first) = later;
+    *(later ? &later->earlier : &queue->last) = earlier;
+    if (queue->barrier == command) queue->barrier = NULL;
+    if (!later) return NULL;
+    later->follows_failure |= failed || command->follows_failure;
+    return !earlier && later->awaits_all_earlier ? later : NULL;
+}
+
+static void end_command(Command *command, cl_int status) {
+    bool failed = status < CL_COMPLETE;
+    event_lock(command);
+    Command *now_first = leave_queue(command, failed);
+    bool first_is_doomed = now_first && now_first->follows_failure;
+    Edge *dependents = command->dependents;
+    event_set_status(command, status);
+    event_unlock(command);
+
+    if (now_first) release_dependent(command, now_first, first_is_doomed);
+    release_dependents(command, dependents, failed);
+    event_announce(command);
+    object_drop(command);
+}
+
+typedef struct Call {
+    Command *command;
+    cl_int result;
+} Call;
+
+static void call_run(void *data) {
+    Call *call = data;
+    call->result = call->command->class->run(call->command->payload, call->command->queue->pool);
+}
+
+static void run_command(Command *command) {
+    Call call = {command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST};
+    if (!atomic_load(&command->is_doomed)) {
+        event_set_status(command, CL_RUNNING);
+        event_announce(command);
+        call.result = CL_COMPLETE;
+        if (command->class->run && !worker_call(call_run, &call)) call.result = OUT_OF_MEMORY(command);
+        if (call.result != CL_COMPLETE) atomic_store(&command->queue->unreported_failure, call.result);
+    }
+    // First, so that whoever sees the command end also sees its memory objects go.
+    command_let_go(command);
+    end_command(command, call.result);
+}
+
+// The application's threads are not confined to a sub-device, and may hold locks that its callbacks want.
+static bool waiter_may_run(Command *command) {
+    return !command->queue->device->parent && !command->class->calls_application &&
+           !atomic_load(&command->has_listeners);
+}
+
+// With `source` locked.
+static void add_edge(cl_event source, Command *dependent, Edge *edge) {
+    cl_int status = event_status(source);
+    if (status < CL_COMPLETE) atomic_store(&dependent->is_doomed, true);
+    if (status <= CL_COMPLETE) return;
+    atomic_fetch_add(&dependent->obstacles, 1);
+    *edge = (Edge){dependent, source->dependents};
+    source->dependents = edge;
+}
+
+static void join_queue(Command *command, const Enqueue *request) {
+    cl_command_queue queue = command->queue;
+    bool is_barrier = command->type == CL_COMMAND_BARRIER;
+    bool is_fence = (is_barrier || command->type == CL_COMMAND_MARKER) && !request->wait_count;
+    object_lock(queue);
+    command->awaits_all_earlier = is_fence || queue_is_in_order(queue);
+    if (command->awaits_all_earlier && queue->last) atomic_fetch_add(&command->obstacles, 1);
+    if (!command->awaits_all_earlier && queue->barrier)
+        add_edge(queue->barrier, command, &command->edges[request->wait_count]);
+    if (is_barrier) queue->barrier = command;
+
+    command->sequence = ++queue->sequence;
+    command->earlier = queue->last;
+    *(queue->last ? &queue->last->later : &queue->first) = command;
+    queue->last = command;
+    object_unlock(queue);
+}
+
+void graph_add(Command *command, const Enqueue *request) {
+    object_hold(command);
+    command->task.run = run_task;
+    atomic_init(&command->obstacles, 1); // so that it cannot start before all are counted
+    for (cl_uint i = 0; i < request->wait_count; i++) {
+        event_lock(request->wait_list[i]);
+        add_edge(request->wait_list[i], command, &command->edges[i]);
+        event_unlock(request->wait_list[i]);
+    }
+    join_queue(command, request);
+    if (!remove_obstacle(command, false)) return;
+    if (request->blocking && waiter_may_run(command))
+        run_command(command);
+    else
+        pool_submit(command->queue->pool, &command->task);
+}
+
+bool graph_end_user_event(cl_event event, cl_int status) {
+    object_hold(event); // a thread that sees the status may release the event
+    event_lock(event);
+    bool was_open = event_status(event) > CL_COMPLETE;
+    Edge *dependents = event->dependents;
+    if (was_open) event_set_status(event, status);
+    event_unlock(event);
+    if (was_open) {
+        release_dependents(event, dependents, status < CL_COMPLETE);
+        event_announce(event);
+    }
+    object_drop(event);
+    return was_open;
+}
+
+// The oldest unfinished command, held, if it is no later than `sequence`.
+static Command *hold_first(cl_command_queue queue, uint64_t sequence) {
+    object_lock(queue);
+    Command *first = queue->first;
+    if (first && (first->sequence > sequence || event_is_inherited(first))) first = NULL;
+    object_hold(first);
+    object_unlock(queue);
+    return first;
+}
+
+static bool try_to_run(Command *command) {
+    if (!command || !waiter_may_run(command) || !pool_withdraw(command->queue->pool, &command->task)) return false;
+    run_command(command);
+    return true;
+}
+
+// A waiter runs only what it cannot return without: anything else might in turn be waiting for the waiter.
+static bool run_towards(Command *goal) {
+    if (!goal->awaits_all_earlier) return try_to_run(goal);
+    Command *first = hold_first(goal->queue, goal->sequence);
+    bool ran = try_to_run(first);
+    object_drop(first);
+    return ran;
+}
+
+cl_int graph_wait(cl_event event) {
+    while (event_status(event) > CL_COMPLETE) {
+        if (event->queue && run_towards(event)) continue;
+        bool is_attended = !event->queue || pool_flush(event->queue->pool);
+        event_sleep(event, is_attended ? 0 : THREADLESS_POLL_NANOSECONDS);
+    }
+    return event_status(event);
+}
+
+void graph_finish(cl_command_queue queue) {
+    object_lock(queue);
+    uint64_t sequence = queue->sequence;
+    Command *last = object_hold(queue->last);
+    bool last_ends_all = !last || last->awaits_all_earlier;
+    bool has_several = queue->first != last;
+    object_unlock(queue);
+
+    if (has_several && !queue_is_in_order(queue)) pool_flush(queue->pool);
+    if (last && last_ends_all) graph_wait(last);
+    object_drop(last);
+    for (Command *first; !last_ends_all && (first = hold_first(queue, sequence)); object_drop(first)) graph_wait(first);
+}

@@ -1,0 +1,42 @@
+// Command queues. Their commands' order is kept by graph.c.
+#include "runtime/queue.h"
+
+#include "runtime/error.h"
+#include "runtime/graph.h"
+
+static void destroy_queue(void *object) {
+    cl_command_queue queue = object;
+    object_drop(queue->device);
+}
+
+cl_int queue_create(cl_context context, cl_device_id device, cl_command_queue_properties properties,
+                    cl_command_queue *queue) {
+    Pool *pool = pool_for_cores(&device->cores, device->compute_units);
+    cl_command_queue made = pool ? object_create(sizeof *made, OBJECT_QUEUE, context, destroy_queue) : NULL;
+    if (!made) return OUT_OF_MEMORY(context);
+    made->device = object_hold(device);
+    made->pool = pool;
+    made->properties = properties;
+    *queue = made;
+    return CL_SUCCESS;
+}
+
+cl_int queue_check_usable(cl_command_queue queue) {
+    if (!fork_generation) return CL_SUCCESS;
+    object_lock(queue);
+    bool lost_work = queue->first && event_is_inherited(queue->first);
+    object_unlock(queue);
+    REQUIRE(!lost_work, queue, CL_OUT_OF_RESOURCES,
+            "the queue had unfinished commands when the process forked; call clFinish first, or make a new queue");
+    return CL_SUCCESS;
+}
+
+cl_int queue_take_failure(cl_command_queue queue) {
+    return atomic_load(&queue->unreported_failure) ? atomic_exchange(&queue->unreported_failure, 0) : CL_SUCCESS;
+}
+
+cl_int queue_finish(cl_command_queue queue) {
+    TRY(queue_check_usable(queue));
+    graph_finish(queue);
+    return queue_take_failure(queue);
+}
