@@ -27,7 +27,11 @@ static size_t next_stagger(void) {
 }
 
 static bool take_from_heap(Storage *storage, size_t size, size_t alignment) {
-    size_t stagger = size < SMALLEST_STAGGERED ? 0 : (next_stagger() % L1_WAY) & -alignment;
+    size_t stagger = 0;
+    if (size >= SMALLEST_STAGGERED && alignment < L1_WAY) {
+        stagger = (next_stagger() % L1_WAY) & -alignment;
+        alignment = L1_WAY;
+    }
     unsigned char *allocation = allocate_aligned(alignment, round_up(stagger + size, alignment));
     if (!allocation) return false;
     *storage = (Storage){.bytes = allocation + stagger, .allocation = allocation};
