@@ -1,5 +1,4 @@
 // Images as the host sees them: creation, views, transfers and maps.
-#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #include "tests/support/test.h"
 
 static const cl_image_format word = {CL_R, CL_UNSIGNED_INT32}, rgba = {CL_RGBA, CL_UNORM_INT8};

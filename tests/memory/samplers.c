@@ -1,5 +1,4 @@
 // Samplers as the host sees them.
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "tests/support/test.h"
 
 static void expect_settings(cl_sampler sampler, cl_bool normalised, cl_addressing_mode addressing,
