@@ -4,7 +4,9 @@
 file(GLOB_RECURSE identifying_files CONFIGURE_DEPENDS
   *.c *.cpp *.h *.txt
   ${PROJECT_SOURCE_DIR}/builtins/*
-  ${PROJECT_SOURCE_DIR}/device/features.*
+  ${PROJECT_SOURCE_DIR}/device/features.h
+  ${PROJECT_SOURCE_DIR}/device/limits.h
+  ${PROJECT_SOURCE_DIR}/device/printf_values.h
   ${PROJECT_SOURCE_DIR}/device/kernel_abi.h)
 add_custom_command(OUTPUT build_id.c
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=build_id.c "-DSALT=${PROJECT_VERSION} ${LLVM_PACKAGE_VERSION}"
@@ -16,13 +18,24 @@ add_custom_command(OUTPUT build_id.c
 add_library(weftcl-protocol STATIC protocol.c build_id.c)
 set_target_properties(weftcl-protocol PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
+# This object is linked into kernels, so none of the build's own flags may reach it.
+set(support_source ${CMAKE_CURRENT_SOURCE_DIR}/native/support.c)
+set(support_object ${CMAKE_CURRENT_BINARY_DIR}/support.o)
+add_custom_command(OUTPUT ${support_object}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang -O2 -Wall -Wextra -Werror -fPIC -ffreestanding -fvisibility=hidden
+          -c ${support_source} -o ${support_object}
+  DEPENDS ${support_source}
+  VERBATIM)
+set_source_files_properties(native/shared_object.c PROPERTIES
+  OBJECT_DEPENDS ${support_object} COMPILE_DEFINITIONS SUPPORT_OBJECT="${support_object}")
+set_source_files_properties(program/front_end.c PROPERTIES
+  COMPILE_DEFINITIONS CLANG_HEADER_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/protocol.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/protocol.c ${support_source})
 add_executable(weftcl-compiler ${sources})
 set_target_properties(weftcl-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR})
 target_include_directories(weftcl-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_compile_definitions(weftcl-compiler PRIVATE
-  CLANG_HEADER_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
 # The bridge only forwards calls, and LLVM's headers are slow to optimise.
 target_compile_options(weftcl-compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -fno-exceptions>)
 

@@ -1,2 +1,18 @@
-// weftcl-compiler: the program in which the driver compiles kernels.
-int main(void) { return 1; }
+// weftcl-compiler: the program in which the driver compiles kernels, and two commands for work on it.
+#include "compiler/job.h"
+#include "compiler/server/server.h"
+#include "compiler/show_command.h"
+
+#include <string.h>
+
+int main(int argc, char **argv) {
+    const char *command = argc > 1 ? argv[1] : "";
+    if (strcmp(command, "serve") == 0) return run_server();
+    if (strcmp(command, "show") == 0) return run_show_command(argc - 1, argv + 1);
+    if (strcmp(command, "passes") == 0) return run_pass_command(argc - 1, argv + 1);
+    (void)fputs("weftcl-compiler is a private part of WeftCL, which starts it when needed.\n"
+                "  weftcl-compiler show     compiles a source file and prints one of the stages\n"
+                "  weftcl-compiler passes   runs chosen passes on textual IR\n",
+                stderr);
+    return 2;
+}

@@ -112,7 +112,6 @@ static void carry_request(Wire *wire, void *record) {
     if (!request->input_count) fail(wire, DECODE_DAMAGED);
     request->headers =
         carry_array(wire, request->headers, &request->header_count, sizeof(EmbeddedHeader), carry_header);
-    CARRY(wire, request->local_memory_limit);
     carry_text(wire, &request->kernel);
     carry_text(wire, &request->instruction_set);
     CARRY(wire, request->code.variant);

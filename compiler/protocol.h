@@ -48,7 +48,6 @@ typedef struct HelperRequest {
     size_t input_count;
     const EmbeddedHeader *headers;
     size_t header_count;
-    uint64_t local_memory_limit;
     const char *kernel;
     const char *instruction_set;
     CodeOptions code;

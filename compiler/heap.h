@@ -1,0 +1,20 @@
+// Memory that lasts until the process ends, which is after one request. Running out of it ends the process too.
+#pragma once
+
+#include <stddef.h>
+
+// The exit status that tells the server what happened.
+enum { EXIT_OUT_OF_MEMORY = 3 };
+
+_Noreturn void exit_out_of_memory(void);
+
+// Zeroed.
+void *heap_array(size_t count, size_t size);
+char *heap_text(const char *text, size_t length);
+__attribute__((format(printf, 1, 2))) char *heap_format(const char *format, ...);
+
+// Makes room for one more item in an array that only ever grows through this function.
+void *heap_grow(void *items, size_t count, size_t size);
+#define APPEND(items, count, ...)                                                                                      \
+    ((items) = (__typeof__(items))heap_grow((void *)(items), count, sizeof(__typeof__(*(items)))),                     \
+     (items)[(count)++] = (__VA_ARGS__))

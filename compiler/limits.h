@@ -1,0 +1,11 @@
+// What one request to the compiler may take. These are macros, so that messages can spell them.
+#pragma once
+
+#define SOURCE_LIMIT_MIB 256
+#define MEMORY_LIMIT_MIB 4096
+#define STACK_LIMIT_MIB 64
+#define TIME_LIMIT_SECONDS 120 // of processor time
+#define IDLE_SECONDS 30        // after which the helper leaves
+
+#define SPELL(macro) SPELL_TOKEN(macro)
+#define SPELL_TOKEN(token) #token

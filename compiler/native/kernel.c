@@ -1,0 +1,53 @@
+// One kernel of an executable, from portable bitcode to its shared object.
+#include "compiler/native/kernel.h"
+
+#include "compiler/bridge/modules.h"
+#include "compiler/native/shared_object.h"
+#include "compiler/program/portable.h"
+#include "compiler/program/symbols.h"
+
+#include <llvm-c/DebugInfo.h>
+
+// All variables stay, because the layout of the shared ones depends on them.
+static bool load_kernel(LLVMModuleRef module, LLVMValueRef kernel) {
+    SymbolGraph graph = symbol_graph(module);
+    if (symbols_reached(&graph, kernel).is_damaged || !module_skip_unread_functions(module)) return false;
+    for (LLVMValueRef function = LLVMGetFirstFunction(module), next = NULL; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (function != kernel && !LLVMGetFirstUse(function)) LLVMDeleteFunction(function);
+    }
+    LLVMStripModuleDebugInfo(module);
+    return true;
+}
+
+HelperStatus open_job(const HelperRequest *request, Job *job) {
+    job->context = open_context(job->errors);
+    job->module = read_portable_lazily(job->context, request->inputs[0], job->errors);
+    if (!job->module) return HELPER_BAD_BITCODE;
+    job->kernel = LLVMGetNamedFunction(job->module, request->kernel);
+    if (!job->kernel || !is_kernel(job->kernel)) {
+        (void)fprintf(job->errors, "error: the program has no kernel '%s'\n", request->kernel);
+        return HELPER_FAILED;
+    }
+    if (!load_kernel(job->module, job->kernel)) return HELPER_BAD_BITCODE;
+
+    job->options = (JobOptions){
+        .variant = request->code.variant,
+        .width = request->code.width,
+        .sub_group_size = request->code.sub_group_size,
+        .optimise = !has_effect(job->kernel, EFFECT_NO_OPTIMISATION),
+        .flush_subnormals = has_effect(job->kernel, EFFECT_FLUSH_SUBNORMALS),
+        .verify = request->code.verify,
+    };
+    job->target = open_target(request->instruction_set, job->options.optimise, job->errors);
+    return job->target ? HELPER_OK : HELPER_FAILED;
+}
+
+HelperStatus make_kernel(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report) {
+    Job job = {.report = report, .errors = log};
+    HelperStatus status = open_job(request, &job);
+    if (status != HELPER_OK) return status;
+    if (!compile_kernel(&job)) return HELPER_FAILED;
+    reply->output = make_shared_object(job.target, job.module, log);
+    return reply->output.data ? HELPER_OK : HELPER_FAILED;
+}

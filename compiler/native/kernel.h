@@ -1,0 +1,11 @@
+// One kernel of an executable, from portable bitcode to its shared object.
+#pragma once
+
+#include "compiler/job.h"
+#include "compiler/protocol.h"
+
+// Loads the kernel and what it reaches, and nothing else of the program. The job's streams must be set.
+HelperStatus open_job(const HelperRequest *request, Job *job);
+
+// REQUEST_KERNEL.
+HelperStatus make_kernel(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report);

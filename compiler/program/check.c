@@ -1,0 +1,95 @@
+// Finds what would keep a module's kernels from running.
+#include "compiler/program/check.h"
+
+#include "compiler/heap.h"
+#include "compiler/library.h"
+#include "compiler/program/layout.h"
+#include "compiler/program/portable.h"
+#include "device/limits.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+typedef struct Check {
+    SymbolGraph *graph;
+    FILE *log;
+    bool *was_checked; // for each symbol
+    bool passed;
+} Check;
+
+__attribute__((format(printf, 3, 4))) static void complain(Check *check, LLVMValueRef place, const char *format, ...) {
+    check->passed = false;
+    if (!check->log) return;
+    if (place && LLVMIsAInstruction(place) && LLVMGetDebugLocLine(place)) {
+        unsigned length = 0;
+        const char *file = LLVMGetDebugLocFilename(place, &length);
+        (void)fprintf(check->log, "%.*s:%u:%u: ", (int)length, file, LLVMGetDebugLocLine(place), LLVMGetDebugLocColumn(place));
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fputs("error: ", check->log);
+    (void)vfprintf(check->log, format, arguments);
+    (void)fputc('\n', check->log);
+    va_end(arguments);
+}
+
+static bool is_undefined(LLVMValueRef value) {
+    if (!LLVMIsDeclaration(value)) return false;
+    if (!LLVMIsAFunction(value)) return true;
+    const char *name = symbol_name(value);
+    return !LLVMGetIntrinsicID(value) && strcmp(name, "printf") != 0 && !library_defines(name, strlen(name));
+}
+
+static void check_symbols(Check *check, const Reach *reach) {
+    for (size_t i = 0; i < reach->count; i++) {
+        const Symbol *symbol = reach->symbols[i];
+        bool *was_checked = &check->was_checked[symbol - check->graph->symbols];
+        if (*was_checked) continue;
+        *was_checked = true;
+        if (symbol->assembly)
+            complain(check, symbol->assembly, "'%s' uses inline assembly, which is not supported", source_name(symbol->value));
+        for (size_t r = 0; r < symbol->reference_count; r++) {
+            const Reference *reference = &symbol->references[r];
+            LLVMValueRef target = reference->target->value;
+            if (is_undefined(target))
+                complain(check, reference->user, "undefined %s '%s', used by '%s'", LLVMIsAFunction(target) ? "function" : "variable",
+                         source_name(target), source_name(symbol->value));
+        }
+    }
+}
+
+static void check_kernel(Check *check, LLVMValueRef kernel) {
+    Reach reach = symbols_reached(check->graph, kernel);
+    check_symbols(check, &reach);
+    if (reach.recursion)
+        complain(check, reach.recursion->user, "kernel '%s' calls '%s' recursively, which OpenCL C does not allow",
+                 source_name(kernel), source_name(reach.recursion->target->value));
+    uint64_t local_size = layout_local_variables(&reach).size;
+    if (local_size > LIMIT_LOCAL_MEMORY)
+        complain(check, NULL, "kernel '%s' needs %" PRIu64 " bytes of local memory, but CL_DEVICE_LOCAL_MEM_SIZE is %d",
+                 source_name(kernel), local_size, LIMIT_LOCAL_MEMORY);
+}
+
+static void check_program_variables(Check *check) {
+    VariableLayout layout = layout_program_variables(check->graph->module);
+    for (size_t i = 0; i < layout.count; i++) {
+        const Slot *slot = &layout.slots[i];
+        Reach reach = symbols_reached(check->graph, slot->variable);
+        check_symbols(check, &reach);
+        if (slot->size > LIMIT_PROGRAM_VARIABLE)
+            complain(check, NULL, "variable '%s' takes %" PRIu64 " bytes, but CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE is %d",
+                     source_name(slot->variable), slot->size, LIMIT_PROGRAM_VARIABLE);
+    }
+}
+
+bool check_executable(SymbolGraph *graph, FILE *log) {
+    Check check = {graph, log, heap_array(graph->count, sizeof(bool)), true};
+    for (LLVMValueRef function = LLVMGetFirstFunction(graph->module); function; function = LLVMGetNextFunction(function))
+        if (is_kernel(function)) check_kernel(&check, function);
+    check_program_variables(&check);
+    size_t assembly_length = 0;
+    LLVMGetModuleInlineAsm(graph->module, &assembly_length);
+    if (assembly_length) complain(&check, NULL, "the program holds assembly, which is not supported");
+    return check.passed;
+}

@@ -1,0 +1,192 @@
+// Describes kernels from their signatures, Clang's metadata, and what they reach.
+#include "compiler/program/describe.h"
+
+#include "compiler/heap.h"
+#include "compiler/program/layout.h"
+#include "compiler/program/portable.h"
+
+#include <CL/cl.h>
+#include <fnmatch.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+// The built-ins through which a kernel can tell where its group begins and ends.
+static const char *const group_builtins[] = {
+    "get_local_*", "get_enqueued_*", "get_group_id", "get_num_groups", "barrier", "*work_group_*", "*sub_group*", "wait_group_events",
+};
+
+// One operand of a piece of the kernel's metadata, or null.
+static LLVMValueRef metadata_operand(LLVMValueRef kernel, const char *name, unsigned index) {
+    LLVMContextRef context = LLVMGetValueContext(kernel);
+    unsigned kind = LLVMGetMDKindIDInContext(context, name, strlen(name));
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
+    LLVMValueRef node = NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
+            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
+}
+
+static const char *metadata_text(LLVMValueRef kernel, const char *name, unsigned index) {
+    LLVMValueRef operand = metadata_operand(kernel, name, index);
+    unsigned length = 0;
+    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
+    return heap_text(text, length);
+}
+
+static uint32_t metadata_number(LLVMValueRef kernel, const char *name, unsigned index) {
+    LLVMValueRef operand = metadata_operand(kernel, name, index);
+    return operand && LLVMIsAConstantInt(operand) ? (uint32_t)LLVMConstIntGetZExtValue(operand) : 0;
+}
+
+static LLVMAttributeRef parameter_attribute(LLVMValueRef kernel, unsigned index, const char *name) {
+    return LLVMGetEnumAttributeAtIndex(kernel, index + 1, LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+static ArgumentKind argument_kind(LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind) {
+        const char *name = LLVMGetTargetExtTypeName(type);
+        if (strcmp(name, "spirv.Image") == 0) return ARGUMENT_IMAGE;
+        if (strcmp(name, "spirv.Sampler") == 0) return ARGUMENT_SAMPLER;
+    }
+    if (LLVMGetTypeKind(type) != LLVMPointerTypeKind) return ARGUMENT_VALUE;
+    switch (LLVMGetPointerAddressSpace(type)) {
+    case SPIR_PRIVATE: return ARGUMENT_VALUE;
+    case SPIR_CONSTANT: return ARGUMENT_CONSTANT;
+    case SPIR_LOCAL: return ARGUMENT_LOCAL;
+    default: return ARGUMENT_GLOBAL;
+    }
+}
+
+static uint32_t address_qualifier(ArgumentKind kind) {
+    switch (kind) {
+    case ARGUMENT_GLOBAL:
+    case ARGUMENT_IMAGE: return CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    case ARGUMENT_CONSTANT: return CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    case ARGUMENT_LOCAL: return CL_KERNEL_ARG_ADDRESS_LOCAL;
+    default: return CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    }
+}
+
+static uint32_t access_qualifier(const char *word) {
+    if (strcmp(word, "read_only") == 0) return CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    if (strcmp(word, "write_only") == 0) return CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+    return strcmp(word, "read_write") == 0 ? CL_KERNEL_ARG_ACCESS_READ_WRITE : CL_KERNEL_ARG_ACCESS_NONE;
+}
+
+static uint32_t type_qualifier(const char *words) {
+    return (strstr(words, "const") ? CL_KERNEL_ARG_TYPE_CONST : 0) | (strstr(words, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
+           (strstr(words, "volatile") ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
+}
+
+// Gives the argument the next place in the block.
+static void place_argument(LLVMValueRef kernel, unsigned index, ArgumentDescription *argument, uint64_t *block_size) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
+    LLVMAttributeRef by_value = parameter_attribute(kernel, index, "byval");
+    LLVMAttributeRef aligned = by_value ? parameter_attribute(kernel, index, "align") : NULL;
+    LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
+    uint64_t alignment = LLVMABIAlignmentOfType(layout, type);
+    if (aligned && LLVMGetEnumAttributeValue(aligned) > alignment) alignment = LLVMGetEnumAttributeValue(aligned);
+    uint64_t offset = saturating_sum(*block_size, -*block_size % alignment), size = LLVMABISizeOfType(layout, type);
+    argument->offset = (uint32_t)offset;
+    argument->size = (uint32_t)size;
+    *block_size = saturating_sum(offset, size);
+}
+
+static void describe_arguments(LLVMValueRef kernel, KernelDescription *description) {
+    description->argument_count = LLVMCountParams(kernel);
+    ArgumentDescription *arguments = heap_array(description->argument_count, sizeof *arguments);
+    description->arguments = arguments;
+    for (unsigned i = 0; i < description->argument_count; i++) {
+        ArgumentKind kind = argument_kind(LLVMTypeOf(LLVMGetParam(kernel, i)));
+        arguments[i] = (ArgumentDescription){
+            .name = metadata_text(kernel, "kernel_arg_name", i),
+            .type_name = metadata_text(kernel, kind == ARGUMENT_IMAGE ? "kernel_arg_base_type" : "kernel_arg_type", i),
+            .kind = kind,
+            .address_qualifier = address_qualifier(kind),
+            .access_qualifier = access_qualifier(metadata_text(kernel, "kernel_arg_access_qual", i)),
+            .type_qualifier = type_qualifier(metadata_text(kernel, "kernel_arg_type_qual", i)),
+        };
+        place_argument(kernel, i, &arguments[i], &description->argument_block_size);
+        if (kind == ARGUMENT_LOCAL) description->observes_groups = true;
+    }
+}
+
+static const char *type_name(LLVMTypeRef type, bool is_signed) {
+    static const char *const integers[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVectorTypeKind: return heap_format("%s%u", type_name(LLVMGetElementType(type), is_signed), LLVMGetVectorSize(type));
+    case LLVMHalfTypeKind: return "half";
+    case LLVMFloatTypeKind: return "float";
+    case LLVMDoubleTypeKind: return "double";
+    case LLVMIntegerTypeKind: {
+        unsigned size = LLVMGetIntTypeWidth(type) / 8;
+        return size <= 8 && integers[size] ? heap_format("%s%s", is_signed ? "" : "u", integers[size]) : "";
+    }
+    default: return "";
+    }
+}
+
+// Each attribute comes with a space before it.
+static const char *numeric_attribute(LLVMValueRef kernel, const char *name) {
+    if (!metadata_operand(kernel, name, 0)) return "";
+    const char *numbers = "";
+    for (unsigned i = 0; metadata_operand(kernel, name, i); i++)
+        numbers = heap_format("%s%s%u", numbers, i ? "," : "", metadata_number(kernel, name, i));
+    return heap_format(" %s(%s)", name, numbers);
+}
+
+static const char *attributes_of(LLVMValueRef kernel) {
+    LLVMValueRef hinted = metadata_operand(kernel, "vec_type_hint", 0);
+    const char *hint = hinted ? heap_format(" vec_type_hint(%s)", type_name(LLVMTypeOf(hinted), metadata_number(kernel, "vec_type_hint", 1))) : "";
+    const char *all = heap_format("%s%s%s%s", hint, numeric_attribute(kernel, "work_group_size_hint"),
+                                  numeric_attribute(kernel, "reqd_work_group_size"), numeric_attribute(kernel, "intel_reqd_sub_group_size"));
+    return all + (*all == ' ');
+}
+
+static bool needs_uniform_groups(LLVMValueRef kernel) {
+    static const char name[] = "uniform-work-group-size";
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, name, strlen(name));
+    unsigned length = 0;
+    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return strcmp(heap_text(value, length), "true") == 0;
+}
+
+static void describe_calls(const Reach *reach, KernelDescription *description) {
+    for (size_t i = 0; i < reach->count; i++) {
+        if (!LLVMIsDeclaration(reach->symbols[i]->value)) continue;
+        const char *name = source_name(reach->symbols[i]->value);
+        if (strcmp(name, "printf") == 0) description->prints = true;
+        for (size_t b = 0; b < sizeof group_builtins / sizeof *group_builtins; b++)
+            if (fnmatch(group_builtins[b], name, 0) == 0) description->observes_groups = true;
+    }
+}
+
+static KernelDescription describe_kernel(SymbolGraph *graph, LLVMValueRef kernel) {
+    Reach reach = symbols_reached(graph, kernel);
+    VariableLayout locals = layout_local_variables(&reach);
+    KernelDescription description = {
+        .name = symbol_name(kernel),
+        .attributes = attributes_of(kernel),
+        .local_size = locals.size,
+        .private_size = reach.symbols[reach.count - 1]->stack_size,
+        .required_sub_group_size = metadata_number(kernel, "intel_reqd_sub_group_size", 0),
+        .has_argument_info = has_effect(kernel, EFFECT_ARGUMENT_INFO),
+        .needs_uniform_groups = needs_uniform_groups(kernel),
+        .observes_groups = locals.count != 0,
+    };
+    for (unsigned i = 0; i < 3; i++) description.required_group_size[i] = metadata_number(kernel, "reqd_work_group_size", i);
+    describe_arguments(kernel, &description);
+    describe_calls(&reach, &description);
+    return description;
+}
+
+void describe_executable(SymbolGraph *graph, HelperReply *reply) {
+    KernelDescription *kernels = NULL;
+    for (LLVMValueRef function = LLVMGetFirstFunction(graph->module); function; function = LLVMGetNextFunction(function))
+        if (is_kernel(function)) APPEND(kernels, reply->kernel_count, describe_kernel(graph, function));
+    reply->kernels = kernels;
+    reply->variables_size = layout_program_variables(graph->module).size;
+}

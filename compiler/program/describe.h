@@ -1,0 +1,8 @@
+// Tells the driver what it needs to know of a program before any kernel is compiled.
+#pragma once
+
+#include "compiler/program/symbols.h"
+#include "compiler/protocol.h"
+
+// Fills in the reply's kernels and the size of its variables, for a portable module that passed its checks.
+void describe_executable(SymbolGraph *graph, HelperReply *reply);

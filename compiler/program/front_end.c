@@ -1,0 +1,139 @@
+// OpenCL C source to a portable module: decides what Clang is told, and tidies what it makes.
+#include "compiler/program/front_end.h"
+
+#include "compiler/bridge/clang.h"
+#include "compiler/embed.h"
+#include "compiler/heap.h"
+#include "compiler/program/portable.h"
+#include "device/features.h"
+#include "device/limits.h"
+
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+// Files that exist only in memory have paths that begin like this.
+#define IN_MEMORY "/<"
+#define BASE_HEADER_PATH IN_MEMORY "built-in>/opencl-c-base.h"
+#define EMBEDDED_FOLDER IN_MEMORY "headers>"
+
+// As a system header it draws no warnings, and programs may repeat its typedefs.
+EMBED_FILE(base_header, "#pragma clang system_header\\n#line 1\\n", CLANG_HEADER_DIR "/opencl-c-base.h");
+
+#define ENABLE(name, ...) ",+" #name
+#define DEFINE(name, ...) "-D" #name,
+
+static const char *const fixed_arguments[] = {
+    "-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=CL1.2",
+    // The IR is that of an optimising build, whatever the options: the compiler's core runs all passes.
+    "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free",
+    // Kernels cast pointers freely, and other drivers let them.
+    "-relaxed-aliasing",
+    "-cl-kernel-arg-info",
+    "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins", "-include", BASE_HEADER_PATH,
+    "-I", EMBEDDED_FOLDER,
+    "-ferror-limit", "20", "-Wno-invalid-source-encoding", "-Wno-null-character",
+    "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__",
+    "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
+    // Clang defines only the macros that it knows, and some only from OpenCL C 2.0 on.
+    WEFT_LANGUAGE_EXTENSIONS(DEFINE)
+};
+static const char *const feature_macros[] = {WEFT_LANGUAGE_FEATURES(DEFINE)};
+
+// Most drivers have an older Clang, in which these are warnings.
+static const char *const lenient_arguments[] = {
+    "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+};
+
+typedef struct Arguments {
+    const char **items;
+    size_t count;
+} Arguments;
+
+static void add(Arguments *arguments, const char *argument) { APPEND(arguments->items, arguments->count, argument); }
+
+static void add_all(Arguments *arguments, const char *const *items, size_t count) {
+    for (size_t i = 0; i < count; i++) add(arguments, items[i]);
+}
+#define ADD_TABLE(arguments, table) add_all(arguments, table, sizeof(table) / sizeof *(table))
+
+static Arguments make_arguments(const Translation *translation) {
+    const BuildOptions *options = translation->options;
+    Arguments arguments = {0};
+    ADD_TABLE(&arguments, fixed_arguments);
+    if (options->language_version >= 300) ADD_TABLE(&arguments, feature_macros);
+    if (options->language_version >= 200)
+        add(&arguments, heap_format("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", LIMIT_PROGRAM_VARIABLE));
+    if (!(options->effects & EFFECT_STRICT_WARNINGS)) ADD_TABLE(&arguments, lenient_arguments);
+    add(&arguments, options->effects & EFFECT_FREE_CONTRACTION ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on");
+    if (translation->with_lines) add(&arguments, "-debug-info-kind=line-tables-only");
+    if (!translation->with_names) add(&arguments, "-discard-value-names");
+    add_all(&arguments, options->clang_arguments, options->clang_argument_count);
+    add(&arguments, "-I.");
+    return arguments;
+}
+
+static void look_for_clock(Translation *translation, const char *text, size_t size) {
+    static const char *const macros[] = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
+    for (size_t i = 0; i < sizeof macros / sizeof *macros; i++)
+        if (size && memmem(text, size, macros[i], strlen(macros[i]))) translation->reads_clock = true;
+}
+
+static void record_file(void *observer, const ClangFile *file) {
+    Translation *translation = observer;
+    if (strncmp(file->path, IN_MEMORY, strlen(IN_MEMORY)) == 0) return;
+    IncludedFile included = {.path = heap_format("%s", file->path), .exists = file->text != NULL};
+    if (included.exists) {
+        XXH128_hash_t hash = XXH3_128bits(file->text, file->size);
+        included.hash_low = hash.low64;
+        included.hash_high = hash.high64;
+        look_for_clock(translation, file->text, file->size);
+    }
+    APPEND(translation->includes, translation->include_count, included);
+}
+
+static ClangFile *make_files(Translation *translation) {
+    ClangFile *files = heap_array(1 + translation->header_count, sizeof *files);
+    files[0] = (ClangFile){BASE_HEADER_PATH, base_header, (size_t)(base_header_end - base_header)};
+    for (size_t i = 0; i < translation->header_count; i++) {
+        const EmbeddedHeader *header = &translation->headers[i];
+        const char *path = header->name[0] == '/' ? header->name : heap_format(EMBEDDED_FOLDER "/%s", header->name);
+        files[1 + i] = (ClangFile){path, header->text.data, header->text.size};
+        look_for_clock(translation, header->text.data, header->text.size);
+    }
+    return files;
+}
+
+static void tidy(LLVMModuleRef module) {
+    // C leaves a plain `inline` function to be defined elsewhere. Kernels' authors expect it to be enough.
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage) LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+
+    // Lists such as llvm.used would keep alive what no kernel needs.
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module), next = NULL; variable; variable = next) {
+        next = LLVMGetNextGlobal(variable);
+        if (LLVMGetLinkage(variable) == LLVMAppendingLinkage) LLVMDeleteGlobal(variable);
+    }
+}
+
+LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation) {
+    Arguments arguments = make_arguments(translation);
+    for (size_t i = 0; i < arguments.count; i++) look_for_clock(translation, arguments.items[i], strlen(arguments.items[i]));
+    look_for_clock(translation, translation->source.data, translation->source.size);
+    ClangRun run = {
+        .arguments = arguments.items,
+        .argument_count = arguments.count,
+        .source = {"<source>", translation->source.data, translation->source.size},
+        .files = make_files(translation),
+        .file_count = 1 + translation->header_count,
+        .log = translation->log,
+        .saw_file = record_file,
+        .observer = translation,
+    };
+    LLVMModuleRef module = clang_compile(context, &run);
+    if (!module) return NULL;
+    tidy(module);
+    record_effects(module, translation->options->effects);
+    return module;
+}

@@ -1,0 +1,25 @@
+// OpenCL C source to a portable module: spir64, with no pass run and no built-in linked.
+#pragma once
+
+#include "compiler/program/options.h"
+#include "compiler/protocol.h"
+
+#include <llvm-c/Core.h>
+
+typedef struct Translation {
+    ByteSpan source;
+    const EmbeddedHeader *headers;
+    size_t header_count;
+    const BuildOptions *options;
+    bool with_lines; // instructions know their place in the source
+    bool with_names; // values keep their names, for people who read the IR
+    FILE *log; // or null
+
+    // What the result depends on, beside the above.
+    IncludedFile *includes;
+    size_t include_count;
+    bool reads_clock;
+} Translation;
+
+// Null if the source has errors.
+LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation);

@@ -1,0 +1,150 @@
+// Reads build options. Only those in the tables reach Clang, whose own could load plug-ins or write files.
+#include "compiler/program/options.h"
+
+#include "compiler/heap.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { STAGE_ANY = STAGE_COMPILE | STAGE_LINK };
+
+static const struct Flag {
+    const char *name;
+    unsigned stages;
+    bool is_for_clang;
+    unsigned effects;
+} flags[] = {
+    {"-cl-single-precision-constant", STAGE_COMPILE, true, 0},
+    {"-cl-denorms-are-zero", STAGE_ANY, false, EFFECT_FLUSH_SUBNORMALS},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", STAGE_COMPILE, true, 0},
+    {"-cl-opt-disable", STAGE_COMPILE, false, EFFECT_NO_OPTIMISATION},
+    {"-cl-strict-aliasing", STAGE_COMPILE, false, 0},
+    {"-cl-uniform-work-group-size", STAGE_COMPILE, true, 0},
+    {"-cl-no-subgroup-ifp", STAGE_ANY, false, 0},
+    {"-cl-mad-enable", STAGE_COMPILE, true, EFFECT_FREE_CONTRACTION},
+    {"-cl-no-signed-zeros", STAGE_ANY, true, 0},
+    {"-cl-no-signed-zeroes", STAGE_LINK, false, 0}, // as OpenCL 1.2 spelled it
+    {"-cl-unsafe-math-optimizations", STAGE_ANY, true, EFFECT_FREE_CONTRACTION | EFFECT_FLUSH_SUBNORMALS},
+    {"-cl-finite-math-only", STAGE_ANY, true, 0},
+    {"-cl-fast-relaxed-math", STAGE_ANY, true, EFFECT_FREE_CONTRACTION | EFFECT_FLUSH_SUBNORMALS},
+    {"-cl-kernel-arg-info", STAGE_ANY, false, EFFECT_ARGUMENT_INFO},
+    {"-w", STAGE_ANY, true, 0},
+    {"-Werror", STAGE_ANY, true, EFFECT_STRICT_WARNINGS},
+    {"-g", STAGE_ANY, false, 0},
+    {"-O0", STAGE_COMPILE, false, EFFECT_NO_OPTIMISATION},
+    {"-O1", STAGE_COMPILE, false, 0},
+    {"-O2", STAGE_COMPILE, false, 0},
+    {"-O3", STAGE_COMPILE, false, 0},
+    {"-create-library", STAGE_LINK, false, EFFECT_CREATE_LIBRARY},
+    {"-enable-link-options", STAGE_LINK, false, EFFECT_ENABLE_LINK_OPTIONS},
+};
+
+static const struct Standard {
+    const char *option;
+    unsigned version;
+} standards[] = {
+    {"-cl-std=CL1.0", 100}, {"-cl-std=CL1.1", 110}, {"-cl-std=CL1.2", 120}, {"-cl-std=CL2.0", 200}, {"-cl-std=CL3.0", 300},
+};
+
+enum { DEFAULT_LANGUAGE_VERSION = 120 };
+
+// The length of a character constant such as 'a' or '\n' at the start of the text, or 0.
+static size_t character_constant_length(const char *text) {
+    if (text[0] != '\'' || !text[1]) return 0;
+    size_t end = text[1] == '\\' && text[2] ? 3 + strspn(text + 3, "0123456789abcdefABCDEF") : 2;
+    return text[end] == '\'' ? end + 1 : 0;
+}
+
+// Copies one word, read as a shell would, and returns where it ended. Unlike a shell, it keeps a character
+// constant after '=', a lone apostrophe, spaces between escaped quotes, and backslashes that escape nothing.
+// Null if a double quote is never closed.
+static const char *read_word(const char *text, char *word) {
+    char quote = 0, previous = 0;
+    bool in_string = false;
+    while (*text && (quote || in_string || !isspace((unsigned char)*text))) {
+        size_t constant = previous == '=' && !quote ? character_constant_length(text) : 0;
+        previous = *text;
+        if (constant) {
+            word = mempcpy(word, text, constant);
+            text += constant;
+        } else if (*text == '\\' && quote != '\'' && text[1] && strchr(quote ? "\"\\" : "\"\\' ", text[1])) {
+            if (text[1] == '"' && !quote) in_string = !in_string;
+            *word++ = text[1];
+            text += 2;
+        } else if (*text == quote) {
+            quote = 0;
+            text++;
+        } else if (!quote && !in_string && (*text == '"' || (*text == '\'' && strchr(text + 1, '\'')))) {
+            quote = *text++;
+        } else {
+            *word++ = *text++;
+        }
+    }
+    return quote ? NULL : text;
+}
+
+// The words, and then a null.
+static const char **split_words(const char *text) {
+    const char **words = NULL;
+    size_t count = 0;
+    char *word = heap_array(strlen(text) + 1, 1);
+    while (*(text += strspn(text, " \t\n\v\f\r"))) {
+        text = read_word(text, word);
+        if (!text) return NULL;
+        APPEND(words, count, word);
+        word += strlen(word) + 1;
+    }
+    APPEND(words, count, NULL);
+    return words;
+}
+
+static void pass_to_clang(BuildOptions *options, const char *argument) {
+    APPEND(options->clang_arguments, options->clang_argument_count, argument);
+}
+
+static bool take_flag(const char *word, OptionStage stage, BuildOptions *options) {
+    for (const struct Flag *flag = flags; flag < flags + sizeof flags / sizeof *flags; flag++) {
+        if (strcmp(word, flag->name) != 0 || !(flag->stages & stage)) continue;
+        if (flag->is_for_clang) pass_to_clang(options, word);
+        options->effects |= flag->effects;
+        return true;
+    }
+    return false;
+}
+
+static bool take_standard(const char *word, BuildOptions *options) {
+    for (size_t i = 0; i < sizeof standards / sizeof *standards; i++) {
+        if (strcasecmp(word, standards[i].option) != 0) continue;
+        pass_to_clang(options, standards[i].option);
+        options->language_version = standards[i].version;
+        return true;
+    }
+    return false;
+}
+
+static bool refuse(FILE *log, const char *reason, const char *word) {
+    (void)fprintf(log, "error: %s: %s\n", reason, word);
+    return false;
+}
+
+bool options_parse(const char *text, OptionStage stage, BuildOptions *options, FILE *log) {
+    *options = (BuildOptions){.language_version = DEFAULT_LANGUAGE_VERSION};
+    const char **words = split_words(text);
+    if (!words) return refuse(log, "a quotation mark is not closed in the options", text);
+
+    for (; *words; words++) {
+        const char *word = *words;
+        if (take_flag(word, stage, options)) continue;
+        if (stage == STAGE_LINK) return refuse(log, "unknown link option", word);
+        if (take_standard(word, options)) continue;
+        if (word[0] != '-' || !word[1] || !strchr("DUIW", word[1])) return refuse(log, "unknown build option", word);
+        pass_to_clang(options, word);
+        if (word[2] || word[1] == 'W') continue;
+        if (!*++words) return refuse(log, "this option needs a value", word);
+        pass_to_clang(options, *words);
+    }
+    if ((options->effects & EFFECT_ENABLE_LINK_OPTIONS) && !(options->effects & EFFECT_CREATE_LIBRARY))
+        return refuse(log, "this option needs -create-library", "-enable-link-options");
+    return true;
+}

@@ -1,0 +1,27 @@
+// Reads the options of clBuildProgram, clCompileProgram and clLinkProgram.
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef enum OptionEffect {
+    EFFECT_NO_OPTIMISATION = 1 << 0,
+    EFFECT_FLUSH_SUBNORMALS = 1 << 1,
+    EFFECT_ARGUMENT_INFO = 1 << 2,
+    EFFECT_FREE_CONTRACTION = 1 << 3, // a product and a sum may fuse across statements
+    EFFECT_STRICT_WARNINGS = 1 << 4,
+    EFFECT_CREATE_LIBRARY = 1 << 5,
+    EFFECT_ENABLE_LINK_OPTIONS = 1 << 6,
+} OptionEffect;
+
+typedef struct BuildOptions {
+    const char **clang_arguments;
+    size_t clang_argument_count;
+    unsigned language_version; // as __OPENCL_C_VERSION__
+    unsigned effects;          // OptionEffect
+} BuildOptions;
+
+typedef enum OptionStage { STAGE_COMPILE = 1 << 0, STAGE_LINK = 1 << 1 } OptionStage;
+
+// False, with the reason in the log, if an option is unknown at this stage or incomplete.
+bool options_parse(const char *text, OptionStage stage, BuildOptions *options, FILE *log);

@@ -1,0 +1,96 @@
+// Portable bitcode: reading it, writing it, and what it records.
+#include "compiler/program/portable.h"
+
+#include "compiler/heap.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Stored binaries hold these attributes, so their names never change.
+static const struct {
+    OptionEffect effect;
+    const char *attribute;
+} recorded_effects[] = {
+    {EFFECT_NO_OPTIMISATION, "weft-opt-disable"},
+    {EFFECT_FLUSH_SUBNORMALS, "weft-denorms-are-zero"},
+    {EFFECT_ARGUMENT_INFO, "weft-kernel-arg-info"},
+};
+enum { RECORDED_EFFECT_COUNT = sizeof recorded_effects / sizeof *recorded_effects };
+
+static void log_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log) {
+    if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError) return;
+    char *description = LLVMGetDiagInfoDescription(diagnostic);
+    (void)fprintf(log, "error: %s\n", description);
+    LLVMDisposeMessage(description);
+}
+
+LLVMContextRef open_context(FILE *log) {
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(context, log_diagnostic, log);
+    return context;
+}
+
+static LLVMModuleRef read_with(LLVMBool (*read)(LLVMContextRef, LLVMMemoryBufferRef, LLVMModuleRef *),
+                               LLVMContextRef context, ByteSpan bitcode, FILE *log) {
+    LLVMModuleRef module = NULL;
+    if (read(context, LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size, "program", false), &module))
+        return NULL;
+    if (strncmp(LLVMGetTarget(module), "spir64", strlen("spir64")) == 0) return module;
+    (void)fprintf(log, "error: the binary is for %s, not for spir64\n", LLVMGetTarget(module));
+    return NULL;
+}
+
+LLVMModuleRef read_portable(LLVMContextRef context, ByteSpan bitcode, FILE *log) {
+    LLVMModuleRef module = read_with(LLVMParseBitcodeInContext2, context, bitcode, log);
+    char *fault = NULL;
+    if (!module || !LLVMVerifyModule(module, LLVMReturnStatusAction, &fault)) return module;
+    (void)fprintf(log, "error: the binary is not valid: %s", fault);
+    return NULL;
+}
+
+LLVMModuleRef read_portable_lazily(LLVMContextRef context, ByteSpan bitcode, FILE *log) {
+    return read_with(LLVMGetBitcodeModuleInContext2, context, bitcode, log);
+}
+
+ByteSpan write_portable(LLVMModuleRef module) {
+    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+    return (ByteSpan){LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)};
+}
+
+bool is_kernel(LLVMValueRef function) {
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
+}
+
+const char *symbol_name(LLVMValueRef value) { return LLVMGetValueName2(value, &(size_t){0}); }
+
+const char *source_name(LLVMValueRef value) {
+    static const char body_prefix[] = "__clang_ocl_kern_imp_";
+    const char *name = symbol_name(value);
+    if (strncmp(name, body_prefix, strlen(body_prefix)) == 0) return name + strlen(body_prefix);
+    if (strncmp(name, "_Z", 2) != 0) return name;
+    char *start = NULL;
+    size_t length = strtoul(name + 2 + (name[2] == 'L'), &start, 10);
+    return length ? heap_text(start, length) : name;
+}
+
+void record_effects(LLVMModuleRef module, unsigned effects) {
+    for (size_t i = 0; i < RECORDED_EFFECT_COUNT; i++) {
+        if (!(effects & recorded_effects[i].effect)) continue;
+        const char *name = recorded_effects[i].attribute;
+        LLVMAttributeRef attribute = LLVMCreateStringAttribute(LLVMGetModuleContext(module), name, strlen(name), "", 0);
+        for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+            if (is_kernel(function)) LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
+    }
+}
+
+bool has_effect(LLVMValueRef kernel, OptionEffect effect) {
+    for (size_t i = 0; i < RECORDED_EFFECT_COUNT; i++) {
+        const char *name = recorded_effects[i].attribute;
+        if (recorded_effects[i].effect == effect)
+            return LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, name, strlen(name)) != NULL;
+    }
+    return false;
+}

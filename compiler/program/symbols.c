@@ -1,0 +1,91 @@
+// The graph of a module's symbols. Each body is scanned once, when first reached, however many kernels share it.
+#include "compiler/program/symbols.h"
+
+#include "compiler/bridge/modules.h"
+#include "compiler/heap.h"
+
+#include <llvm-c/Target.h>
+#include <stdlib.h>
+
+static int by_address(const void *a, const void *b) {
+    uintptr_t left = (uintptr_t)((const Symbol *)a)->value, right = (uintptr_t)((const Symbol *)b)->value;
+    return (left > right) - (left < right);
+}
+
+SymbolGraph symbol_graph(LLVMModuleRef module) {
+    SymbolGraph graph = {.module = module};
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        APPEND(graph.symbols, graph.count, (Symbol){.value = function});
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable; variable = LLVMGetNextGlobal(variable))
+        APPEND(graph.symbols, graph.count, (Symbol){.value = variable});
+    if (graph.count) qsort(graph.symbols, graph.count, sizeof(Symbol), by_address);
+    return graph;
+}
+
+static Symbol *find(const SymbolGraph *graph, LLVMValueRef value) {
+    return bsearch(&(Symbol){.value = value}, graph->symbols, graph->count, sizeof(Symbol), by_address);
+}
+
+static void scan_operand(const SymbolGraph *graph, Symbol *symbol, LLVMValueRef user, LLVMValueRef operand) {
+    switch (LLVMGetValueKind(operand)) {
+    case LLVMFunctionValueKind:
+    case LLVMGlobalVariableValueKind: {
+        Symbol *target = find(graph, operand);
+        if (!target || target->last_referrer == symbol) break;
+        target->last_referrer = symbol;
+        APPEND(symbol->references, symbol->reference_count, (Reference){target, user});
+        break;
+    }
+    case LLVMGlobalAliasValueKind:
+    case LLVMConstantExprValueKind:
+    case LLVMConstantArrayValueKind:
+    case LLVMConstantStructValueKind:
+    case LLVMConstantVectorValueKind:
+        for (int i = 0; i < LLVMGetNumOperands(operand); i++) scan_operand(graph, symbol, user, LLVMGetOperand(operand, i));
+        break;
+    case LLVMInlineAsmValueKind: symbol->assembly = user; break;
+    default: break;
+    }
+}
+
+static void scan_function(const SymbolGraph *graph, Symbol *symbol) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(graph->module);
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(symbol->value); block; block = LLVMGetNextBasicBlock(block)) {
+        for (LLVMValueRef user = LLVMGetFirstInstruction(block); user; user = LLVMGetNextInstruction(user)) {
+            if (LLVMIsAAllocaInst(user))
+                symbol->frame_size = saturating_sum(symbol->frame_size, LLVMABISizeOfType(layout, LLVMGetAllocatedType(user)));
+            for (int i = 0; i < LLVMGetNumOperands(user); i++) scan_operand(graph, symbol, user, LLVMGetOperand(user, i));
+        }
+    }
+}
+
+static void scan(const SymbolGraph *graph, Symbol *symbol, Reach *reach) {
+    symbol->is_scanned = true;
+    if (LLVMIsDeclaration(symbol->value)) return;
+    if (!LLVMIsAFunction(symbol->value)) scan_operand(graph, symbol, symbol->value, LLVMGetInitializer(symbol->value));
+    else if (module_read_function(symbol->value)) scan_function(graph, symbol);
+    else reach->is_damaged = true;
+}
+
+static void visit(const SymbolGraph *graph, Symbol *symbol, Reach *reach) {
+    if (!symbol->is_scanned) scan(graph, symbol, reach);
+    symbol->walk = graph->walk;
+    symbol->is_open = true;
+    uint64_t deepest = 0;
+    for (size_t i = 0; i < symbol->reference_count; i++) {
+        Symbol *target = symbol->references[i].target;
+        if (target->walk != graph->walk) visit(graph, target, reach);
+        if (target->is_open && LLVMIsAFunction(target->value)) reach->recursion = &symbol->references[i];
+        if (target->stack_size > deepest) deepest = target->stack_size;
+    }
+    symbol->stack_size = saturating_sum(symbol->frame_size, deepest);
+    symbol->is_open = false;
+    APPEND(reach->symbols, reach->count, symbol);
+}
+
+Reach symbols_reached(SymbolGraph *graph, LLVMValueRef root) {
+    Reach reach = {0};
+    graph->walk++;
+    visit(graph, find(graph, root), &reach);
+    return reach;
+}

@@ -1,0 +1,49 @@
+// The graph of which functions and variables of a module refer to which.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Symbol Symbol;
+
+typedef struct Reference {
+    Symbol *target;
+    LLVMValueRef user; // the first instruction that makes it, or the variable whose initialiser does
+} Reference;
+
+struct Symbol {
+    LLVMValueRef value;
+    // The rest is known once the symbol has been reached.
+    Reference *references;
+    size_t reference_count;
+    uint64_t frame_size;   // of the function's private variables
+    uint64_t stack_size;   // with those of its deepest chain of calls
+    LLVMValueRef assembly; // an instruction of the function that runs inline assembly, or null
+
+    // For the walk.
+    const Symbol *last_referrer;
+    unsigned walk;
+    bool is_scanned, is_open;
+};
+
+typedef struct SymbolGraph {
+    LLVMModuleRef module;
+    Symbol *symbols;
+    size_t count;
+    unsigned walk;
+} SymbolGraph;
+
+typedef struct Reach {
+    Symbol **symbols; // the root comes last
+    size_t count;
+    const Reference *recursion; // a call that closes a cycle, or null
+    bool is_damaged;            // a function's bitcode could not be read
+} Reach;
+
+SymbolGraph symbol_graph(LLVMModuleRef module);
+
+// All that a function or variable needs. In a lazily loaded module, this reads exactly those functions.
+Reach symbols_reached(SymbolGraph *graph, LLVMValueRef root);
+
+static inline uint64_t saturating_sum(uint64_t a, uint64_t b) { return a + b < a ? UINT64_MAX : a + b; }

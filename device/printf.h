@@ -1,0 +1,16 @@
+// OpenCL C's printf. Each call's text goes whole to the host's stdout.
+#pragma once
+
+#include "device/kernel_abi.h"
+
+#include <stdatomic.h>
+
+// The output of one launch. Point WeftLaunch.services at `services`.
+typedef struct PrintfOutput {
+    WeftServices services;
+    _Atomic uint64_t size;
+} PrintfOutput;
+
+void printf_begin(PrintfOutput *output);
+// Flushes what the launch printed. Call it before the launch's event completes.
+void printf_end(PrintfOutput *output);

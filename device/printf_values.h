@@ -1,0 +1,21 @@
+// How a kernel hands printf's arguments to the driver. Each value is a PrintfValue followed by its elements, and
+// starts at a multiple of PRINTF_VALUE_ALIGNMENT. One of kind PRINTF_END closes the list.
+#pragma once
+
+#include <stdint.h>
+
+typedef enum PrintfKind { PRINTF_END, PRINTF_INTEGER, PRINTF_FLOAT, PRINTF_POINTER } PrintfKind;
+
+typedef struct PrintfValue {
+    uint32_t kind; // PrintfKind
+    uint16_t element_size;
+    uint16_t element_count; // 1 for a scalar
+} PrintfValue;
+
+enum { PRINTF_VALUE_ALIGNMENT = 8 };
+
+// From this value to the next.
+static inline uint64_t printf_value_stride(PrintfValue value) {
+    uint64_t size = sizeof value + (uint64_t)value.element_size * value.element_count;
+    return size + -size % PRINTF_VALUE_ALIGNMENT;
+}

@@ -1,0 +1,143 @@
+// Sends requests to weftcl-compiler, and makes a reply of whatever happens to them.
+#include "runtime/helper.h"
+
+#include "compiler/limits.h"
+#include "runtime/helper_process.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+// A connection also closes unanswered when the helper was just leaving for idleness, or someone killed it.
+enum { ATTEMPTS = 3 };
+
+static HelperReply refusal(HelperStatus status, const char *log) {
+    return (HelperReply){.status = status, .log = log, .report = ""};
+}
+
+static HelperReply out_of_host_memory(void) { return refusal(HELPER_OUT_OF_HOST_MEMORY, "error: out of memory\n"); }
+
+// Takes the message.
+static HelperReply open_reply(ByteSpan message) {
+    if (!message.data) return out_of_host_memory();
+    HelperReply reply;
+    DecodeResult result = reply_decode(message, &reply);
+    if (result == DECODE_OK) return reply;
+    helper_free_reply(&reply);
+    if (result == DECODE_OUT_OF_MEMORY) return out_of_host_memory();
+    return refusal(HELPER_UNAVAILABLE, "error: weftcl-compiler and libweftcl.so come from different builds of WeftCL. "
+                                       "If it was upgraded, restart this program; otherwise install it again.\n");
+}
+
+static HelperReply cannot_start(int error) {
+    if (error == ENOMEM) return out_of_host_memory();
+    char log[PATH_MAX + 128];
+    (void)snprintf(log, sizeof log, "error: cannot start %s: %s\n", helper_path(), strerrordesc_np(error));
+    HelperReply reply = refusal(HELPER_UNAVAILABLE, log);
+    return open_reply(reply_encode(&reply));
+}
+
+static HelperReply exchange(ByteSpan request) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        int connection = helper_connect();
+        if (connection < 0 && errno != EPIPE && errno != ECONNRESET) return cannot_start(errno);
+        if (connection < 0) continue;
+        // A helper that refuses a request may answer before it has read all of it.
+        message_send(connection, request);
+        shutdown(connection, SHUT_WR);
+        ByteSpan reply = {0};
+        ReceiveResult result = message_receive(connection, &reply);
+        close(connection);
+        if (result != RECEIVE_CLOSED) return open_reply(reply);
+    }
+    return refusal(HELPER_UNAVAILABLE, "error: weftcl-compiler ended without an answer, again and again. "
+                                       "The system may be out of memory or of processes.\n");
+}
+
+static HelperReply ask(HelperRequest request) {
+    size_t size = 0;
+    for (size_t i = 0; i < request.input_count; i++) size += request.inputs[i].size;
+    for (size_t i = 0; i < request.header_count; i++) size += request.headers[i].text.size;
+    if ((request.kind == REQUEST_COMPILE || request.kind == REQUEST_BUILD) && size > (size_t)SOURCE_LIMIT_MIB << 20)
+        return refusal(HELPER_FAILED,
+                       "error: the source is larger than the limit of " SPELL(SOURCE_LIMIT_MIB) " MiB\n");
+
+    ByteSpan message = request_encode(&request);
+    if (!message.data) return out_of_host_memory();
+    HelperReply reply = exchange(message);
+    free((void *)message.data);
+    return reply;
+}
+
+HelperReply helper_compile(ByteSpan source, const char *options, const EmbeddedHeader *headers, size_t header_count) {
+    return ask((HelperRequest){.kind = REQUEST_COMPILE,
+                               .options = options,
+                               .inputs = &source,
+                               .input_count = 1,
+                               .headers = headers,
+                               .header_count = header_count});
+}
+
+HelperReply helper_build(ByteSpan source, const char *options) {
+    return ask((HelperRequest){.kind = REQUEST_BUILD, .options = options, .inputs = &source, .input_count = 1});
+}
+
+HelperReply helper_link(const ByteSpan *bitcodes, size_t count, const char *options) {
+    return ask((HelperRequest){.kind = REQUEST_LINK, .options = options, .inputs = bitcodes, .input_count = count});
+}
+
+HelperReply helper_describe(ByteSpan bitcode, const char *options) {
+    return ask((HelperRequest){.kind = REQUEST_DESCRIBE, .options = options, .inputs = &bitcode, .input_count = 1});
+}
+
+// A fallback is always reported.
+static HelperReply with_fallback_report(HelperReply reply, const char *kernel, const char *reason) {
+    char *report = NULL;
+    if (asprintf(&report, "%s%s: stayed scalar after this %s", reply.report, kernel, reason) < 0) return reply;
+    reply.report = report;
+    HelperReply reported = open_reply(reply_encode(&reply));
+    free(report);
+    helper_free_reply(&reply);
+    return reported;
+}
+
+HelperReply helper_make_kernel(ByteSpan bitcode, const char *kernel, const char *instruction_set,
+                               const CodeOptions *options) {
+    HelperRequest request = {.kind = REQUEST_KERNEL,
+                             .inputs = &bitcode,
+                             .input_count = 1,
+                             .kernel = kernel,
+                             .instruction_set = instruction_set,
+                             .code = *options};
+    HelperReply first = ask(request);
+    bool gave_up =
+        first.status == HELPER_CRASHED || first.status == HELPER_OUT_OF_TIME || first.status == HELPER_OUT_OF_MEMORY;
+    if (!gave_up || options->width == 1) return first;
+
+    request.code.width = 1;
+    HelperReply second = ask(request);
+    if (second.status == HELPER_OK) second = with_fallback_report(second, kernel, first.log);
+    helper_free_reply(&first);
+    return second;
+}
+
+HelperReply helper_make_variables(ByteSpan bitcode, const char *instruction_set) {
+    return ask((HelperRequest){
+        .kind = REQUEST_VARIABLES, .inputs = &bitcode, .input_count = 1, .instruction_set = instruction_set});
+}
+
+HelperReply helper_restore_reply(ByteSpan message) {
+    void *copy = malloc(message.size);
+    if (copy) memcpy(copy, message.data, message.size);
+    return open_reply((ByteSpan){copy, message.size});
+}
+
+void helper_free_reply(HelperReply *reply) {
+    allocations_free(reply->allocations);
+    free((void *)reply->message.data);
+    *reply = refusal(reply->status, "");
+}
