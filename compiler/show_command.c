@@ -27,10 +27,17 @@ static const char usage[] = "usage: weftcl-compiler show STAGE FILE.cl [OPTION..
                             "  -t, --time             print each step's processor time on standard error\n";
 
 static const struct option options[] = {
-    {"kernel", required_argument, NULL, 'k'}, {"build", required_argument, NULL, 'b'}, {"isa", required_argument, NULL, 'i'},
-    {"width", required_argument, NULL, 'w'}, {"group", required_argument, NULL, 'g'}, {"extent", required_argument, NULL, 'e'},
-    {"promises", required_argument, NULL, 'p'}, {"handles", required_argument, NULL, 'h'}, {"verify", no_argument, NULL, 'v'},
-    {"time", no_argument, NULL, 't'}, {0},
+    {"kernel", required_argument, NULL, 'k'},
+    {"build", required_argument, NULL, 'b'},
+    {"isa", required_argument, NULL, 'i'},
+    {"width", required_argument, NULL, 'w'},
+    {"group", required_argument, NULL, 'g'},
+    {"extent", required_argument, NULL, 'e'},
+    {"promises", required_argument, NULL, 'p'},
+    {"handles", required_argument, NULL, 'h'},
+    {"verify", no_argument, NULL, 'v'},
+    {"time", no_argument, NULL, 't'},
+    {0},
 };
 
 typedef enum Stage { SHOW_PORTABLE, SHOW_IR, SHOW_ASSEMBLY, SHOW_LIBRARY, SHOW_REPORT, SHOW_STAGE_COUNT } Stage;
@@ -45,7 +52,8 @@ typedef struct Show {
 } Show;
 
 static void lap(Show *show, const char *step) {
-    if (show->is_timed) (void)fprintf(stderr, "%8.2f ms  %s\n", 1e3 * (double)(clock() - show->lap_start) / CLOCKS_PER_SEC, step);
+    if (show->is_timed)
+        (void)fprintf(stderr, "%8.2f ms  %s\n", 1e3 * (double)(clock() - show->lap_start) / CLOCKS_PER_SEC, step);
     show->lap_start = clock();
 }
 
@@ -83,7 +91,9 @@ static bool read_command_line(Show *show, int argc, char **argv) {
     return show->stage < SHOW_STAGE_COUNT;
 }
 
-static bool print_bytes(ByteSpan bytes) { return bytes.data && fwrite(bytes.data, 1, bytes.size, stdout) == bytes.size; }
+static bool print_bytes(ByteSpan bytes) {
+    return bytes.data && fwrite(bytes.data, 1, bytes.size, stdout) == bytes.size;
+}
 
 static bool print_module(LLVMModuleRef module) { return module && fputs(LLVMPrintModuleToString(module), stdout) >= 0; }
 
@@ -95,7 +105,8 @@ static bool show_kernel(Show *show, HelperRequest request) {
     if (!compile_kernel(&job)) return false;
     lap(show, "passes");
     if (show->stage == SHOW_IR) return print_module(job.module);
-    if (show->stage == SHOW_ASSEMBLY) return print_bytes(generate_code(job.target, job.module, LLVMAssemblyFile, stderr));
+    if (show->stage == SHOW_ASSEMBLY)
+        return print_bytes(generate_code(job.target, job.module, LLVMAssemblyFile, stderr));
 
     ByteSpan object = generate_code(job.target, job.module, LLVMObjectFile, stderr);
     lap(show, "code generation");
@@ -138,5 +149,6 @@ int run_show_command(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     lap(&show, "start");
-    return show_program(&show, (ByteSpan){LLVMGetBufferStart(file), LLVMGetBufferSize(file)}) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return show_program(&show, (ByteSpan){LLVMGetBufferStart(file), LLVMGetBufferSize(file)}) ? EXIT_SUCCESS
+                                                                                              : EXIT_FAILURE;
 }

@@ -30,10 +30,13 @@ static const struct {
 } providers[] = {
     {PROVIDER_HOST, (const char *const[]){"memcpy", "memmove", "memset", "_GLOBAL_OFFSET_TABLE_", NULL}},
     {PROVIDER_MATHS,
-     (const char *const[]){MATHS(fma),   MATHS(floor), MATHS(ceil), MATHS(trunc), MATHS(rint),   MATHS(nearbyint), MATHS(round),
-                           MATHS(roundeven), MATHS(fmin), MATHS(fmax), MATHS(fmod), MATHS(ldexp), MATHS(frexp), MATHS(modf), MATHS(sqrt), MATHS(cbrt), MATHS(sin),
-                           MATHS(cos), MATHS(sincos), MATHS(tan), MATHS(exp), MATHS(exp2), MATHS(exp10), MATHS(log), MATHS(log2), MATHS(log10), MATHS(pow), NULL}},
-    {PROVIDER_SUPPORT, (const char *const[]){"__extendhfsf2", "__truncsfhf2", "__truncdfhf2", "__powisf2", "__powidf2", NULL}},
+     (const char *const[]){MATHS(fma),    MATHS(floor),     MATHS(ceil), MATHS(trunc), MATHS(rint),  MATHS(nearbyint),
+                           MATHS(round),  MATHS(roundeven), MATHS(fmin), MATHS(fmax),  MATHS(fmod),  MATHS(ldexp),
+                           MATHS(frexp),  MATHS(modf),      MATHS(sqrt), MATHS(cbrt),  MATHS(sin),   MATHS(cos),
+                           MATHS(sincos), MATHS(tan),       MATHS(exp),  MATHS(exp2),  MATHS(exp10), MATHS(log),
+                           MATHS(log2),   MATHS(log10),     MATHS(pow),  NULL}},
+    {PROVIDER_SUPPORT,
+     (const char *const[]){"__extendhfsf2", "__truncsfhf2", "__truncdfhf2", "__powisf2", "__powidf2", NULL}},
 };
 
 const Target *open_target(const char *instruction_set, bool optimise, FILE *log) {
@@ -110,8 +113,19 @@ static ByteSpan run_linker(const char *const *arguments, size_t count, FILE *log
 
 ByteSpan link_shared_object(ByteSpan object, FILE *log) {
     // Few segments make loading quick. Nothing binds lazily, because kernels run with vector registers live.
-    static const char *const fixed[] = {"ld.lld", "-shared", "-Bsymbolic", "-znow", "-znorelro", "-znoexecstack", "--no-rosegment",
-                                        "--hash-style=gnu", "--eh-frame-hdr", "--threads=1", "-O0", "-o", "-"};
+    static const char *const fixed[] = {"ld.lld",
+                                        "-shared",
+                                        "-Bsymbolic",
+                                        "-znow",
+                                        "-znorelro",
+                                        "-znoexecstack",
+                                        "--no-rosegment",
+                                        "--hash-style=gnu",
+                                        "--eh-frame-hdr",
+                                        "--threads=1",
+                                        "-O0",
+                                        "-o",
+                                        "-"};
     unsigned needed = 0;
     if (!find_providers(object, &needed, log)) return (ByteSpan){0};
 

@@ -37,10 +37,14 @@ _Float16 round_double_to_half(double value) {
     const uint64_t one = UINT64_C(1) << 52;
     uint64_t fraction = number.bits & (one - 1), magnitude = 0;
     int exponent = (int)(number.bits >> 52 & 0x7ff) - 1023;
-    if (exponent == 1024 && fraction) magnitude = 0x7e00 | fraction >> 42;
-    else if (exponent > 15) magnitude = 0x7c00;
-    else if (exponent >= -14) magnitude = ((uint64_t)(exponent + 15) << 10) + shift_right_to_even(fraction, 42);
-    else if (exponent >= -25) magnitude = shift_right_to_even(one | fraction, 42 - 14 - exponent);
+    if (exponent == 1024 && fraction)
+        magnitude = 0x7e00 | fraction >> 42;
+    else if (exponent > 15)
+        magnitude = 0x7c00;
+    else if (exponent >= -14)
+        magnitude = ((uint64_t)(exponent + 15) << 10) + shift_right_to_even(fraction, 42);
+    else if (exponent >= -25)
+        magnitude = shift_right_to_even(one | fraction, 42 - 14 - exponent);
     return (Half){.bits = (uint16_t)((number.bits >> 48 & 0x8000) | magnitude)}.value;
 }
 

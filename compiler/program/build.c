@@ -55,7 +55,8 @@ static void keep_inline_functions(LLVMModuleRef module) {
 HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE *log) {
     bool is_link = request->kind == REQUEST_LINK;
     BuildOptions options;
-    if (!options_parse(request->options, is_link ? STAGE_LINK : STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
+    if (!options_parse(request->options, is_link ? STAGE_LINK : STAGE_COMPILE, &options, log))
+        return HELPER_BAD_OPTIONS;
 
     LLVMContextRef context = open_context(log);
     LLVMModuleRef program = NULL;
@@ -63,8 +64,10 @@ HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE
         LLVMModuleRef input = read_portable(context, request->inputs[i], log);
         if (!input) return HELPER_BAD_BITCODE;
         keep_inline_functions(input);
-        if (!program) program = input;
-        else if (LLVMLinkModules2(program, input)) return HELPER_FAILED;
+        if (!program)
+            program = input;
+        else if (LLVMLinkModules2(program, input))
+            return HELPER_FAILED;
     }
 
     reply->is_library = options.effects & EFFECT_CREATE_LIBRARY;

@@ -24,7 +24,8 @@ __attribute__((format(printf, 3, 4))) static void complain(Check *check, LLVMVal
     if (place && LLVMIsAInstruction(place) && LLVMGetDebugLocLine(place)) {
         unsigned length = 0;
         const char *file = LLVMGetDebugLocFilename(place, &length);
-        (void)fprintf(check->log, "%.*s:%u:%u: ", (int)length, file, LLVMGetDebugLocLine(place), LLVMGetDebugLocColumn(place));
+        (void)fprintf(check->log, "%.*s:%u:%u: ", (int)length, file, LLVMGetDebugLocLine(place),
+                      LLVMGetDebugLocColumn(place));
     }
     va_list arguments;
     va_start(arguments, format);
@@ -48,13 +49,15 @@ static void check_symbols(Check *check, const Reach *reach) {
         if (*was_checked) continue;
         *was_checked = true;
         if (symbol->assembly)
-            complain(check, symbol->assembly, "'%s' uses inline assembly, which is not supported", source_name(symbol->value));
+            complain(check, symbol->assembly, "'%s' uses inline assembly, which is not supported",
+                     source_name(symbol->value));
         for (size_t r = 0; r < symbol->reference_count; r++) {
             const Reference *reference = &symbol->references[r];
             LLVMValueRef target = reference->target->value;
             if (is_undefined(target))
-                complain(check, reference->user, "undefined %s '%s', used by '%s'", LLVMIsAFunction(target) ? "function" : "variable",
-                         source_name(target), source_name(symbol->value));
+                complain(check, reference->user, "undefined %s '%s', used by '%s'",
+                         LLVMIsAFunction(target) ? "function" : "variable", source_name(target),
+                         source_name(symbol->value));
         }
     }
 }
@@ -85,7 +88,8 @@ static void check_program_variables(Check *check) {
 
 bool check_executable(SymbolGraph *graph, FILE *log) {
     Check check = {graph, log, heap_array(graph->count, sizeof(bool)), true};
-    for (LLVMValueRef function = LLVMGetFirstFunction(graph->module); function; function = LLVMGetNextFunction(function))
+    for (LLVMValueRef function = LLVMGetFirstFunction(graph->module); function;
+         function = LLVMGetNextFunction(function))
         if (is_kernel(function)) check_kernel(&check, function);
     check_program_variables(&check);
     size_t assembly_length = 0;

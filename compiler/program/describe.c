@@ -12,7 +12,8 @@
 
 // The built-ins through which a kernel can tell where its group begins and ends.
 static const char *const group_builtins[] = {
-    "get_local_*", "get_enqueued_*", "get_group_id", "get_num_groups", "barrier", "*work_group_*", "*sub_group*", "wait_group_events",
+    "get_local_*", "get_enqueued_*", "get_group_id", "get_num_groups",
+    "barrier",     "*work_group_*",  "*sub_group*",  "wait_group_events",
 };
 
 // One operand of a piece of the kernel's metadata, or null.
@@ -77,7 +78,8 @@ static uint32_t access_qualifier(const char *word) {
 }
 
 static uint32_t type_qualifier(const char *words) {
-    return (strstr(words, "const") ? CL_KERNEL_ARG_TYPE_CONST : 0) | (strstr(words, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
+    return (strstr(words, "const") ? CL_KERNEL_ARG_TYPE_CONST : 0) |
+           (strstr(words, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
            (strstr(words, "volatile") ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
 }
 
@@ -117,7 +119,8 @@ static void describe_arguments(LLVMValueRef kernel, KernelDescription *descripti
 static const char *type_name(LLVMTypeRef type, bool is_signed) {
     static const char *const integers[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
     switch (LLVMGetTypeKind(type)) {
-    case LLVMVectorTypeKind: return heap_format("%s%u", type_name(LLVMGetElementType(type), is_signed), LLVMGetVectorSize(type));
+    case LLVMVectorTypeKind:
+        return heap_format("%s%u", type_name(LLVMGetElementType(type), is_signed), LLVMGetVectorSize(type));
     case LLVMHalfTypeKind: return "half";
     case LLVMFloatTypeKind: return "float";
     case LLVMDoubleTypeKind: return "double";
@@ -140,9 +143,12 @@ static const char *numeric_attribute(LLVMValueRef kernel, const char *name) {
 
 static const char *attributes_of(LLVMValueRef kernel) {
     LLVMValueRef hinted = metadata_operand(kernel, "vec_type_hint", 0);
-    const char *hint = hinted ? heap_format(" vec_type_hint(%s)", type_name(LLVMTypeOf(hinted), metadata_number(kernel, "vec_type_hint", 1))) : "";
+    const char *hint = hinted ? heap_format(" vec_type_hint(%s)",
+                                            type_name(LLVMTypeOf(hinted), metadata_number(kernel, "vec_type_hint", 1)))
+                              : "";
     const char *all = heap_format("%s%s%s%s", hint, numeric_attribute(kernel, "work_group_size_hint"),
-                                  numeric_attribute(kernel, "reqd_work_group_size"), numeric_attribute(kernel, "intel_reqd_sub_group_size"));
+                                  numeric_attribute(kernel, "reqd_work_group_size"),
+                                  numeric_attribute(kernel, "intel_reqd_sub_group_size"));
     return all + (*all == ' ');
 }
 
@@ -177,7 +183,8 @@ static KernelDescription describe_kernel(SymbolGraph *graph, LLVMValueRef kernel
         .needs_uniform_groups = needs_uniform_groups(kernel),
         .observes_groups = locals.count != 0,
     };
-    for (unsigned i = 0; i < 3; i++) description.required_group_size[i] = metadata_number(kernel, "reqd_work_group_size", i);
+    for (unsigned i = 0; i < 3; i++)
+        description.required_group_size[i] = metadata_number(kernel, "reqd_work_group_size", i);
     describe_arguments(kernel, &description);
     describe_calls(&reach, &description);
     return description;
@@ -185,7 +192,8 @@ static KernelDescription describe_kernel(SymbolGraph *graph, LLVMValueRef kernel
 
 void describe_executable(SymbolGraph *graph, HelperReply *reply) {
     KernelDescription *kernels = NULL;
-    for (LLVMValueRef function = LLVMGetFirstFunction(graph->module); function; function = LLVMGetNextFunction(function))
+    for (LLVMValueRef function = LLVMGetFirstFunction(graph->module); function;
+         function = LLVMGetNextFunction(function))
         if (is_kernel(function)) APPEND(kernels, reply->kernel_count, describe_kernel(graph, function));
     reply->kernels = kernels;
     reply->variables_size = layout_program_variables(graph->module).size;

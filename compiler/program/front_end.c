@@ -29,21 +29,19 @@ static const char *const fixed_arguments[] = {
     // The IR is that of an optimising build, whatever the options: the compiler's core runs all passes.
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free",
     // Kernels cast pointers freely, and other drivers let them.
-    "-relaxed-aliasing",
-    "-cl-kernel-arg-info",
-    "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins", "-include", BASE_HEADER_PATH,
-    "-I", EMBEDDED_FOLDER,
-    "-ferror-limit", "20", "-Wno-invalid-source-encoding", "-Wno-null-character",
-    "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__",
+    "-relaxed-aliasing", "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins",
+    "-include", BASE_HEADER_PATH, "-I", EMBEDDED_FOLDER, "-ferror-limit", "20", "-Wno-invalid-source-encoding",
+    "-Wno-null-character", "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__",
     "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
     // Clang defines only the macros that it knows, and some only from OpenCL C 2.0 on.
-    WEFT_LANGUAGE_EXTENSIONS(DEFINE)
-};
+    WEFT_LANGUAGE_EXTENSIONS(DEFINE)};
 static const char *const feature_macros[] = {WEFT_LANGUAGE_FEATURES(DEFINE)};
 
 // Most drivers have an older Clang, in which these are warnings.
 static const char *const lenient_arguments[] = {
-    "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
+    "-Wno-error=implicit-int",
 };
 
 typedef struct Arguments {
@@ -66,7 +64,8 @@ static Arguments make_arguments(const Translation *translation) {
     if (options->language_version >= 200)
         add(&arguments, heap_format("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", LIMIT_PROGRAM_VARIABLE));
     if (!(options->effects & EFFECT_STRICT_WARNINGS)) ADD_TABLE(&arguments, lenient_arguments);
-    add(&arguments, options->effects & EFFECT_FREE_CONTRACTION ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on");
+    add(&arguments,
+        options->effects & EFFECT_FREE_CONTRACTION ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on");
     if (translation->with_lines) add(&arguments, "-debug-info-kind=line-tables-only");
     if (!translation->with_names) add(&arguments, "-discard-value-names");
     add_all(&arguments, options->clang_arguments, options->clang_argument_count);
@@ -108,7 +107,8 @@ static ClangFile *make_files(Translation *translation) {
 static void tidy(LLVMModuleRef module) {
     // C leaves a plain `inline` function to be defined elsewhere. Kernels' authors expect it to be enough.
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage) LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
 
     // Lists such as llvm.used would keep alive what no kernel needs.
     for (LLVMValueRef variable = LLVMGetFirstGlobal(module), next = NULL; variable; variable = next) {
@@ -119,7 +119,8 @@ static void tidy(LLVMModuleRef module) {
 
 LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation) {
     Arguments arguments = make_arguments(translation);
-    for (size_t i = 0; i < arguments.count; i++) look_for_clock(translation, arguments.items[i], strlen(arguments.items[i]));
+    for (size_t i = 0; i < arguments.count; i++)
+        look_for_clock(translation, arguments.items[i], strlen(arguments.items[i]));
     look_for_clock(translation, translation->source.data, translation->source.size);
     ClangRun run = {
         .arguments = arguments.items,

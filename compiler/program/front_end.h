@@ -13,7 +13,7 @@ typedef struct Translation {
     const BuildOptions *options;
     bool with_lines; // instructions know their place in the source
     bool with_names; // values keep their names, for people who read the IR
-    FILE *log; // or null
+    FILE *log;       // or null
 
     // What the result depends on, beside the above.
     IncludedFile *includes;

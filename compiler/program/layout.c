@@ -13,7 +13,8 @@
 enum { CACHE_LINE = 64 };
 
 static bool is_variable_in(LLVMValueRef value, SpirAddressSpace space) {
-    return LLVMIsAGlobalVariable(value) && !LLVMIsDeclaration(value) && LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == space;
+    return LLVMIsAGlobalVariable(value) && !LLVMIsDeclaration(value) &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == space;
 }
 
 // A variable is also aligned to any power of two that divides its size, which suits vector accesses and costs no
@@ -58,7 +59,8 @@ static bool spread_sharing(const SymbolGraph *graph, bool *is_shared) {
         for (size_t i = 0; i < symbol->reference_count && LLVMIsAGlobalVariable(symbol->value); i++) {
             const Symbol *target = symbol->references[i].target;
             size_t to = (size_t)(target - graph->symbols);
-            if (is_shared[from] == is_shared[to] || !LLVMIsAGlobalVariable(target->value) || LLVMIsDeclaration(target->value))
+            if (is_shared[from] == is_shared[to] || !LLVMIsAGlobalVariable(target->value) ||
+                LLVMIsDeclaration(target->value))
                 continue;
             is_shared[from] = is_shared[to] = spread = true;
         }
@@ -66,7 +68,9 @@ static bool spread_sharing(const SymbolGraph *graph, bool *is_shared) {
     return spread;
 }
 
-static bool can_change(LLVMValueRef value) { return is_variable_in(value, SPIR_GLOBAL) && !LLVMIsGlobalConstant(value); }
+static bool can_change(LLVMValueRef value) {
+    return is_variable_in(value, SPIR_GLOBAL) && !LLVMIsGlobalConstant(value);
+}
 
 VariableLayout layout_program_variables(LLVMModuleRef module) {
     VariableLayout layout = {0};
@@ -81,7 +85,8 @@ VariableLayout layout_program_variables(LLVMModuleRef module) {
         if (LLVMIsAGlobalVariable(value)) symbols_reached(&graph, value);
         is_shared[i] = can_change(value);
     }
-    while (spread_sharing(&graph, is_shared)) {}
+    while (spread_sharing(&graph, is_shared)) {
+    }
     for (size_t i = 0; i < graph.count; i++)
         if (is_shared[i]) add_slot(&layout, graph.symbols[i].value);
     return assign_offsets(layout);

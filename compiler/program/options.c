@@ -44,7 +44,8 @@ static const struct Standard {
     const char *option;
     unsigned version;
 } standards[] = {
-    {"-cl-std=CL1.0", 100}, {"-cl-std=CL1.1", 110}, {"-cl-std=CL1.2", 120}, {"-cl-std=CL2.0", 200}, {"-cl-std=CL3.0", 300},
+    {"-cl-std=CL1.0", 100}, {"-cl-std=CL1.1", 110}, {"-cl-std=CL1.2", 120},
+    {"-cl-std=CL2.0", 200}, {"-cl-std=CL3.0", 300},
 };
 
 enum { DEFAULT_LANGUAGE_VERSION = 120 };

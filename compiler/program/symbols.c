@@ -41,7 +41,8 @@ static void scan_operand(const SymbolGraph *graph, Symbol *symbol, LLVMValueRef 
     case LLVMConstantArrayValueKind:
     case LLVMConstantStructValueKind:
     case LLVMConstantVectorValueKind:
-        for (int i = 0; i < LLVMGetNumOperands(operand); i++) scan_operand(graph, symbol, user, LLVMGetOperand(operand, i));
+        for (int i = 0; i < LLVMGetNumOperands(operand); i++)
+            scan_operand(graph, symbol, user, LLVMGetOperand(operand, i));
         break;
     case LLVMInlineAsmValueKind: symbol->assembly = user; break;
     default: break;
@@ -53,8 +54,10 @@ static void scan_function(const SymbolGraph *graph, Symbol *symbol) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(symbol->value); block; block = LLVMGetNextBasicBlock(block)) {
         for (LLVMValueRef user = LLVMGetFirstInstruction(block); user; user = LLVMGetNextInstruction(user)) {
             if (LLVMIsAAllocaInst(user))
-                symbol->frame_size = saturating_sum(symbol->frame_size, LLVMABISizeOfType(layout, LLVMGetAllocatedType(user)));
-            for (int i = 0; i < LLVMGetNumOperands(user); i++) scan_operand(graph, symbol, user, LLVMGetOperand(user, i));
+                symbol->frame_size =
+                    saturating_sum(symbol->frame_size, LLVMABISizeOfType(layout, LLVMGetAllocatedType(user)));
+            for (int i = 0; i < LLVMGetNumOperands(user); i++)
+                scan_operand(graph, symbol, user, LLVMGetOperand(user, i));
         }
     }
 }
@@ -62,9 +65,12 @@ static void scan_function(const SymbolGraph *graph, Symbol *symbol) {
 static void scan(const SymbolGraph *graph, Symbol *symbol, Reach *reach) {
     symbol->is_scanned = true;
     if (LLVMIsDeclaration(symbol->value)) return;
-    if (!LLVMIsAFunction(symbol->value)) scan_operand(graph, symbol, symbol->value, LLVMGetInitializer(symbol->value));
-    else if (module_read_function(symbol->value)) scan_function(graph, symbol);
-    else reach->is_damaged = true;
+    if (!LLVMIsAFunction(symbol->value))
+        scan_operand(graph, symbol, symbol->value, LLVMGetInitializer(symbol->value));
+    else if (module_read_function(symbol->value))
+        scan_function(graph, symbol);
+    else
+        reach->is_damaged = true;
 }
 
 static void visit(const SymbolGraph *graph, Symbol *symbol, Reach *reach) {

@@ -46,8 +46,10 @@ static void report_crash(const Worker *worker, int status) {
     if (pread(worker->last_words, last_words, sizeof last_words - 1, 0) < 0) last_words[0] = 0;
     refuse(worker->connection, HELPER_CRASHED,
            heap_format("error: the compiler crashed (%s).\n%s"
-                       "Unless the source nests deeply enough to fill " SPELL(STACK_LIMIT_MIB) " MiB of stack, this is a fault in "
-                       "WeftCL " WEFTCL_VERSION " (build %s). Please report it with the source and the build options.\n",
+                       "Unless the source nests deeply enough to fill " SPELL(
+                           STACK_LIMIT_MIB) " MiB of stack, this is a fault in "
+                                            "WeftCL " WEFTCL_VERSION
+                                            " (build %s). Please report it with the source and the build options.\n",
                        WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error", last_words, weftcl_build_id));
 }
 
@@ -60,8 +62,10 @@ static void answer_for(const Worker *worker, int status) {
                heap_format("error: compiling passed the limit of %d seconds of processor time\n", TIME_LIMIT_SECONDS));
     else if (!signal && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY)
         refuse(worker->connection, HELPER_OUT_OF_MEMORY,
-               heap_format("error: compiling ran out of memory; the limit is %d MiB, or the host's own\n", MEMORY_LIMIT_MIB));
-    else report_crash(worker, status);
+               heap_format("error: compiling ran out of memory; the limit is %d MiB, or the host's own\n",
+                           MEMORY_LIMIT_MIB));
+    else
+        report_crash(worker, status);
 }
 
 static void bury_workers(Server *server) {
@@ -91,7 +95,8 @@ static _Noreturn void become_worker(const Worker *worker, int folder, pid_t serv
 static void start_worker(Server *server, int connection, int folder) {
     if (server->library_error) {
         refuse(connection, HELPER_UNAVAILABLE,
-               heap_format("error: weftcl-compiler cannot open its built-in library: %s\n", strerror(server->library_error)));
+               heap_format("error: weftcl-compiler cannot open its built-in library: %s\n",
+                           strerror(server->library_error)));
         close(connection);
         return;
     }
@@ -103,7 +108,8 @@ static void start_worker(Server *server, int connection, int folder) {
         server->workers[server->worker_count++] = worker;
         return;
     }
-    refuse(connection, HELPER_UNAVAILABLE, heap_format("error: weftcl-compiler cannot start a process: %s\n", strerror(errno)));
+    refuse(connection, HELPER_UNAVAILABLE,
+           heap_format("error: weftcl-compiler cannot start a process: %s\n", strerror(errno)));
     close(connection);
     if (worker.last_words >= 0) close(worker.last_words);
 }
@@ -112,7 +118,10 @@ static void start_worker(Server *server, int connection, int folder) {
 static bool accept_connection(Server *server) {
     int descriptors[] = {-1, -1};
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptors)];
-    struct msghdr packet = {.msg_iov = &(struct iovec){&(char){0}, 1}, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+    struct msghdr packet = {.msg_iov = &(struct iovec){&(char){0}, 1},
+                            .msg_iovlen = 1,
+                            .msg_control = control,
+                            .msg_controllen = sizeof control};
     if (recvmsg(SERVER_DESCRIPTOR, &packet, 0) <= 0) return false;
     const struct cmsghdr *header = CMSG_FIRSTHDR(&packet);
     if (!header || header->cmsg_type != SCM_RIGHTS) return true;
