@@ -50,3 +50,13 @@ target_link_libraries(weftcl-compiler PRIVATE weftcl-protocol ${clang_libraries}
   ${LLVM_LIBRARY_DIR}/liblldELF.a ${LLVM_LIBRARY_DIR}/liblldCommon.a ${llvm_libraries} m)
 target_link_options(weftcl-compiler PRIVATE -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld -no-pie -static-libstdc++
   -static-libgcc LINKER:--gc-sections,--as-needed)
+
+# lld registers every back end that LLVM was built with. Those calls go to a harmless function instead.
+set(absent_back_ends ${LLVM_TARGETS_TO_BUILD})
+list(REMOVE_ITEM absent_back_ends X86)
+foreach(back_end IN LISTS absent_back_ends)
+  foreach(part Target TargetInfo TargetMC AsmPrinter AsmParser)
+    target_link_options(weftcl-compiler PRIVATE
+      LINKER:--defsym=LLVMInitialize${back_end}${part}=LLVMInitializeX86TargetInfo)
+  endforeach()
+endforeach()
