@@ -2,7 +2,7 @@
 #include "builtins/images/decode.h"
 
 // For each channel, the word that holds it.
-static uint4 load_words(const global uchar *row, int x, uint format) {
+HELPER uint4 load_words(const global uchar *row, int x, uint format) {
     switch (pixel_size(format)) {
     case 1: return ((const global Pixel1 *)row)[x];
     case 2: return ((const global Pixel2 *)row)[x];
@@ -22,7 +22,7 @@ SPECIALISED uint4 __image_load_integers(const global uchar *row, int x, bool ins
 }
 
 // Both sides count in 255ths. The fit has a relative error under 2^-16, and is exact at white.
-static float srgb_to_linear(float level) {
+HELPER float srgb_to_linear(float level) {
     float c = level * (1.0f / 255);
     float fit = mad(c, 0.188487594f, -0.615437838f);
     fit = mad(c, fit, 0.852050415f);
@@ -34,7 +34,7 @@ static float srgb_to_linear(float level) {
     return c <= 0.04045f ? level * (1 / 12.92f) : mad(255 - level, fit, level);
 }
 
-static float4 from_halves(int4 bits) {
+HELPER float4 from_halves(int4 bits) {
     ushort4 halves = convert_ushort4(bits);
     return vload_half4(0, (const private half *)&halves);
 }

@@ -17,7 +17,7 @@ SPECIALISED float4 __image_load_reals(const global uchar *row, int x, bool insid
         if (count > 3) colour[c3] = channels.s3;                                                                       \
         break;
 
-static inline uint4 arrange_colour(uint4 channels, uint opaque, uint format) {
+HELPER uint4 arrange_colour(uint4 channels, uint opaque, uint format) {
     uint order = order_code(format);
     if (order == CLK_INTENSITY) return channels.s0000;
     if (order == CLK_LUMINANCE) return (uint4)(channels.s000, opaque);
@@ -26,8 +26,8 @@ static inline uint4 arrange_colour(uint4 channels, uint opaque, uint format) {
     return colour;
 }
 
-static inline uint4 integer_colour(uint4 channels, uint format) { return arrange_colour(channels, 1, format); }
+HELPER uint4 integer_colour(uint4 channels, uint format) { return arrange_colour(channels, 1, format); }
 
-static inline float4 real_colour(float4 channels, uint format) {
+HELPER float4 real_colour(float4 channels, uint format) {
     return as_float4(arrange_colour(as_uint4(channels * type_of(format)->step), as_uint(1.0f), format));
 }

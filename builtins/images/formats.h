@@ -1,6 +1,7 @@
 // How a format lays a pixel out. Each field is a constant where the format is one, and otherwise a uniform load.
 #pragma once
 
+#include "builtins/images/types.h"
 #include "device/image_formats.h"
 
 // A pixel's channels are bit fields of its 32-bit words. The vectors list them in the order in which they are stored.
@@ -49,13 +50,13 @@ static constant ChannelType channel_types[] = {WEFT_CHANNEL_TYPES(PLAIN_TYPE) WE
 #define ORDER(order, channels, c0, c1, c2, c3, srgb) [CLK_##order - CLK_R] = {channels, srgb},
 static constant ChannelOrder channel_orders[] = {WEFT_CHANNEL_ORDERS(ORDER)};
 
-static inline uint order_code(uint format) { return format >> 16; }
-static inline uint type_code(uint format) { return format & 0xffff; }
+HELPER uint order_code(uint format) { return format >> 16; }
+HELPER uint type_code(uint format) { return format & 0xffff; }
 
-static inline constant ChannelOrder *order_of(uint format) { return &channel_orders[order_code(format) - CLK_R]; }
-static inline constant ChannelType *type_of(uint format) { return &channel_types[type_code(format) - CLK_SNORM_INT8]; }
+HELPER constant ChannelOrder *order_of(uint format) { return &channel_orders[order_code(format) - CLK_R]; }
+HELPER constant ChannelType *type_of(uint format) { return &channel_types[type_code(format) - CLK_SNORM_INT8]; }
 
-static inline uint pixel_size(uint format) {
+HELPER uint pixel_size(uint format) {
     return type_of(format)->bytes * (type_of(format)->packed ? 1 : order_of(format)->channels);
 }
 

@@ -7,6 +7,7 @@
 // The overloads are thin wrappers around a few such functions, which get the shape, the format and the sampler as
 // plain integers. They stay whole in the library, so that a kernel copies only the path that its constants take.
 #define SPECIALISED __attribute__((noinline))
+#define HELPER static inline __attribute__((always_inline))
 
 // Every image is addressed by x, y and z, where z is a slice or a layer.
 typedef enum Shape {
@@ -40,14 +41,14 @@ typedef enum Shape {
 // The first arguments of a SPECIALISED function.
 #define DESCRIBE(image, shape) __weft_handle(image), SHAPE_##shape, __weft_image_format(__weft_handle(image))
 
-static inline int z_extent(const global WeftImage *image, Shape shape) {
+HELPER int z_extent(const global WeftImage *image, Shape shape) {
     return shape & HAS_LAYERS ? image->layers : shape & HAS_SLICES ? image->depth : 1;
 }
 
-static inline int y_extent(const global WeftImage *image, Shape shape) { return shape & HAS_ROWS ? image->height : 1; }
+HELPER int y_extent(const global WeftImage *image, Shape shape) { return shape & HAS_ROWS ? image->height : 1; }
 
-static inline bool within(int index, int extent) { return (uint)index < (uint)extent; }
+HELPER bool within(int index, int extent) { return (uint)index < (uint)extent; }
 
-static inline global uchar *row_address(const global WeftImage *image, int y, int z) {
+HELPER global uchar *row_address(const global WeftImage *image, int y, int z) {
     return image->pixels + z * (long)image->slice_pitch + y * (long)image->row_pitch;
 }

@@ -7,31 +7,31 @@
         return (uint4)(colour[c0], count > 1 ? colour[c1] : 0, count > 2 ? colour[c2] : 0, count > 3 ? colour[c3] : 0);
 
 // In the order in which they are stored, then zeros.
-static uint4 pick_channels(uint4 colour, uint format) {
+HELPER uint4 pick_channels(uint4 colour, uint format) {
     switch (order_code(format)) { WEFT_CHANNEL_ORDERS(PICK_CHANNELS) }
     return 0;
 }
 
 // `fields` have no bits outside the type's mask.
-static void store_fields(global uchar *row, int x, uint4 fields, uint format) {
+HELPER void store_fields(global uchar *row, int x, uint4 fields, uint format) {
     uint4 words = fields << type_of(format)->shift;
-    uint2 pairs = words.even | words.odd;
+    uint low = words.x | words.y, high = words.z | words.w;
     switch (pixel_size(format)) {
     case 1: ((global Pixel1 *)row)[x] = words.x; break;
-    case 2: ((global Pixel2 *)row)[x] = pairs.x | pairs.y; break;
-    case 4: ((global Pixel4 *)row)[x] = pairs.x | pairs.y; break;
-    case 8: ((global Pixel8 *)row)[x] = type_of(format)->bytes == 4 ? words.xy : pairs; break;
+    case 2: ((global Pixel2 *)row)[x] = low | high; break;
+    case 4: ((global Pixel4 *)row)[x] = low | high; break;
+    case 8: ((global Pixel8 *)row)[x] = type_of(format)->bytes == 4 ? words.xy : (uint2)(low, high); break;
     default: ((global Pixel16 *)row)[x] = words;
     }
 }
 
-static void store(const global WeftImage *image, Shape shape, uint format, int x, int y, int z, uint4 channels) {
+HELPER void store(const global WeftImage *image, Shape shape, uint format, int x, int y, int z, uint4 channels) {
     uint inside = within(x, image->width) & (uint)within(y, y_extent(image, shape)) & within(z, z_extent(image, shape));
     if (inside) store_fields(row_address(image, y, z), x, channels & type_of(format)->mask, format);
 }
 
 // From [0, 1] to 255ths. A polynomial in the fourth root is within 0.01 of the power law.
-static float linear_to_srgb(float c) {
+HELPER float linear_to_srgb(float c) {
     float root = sqrt(sqrt(c));
     float fit = mad(root, 20.7392714f, -85.5578164f);
     fit = mad(root, fit, 286.292598f);
@@ -41,9 +41,9 @@ static float linear_to_srgb(float c) {
 }
 
 // The addition rounds to the nearest even integer, and leaves it in the low bits in two's complement.
-static uint4 round_to_bits(float4 x) { return as_uint4(x + 0x1.8p23f); }
+HELPER uint4 round_to_bits(float4 x) { return as_uint4(x + 0x1.8p23f); }
 
-static uint4 to_unsigned_levels(float4 c, uint format) {
+HELPER uint4 to_unsigned_levels(float4 c, uint format) {
     c = AT_LEAST(c, 0.0f);
     c = AT_MOST(c, 1.0f);
     float4 levels = c * type_of(format)->one;
@@ -51,25 +51,25 @@ static uint4 to_unsigned_levels(float4 c, uint format) {
     return round_to_bits(levels);
 }
 
-static uint4 to_signed_levels(float4 c, float4 one) {
+HELPER uint4 to_signed_levels(float4 c, float4 one) {
     float4 levels = c == c ? c * one : 0.0f;
     levels = AT_LEAST(levels, -one - 1);
     return round_to_bits(AT_MOST(levels, one));
 }
 
-static uint4 to_halves(float4 c) {
+HELPER uint4 to_halves(float4 c) {
     ushort4 halves;
     vstore_half4_rte(c, 0, (private half *)&halves);
     return convert_uint4(halves);
 }
 
-static uint4 encode(float4 channels, uint format) {
+HELPER uint4 encode(float4 channels, uint format) {
     constant ChannelType *type = type_of(format);
     if (type->kind == WEFT_REAL) return type->bytes == 4 ? as_uint4(channels) : to_halves(channels);
     return type->kind == WEFT_SNORM ? to_signed_levels(channels, type->one) : to_unsigned_levels(channels, format);
 }
 
-static uint4 saturate(uint4 channels, constant ChannelType *type) {
+HELPER uint4 saturate(uint4 channels, constant ChannelType *type) {
     if (type->kind != WEFT_SIGNED) return min(channels, type->mask);
     int largest = type->sign - 1;
     return as_uint4(clamp(as_int4(channels), ~largest, largest));
