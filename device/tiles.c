@@ -1,0 +1,71 @@
+// Chooses work-group and tile sizes that fill the vector lanes and balance the cores.
+#include "device/tiles.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    // Fixed, so that launches of many global sizes share few variants of a kernel.
+    PREFERRED_GROUP_ITEMS = 256,
+    // Enough that a core which starts late, or meets the costly work-items, delays the launch little.
+    TILES_PER_CORE = 32,
+    MOST_TILE_ITEMS = 1 << 16,
+};
+
+static uint64_t divide_up(uint64_t size, uint64_t step) { return size / step + (size % step != 0); }
+
+static uint64_t item_count(const WeftLaunch *launch) {
+    return launch->global_size[0] * launch->global_size[1] * launch->global_size[2];
+}
+
+// The largest divisor of `size` up to `limit`. A power of two wins if it fills whole packets.
+static uint64_t best_divisor(uint64_t size, uint64_t limit) {
+    uint64_t power_of_two = size & -size;
+    while (power_of_two > limit) power_of_two /= 2;
+    if (power_of_two >= WEFT_MAX_WIDTH) return power_of_two;
+    uint64_t divisor = MIN(size, limit);
+    while (size % divisor) divisor--;
+    return divisor;
+}
+
+void choose_group_size(WeftLaunch *launch, uint64_t most_items, unsigned cores) {
+    uint64_t room = PREFERRED_GROUP_ITEMS;
+    while (room > WEFT_MAX_WIDTH && room * cores > item_count(launch)) room /= 2;
+    room = MIN(room, most_items);
+    for (int d = 0; d < 3; d++) {
+        launch->group_size[d] = best_divisor(launch->global_size[d], room);
+        room /= launch->group_size[d];
+    }
+}
+
+// A tile grows along the lanes first, and into another dimension only once it spans whole rows.
+static void choose_free_tile(WeftLaunch *launch, const WeftCode *code, unsigned cores) {
+    uint64_t tiles = cores > 1 ? (uint64_t)cores * TILES_PER_CORE : 1;
+    uint64_t room = MIN(divide_up(item_count(launch), tiles), MOST_TILE_ITEMS);
+    if (code->item_size) room = MIN(room, launch->group_size[0] * launch->group_size[1] * launch->group_size[2]);
+
+    uint64_t row = launch->global_size[code->lane_dimension];
+    uint64_t piece = divide_up(row, divide_up(row, room));
+    piece = MIN(divide_up(piece, code->width) * code->width, row);
+    launch->tile_size[code->lane_dimension] = piece;
+    room /= piece;
+    for (uint32_t d = 0; d < 3; d++) {
+        if (d == code->lane_dimension) continue;
+        launch->tile_size[d] = MAX(MIN(launch->global_size[d], room), 1);
+        room /= launch->tile_size[d];
+    }
+}
+
+uint64_t choose_tiles(WeftLaunch *launch, const WeftCode *code, unsigned cores) {
+    if (code->flags & WEFT_CODE_ANY_TILE)
+        choose_free_tile(launch, code, cores);
+    else
+        memcpy(launch->tile_size, launch->group_size, sizeof launch->tile_size);
+    uint64_t tiles = 1;
+    for (int d = 0; d < 3; d++) {
+        launch->group_count[d] = divide_up(launch->global_size[d], launch->group_size[d]);
+        launch->tile_count[d] = divide_up(launch->global_size[d], launch->tile_size[d]);
+        tiles *= launch->tile_count[d];
+    }
+    return tiles;
+}
