@@ -7,6 +7,10 @@
 // Each row is X(name without WEFTCL_, kind, the choices). A test checks docs/settings.md against it.
 #define WEFT_SETTINGS(X)                                                                                               \
     X(LOG, SETTING_IS_LIST, "errors,vectorise")                                                                        \
+    X(CACHE, SETTING_IS_CHOICE, "on,off")                                                                              \
+    X(CACHE_DIR, SETTING_IS_TEXT, "")                                                                                  \
+    X(CACHE_SIZE, SETTING_IS_SIZE, "")                                                                                 \
+    X(TRACE, SETTING_IS_TEXT, "")                                                                                      \
     X(WIDTH, SETTING_IS_CHOICE, "1,2,4,8,16,32,64")                                                                    \
     X(ISA, SETTING_IS_CHOICE, "x86-64,x86-64-v2,x86-64-v3,x86-64-v4")
 

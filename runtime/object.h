@@ -17,6 +17,7 @@ typedef enum ObjectType {
     OBJECT_SAMPLER,
     OBJECT_PROGRAM,
     OBJECT_KERNEL,
+    OBJECT_MODULE, // never handed to the application
 } ObjectType;
 
 // The first member of each struct _cl_*. The functions below take a pointer to any of those.

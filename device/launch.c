@@ -1,0 +1,96 @@
+// Lends memory to tiles, and spreads them over the cores if that is worth waking them for.
+#include "device/launch.h"
+
+#include "device/cpu.h"
+#include "device/limits.h"
+#include "device/printf.h"
+#include "device/thread.h"
+#include "device/tiles.h"
+#include "device/worker.h"
+
+#include <sys/param.h>
+
+// About what it costs to wake a thread. No less work than this is handed to one.
+enum { GRAIN_NANOSECONDS = 10000 };
+
+typedef struct Run {
+    const Launch *launch;
+    uint64_t first_tile; // of the range that the pool is given
+    uint64_t private_offset, private_size;
+    bool is_timed;
+    _Atomic uint64_t busy_nanoseconds;
+    atomic_bool lacked_memory;
+} Run;
+
+uint64_t launch_group_limit(uint64_t private_size) {
+    uint64_t items = LIMIT_GROUP_SIZE;
+    while (items && private_size > LIMIT_PRIVATE_MEMORY / items) items /= 2;
+    return items;
+}
+
+static uint64_t private_size_of_tile(const WeftLaunch *grid, const WeftCode *code) {
+    uint64_t items = 1;
+    for (uint32_t d = 0; d < 3; d++)
+        items *= d == code->lane_dimension ? roundup(grid->tile_size[d], code->width) : grid->tile_size[d];
+    return code->private_size + items * code->item_size;
+}
+
+// Scratch memory holds slack, local memory, slack, private memory and slack.
+static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count) {
+    Run *run = data;
+    const Launch *launch = run->launch;
+    unsigned char *scratch = worker_scratch(worker, run->private_offset + run->private_size + WEFT_SLACK);
+    if (!scratch) {
+        run->lacked_memory = true;
+        return;
+    }
+    WeftWorker memory = {scratch + WEFT_SLACK, launch->local_size, scratch + run->private_offset, run->private_size, 0};
+    const WeftCode *code = launch->native->code;
+    bool flushes = code->flags & WEFT_CODE_FLUSHES_SUBNORMALS;
+    uint64_t start = run->is_timed ? clock_now() : 0;
+    FloatMode mode = flushes ? cpu_enter_float_mode(true) : 0;
+    code->run(&launch->grid, &memory, run->first_tile + first, count);
+    if (flushes) cpu_restore_float_mode(mode);
+    if (run->is_timed) atomic_fetch_add_explicit(&run->busy_nanoseconds, clock_now() - start, memory_order_relaxed);
+}
+
+static uint64_t tiles_in_grain(float tile_nanoseconds) {
+    return tile_nanoseconds > 0 ? (uint64_t)(GRAIN_NANOSECONDS / MAX(tile_nanoseconds, 1)) + 1 : 1;
+}
+
+// A grid's size says little about its cost, so the last launch's time decides. Arguments can make a cheap kernel
+// costly, so one that was cheap has to show with its first tile that it still is.
+static void spread_tiles(Run *run, Pool *pool, uint64_t tiles) {
+    NativeCode *native = run->launch->native;
+    const uint64_t *size = run->launch->grid.global_size;
+    float items = (float)(size[0] * size[1] * size[2]);
+    float item_nanoseconds = atomic_load_explicit(&native->item_nanoseconds, memory_order_relaxed);
+    uint64_t grain = tiles_in_grain(item_nanoseconds * items / (float)tiles);
+    run->is_timed = true;
+    if (grain >= tiles) {
+        pool_run_range(pool, 1, 1, run_tiles, run);
+        run->first_tile = 1;
+        grain = MIN(grain, tiles_in_grain((float)run->busy_nanoseconds));
+    }
+    pool_run_range(pool, tiles - run->first_tile, grain, run_tiles, run);
+    atomic_store_explicit(&native->item_nanoseconds, (float)run->busy_nanoseconds / items, memory_order_relaxed);
+}
+
+bool launch_run(Launch *launch, Pool *pool) {
+    const WeftCode *code = launch->native->code;
+    unsigned cores = pool_thread_count(pool);
+    uint64_t tiles = choose_tiles(&launch->grid, code, cores);
+    Run run = {.launch = launch,
+               .private_offset = WEFT_SLACK + roundup(launch->local_size, WEFT_ALIGNMENT) + WEFT_SLACK,
+               .private_size = private_size_of_tile(&launch->grid, code)};
+    PrintfOutput output;
+    printf_begin(&output);
+    launch->grid.services = &output.services;
+    if (tiles > 1 && cores > 1)
+        spread_tiles(&run, pool, tiles);
+    else
+        pool_run_range(pool, tiles, tiles, run_tiles, &run);
+    printf_end(&output);
+    launch->grid.services = NULL;
+    return !run.lacked_memory;
+}

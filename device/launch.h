@@ -1,0 +1,26 @@
+// Runs a kernel's native code over a grid, on a pool's threads.
+#pragma once
+
+#include "device/kernel_abi.h"
+#include "device/pool.h"
+
+#include <stdatomic.h>
+
+// A kernel's loaded code, and what running it has taught us.
+typedef struct NativeCode {
+    const WeftCode *code;
+    _Atomic float item_nanoseconds; // in the latest launch that was timed, or zero
+} NativeCode;
+
+// The caller sets the grid's dimensions, offset, size and group size, and its arguments and variables.
+typedef struct Launch {
+    WeftLaunch grid;
+    NativeCode *native;
+    uint64_t local_size;
+} Launch;
+
+// The most work-items in a group whose items need this much private memory each. Zero if even one is too many.
+uint64_t launch_group_limit(uint64_t private_size);
+
+// Only a command's `run` may call it. False if a worker found no local or private memory, so that work is undone.
+bool launch_run(Launch *launch, Pool *pool);

@@ -1,0 +1,16 @@
+// Loads the compiler's ELF shared objects straight from memory.
+#pragma once
+
+#include <stddef.h>
+
+typedef struct SharedObject {
+    void *handle; // NULL if nothing is loaded
+    void *symbol;
+    int file; // open only if a debugger may want to read the object; otherwise -1
+} SharedObject;
+
+// Loads a fresh copy and finds its one exported symbol. Returns NULL, or the reason for a failure, which lasts until
+// this thread loads again. `label` shows in /proc/PID/maps.
+const char *shared_object_load(SharedObject *object, const void *image, size_t size, const char *label,
+                               const char *symbol);
+void shared_object_unload(SharedObject *object);

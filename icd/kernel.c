@@ -1,0 +1,213 @@
+// Entry points that make and release kernels, and set their arguments.
+#include "runtime/kernel.h"
+#include "device/allocate.h"
+#include "runtime/error.h"
+#include "runtime/memory.h"
+#include "runtime/sampler.h"
+#include "runtime/svm.h"
+
+#include <string.h>
+
+static cl_int create_kernel(cl_program program, const char *name, cl_kernel *kernel) {
+    REQUIRE_HANDLE(program, OBJECT_PROGRAM);
+    REQUIRE(name, program, CL_INVALID_VALUE, "kernel_name is NULL");
+    return kernel_create(program, name, kernel);
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret) {
+    ENTER();
+    cl_kernel kernel = NULL;
+    set_error(errcode_ret, create_kernel(program, kernel_name, &kernel));
+    return kernel;
+}
+
+// A kernel that is not the same on every device is left out. `kernels` is NULL to count them only.
+static cl_int create_all_kernels(cl_program program, const Module *module, cl_uint capacity, cl_kernel *kernels,
+                                 cl_uint *count) {
+    for (size_t i = 0; i < module->reply.kernel_count; i++) {
+        cl_kernel kernel;
+        cl_int error = kernel_create(program, module->reply.kernels[i].name, &kernel);
+        if (error == CL_INVALID_KERNEL_DEFINITION) continue;
+        TRY(error);
+        bool has_room = kernels && *count < capacity;
+        if (has_room)
+            kernels[*count] = kernel;
+        else
+            object_drop(kernel);
+        REQUIRE(has_room || !kernels, program, CL_INVALID_VALUE, "the program has more than %u kernels", capacity);
+        ++*count;
+    }
+    return CL_SUCCESS;
+}
+
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels, cl_uint *num_kernels_ret) {
+    ENTER();
+    REQUIRE_HANDLE(program, OBJECT_PROGRAM);
+    Module *module = program_any_executable(program);
+    REQUIRE(module, program, CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built successfully");
+    cl_uint count = 0;
+    cl_int error = create_all_kernels(program, module, num_kernels, kernels, &count);
+    object_drop(module);
+    while (error && kernels && count) {
+        object_drop(kernels[--count]);
+        kernels[count] = NULL;
+    }
+    if (!error && num_kernels_ret) *num_kernels_ret = count;
+    return error;
+}
+
+static cl_int clone_kernel(cl_kernel kernel, cl_kernel *clone) {
+    REQUIRE_HANDLE(kernel, OBJECT_KERNEL);
+    return kernel_clone(kernel, clone);
+}
+
+cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret) {
+    ENTER();
+    cl_kernel clone = NULL;
+    set_error(errcode_ret, clone_kernel(source_kernel, &clone));
+    return clone;
+}
+
+cl_int clRetainKernel(cl_kernel kernel) {
+    ENTER();
+    return object_retain(kernel, OBJECT_KERNEL);
+}
+
+cl_int clReleaseKernel(cl_kernel kernel) {
+    ENTER();
+    return object_release(kernel, OBJECT_KERNEL);
+}
+
+// `bytes` is what the kernel receives.
+static cl_int store(cl_kernel kernel, cl_uint index, const void *bytes, Argument argument) {
+    const ArgumentDescription *description = &kernel->description->arguments[index];
+    if (bytes) memcpy(kernel->argument_block + description->offset, bytes, description->size);
+    argument.is_set = true;
+    kernel->arguments[index] = argument;
+    return CL_SUCCESS;
+}
+
+static cl_int check_size(cl_kernel kernel, cl_uint index, size_t size, size_t expected) {
+    REQUIRE(size == expected, kernel, CL_INVALID_ARG_SIZE, "argument %u of %s (%s) takes %zu bytes, not %zu", index,
+            kernel->description->name, kernel->description->arguments[index].type_name, expected, size);
+    return CL_SUCCESS;
+}
+
+static void *read_handle(const void *value) {
+    void *handle = NULL;
+    if (value) memcpy(&handle, value, sizeof handle);
+    return handle;
+}
+
+static cl_int check_context(cl_kernel kernel, cl_uint index, const Object *object) {
+    REQUIRE(object->context == kernel->object.context, kernel, CL_INVALID_CONTEXT,
+            "the value for argument %u of %s belongs to another context", index, kernel->description->name);
+    return CL_SUCCESS;
+}
+
+static cl_int set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer) {
+    if (!buffer) return store(kernel, index, &(void *){NULL}, (Argument){0});
+    REQUIRE(object_is(buffer, OBJECT_MEMORY) && memory_is_buffer(buffer), kernel, CL_INVALID_MEM_OBJECT,
+            "argument %u of %s takes a buffer", index, kernel->description->name);
+    TRY(check_context(kernel, index, &buffer->object));
+    bool is_shared = buffer->flags & CL_MEM_USE_HOST_PTR && svm_bytes_from(buffer->bytes);
+    return store(kernel, index, &buffer->bytes, (Argument){.memory = buffer, .is_shared_pointer = is_shared});
+}
+
+static cl_mem_object_type image_type_named(const char *name) {
+    static const struct {
+        const char *name;
+        cl_mem_object_type type;
+    } types[] = {
+        {"image2d_t", CL_MEM_OBJECT_IMAGE2D},
+        {"image3d_t", CL_MEM_OBJECT_IMAGE3D},
+        {"image1d_t", CL_MEM_OBJECT_IMAGE1D},
+        {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER},
+        {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY},
+        {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+        {"image2d_depth_t", CL_MEM_OBJECT_IMAGE2D},
+        {"image2d_array_depth_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+    };
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (strcmp(types[i].name, name) == 0) return types[i].type;
+    return 0;
+}
+
+static cl_int set_image(cl_kernel kernel, cl_uint index, cl_mem image) {
+    const char *name = kernel->description->name;
+    const ArgumentDescription *argument = &kernel->description->arguments[index];
+    REQUIRE(object_is(image, OBJECT_MEMORY) && image->type == image_type_named(argument->type_name), kernel,
+            CL_INVALID_MEM_OBJECT, "argument %u of %s takes an %s", index, name, argument->type_name);
+    TRY(check_context(kernel, index, &image->object));
+    REQUIRE(argument->access_qualifier != CL_KERNEL_ARG_ACCESS_READ_ONLY || !(image->flags & CL_MEM_WRITE_ONLY), kernel,
+            CL_INVALID_ARG_VALUE, "argument %u of %s is read, but the image is CL_MEM_WRITE_ONLY", index, name);
+    REQUIRE(argument->access_qualifier != CL_KERNEL_ARG_ACCESS_WRITE_ONLY || !(image->flags & CL_MEM_READ_ONLY), kernel,
+            CL_INVALID_ARG_VALUE, "argument %u of %s is written, but the image is CL_MEM_READ_ONLY", index, name);
+    return store(kernel, index, &(const WeftImage *){&image->image}, (Argument){.memory = image});
+}
+
+static cl_int set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler) {
+    REQUIRE(object_is(sampler, OBJECT_SAMPLER), kernel, CL_INVALID_SAMPLER, "argument %u of %s takes a sampler", index,
+            kernel->description->name);
+    TRY(check_context(kernel, index, &sampler->object));
+    return store(kernel, index, &(uint64_t){sampler->bits}, (Argument){0});
+}
+
+static cl_int check_index(cl_kernel kernel, cl_uint index) {
+    REQUIRE_HANDLE(kernel, OBJECT_KERNEL);
+    const KernelDescription *description = kernel->description;
+    REQUIRE(index < description->argument_count, kernel, CL_INVALID_ARG_INDEX, "%s has %zu arguments, so none is %u",
+            description->name, description->argument_count, index);
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
+    ENTER();
+    TRY(check_index(kernel, arg_index));
+    const char *name = kernel->description->name;
+    const ArgumentDescription *argument = &kernel->description->arguments[arg_index];
+    if (argument->kind == ARGUMENT_VALUE) {
+        REQUIRE(arg_value, kernel, CL_INVALID_ARG_VALUE, "the value for argument %u of %s is NULL", arg_index, name);
+        TRY(check_size(kernel, arg_index, arg_size, argument->size));
+        return store(kernel, arg_index, arg_value, (Argument){0});
+    }
+    if (argument->kind == ARGUMENT_LOCAL) {
+        REQUIRE(!arg_value, kernel, CL_INVALID_ARG_VALUE, "local argument %u of %s takes no value", arg_index, name);
+        REQUIRE(arg_size, kernel, CL_INVALID_ARG_SIZE, "local argument %u of %s needs a size", arg_index, name);
+        return store(kernel, arg_index, NULL, (Argument){.local_size = arg_size});
+    }
+    TRY(check_size(kernel, arg_index, arg_size, sizeof(void *)));
+    switch (argument->kind) {
+    case ARGUMENT_IMAGE: return set_image(kernel, arg_index, read_handle(arg_value));
+    case ARGUMENT_SAMPLER: return set_sampler(kernel, arg_index, read_handle(arg_value));
+    default: return set_buffer(kernel, arg_index, read_handle(arg_value));
+    }
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
+    ENTER();
+    TRY(check_index(kernel, arg_index));
+    ArgumentKind kind = kernel->description->arguments[arg_index].kind;
+    REQUIRE(kind == ARGUMENT_GLOBAL || kind == ARGUMENT_CONSTANT, kernel, CL_INVALID_ARG_VALUE,
+            "argument %u of %s is no pointer to global or constant memory", arg_index, kernel->description->name);
+    return store(kernel, arg_index, &arg_value, (Argument){.is_shared_pointer = arg_value != NULL});
+}
+
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
+                           const void *param_value) {
+    ENTER();
+    REQUIRE_HANDLE(kernel, OBJECT_KERNEL);
+    REQUIRE(param_value || !param_value_size, kernel, CL_INVALID_VALUE, "param_value is NULL");
+    switch (param_name) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+        REQUIRE(param_value_size % sizeof(void *) == 0, kernel, CL_INVALID_VALUE, "%zu bytes are no list of pointers",
+                param_value_size);
+        kernel->follows_listed_pointers = param_value_size > 0;
+        return CL_SUCCESS;
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+        REQUIRE(param_value_size == sizeof(cl_bool), kernel, CL_INVALID_VALUE, "the value is no cl_bool");
+        kernel->follows_system_pointers = *(const cl_bool *)param_value;
+        return CL_SUCCESS;
+    default: return FAIL(kernel, CL_INVALID_VALUE, "%#x is no kind of execution information", param_name);
+    }
+}

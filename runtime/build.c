@@ -1,0 +1,203 @@
+// A build is planned on the caller's thread, which copies or holds all that it needs, and then carried out there or
+// on a thread of its own. Devices with the same inputs share one step, and so one module.
+#include "runtime/build.h"
+
+#include "device/allocate.h"
+#include "device/thread.h"
+#include "runtime/compiler.h"
+#include "runtime/error.h"
+
+#include <string.h>
+
+typedef struct Step {
+    Module *module;   // held; NULL if nothing is built for this device
+    bool is_repeat;   // an earlier step builds the same module
+    Module **inputs;  // held; what is linked, or the loaded binary
+    ByteSpan *spans;  // their bitcode, or the source
+    Module *replaced; // held; what the device had before
+} Step;
+
+typedef struct Build {
+    cl_program program; // held
+    RequestKind kind;
+    size_t input_count; // of each step
+    EmbeddedHeader *headers;
+    size_t header_count;
+    BuildCallback callback;
+    void *user_data;
+    const char *entry_point;
+    Step steps[]; // one for each of the program's devices
+} Build;
+
+static const struct {
+    cl_int bad_program, bad_options;
+} errors[REQUEST_KIND_COUNT] = {
+    [REQUEST_COMPILE] = {CL_COMPILE_PROGRAM_FAILURE, CL_INVALID_COMPILER_OPTIONS},
+    [REQUEST_BUILD] = {CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS},
+    [REQUEST_DESCRIBE] = {CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS},
+    [REQUEST_LINK] = {CL_LINK_PROGRAM_FAILURE, CL_INVALID_LINKER_OPTIONS},
+};
+
+static void free_build(Build *build) {
+    for (Step *step = build->steps; step < build->steps + build->program->device_count; step++) {
+        for (size_t i = 0; step->inputs && i < build->input_count; i++) object_drop(step->inputs[i]);
+        deallocate(step->inputs);
+        deallocate(step->spans);
+        object_drop(step->module);
+        object_drop(step->replaced);
+    }
+    for (size_t i = 0; i < build->header_count; i++) {
+        deallocate((void *)build->headers[i].name);
+        deallocate((void *)build->headers[i].text.data);
+    }
+    deallocate(build->headers);
+    object_drop(build->program);
+    deallocate(build);
+}
+
+static bool copy_headers(Build *build, const BuildOrder *order) {
+    build->headers = allocate_array(order->input_count, sizeof *build->headers);
+    if (!build->headers) return false;
+    for (cl_uint i = 0; i < order->input_count; i++) {
+        const char *text = order->inputs[i]->source;
+        EmbeddedHeader *header = &build->headers[build->header_count++];
+        *header = (EmbeddedHeader){duplicate_text(order->header_names[i]), {duplicate_text(text), strlen(text)}};
+        if (!header->name || !header->text.data) return false;
+    }
+    return true;
+}
+
+// The device's objects and libraries among the inputs, of which there must be all or none.
+static cl_int gather_linked(Step *step, const BuildOrder *order, cl_program program, cl_device_id device, bool *any) {
+    cl_uint found = 0;
+    for (cl_uint i = 0; i < order->input_count; i++) {
+        int index = program_find_device(order->inputs[i], device);
+        step->inputs[i] = index < 0 ? NULL : program_module(order->inputs[i], (cl_uint)index);
+        REQUIRE(module_status(step->inputs[i]) != CL_BUILD_IN_PROGRESS, program, CL_INVALID_OPERATION,
+                "input program %u is still being built", i);
+        const Binary *binary = module_binary(step->inputs[i]);
+        step->spans[i] = binary->bitcode;
+        found +=
+            binary->type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT || binary->type == CL_PROGRAM_BINARY_TYPE_LIBRARY;
+    }
+    REQUIRE(!found || found == order->input_count, program, CL_INVALID_OPERATION,
+            "only %u of the %u input programs are compiled objects or libraries", found, order->input_count);
+    *any = found > 0;
+    return CL_SUCCESS;
+}
+
+static Module *loaded_binary(cl_program program, cl_uint device_index) {
+    Module *latest = program_module(program, device_index);
+    Module *loaded = object_hold(latest->origin ? latest->origin : latest);
+    object_drop(latest);
+    return loaded;
+}
+
+static cl_int plan_step(Build *build, const BuildOrder *order, cl_uint device_index) {
+    cl_program program = build->program;
+    Step *step = &build->steps[device_index];
+    step->inputs = allocate_array(build->input_count, sizeof(Module *));
+    step->spans = allocate_array(build->input_count, sizeof(ByteSpan));
+    if (!step->inputs || !step->spans) return OUT_OF_MEMORY(program);
+
+    Module *origin = NULL;
+    if (build->kind == REQUEST_LINK) {
+        bool any;
+        TRY(gather_linked(step, order, program, program->devices[device_index], &any));
+        if (!any) return CL_SUCCESS;
+    } else if (build->kind == REQUEST_DESCRIBE) {
+        origin = step->inputs[0] = loaded_binary(program, device_index);
+        step->spans[0] = origin->binary.bitcode;
+    } else {
+        step->spans[0] = (ByteSpan){program->source, strlen(program->source)};
+    }
+
+    for (const Step *earlier = build->steps; earlier < step && !step->module; earlier++)
+        if (earlier->module && !memcmp(earlier->inputs, step->inputs, build->input_count * sizeof(Module *)))
+            step->module = object_hold(earlier->module);
+    step->is_repeat = step->module != NULL;
+    if (!step->is_repeat) step->module = module_begin(order->options, origin);
+    return step->module ? CL_SUCCESS : OUT_OF_MEMORY(program);
+}
+
+static cl_int plan(Build *build, const BuildOrder *order) {
+    cl_program program = build->program;
+    if (build->kind == REQUEST_COMPILE && !copy_headers(build, order)) return OUT_OF_MEMORY(program);
+    bool has_work = false;
+    for (cl_uint i = 0; i < program->device_count; i++) {
+        if (device_list_has(order->devices, program->devices[i])) TRY(plan_step(build, order, i));
+        has_work |= build->steps[i].module != NULL;
+    }
+    REQUIRE(has_work, program, CL_INVALID_OPERATION, "no input program is a compiled object or a library");
+    return CL_SUCCESS;
+}
+
+// Gives the devices their new modules, still in progress, unless the program is busy.
+static cl_int begin(Build *build) {
+    cl_program program = build->program;
+    object_lock(program);
+    const char *obstacle = program->kernel_count ? "kernels are attached to the program" : NULL;
+    for (cl_uint i = 0; i < program->device_count; i++)
+        if (build->steps[i].module && module_status(program->modules[i]) == CL_BUILD_IN_PROGRESS)
+            obstacle = "an earlier build of the program has not finished";
+    for (cl_uint i = 0; !obstacle && i < program->device_count; i++) {
+        if (!build->steps[i].module) continue;
+        build->steps[i].replaced = program->modules[i];
+        program->modules[i] = object_hold(build->steps[i].module);
+    }
+    object_unlock(program);
+    REQUIRE(!obstacle, program, CL_INVALID_OPERATION, "%s", obstacle);
+    return CL_SUCCESS;
+}
+
+static cl_int run_step(const Build *build, const Step *step) {
+    HelperReply reply = compiler_answer((HelperRequest){.kind = build->kind,
+                                                        .options = step->module->options,
+                                                        .inputs = step->spans,
+                                                        .input_count = build->input_count,
+                                                        .headers = build->headers,
+                                                        .header_count = build->header_count});
+    if (!module_finish(step->module, build->kind, reply)) return OUT_OF_MEMORY(build->program);
+    cl_int error = compiler_error(&reply, errors[build->kind].bad_program, errors[build->kind].bad_options);
+    if (reply.status == HELPER_BAD_BITCODE && build->kind == REQUEST_DESCRIBE) error = CL_INVALID_BINARY;
+    REQUIRE(!error, build->program, error, "%s", reply.log);
+    return CL_SUCCESS;
+}
+
+// Consumes the build.
+static cl_int carry_out(Build *build) {
+    cl_int first_error = CL_SUCCESS;
+    for (const Step *step = build->steps; step < build->steps + build->program->device_count; step++) {
+        cl_int error = step->module && !step->is_repeat ? run_step(build, step) : CL_SUCCESS;
+        if (!first_error) first_error = error;
+    }
+    if (build->callback) build->callback(build->program, build->user_data);
+    free_build(build);
+    return first_error;
+}
+
+static void *carry_out_in_background(void *data) {
+    Build *build = data;
+    current_entry_point = build->entry_point;
+    carry_out(build);
+    return NULL;
+}
+
+cl_int build_program(cl_program program, const BuildOrder *order) {
+    Build *build = allocate(sizeof *build + program->device_count * sizeof(Step));
+    if (!build) return OUT_OF_MEMORY(program);
+    *build = (Build){.program = object_hold(program),
+                     .kind = order->kind,
+                     .input_count = order->kind == REQUEST_LINK ? order->input_count : 1,
+                     .callback = order->callback,
+                     .user_data = order->user_data,
+                     .entry_point = current_entry_point};
+    cl_int error = plan(build, order);
+    if (!error) error = begin(build);
+    if (error) {
+        free_build(build);
+        return error;
+    }
+    if (order->callback && thread_start(carry_out_in_background, build)) return CL_SUCCESS;
+    return carry_out(build);
+}

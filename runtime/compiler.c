@@ -1,0 +1,101 @@
+// Decides what a cached reply depends on, and whether it still holds.
+#include "runtime/compiler.h"
+
+#include "device/allocate.h"
+#include "device/files.h"
+#include "device/limits.h"
+#include "runtime/cache.h"
+#include "runtime/trace.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const request_names[REQUEST_KIND_COUNT] = {
+    [REQUEST_COMPILE] = "compile program", [REQUEST_BUILD] = "build program",
+    [REQUEST_LINK] = "link program",       [REQUEST_DESCRIBE] = "build program from binary",
+    [REQUEST_KERNEL] = "compile kernel",   [REQUEST_VARIABLES] = "compile program variables",
+};
+
+static HelperReply ask_helper(const HelperRequest *request) {
+    ByteSpan input = request->inputs[0];
+    switch (request->kind) {
+    case REQUEST_COMPILE: return helper_compile(input, request->options, request->headers, request->header_count);
+    case REQUEST_BUILD: return helper_build(input, request->options);
+    case REQUEST_LINK: return helper_link(request->inputs, request->input_count, request->options);
+    case REQUEST_DESCRIBE: return helper_describe(input, request->options);
+    case REQUEST_KERNEL: return helper_make_kernel(input, request->kernel, request->instruction_set, &request->code);
+    default: return helper_make_variables(input, request->instruction_set);
+    }
+}
+
+// The key is the whole request as it would travel, which starts with the build id, so no field can be forgotten.
+static bool find_key(const HelperRequest *request, Hash *key) {
+    ByteSpan message = request_encode(request);
+    if (!message.data) return false;
+    *key = hash_of(message.data, message.size);
+    free((void *)message.data);
+
+    // Debug information names the folder of the build.
+    if (!request->options || !strstr(request->options, "-g")) return true;
+    char folder[PATH_MAX];
+    if (!getcwd(folder, sizeof folder)) return false;
+    hash_add_text(key, folder);
+    return true;
+}
+
+static bool is_unchanged(const IncludedFile *included) {
+    struct stat status;
+    bool exists = stat(included->path, &status) == 0 && !S_ISDIR(status.st_mode);
+    if (!exists || !included->exists) return exists == included->exists;
+    int file = S_ISREG(status.st_mode) ? open(included->path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0) return false;
+    size_t size = (size_t)status.st_size;
+    void *content = file_read(file, size);
+    close(file);
+    bool unchanged = content && hash_equal(hash_of(content, size), (Hash){included->hash_low, included->hash_high});
+    deallocate(content);
+    return unchanged;
+}
+
+static bool recall(Hash key, HelperReply *reply) {
+    ByteSpan message = cache_load(key);
+    if (!message.data) return false;
+    *reply = helper_restore_reply(message);
+    deallocate((void *)message.data);
+    bool holds = reply->status == HELPER_OK;
+    for (size_t i = 0; holds && i < reply->include_count; i++) holds = is_unchanged(&reply->includes[i]);
+    if (!holds) helper_free_reply(reply);
+    return holds;
+}
+
+HelperReply compiler_answer(HelperRequest request) {
+    uint64_t start = trace_begin();
+    const Limits *limits = device_limits();
+    request.instruction_set = limits->isa;
+    request.code.sub_group_size = limits->sub_group_size;
+    if (request.kind == REQUEST_KERNEL) request.code.width = limits->forced_width;
+
+    Hash key;
+    HelperReply reply;
+    bool has_key = cache_enabled() && find_key(&request, &key);
+    bool hit = has_key && recall(key, &reply);
+    if (!hit) {
+        reply = ask_helper(&request);
+        if (has_key && reply.status == HELPER_OK && reply.is_repeatable) cache_store(key, reply.message);
+    }
+    trace_end(start, hit ? "cache hit" : "build", request.kernel ? request.kernel : request_names[request.kind]);
+    return reply;
+}
+
+cl_int compiler_error(const HelperReply *reply, cl_int bad_program, cl_int bad_options) {
+    switch (reply->status) {
+    case HELPER_OK: return CL_SUCCESS;
+    case HELPER_BAD_OPTIONS: return bad_options;
+    case HELPER_OUT_OF_HOST_MEMORY: return CL_OUT_OF_HOST_MEMORY;
+    default: return bad_program;
+    }
+}

@@ -1,0 +1,88 @@
+// The life of a module.
+#include "runtime/module.h"
+
+#include "device/allocate.h"
+#include "runtime/helper.h"
+
+#include <string.h>
+
+static void destroy_module(void *object) {
+    Module *module = object;
+    for (size_t i = 0; module->variants && i < module->reply.kernel_count; i++) variants_unload(&module->variants[i]);
+    deallocate(module->variants);
+    shared_object_unload(&module->variables);
+    if (module->reply.log) helper_free_reply(&module->reply);
+    deallocate(module->loaded_bitcode);
+    deallocate(module->options);
+    object_drop(module->origin);
+}
+
+Module *module_begin(const char *options, Module *origin) {
+    Module *module = object_create(sizeof *module, OBJECT_MODULE, NULL, destroy_module);
+    if (!module) return NULL;
+    module->status = CL_BUILD_IN_PROGRESS;
+    module->origin = object_hold(origin);
+    module->options = duplicate_text(options ? options : "");
+    if (module->options) return module;
+    object_drop(module);
+    return NULL;
+}
+
+Module *module_load(const Binary *binary) {
+    Module *module = module_begin(NULL, NULL);
+    if (!module) return NULL;
+    module->loaded_bitcode = duplicate(binary->bitcode.data, binary->bitcode.size);
+    module->binary = (Binary){binary->type, {module->loaded_bitcode, binary->bitcode.size}};
+    module->status = CL_BUILD_NONE;
+    if (module->loaded_bitcode) return module;
+    object_drop(module);
+    return NULL;
+}
+
+static bool make_variants(Module *module) {
+    module->variants = allocate_array(module->reply.kernel_count, sizeof *module->variants);
+    for (size_t i = 0; module->variants && i < module->reply.kernel_count; i++) {
+        module->variants[i].module = module;
+        module->variants[i].description = &module->reply.kernels[i];
+    }
+    return module->variants != NULL;
+}
+
+bool module_finish(Module *module, RequestKind kind, HelperReply reply) {
+    module->reply = reply;
+    Binary binary = {CL_PROGRAM_BINARY_TYPE_EXECUTABLE, reply.output};
+    if (kind == REQUEST_COMPILE) binary.type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
+    if (kind == REQUEST_LINK && reply.is_library) binary.type = CL_PROGRAM_BINARY_TYPE_LIBRARY;
+    if (kind == REQUEST_DESCRIBE) binary.bitcode = module->origin->binary.bitcode;
+
+    bool built = reply.status == HELPER_OK;
+    bool had_memory = !built || binary.type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE || make_variants(module);
+    module->binary = binary;
+    module->status = built && had_memory ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+    return had_memory;
+}
+
+cl_build_status module_status(const Module *module) { return module ? module->status : CL_BUILD_NONE; }
+
+bool module_is_executable(const Module *module) {
+    return module_status(module) == CL_BUILD_SUCCESS && module->binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+}
+
+const Binary *module_binary(const Module *module) {
+    static const Binary none = {CL_PROGRAM_BINARY_TYPE_NONE, {0}};
+    if (!module) return &none;
+    cl_build_status status = module->status;
+    if (status == CL_BUILD_SUCCESS || status == CL_BUILD_NONE) return &module->binary;
+    return module->origin ? &module->origin->binary : &none;
+}
+
+const char *module_log(const Module *module) {
+    cl_build_status status = module_status(module);
+    return status == CL_BUILD_SUCCESS || status == CL_BUILD_ERROR ? module->reply.log : "";
+}
+
+Variants *module_find_kernel(const Module *module, const char *name) {
+    for (size_t i = 0; i < module->reply.kernel_count; i++)
+        if (strcmp(module->reply.kernels[i].name, name) == 0) return &module->variants[i];
+    return NULL;
+}

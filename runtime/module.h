@@ -1,0 +1,40 @@
+// A module is the outcome of one build, or a loaded binary. Once its status is final it never changes, but for the
+// native code that its kernels gain. Programs, kernels and commands hold it.
+#pragma once
+
+#include "device/shared_object.h"
+#include "runtime/binary.h"
+#include "runtime/object.h"
+#include "runtime/variants.h"
+
+typedef struct Module {
+    Object object;
+    char *options;
+    // While this is CL_BUILD_IN_PROGRESS, the fields below belong to the builder.
+    _Atomic cl_build_status status;
+    Binary binary;
+    struct Module *origin; // held; the loaded binary that it was built from, or NULL
+    void *loaded_bitcode;
+    HelperReply reply;
+
+    // Of an executable.
+    Variants *variants; // for each of the reply's kernels
+    SharedObject variables;
+    Turn loading_variables;
+} Module;
+
+// Each of these gives NULL without memory.
+Module *module_load(const Binary *binary);
+Module *module_begin(const char *options, Module *origin);
+
+// Takes the compiler's reply and makes the status final. False without memory, which fails the build.
+bool module_finish(Module *module, RequestKind kind, HelperReply reply);
+
+// These accept NULL, for a program that was never built.
+cl_build_status module_status(const Module *module);
+bool module_is_executable(const Module *module);
+const Binary *module_binary(const Module *module);
+const char *module_log(const Module *module);
+
+// The kernel of that name in an executable, or NULL.
+Variants *module_find_kernel(const Module *module, const char *name);

@@ -1,0 +1,72 @@
+// The life of a program, and access to its modules.
+#include "runtime/program.h"
+
+#include "device/allocate.h"
+
+static void destroy_program(void *object) {
+    cl_program program = object;
+    for (cl_uint i = 0; program->modules && i < program->device_count; i++) object_drop(program->modules[i]);
+    deallocate(program->modules);
+    deallocate(program->devices);
+    deallocate(program->source);
+}
+
+bool device_list_has(DeviceList list, cl_device_id device) {
+    for (cl_uint i = 0; i < list.count; i++)
+        if (list.devices[i] == device) return true;
+    return !list.devices;
+}
+
+cl_program program_create(cl_context context, ProgramOrigin origin, DeviceList devices) {
+    if (!devices.devices) devices = (DeviceList){context->device_count, context->devices};
+    cl_program program = object_create(sizeof *program, OBJECT_PROGRAM, context, destroy_program);
+    if (!program) return NULL;
+    program->origin = origin;
+    program->device_count = devices.count;
+    program->devices = duplicate(devices.devices, devices.count * sizeof(cl_device_id));
+    program->modules = allocate_array(devices.count, sizeof(Module *));
+    if (program->devices && program->modules) return program;
+    object_drop(program);
+    return NULL;
+}
+
+int program_find_device(cl_program program, cl_device_id device) {
+    for (; object_is(device, OBJECT_DEVICE); device = device->parent)
+        for (cl_uint i = 0; i < program->device_count; i++)
+            if (program->devices[i] == device) return (int)i;
+    return -1;
+}
+
+Module *program_module(cl_program program, cl_uint device_index) {
+    object_lock(program);
+    Module *module = object_hold(program->modules[device_index]);
+    object_unlock(program);
+    return module;
+}
+
+static Module *first_executable(cl_program program) {
+    for (cl_uint i = 0; i < program->device_count; i++)
+        if (module_is_executable(program->modules[i])) return program->modules[i];
+    return NULL;
+}
+
+Module *program_any_executable(cl_program program) {
+    object_lock(program);
+    Module *module = object_hold(first_executable(program));
+    object_unlock(program);
+    return module;
+}
+
+bool program_attach_kernel(cl_program program) {
+    object_lock(program);
+    bool has_executable = first_executable(program) != NULL;
+    program->kernel_count += has_executable;
+    object_unlock(program);
+    return has_executable;
+}
+
+void program_detach_kernel(cl_program program) {
+    object_lock(program);
+    program->kernel_count--;
+    object_unlock(program);
+}

@@ -1,0 +1,43 @@
+// Programs. Each of a program's devices has the module that was last built or loaded for it.
+#pragma once
+
+#include "runtime/context.h"
+#include "runtime/module.h"
+
+typedef enum ProgramOrigin { PROGRAM_FROM_SOURCE, PROGRAM_FROM_BINARY, PROGRAM_FROM_LINK } ProgramOrigin;
+
+struct _cl_program {
+    Object object;
+    ProgramOrigin origin;
+    char *source; // or NULL
+    cl_uint device_count;
+    cl_device_id *devices; // the context holds them
+
+    // Under the object's lock.
+    Module **modules; // held, one for each device; NULL before the first build
+    size_t kernel_count;
+};
+
+// A list of devices as the API gives it: NULL stands for all.
+typedef struct DeviceList {
+    cl_uint count;
+    const cl_device_id *devices;
+} DeviceList;
+
+bool device_list_has(DeviceList list, cl_device_id device);
+
+// A program for some of the context's devices, with no source and no modules. NULL without memory.
+cl_program program_create(cl_context context, ProgramOrigin origin, DeviceList devices);
+
+// The place in the program's list of `device`, or else of a device that it was partitioned from; -1 if neither is
+// there. `device` may be any value.
+int program_find_device(cl_program program, cl_device_id device);
+
+// These give the caller a hold, or NULL.
+Module *program_module(cl_program program, cl_uint device_index);
+Module *program_any_executable(cl_program program);
+
+// While a kernel is attached the program is not built again, so its modules can be read without the lock. False if
+// the program has no executable.
+bool program_attach_kernel(cl_program program);
+void program_detach_kernel(cl_program program);

@@ -1,0 +1,69 @@
+// Derives a WeftVariant from a launch. Each promise is checked here, at every enqueue, so code may rely on it.
+#include "runtime/promises.h"
+
+#include "runtime/memory.h"
+
+#include <string.h>
+
+enum { SMALL = 1 << 30, BUFFER_PROMISES = WEFT_PROMISE_SMALL_BUFFERS | WEFT_PROMISE_DISJOINT_BUFFERS };
+
+static WeftExtent extent_of(uint64_t size) {
+    if (size == 1) return WEFT_EXTENT_ONE;
+    if (size < WEFT_NARROW_EXTENT) return WEFT_EXTENT_NARROW;
+    return size % WEFT_MAX_WIDTH ? WEFT_EXTENT_ANY : WEFT_EXTENT_WHOLE;
+}
+
+static void describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool observes_groups) {
+    variant->promises |= WEFT_PROMISE_SMALL_IDS | WEFT_PROMISE_NO_OFFSET;
+    bool fixes_groups = observes_groups;
+    for (int d = 0; d < 3; d++) {
+        if (grid->global_offset[d] + grid->global_size[d] > SMALL) variant->promises &= ~WEFT_PROMISE_SMALL_IDS;
+        if (grid->global_offset[d]) variant->promises &= ~WEFT_PROMISE_NO_OFFSET;
+        variant->extent[d] = extent_of(grid->global_size[d]);
+        fixes_groups = fixes_groups && grid->global_size[d] % grid->group_size[d] == 0;
+    }
+    for (int d = 0; fixes_groups && d < 3; d++) variant->group_size[d] = (uint32_t)grid->group_size[d];
+}
+
+static bool overlap(cl_mem a, cl_mem b) {
+    uintptr_t first = (uintptr_t)a->bytes, second = (uintptr_t)b->bytes;
+    return first < second + b->size && second < first + a->size;
+}
+
+static uint32_t buffer_promises(cl_kernel kernel, const Module *module) {
+    if (kernel->follows_listed_pointers || kernel->follows_system_pointers) return 0;
+    uint32_t promises = BUFFER_PROMISES;
+    // A program-scope variable can keep a pointer to a buffer from one launch to the next.
+    if (module->reply.variables_size) promises &= ~WEFT_PROMISE_DISJOINT_BUFFERS;
+    for (size_t i = 0; i < kernel->description->argument_count; i++) {
+        if (kernel->arguments[i].is_shared_pointer) return 0;
+        cl_mem memory = kernel->arguments[i].memory;
+        if (!memory) continue;
+        if (memory->size > SMALL) promises &= ~WEFT_PROMISE_SMALL_BUFFERS;
+        for (size_t j = 0; j < i && promises & WEFT_PROMISE_DISJOINT_BUFFERS; j++) {
+            cl_mem other = kernel->arguments[j].memory;
+            if (other && overlap(memory, other)) promises &= ~WEFT_PROMISE_DISJOINT_BUFFERS;
+        }
+    }
+    return promises;
+}
+
+static void describe_handles(WeftVariant *variant, cl_kernel kernel) {
+    const KernelDescription *description = kernel->description;
+    size_t count = 0;
+    for (size_t i = 0; i < description->argument_count && count < WEFT_SPECIALISED_HANDLES; i++) {
+        const ArgumentDescription *argument = &description->arguments[i];
+        if (argument->kind == ARGUMENT_IMAGE) variant->handles[count++] = kernel->arguments[i].memory->image.format;
+        if (argument->kind != ARGUMENT_SAMPLER) continue;
+        uint64_t bits;
+        memcpy(&bits, kernel->argument_block + argument->offset, sizeof bits);
+        variant->handles[count++] = (uint32_t)bits;
+    }
+}
+
+WeftVariant variant_of_launch(cl_kernel kernel, const Variants *variants, const WeftLaunch *grid) {
+    WeftVariant variant = {.promises = buffer_promises(kernel, variants->module)};
+    describe_grid(&variant, grid, variants->description->observes_groups);
+    describe_handles(&variant, kernel);
+    return variant;
+}

@@ -1,0 +1,10 @@
+// A lock that may be held for long, such as during a compilation. A forked child finds it free.
+#pragma once
+
+#include <stdatomic.h>
+
+// The id of the process in which it is held, or zero.
+typedef atomic_int Turn;
+
+void turn_take(Turn *turn);
+void turn_end(Turn *turn);

@@ -1,0 +1,30 @@
+// The native code of one kernel: a few variants, each compiled when a launch first calls for it.
+#pragma once
+
+#include "compiler/protocol.h"
+#include "device/launch.h"
+#include "device/shared_object.h"
+#include "runtime/opencl.h"
+#include "runtime/turn.h"
+
+// Past this many special variants, launches take the general one.
+enum { VARIANT_LIMIT = 8 };
+
+typedef struct CompiledVariant {
+    WeftVariant variant;
+    SharedObject object;
+    NativeCode native;
+} CompiledVariant;
+
+typedef struct Variants {
+    struct Module *module;
+    const KernelDescription *description;
+    // Filled from the front and never changed, so launches read it without a lock. The last is the general variant.
+    CompiledVariant *_Atomic compiled[VARIANT_LIMIT + 1];
+    Turn compiling;
+} Variants;
+
+// Finds or makes code that serves a launch of this variant, and with it loads the program's variables. A failure is
+// reported to `context`.
+cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context context, NativeCode **native);
+void variants_unload(Variants *variants);
