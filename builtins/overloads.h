@@ -4,12 +4,15 @@
 #define OVERLOAD __attribute__((overloadable))
 // Reads and writes no memory, constant tables aside. The compiler may keep such a function out of line.
 #define CONST_OVERLOAD __attribute__((overloadable, const))
+// Copied into its callers, and simplified with them, when the library is built.
+#define INLINE_OVERLOAD __attribute__((overloadable, always_inline))
 #define UNUSED __attribute__((unused))
 
 // Each of these applies F to its list, passing any further arguments on.
 #define EACH_VECTOR_SIZE(F, ...)                                                                                       \
     F(2, ##__VA_ARGS__) F(3, ##__VA_ARGS__) F(4, ##__VA_ARGS__) F(8, ##__VA_ARGS__) F(16, ##__VA_ARGS__)
 #define EACH_SIZE(F, ...) F(, ##__VA_ARGS__) EACH_VECTOR_SIZE(F, ##__VA_ARGS__)
+#define EACH_POWER_OF_TWO(F, ...) F(2, __VA_ARGS__) F(4, __VA_ARGS__) F(8, __VA_ARGS__) F(16, __VA_ARGS__)
 
 #define EACH_SIGNED(F, ...) F(char, ##__VA_ARGS__) F(short, ##__VA_ARGS__) F(int, ##__VA_ARGS__) F(long, ##__VA_ARGS__)
 #define EACH_UNSIGNED(F, ...)                                                                                          \

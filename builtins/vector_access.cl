@@ -26,7 +26,6 @@
         p[2] = data.z;                                                                                                 \
     }
 
-#define EACH_POWER_OF_TWO(F, ...) F(2, __VA_ARGS__) F(4, __VA_ARGS__) F(8, __VA_ARGS__) F(16, __VA_ARGS__)
 #define LOADS(space, type) EACH_POWER_OF_TWO(LOAD, space, type) LOAD_3(space, type)
 #define STORES(space, type) EACH_POWER_OF_TWO(STORE, space, type) STORE_3(space, type)
 #define ACCESSES(type) EACH_POWER_OF_TWO(UNALIGNED, type) EACH_SPACE(LOADS, type) EACH_WRITABLE_SPACE(STORES, type)

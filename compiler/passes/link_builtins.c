@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { OPEN_PIECES = 16 };
+
 // A program may define its own overload of a built-in. The library must go on calling the library's.
 static void rename_if_shadowing(LLVMValueRef function) {
     size_t length;
@@ -37,16 +39,40 @@ static void relax_calls(LLVMModuleRef module, LLVMValueRef function) {
     }
 }
 
+// Functions that work together lie in the same piece, so the latest few stay open.
+typedef struct Linker {
+    Job *job;
+    LLVMModuleRef pieces[OPEN_PIECES];
+    unsigned opened;
+} Linker;
+
+static LLVMValueRef definition_in(LLVMModuleRef piece, const char *name) {
+    if (!piece) return NULL;
+    LLVMValueRef global = LLVMGetNamedFunction(piece, name);
+    if (!global) global = LLVMGetNamedGlobal(piece, name);
+    return global && !LLVMIsDeclaration(global) ? global : NULL;
+}
+
+static LLVMValueRef find_definition(Linker *linker, const char *name, size_t length) {
+    for (unsigned i = 0; i < OPEN_PIECES; i++) {
+        LLVMValueRef definition = definition_in(linker->pieces[i], name);
+        if (definition) return definition;
+    }
+    LLVMModuleRef piece = library_load(linker->job->context, name, length);
+    if (!piece) return NULL;
+    LLVMModuleRef *slot = &linker->pieces[linker->opened++ % OPEN_PIECES];
+    if (*slot) LLVMDisposeModule(*slot);
+    *slot = piece;
+    return definition_in(piece, name);
+}
+
 // Returns what stands in the global's place afterwards.
-static LLVMValueRef define(Job *job, LLVMValueRef global) {
+static LLVMValueRef define(Linker *linker, LLVMValueRef global) {
     if (!LLVMIsDeclaration(global) || !LLVMGetFirstUse(global)) return global;
     size_t length;
     const char *name = LLVMGetValueName2(global, &length);
-    LLVMModuleRef piece = library_load(job->context, name, length);
-    if (!piece) return global;
-    LLVMValueRef source = LLVMIsAFunction(global) ? LLVMGetNamedFunction(piece, name) : LLVMGetNamedGlobal(piece, name);
-    LLVMValueRef definition = source ? bridge_transplant(job->module, source) : NULL;
-    LLVMDisposeModule(piece);
+    LLVMValueRef source = find_definition(linker, name, length);
+    LLVMValueRef definition = source ? bridge_transplant(linker->job->module, source) : NULL;
     if (!definition) return global;
     LLVMSetLinkage(definition, LLVMInternalLinkage);
     return definition;
@@ -58,8 +84,12 @@ void link_builtins(Job *job) {
             relax_calls(job->module, function);
         else
             rename_if_shadowing(function);
+
+    Linker linker = {.job = job};
     for (LLVMValueRef function = LLVMGetFirstFunction(job->module); function; function = LLVMGetNextFunction(function))
-        function = define(job, function);
+        function = define(&linker, function);
     for (LLVMValueRef table = LLVMGetFirstGlobal(job->module); table; table = LLVMGetNextGlobal(table))
-        table = define(job, table);
+        define(&linker, table);
+    for (unsigned i = 0; i < OPEN_PIECES; i++)
+        if (linker.pieces[i]) LLVMDisposeModule(linker.pieces[i]);
 }

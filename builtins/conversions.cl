@@ -1,0 +1,84 @@
+// The conversions that need more than a cast: from reals to integers with saturation, and to reals in a directed
+// rounding mode. All are free of branches, and leave the processor's rounding mode alone. libclc has the others.
+#include "builtins/overloads.h"
+#include "builtins/rounding.h"
+
+#define float_DIGITS FLT_MANT_DIG
+#define double_DIGITS DBL_MANT_DIG
+#define float_BELOW_ONE (1 - FLT_EPSILON / 2)
+#define double_BELOW_ONE (1 - DBL_EPSILON / 2)
+
+#define HOLDS_EVERY(real, integer) (8 * sizeof(integer) < real##_DIGITS)
+
+// The greatest real that fits in an integer type. Where the type's maximum is no real, it rounds up to a power of two.
+#define GREATEST_WITHIN(real, integer, highest)                                                                        \
+    (HOLDS_EVERY(real, integer) ? (real)highest : (real)highest * real##_BELOW_ONE)
+
+#define ROUND(n, real)                                                                                                 \
+    static INLINE_OVERLOAD real##n round_before_cast(real##n x, Rounding mode) {                                       \
+        return mode == TO_NEAREST_EVEN   ? __builtin_elementwise_roundeven(x)                                          \
+               : mode == TOWARD_POSITIVE ? __builtin_elementwise_ceil(x)                                               \
+               : mode == TOWARD_NEGATIVE ? __builtin_elementwise_floor(x)                                              \
+                                         : x;                                                                          \
+    }
+EACH_SIZE(ROUND, float)
+EACH_SIZE(ROUND, double)
+
+// `mask` is the signed type of the integer's size.
+#define SATURATE(suffix, mode, n, real, integer, mask, lowest, highest)                                                \
+    CONST_OVERLOAD integer##n convert_##integer##n##_sat##suffix(real##n x) {                                          \
+        real##n low = (real)lowest, high = GREATEST_WITHIN(real, integer, highest), zero = 0;                          \
+        real##n clamped = lowest == 0 ? x : x == x ? x : zero;                                                         \
+        clamped = clamped > low ? clamped : low;                                                                       \
+        clamped = clamped < high ? clamped : high;                                                                     \
+        integer##n result = CAST(n, integer, round_before_cast(clamped, mode));                                        \
+        if (HOLDS_EVERY(real, integer)) return result;                                                                 \
+        return CAST(n, mask, x > high) ? (integer##n)highest : result;                                                 \
+    }
+
+// Moves the nearest real one step, if it lies on the wrong side of the exact value.
+#define CORRECT(n, real, mask)                                                                                         \
+    static INLINE_OVERLOAD real##n correct(real##n nearest, mask##n above, mask##n below, Rounding mode) {             \
+        mask##n bits = as_##mask##n(nearest);                                                                          \
+        mask##n upward = bits >> (8 * sizeof(mask) - 1) | 1;                                                           \
+        if (mode == TOWARD_POSITIVE) return as_##real##n(below ? bits + upward : bits);                                \
+        if (mode == TOWARD_NEGATIVE) return as_##real##n(above ? bits - upward : bits);                                \
+        return as_##real##n((bits < 0 ? below : above) ? bits - 1 : bits);                                             \
+    }
+EACH_SIZE(CORRECT, float, int)
+EACH_SIZE(CORRECT, double, long)
+
+#define FROM_INTEGER(suffix, mode, n, real, mask, integer, highest)                                                    \
+    CONST_OVERLOAD real##n convert_##real##n##suffix(integer##n x) {                                                   \
+        real##n nearest = CAST(n, real, x), high = GREATEST_WITHIN(real, integer, highest);                            \
+        if (HOLDS_EVERY(real, integer)) return nearest;                                                                \
+        mask##n beyond = nearest > high;                                                                               \
+        integer##n back = CAST(n, integer, beyond ? high : nearest);                                                   \
+        return correct(nearest, beyond | CAST(n, mask, back > x), ~beyond & CAST(n, mask, back < x), mode);            \
+    }
+
+#define BETWEEN_INTEGER_AND_REALS(n, integer, mask, lowest, highest)                                                   \
+    EACH_ROUNDING(SATURATE, TOWARD_ZERO, n, float, integer, mask, lowest, highest)                                     \
+    EACH_ROUNDING(SATURATE, TOWARD_ZERO, n, double, integer, mask, lowest, highest)                                    \
+    EACH_DIRECTED_ROUNDING(FROM_INTEGER, n, float, int, integer, highest)                                              \
+    EACH_DIRECTED_ROUNDING(FROM_INTEGER, n, double, long, integer, highest)
+EACH_SIZE(BETWEEN_INTEGER_AND_REALS, char, char, CHAR_MIN, CHAR_MAX)
+EACH_SIZE(BETWEEN_INTEGER_AND_REALS, uchar, char, 0, UCHAR_MAX)
+EACH_SIZE(BETWEEN_INTEGER_AND_REALS, short, short, SHRT_MIN, SHRT_MAX)
+EACH_SIZE(BETWEEN_INTEGER_AND_REALS, ushort, short, 0, USHRT_MAX)
+EACH_SIZE(BETWEEN_INTEGER_AND_REALS, int, int, INT_MIN, INT_MAX)
+EACH_SIZE(BETWEEN_INTEGER_AND_REALS, uint, int, 0, UINT_MAX)
+EACH_SIZE(BETWEEN_INTEGER_AND_REALS, long, long, LONG_MIN, LONG_MAX)
+EACH_SIZE(BETWEEN_INTEGER_AND_REALS, ulong, long, 0, ULONG_MAX)
+
+#define BETWEEN_REALS(suffix, mode, n)                                                                                 \
+    CONST_OVERLOAD float##n convert_float##n##suffix(double##n x) {                                                    \
+        float##n nearest = CAST(n, float, x);                                                                          \
+        double##n back = CAST(n, double, nearest);                                                                     \
+        return correct(nearest, CAST(n, int, back > x), CAST(n, int, back < x), mode);                                 \
+    }                                                                                                                  \
+    CONST_OVERLOAD float##n convert_float##n##suffix(float##n x) { return x; }                                         \
+    CONST_OVERLOAD double##n convert_double##n##suffix(float##n x) { return CAST(n, double, x); }                      \
+    CONST_OVERLOAD double##n convert_double##n##suffix(double##n x) { return x; }
+#define BETWEEN_REALS_OF_SIZE(n) EACH_DIRECTED_ROUNDING(BETWEEN_REALS, n)
+EACH_SIZE(BETWEEN_REALS_OF_SIZE)

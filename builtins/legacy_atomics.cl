@@ -1,0 +1,40 @@
+// The atomic functions of OpenCL C 1: atomic_* on 32 bits, and the extensions' atom_* on 32 and 64.
+// None promises an order. Programs build locks from the exchanges all the same, so those have one.
+#include "builtins/overloads.h"
+
+#define UPDATE(operation, prefix, space, type)                                                                         \
+    OVERLOAD type prefix##_##operation(volatile space type *p, type value) {                                           \
+        return __atomic_fetch_##operation((space type *)p, value, __ATOMIC_RELAXED);                                   \
+    }
+
+#define ATOMICS(prefix, space, type)                                                                                   \
+    UPDATE(add, prefix, space, type)                                                                                   \
+    UPDATE(sub, prefix, space, type)                                                                                   \
+    UPDATE(min, prefix, space, type)                                                                                   \
+    UPDATE(max, prefix, space, type)                                                                                   \
+    UPDATE(and, prefix, space, type)                                                                                   \
+    UPDATE(or, prefix, space, type)                                                                                    \
+    UPDATE(xor, prefix, space, type)                                                                                   \
+    OVERLOAD type prefix##_inc(volatile space type *p) { return prefix##_add(p, (type)1); }                            \
+    OVERLOAD type prefix##_dec(volatile space type *p) { return prefix##_sub(p, (type)1); }                            \
+    OVERLOAD type prefix##_xchg(volatile space type *p, type value) {                                                  \
+        return __atomic_exchange_n((space type *)p, value, __ATOMIC_ACQ_REL);                                          \
+    }                                                                                                                  \
+    OVERLOAD type prefix##_cmpxchg(volatile space type *p, type expected, type value) {                                \
+        __atomic_compare_exchange_n((space type *)p, &expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);     \
+        return expected;                                                                                               \
+    }
+
+#define ATOMICS_IN_SPACE(space)                                                                                        \
+    ATOMICS(atomic, space, int)                                                                                        \
+    ATOMICS(atomic, space, uint)                                                                                       \
+    ATOMICS(atom, space, int)                                                                                          \
+    ATOMICS(atom, space, uint)                                                                                         \
+    ATOMICS(atom, space, long)                                                                                         \
+    ATOMICS(atom, space, ulong)                                                                                        \
+    OVERLOAD float atomic_xchg(volatile space float *p, float value) {                                                 \
+        return as_float(atomic_xchg((volatile space uint *)p, as_uint(value)));                                        \
+    }
+ATOMICS_IN_SPACE(global)
+ATOMICS_IN_SPACE(local)
+ATOMICS_IN_SPACE(generic)
