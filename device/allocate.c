@@ -2,25 +2,38 @@
 #include "device/allocate.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
+static AllocationGate *_Atomic current_gate;
+
+void set_allocation_gate(AllocationGate *gate) { current_gate = gate; }
+
+static bool is_refused(void) {
+    AllocationGate *gate = current_gate;
+    return gate && !gate();
+}
+
 void *reallocate_array(void *block, size_t count, size_t size) {
     size_t total;
-    if (__builtin_mul_overflow(count, size, &total)) return NULL;
+    if (__builtin_mul_overflow(count, size, &total) || is_refused()) return NULL;
     return realloc(block, total ? total : 1);
 }
 
-void *allocate_array(size_t count, size_t size) { return count && size ? calloc(count, size) : calloc(1, 1); }
+void *allocate_array(size_t count, size_t size) {
+    if (is_refused()) return NULL;
+    return count && size ? calloc(count, size) : calloc(1, 1);
+}
 
 void *allocate(size_t size) { return allocate_array(1, size); }
 
 void *allocate_aligned(size_t alignment, size_t size) {
     void *block;
     if (alignment < sizeof block) alignment = sizeof block;
-    return posix_memalign(&block, alignment, size ? size : 1) ? NULL : block;
+    return is_refused() || posix_memalign(&block, alignment, size ? size : 1) ? NULL : block;
 }
 
 void *duplicate(const void *bytes, size_t size) {
@@ -47,6 +60,7 @@ char *format_text(const char *format, ...) {
 void deallocate(void *block) { free(block); }
 
 void *allocate_pages(size_t size) {
+    if (is_refused()) return NULL;
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return pages == MAP_FAILED ? NULL : pages;
 }

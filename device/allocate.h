@@ -1,6 +1,7 @@
 // Every heap allocation of the driver. Each function returns NULL when memory runs out.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define MUST_CHECK __attribute__((warn_unused_result))
@@ -21,3 +22,7 @@ void deallocate(void *block);
 // Zeroed pages that take up memory only once they are touched.
 MUST_CHECK void *allocate_pages(size_t size);
 void deallocate_pages(void *pages, size_t size);
+
+// Tests fail allocations with this: while a gate is set, each allocation asks it first.
+typedef bool AllocationGate(void);
+void set_allocation_gate(AllocationGate *gate);

@@ -94,6 +94,7 @@ static const struct {
     void *function;
 } functions[] = {{"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
                  {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
+                 {"weftcl_set_allocation_gate", (void *)set_allocation_gate},
                  {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
                  CORE_ENTRY_POINTS(NAMED)};
 

@@ -1,0 +1,74 @@
+// The WEFTCL_* settings, and the documents that list them and the features.
+#include "tests/support/test.h"
+
+#include "device/features.h"
+#include "device/settings.h"
+
+#include <unistd.h>
+
+// What the driver prints while it starts and refuses one call.
+static void expect_printed(const char *expected) {
+    begin_capture(STDERR_FILENO);
+    start_opencl();
+    cl_int status = clEnqueueMarker(queue, NULL);
+    char *printed = end_capture();
+    EXPECT(status, CL_INVALID_VALUE);
+    assert_string_equal(printed, expected);
+    free(printed);
+}
+
+PROCESS_TEST(driver_is_silent_unless_asked, "WEFTCL_LOG=") { expect_printed(""); }
+
+PROCESS_TEST(errors_are_logged_on_request, "WEFTCL_LOG=vectorise,errors") {
+    expect_printed("weftcl: clEnqueueMarker: CL_INVALID_VALUE: event is NULL\n");
+}
+
+PROCESS_TEST(mistyped_value_gets_one_message, "WEFTCL_WIDTH=3") {
+    expect_printed("weftcl: ignoring WEFTCL_WIDTH=3: expected one of 1,2,4,8,16,32,64\n");
+}
+
+PROCESS_TEST(instruction_set_can_be_capped, "WEFTCL_ISA=x86-64") {
+    start_opencl();
+    assert_int_equal(DEVICE_INFO(cl_uint, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), 4);
+    char *name = INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_NAME);
+    EXPECT_CONTAINS(name, "(x86-64)");
+    free(name);
+}
+
+static size_t occurrences(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++) count++;
+    return count;
+}
+
+static void expect_row(const char *document, const char *start, const char *choices) {
+    EXPECT_CONTAINS(document, start);
+    const char *found = strstr(document, start);
+    char *row = format_text("%.*s", (int)strcspn(found + 1, "\n") + 1, found);
+    char *list = format_text("%s", choices ? choices : "");
+    for (char *rest = list, *choice; (choice = strsep(&rest, ",")) && *choice;) {
+        char *quoted = format_text("`%s`", choice);
+        EXPECT_CONTAINS(row, quoted);
+        free(quoted);
+    }
+    free(list);
+    free(row);
+}
+
+TEST(document_lists_exactly_the_settings) {
+    char *document = read_file(TEST_SOURCE_DIR "/../../docs/settings.md", NULL);
+#define EXPECT_ROW(name, kind, choices) expect_row(document, "\n| `WEFTCL_" #name "` |", choices);
+    WEFT_SETTINGS(EXPECT_ROW)
+    assert_int_equal(occurrences(document, "\n| `WEFTCL_"), SETTING_COUNT);
+    free(document);
+}
+
+TEST(document_lists_exactly_the_features) {
+#define QUOTED(name, major, minor, patch) "`" #name "`",
+    const char *names[] = {WEFT_PLATFORM_EXTENSIONS(QUOTED) WEFT_LANGUAGE_EXTENSIONS(QUOTED)
+                               WEFT_LANGUAGE_FEATURES(QUOTED)};
+    char *document = read_file(TEST_SOURCE_DIR "/../../docs/features.md", NULL);
+    for (size_t i = 0; i < COUNT(names); i++) EXPECT_CONTAINS(document, names[i]);
+    assert_int_equal(occurrences(document, "`cl_") + occurrences(document, "`__opencl_c_"), COUNT(names));
+    free(document);
+}
