@@ -183,10 +183,14 @@ PROCESS_TEST(each_failed_allocation_is_an_error_code) {
     void (*set_gate)(bool (*)(void)) = clGetExtensionFunctionAddressForPlatform(platform, "weftcl_set_allocation_gate");
     set_gate(count_down);
     int allowed = 0;
-    for (cl_int status; allocations_left = allowed, (status = typical_program()); allowed++)
+    for (;; allowed++) {
+        allocations_left = allowed;
+        cl_int status = typical_program();
+        if (!status) break;
         CHECK(status == CL_OUT_OF_HOST_MEMORY || status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
                   status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
               "failing allocation %d gave %d", allowed, status);
+    }
     set_gate(NULL);
     assert_true(allowed >= 8);
 }

@@ -2,10 +2,16 @@
 #include "tests/runtime/support/probes.h"
 
 #include <CL/cl_icd.h>
+#include <dlfcn.h>
 
-TEST(dispatch_table_has_no_empty_slot) {
+// A function that the driver lacked would bind to the loader's, which would call itself for ever.
+TEST(every_dispatch_slot_is_the_drivers_own) {
     void *const *slots = *(void *const *const *)platform;
-    for (size_t i = 0; i < sizeof(cl_icd_dispatch) / sizeof(void *); i++) CHECK(slots[i], "slot %zu is empty", i);
+    for (size_t i = 0; i < sizeof(cl_icd_dispatch) / sizeof(void *); i++) {
+        Dl_info owner;
+        CHECK(dladdr(slots[i], &owner), "slot %zu is empty", i);
+        EXPECT_CONTAINS(owner.dli_fname, "libweftcl.so");
+    }
 }
 
 TEST(functions_are_found_by_name) {
