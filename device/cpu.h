@@ -7,7 +7,6 @@
 typedef struct InstructionSet {
     const char *name;
     unsigned vector_bits;
-    bool has_fma;
 } InstructionSet;
 
 // The best that this processor and its operating system support, but none above `cap` (a name, or NULL).

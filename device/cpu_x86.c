@@ -8,10 +8,10 @@
 
 // The levels of the x86-64 psABI.
 static const InstructionSet levels[] = {
-    {"x86-64", 128, false},
-    {"x86-64-v2", 128, false},
-    {"x86-64-v3", 256, true},
-    {"x86-64-v4", 512, true},
+    {"x86-64", 128},
+    {"x86-64-v2", 128},
+    {"x86-64-v3", 256},
+    {"x86-64-v4", 512},
 };
 
 // The bits of XCR0 that say which registers the operating system saves.

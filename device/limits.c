@@ -31,7 +31,6 @@ static void measure_memory(uint64_t quota) {
 static void measure_vectors(void) {
     const InstructionSet *set = cpu_instruction_set(setting_text(SETTING_ISA));
     limits.isa = set->name;
-    limits.has_fma = set->has_fma;
     limits.vector_bits = set->vector_bits;
     limits.forced_width = setting_number(SETTING_WIDTH, 0);
     limits.sub_group_size = set->vector_bits / 32;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <sched.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -35,7 +34,6 @@ typedef struct Limits {
     uint64_t allocation_size;   // of the largest memory object
     uint64_t image_buffer_size; // pixels
     const char *isa;            // an x86-64 psABI level, such as "x86-64-v3"
-    bool has_fma;
     unsigned vector_bits;
     unsigned forced_width;   // WEFTCL_WIDTH, or 0
     unsigned sub_group_size; // vector_bits / 32

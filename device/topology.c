@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <hwloc.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 

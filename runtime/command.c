@@ -1,8 +1,10 @@
 // Makes commands. One allocation holds the event, the payload, the edges and the holds.
 #include "runtime/command.h"
 
+#include "device/allocate.h"
 #include "runtime/error.h"
 #include "runtime/graph.h"
+#include "runtime/trace.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -46,6 +48,45 @@ void *command_payload(Command *command) { return command->payload; }
 
 void command_hold(Command *command, void *object) {
     if (object) command->holds[command->hold_count++] = object_hold(object);
+}
+
+// A kernel traces itself, under its own name.
+static const char *traced_name(cl_command_type type) {
+#define NAME(type) [CL_COMMAND_##type - CL_COMMAND_NDRANGE_KERNEL] = #type
+    static const char *const names[] = {
+        NAME(NATIVE_KERNEL),        NAME(READ_BUFFER),
+        NAME(WRITE_BUFFER),         NAME(COPY_BUFFER),
+        NAME(FILL_BUFFER),          NAME(READ_BUFFER_RECT),
+        NAME(WRITE_BUFFER_RECT),    NAME(COPY_BUFFER_RECT),
+        NAME(READ_IMAGE),           NAME(WRITE_IMAGE),
+        NAME(COPY_IMAGE),           NAME(FILL_IMAGE),
+        NAME(COPY_IMAGE_TO_BUFFER), NAME(COPY_BUFFER_TO_IMAGE),
+        NAME(MAP_BUFFER),           NAME(MAP_IMAGE),
+        NAME(UNMAP_MEM_OBJECT),     NAME(SVM_FREE),
+        NAME(SVM_MEMCPY),           NAME(SVM_MEMFILL),
+    };
+#undef NAME
+    size_t index = type - CL_COMMAND_NDRANGE_KERNEL;
+    return index < COUNT_OF(names) ? names[index] : NULL;
+}
+
+typedef struct Call {
+    Command *command;
+    cl_int result;
+} Call;
+
+static void call_run(void *data) {
+    Call *call = data;
+    Command *command = call->command;
+    const char *name = traced_name(command->type);
+    uint64_t start = name ? trace_begin() : 0;
+    call->result = command->class->run(command->payload, command->queue->pool);
+    trace_end(start, "command", name);
+}
+
+cl_int command_run(Command *command) {
+    Call call = {command, CL_SUCCESS};
+    return !command->class->run || worker_call(call_run, &call) ? call.result : OUT_OF_MEMORY(command);
 }
 
 void command_let_go(Command *command) {

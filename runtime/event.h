@@ -69,5 +69,7 @@ void event_sleep(cl_event event, long nanoseconds);
 
 cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback, void *user_data);
 
+// For the graph: does a command's work on this thread.
+cl_int command_run(Command *command);
 // Disposes of a command's payload and drops its holds.
 void command_let_go(Command *command);

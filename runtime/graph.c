@@ -72,28 +72,17 @@ static void end_command(Command *command, cl_int status) {
     object_drop(command);
 }
 
-typedef struct Call {
-    Command *command;
-    cl_int result;
-} Call;
-
-static void call_run(void *data) {
-    Call *call = data;
-    call->result = call->command->class->run(call->command->payload, call->command->queue->pool);
-}
-
 static void run_command(Command *command) {
-    Call call = {command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST};
+    cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     if (!atomic_load(&command->is_doomed)) {
         event_set_status(command, CL_RUNNING);
         event_announce(command);
-        call.result = CL_COMPLETE;
-        if (command->class->run && !worker_call(call_run, &call)) call.result = OUT_OF_MEMORY(command);
-        if (call.result != CL_COMPLETE) atomic_store(&command->queue->unreported_failure, call.result);
+        status = command_run(command);
+        if (status != CL_COMPLETE) atomic_store(&command->queue->unreported_failure, status);
     }
     // First, so that whoever sees the command end also sees its memory objects go.
     command_let_go(command);
-    end_command(command, call.result);
+    end_command(command, status);
 }
 
 // The application's threads are not confined to a sub-device, and may hold locks that its callbacks want.
