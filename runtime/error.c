@@ -79,20 +79,19 @@ static const char *const code_names[] = {
 };
 #undef NAME
 
+// In the order of ObjectType.
 static const struct {
     cl_int code;
     const char *noun;
 } handle_kinds[] = {
-    [OBJECT_PLATFORM - OBJECT_PLATFORM] = {CL_INVALID_PLATFORM, "platform"},
-    [OBJECT_DEVICE - OBJECT_PLATFORM] = {CL_INVALID_DEVICE, "device"},
-    [OBJECT_CONTEXT - OBJECT_PLATFORM] = {CL_INVALID_CONTEXT, "context"},
-    [OBJECT_QUEUE - OBJECT_PLATFORM] = {CL_INVALID_COMMAND_QUEUE, "command queue"},
-    [OBJECT_EVENT - OBJECT_PLATFORM] = {CL_INVALID_EVENT, "event"},
-    [OBJECT_MEMORY - OBJECT_PLATFORM] = {CL_INVALID_MEM_OBJECT, "memory object"},
-    [OBJECT_SAMPLER - OBJECT_PLATFORM] = {CL_INVALID_SAMPLER, "sampler"},
-    [OBJECT_PROGRAM - OBJECT_PLATFORM] = {CL_INVALID_PROGRAM, "program"},
-    [OBJECT_KERNEL - OBJECT_PLATFORM] = {CL_INVALID_KERNEL, "kernel"},
+    {CL_INVALID_PLATFORM, "platform"}, {CL_INVALID_DEVICE, "device"},
+    {CL_INVALID_CONTEXT, "context"},   {CL_INVALID_COMMAND_QUEUE, "command queue"},
+    {CL_INVALID_EVENT, "event"},       {CL_INVALID_MEM_OBJECT, "memory object"},
+    {CL_INVALID_SAMPLER, "sampler"},   {CL_INVALID_PROGRAM, "program"},
+    {CL_INVALID_KERNEL, "kernel"},
 };
+
+_Static_assert(COUNT_OF(handle_kinds) == OBJECT_TYPE_END - OBJECT_PLATFORM, "each type of object has a row");
 
 static const char *code_name(cl_int code) {
     size_t index = -(size_t)code;
@@ -127,7 +126,7 @@ cl_int invalid_handle_code(ObjectType type) { return handle_kinds[type - OBJECT_
 void report_bad_handle(const void *handle, ObjectType type) {
     const char *wanted = handle_kinds[type - OBJECT_PLATFORM].noun;
     cl_int code = invalid_handle_code(type);
-    for (ObjectType actual = OBJECT_PLATFORM; actual <= OBJECT_KERNEL; actual++) {
+    for (ObjectType actual = OBJECT_PLATFORM; actual < OBJECT_TYPE_END; actual++) {
         if (!object_is(handle, actual)) continue;
         report_error(handle, code, "the %s given is really a handle of the kind \"%s\"", wanted,
                      handle_kinds[actual - OBJECT_PLATFORM].noun);

@@ -17,6 +17,7 @@ typedef enum ObjectType {
     OBJECT_SAMPLER,
     OBJECT_PROGRAM,
     OBJECT_KERNEL,
+    OBJECT_TYPE_END,
     OBJECT_MODULE, // never handed to the application
 } ObjectType;
 
@@ -49,7 +50,7 @@ cl_uint object_reference_count(const void *object);
 
 // The driver's own references. Both accept NULL. object_hold returns its argument.
 void *object_hold(void *object);
-void object_drop(void *object);
+void object_drop(void *handle);
 
 // Guards a few instructions on an object's fields, also across fork. Objects share these locks: while holding one,
 // take no other and call no callback.
