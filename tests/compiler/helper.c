@@ -1,0 +1,122 @@
+// The compiler's process: the host does not notice it, and outlives whatever happens to it.
+#include "tests/support/test.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// No cache has this source, so the helper must answer.
+static void expect_working_builds(void) {
+    static int count;
+    char *source = format_text("kernel void k%d_%d() {}", getpid(), count++);
+    OK(clReleaseProgram(build_program(source, "")));
+    free(source);
+}
+
+static void expect_failure(const char *source, const char *part) {
+    cl_program program = load_program(source);
+    assert_int_not_equal(try_build(program, ""), CL_SUCCESS);
+    char *log = build_log(program);
+    EXPECT_CONTAINS(log, part);
+    free(log);
+    OK(clReleaseProgram(program));
+}
+
+// The helper is an orphan, so a process that adopts its orphans finds it among its children.
+static void adopt_orphans(void) { assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0); }
+
+static pid_t adopted_helper(void) {
+    char *children = read_file("/proc/thread-self/children", NULL);
+    pid_t helper = (pid_t)strtol(children, NULL, 10);
+    free(children);
+    assert_true(helper > 0);
+    return helper;
+}
+
+PROCESS_TEST(the_host_gains_no_child_and_no_signal) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    start_opencl();
+    expect_working_builds();
+    assert_int_equal(waitpid(-1, NULL, WNOHANG | __WALL), -1);
+    assert_int_equal(errno, ECHILD);
+    sigpending(&signals);
+    assert_false(sigismember(&signals, SIGCHLD));
+}
+
+PROCESS_TEST(the_helper_holds_none_of_the_hosts_descriptors) {
+    int ends[2];
+    assert_int_equal(pipe2(ends, O_NONBLOCK), 0);
+    start_opencl();
+    expect_working_builds();
+    close(ends[1]);
+    assert_int_equal(read(ends[0], &(char){0}, 1), 0);
+}
+
+PROCESS_TEST(closed_standard_input_stays_closed) {
+    start_opencl();
+    close(STDIN_FILENO);
+    expect_working_builds();
+    assert_int_equal(fcntl(STDIN_FILENO, F_GETFD), -1);
+}
+
+PROCESS_TEST(a_killed_helper_is_replaced) {
+    adopt_orphans();
+    start_opencl();
+    expect_working_builds();
+    pid_t helper = adopted_helper();
+    assert_int_equal(kill(helper, SIGKILL), 0);
+    expect_working_builds();
+    assert_int_equal(waitpid(helper, NULL, 0), helper);
+    expect_working_builds();
+}
+
+PROCESS_TEST(the_helper_leaves_when_its_socket_closes) {
+    adopt_orphans();
+    start_opencl();
+    expect_working_builds();
+    pid_t helper = adopted_helper();
+    closefrom(STDERR_FILENO + 1);
+    int status = -1;
+    assert_int_equal(waitpid(helper, &status, 0), helper);
+    assert_int_equal(status, 0);
+    expect_working_builds();
+}
+
+PROCESS_TEST(a_forked_host_builds_too) {
+    start_opencl();
+    expect_working_builds();
+    pid_t child = fork();
+    expect_working_builds();
+    if (child == 0) _exit(0);
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+TEST(a_crash_becomes_a_log) {
+    expect_failure("#pragma clang __debug crash\n", "Please report it");
+    expect_failure("#pragma clang __debug llvm_fatal_error\n", "LLVM ERROR: #pragma clang __debug llvm_fatal_error");
+    expect_working_builds();
+}
+
+PROCESS_TEST(running_out_of_memory_becomes_a_log) {
+    adopt_orphans();
+    start_opencl();
+    expect_working_builds();
+    struct rlimit little = {100 << 20, 100 << 20};
+    assert_int_equal(prlimit(adopted_helper(), RLIMIT_DATA, &little, NULL), 0);
+    expect_failure("#define X2(a) a + a\n#define X32(a) X2(X2(X2(X2(X2(a)))))\n"
+                   "constant int x = X32(X32(X32(X32(X32(X32(X32(X32(1))))))));",
+                   "ran out of memory");
+    expect_working_builds();
+}

@@ -1,0 +1,180 @@
+// Source text, build options and build logs.
+#include "tests/support/test.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define GIVES(value) "kernel void k(global int *out) { *out = " value "; }\n"
+
+static int result_of(const char *source, const char *options) {
+    cl_kernel kernel = build_kernel(source, options);
+    int result = 0;
+    run_kernel(kernel, 1, 1, &result, sizeof result);
+    OK(clReleaseKernel(kernel));
+    return result;
+}
+
+static void expect_log(const char *source, const char *options, cl_int status, const char *part) {
+    cl_program program = load_program(source);
+    EXPECT(try_build(program, options), status);
+    char *log = build_log(program);
+    if (part)
+        EXPECT_CONTAINS(log, part);
+    else
+        assert_string_equal(log, "");
+    free(log);
+    OK(clReleaseProgram(program));
+}
+
+static void expect_failure(const char *source, const char *part) {
+    expect_log(source, "", CL_BUILD_PROGRAM_FAILURE, part);
+}
+static void expect_clean(const char *source, const char *options) { expect_log(source, options, CL_SUCCESS, NULL); }
+
+TEST(every_standard_option_builds_with_an_empty_log) {
+    static const char *const options[] = {
+        "-cl-single-precision-constant -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt",
+        "-cl-opt-disable -cl-strict-aliasing -cl-uniform-work-group-size -cl-no-subgroup-ifp",
+        "-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only",
+        "-cl-fast-relaxed-math -w -cl-kernel-arg-info -g",
+        "\t-Werror\r\n",
+    };
+    for (size_t i = 0; i < COUNT(options); i++) expect_clean("typedef unsigned int uint;\n" GIVES("1"), options[i]);
+}
+
+TEST(language_versions) {
+    static const struct {
+        const char *option;
+        int version;
+    } versions[] = {
+        {"", 120},
+        {"-cl-std=CL1.0", 100},
+        {"-cl-std=CL1.1", 110},
+        {"-cl-std=CL1.2", 120},
+        {"-cl-std=CL2.0", 200},
+        {"-cl-std=CL3.0", 300},
+    };
+    for (size_t i = 0; i < COUNT(versions); i++) {
+        char *options = format_text("%s -D WANTED=%d", versions[i].option, versions[i].version);
+        expect_clean("char same[__OPENCL_C_VERSION__ == WANTED && __OPENCL_VERSION__ == 300 ? 1 : -1] constant = {0};",
+                     options);
+        free(options);
+    }
+}
+
+TEST(bad_options_are_named) {
+    static const char *const bad[] = {"-cl-fast",    "-cl-std=CL9.9",   "-D",    "-I",
+                                      "-D \"OPEN=1", "-create-library", "-load", "stray"};
+    for (size_t i = 0; i < COUNT(bad); i++) expect_log(GIVES("1"), bad[i], CL_INVALID_BUILD_OPTIONS, bad[i]);
+}
+
+TEST(definitions_are_quoted_as_people_quote_them) {
+    static const struct {
+        const char *options;
+        int value;
+    } cases[] = {
+        {"-D V", 1},
+        {"-DV=2 -U V -D V=3", 3},
+        {"-D \"V=1 + 3\"", 4},
+        {"-D V=\"2 + 3\"", 5},
+        {"-D 'V=2 + 4'", 6},
+        {"-DV='3 + 4'", 7},
+        {"-DV='a'", 'a'},
+        {"-DV='\\n'", '\n'},
+        {"-DV=sizeof(\\\"two words\\\")", sizeof "two words"},
+        {"-D DIG(x)=+x -D V=DIG(9)DIG(29)", 38},
+        {"-D TEXT(x)=#x -D V=sizeof(TEXT(abc))", sizeof "abc"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char *source = format_text("constant char same[(V) == %d ? 1 : -1] = {0};", cases[i].value);
+        expect_clean(source, cases[i].options);
+        free(source);
+    }
+}
+
+TEST(headers_are_found_from_the_current_folder) {
+    char *before = getcwd(NULL, 0);
+    assert_int_equal(chdir(scratch_folder()), 0);
+    assert_int_equal(mkdir("Zo\xc3\xab's headers", 0700), 0);
+    write_file("Zo\xc3\xab's headers/far.h", "#define FAR 40\n");
+    write_file("near.h", "#define NEAR 2");
+    const char *source = "#include <far.h>\n#include \"near.h\"\n" GIVES("FAR + NEAR");
+    assert_int_equal(result_of(source, "-I \"Zo\xc3\xab's headers\""), 42);
+    write_file("near.h", "#define NEAR 3");
+    assert_int_equal(result_of(source, "-I \"Zo\xc3\xab's headers\""), 43);
+
+    // The same text and options now find another file first.
+    write_file("Zo\xc3\xab's headers/near.h", "#define NEAR 4");
+    assert_int_equal(result_of(source, "-I \"Zo\xc3\xab's headers\""), 44);
+
+    assert_int_equal(mkfifo("endless.h", 0600), 0);
+    expect_failure("#include \"endless.h\"\n", "endless.h");
+    assert_int_equal(chdir(before), 0);
+    free(before);
+}
+
+TEST(source_as_editors_save_it) {
+    const char *source = "\xef\xbb\xbf// gr\xf6\xdf"
+                         "e\r\n#define TWICE(a) \\\r\n  (2 * (a))\r\n/* \xc2\xb5s */\r\n" GIVES("TWICE(21)") "// end";
+    expect_clean(source, "");
+    assert_int_equal(result_of(source, ""), 42);
+}
+
+TEST(plain_inline_functions_link) {
+    const char *source = "inline int one(void) { return 1; }\n"
+                         "inline __attribute__((noinline)) int two(void) { return one() + one(); }\n"
+                         "static inline int four(void) { return 2 * two(); }\n"
+                         "extern inline int eight(void) { return 2 * four(); }\n" GIVES("eight()");
+    assert_int_equal(result_of(source, ""), 8);
+    assert_int_equal(result_of(source, "-cl-opt-disable"), 8);
+}
+
+TEST(warnings_obey_their_options) {
+    const char *source = "#warning mind this\n" GIVES("1");
+    expect_log(source, "", CL_SUCCESS, "<source>:1:2: warning: mind this");
+    expect_clean(source, "-w");
+    expect_log(source, "-Werror", CL_BUILD_PROGRAM_FAILURE, "<source>:1:2: error: mind this");
+}
+
+TEST(errors_have_line_and_column) {
+    expect_failure("kernel void k() {\n  oops;\n}", "<source>:2:3: error: use of undeclared identifier 'oops'");
+    expect_failure("int system(int);\nint via(int x) {\n  return system(x);\n}\n" GIVES("via(1)"),
+                   "<source>:3:10: error: undefined function 'system'");
+    expect_failure("extern constant int absent;\n" GIVES("absent"),
+                   "<source>:2:41: error: undefined variable 'absent'");
+    expect_failure("int f(int x) {\n  return x ? f(x - 1) : 0;\n}\n" GIVES("f(*out)"),
+                   "<source>:2:14: error: kernel 'k' calls 'f' recursively");
+    expect_failure("kernel void k() {\n  __asm__(\"nop\");\n}", "<source>:2:3: error: 'k' uses inline assembly");
+}
+
+TEST(what_no_kernel_reaches_may_stay_undefined) {
+    expect_clean("int absent(void); int unused(void) { return absent() + unused(); }" GIVES("1"), "");
+}
+
+TEST(local_memory_is_checked_at_the_build) {
+    const char *source =
+        "kernel void k(global int *out) { local char a[SIZE - 8], b[7], c[1]; a[*out] = b[*out] = c[0] = 1; }";
+    unsigned long limit = DEVICE_INFO(cl_ulong, CL_DEVICE_LOCAL_MEM_SIZE);
+    char *fitting = format_text("-D SIZE=%lu", limit), *excessive = format_text("-D SIZE=%lu", limit + 1);
+    expect_clean(source, fitting);
+    expect_log(source, excessive, CL_BUILD_PROGRAM_FAILURE, "CL_DEVICE_LOCAL_MEM_SIZE");
+    free(fitting);
+    free(excessive);
+}
+
+TEST(macros_follow_the_device) {
+    char *extensions = INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+    static const char *const names[] = {"cl_khr_fp64", "cl_khr_fp16", "cl_khr_subgroups", "cl_khr_mipmap_image",
+                                        "cl_amd_media_ops"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        char *source = format_text("#if defined(%s) != %d\n#error %s\n#endif\n", names[i],
+                                   strstr(extensions, names[i]) != NULL, names[i]);
+        expect_clean(source, "");
+        expect_clean(source, "-cl-std=CL3.0");
+        free(source);
+    }
+    free(extensions);
+}
