@@ -8,10 +8,10 @@
 
 #include <llvm-c/Linker.h>
 
-// Lines cost time, so only a module that draws complaints gets them, from a second translation. An object keeps
-// them for the messages of a later link.
-static LLVMModuleRef translate_with_lines(Translation translation, FILE *log) {
-    translation.with_lines = true;
+// Only a module that draws complaints is worth a second, thorough translation. An object keeps its lines
+// for the messages of a later link.
+static LLVMModuleRef translate_again(Translation translation, FILE *log) {
+    translation.is_thorough = true;
     translation.includes = NULL;
     translation.include_count = 0;
     translation.log = NULL;
@@ -37,19 +37,13 @@ HelperStatus build_source(const HelperRequest *request, bool with_names, HelperR
 
     SymbolGraph graph = symbol_graph(module);
     if (!check_executable(&graph, NULL)) {
-        LLVMModuleRef with_lines = translate_with_lines(translation, log);
-        if (with_lines) graph = symbol_graph(with_lines);
+        LLVMModuleRef thorough = translate_again(translation, log);
+        if (thorough) graph = symbol_graph(thorough);
         if (request->kind == REQUEST_BUILD && !check_executable(&graph, log)) return HELPER_FAILED;
     }
     if (request->kind == REQUEST_BUILD) describe_executable(&graph, reply);
     reply->output = write_portable(graph.module);
     return HELPER_OK;
-}
-
-// The linker drops an inline function that nothing uses yet, though a later input may.
-static void keep_inline_functions(LLVMModuleRef module) {
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage) LLVMSetLinkage(function, LLVMWeakODRLinkage);
 }
 
 HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE *log) {
@@ -63,7 +57,6 @@ HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE
     for (size_t i = 0; i < request->input_count; i++) {
         LLVMModuleRef input = read_portable(context, request->inputs[i], log);
         if (!input) return HELPER_BAD_BITCODE;
-        keep_inline_functions(input);
         if (!program)
             program = input;
         else if (LLVMLinkModules2(program, input))

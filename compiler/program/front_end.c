@@ -44,6 +44,8 @@ static const char *const lenient_arguments[] = {
     "-Wno-error=implicit-int",
 };
 
+static const char *const thorough_arguments[] = {"-debug-info-kind=line-tables-only", "-fgnu89-inline"};
+
 typedef struct Arguments {
     const char **items;
     size_t count;
@@ -66,7 +68,7 @@ static Arguments make_arguments(const Translation *translation) {
     if (!(options->effects & EFFECT_STRICT_WARNINGS)) ADD_TABLE(&arguments, lenient_arguments);
     add(&arguments,
         options->effects & EFFECT_FREE_CONTRACTION ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on");
-    if (translation->with_lines) add(&arguments, "-debug-info-kind=line-tables-only");
+    if (translation->is_thorough) ADD_TABLE(&arguments, thorough_arguments);
     if (!translation->with_names) add(&arguments, "-discard-value-names");
     add_all(&arguments, options->clang_arguments, options->clang_argument_count);
     add(&arguments, "-I.");
@@ -104,11 +106,20 @@ static ClangFile *make_files(Translation *translation) {
     return files;
 }
 
+static bool is_public_and_inline(LLVMValueRef function) {
+    unsigned hint = LLVMGetEnumAttributeKindForName("inlinehint", strlen("inlinehint"));
+    unsigned always = LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline"));
+    if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage) return true;
+    return LLVMGetLinkage(function) == LLVMExternalLinkage && !LLVMIsDeclaration(function) &&
+           (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, hint) ||
+            LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, always));
+}
+
 static void tidy(LLVMModuleRef module) {
-    // C leaves a plain `inline` function to be defined elsewhere. Kernels' authors expect it to be enough.
+    // C leaves a plain `inline` function to be defined elsewhere. Kernels' authors expect it to be enough, in
+    // any number of objects.
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
-            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+        if (is_public_and_inline(function) && !is_kernel(function)) LLVMSetLinkage(function, LLVMWeakODRLinkage);
 
     // Lists such as llvm.used would keep alive what no kernel needs.
     for (LLVMValueRef variable = LLVMGetFirstGlobal(module), next = NULL; variable; variable = next) {

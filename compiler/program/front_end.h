@@ -11,7 +11,9 @@ typedef struct Translation {
     const EmbeddedHeader *headers;
     size_t header_count;
     const BuildOptions *options;
-    bool with_lines; // instructions know their place in the source
+    // Takes longer, but instructions know their place in the source, and every inline function has a body. Otherwise
+    // one that is also `noinline` has none.
+    bool is_thorough;
     bool with_names; // values keep their names, for people who read the IR
     FILE *log;       // or null
 

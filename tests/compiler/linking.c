@@ -78,15 +78,15 @@ TEST(kernels_share_variables_but_programs_do_not) {
     const char *source = SOURCE(
         constant int steps[] = {3, 7}; global char small = 1; global long16 wide = (long16)(2);
         global int counts[3] = {10, 20, 30}; global int *global counter = &counts[1];
-        constant int *global step = &steps[1]; global int *constant last = &counts[2]; int calls(void) {
+        constant int *global stride = &steps[1]; global int *constant last = &counts[2]; int calls(void) {
             static global int count;
             return ++count;
         } kernel void change(global int *out) {
-            *counter += *step;
+            *counter += *stride;
             *last += small++;
             *out = calls();
         } kernel void look(global int *out) {
-            bool placed = counter == &counts[1] && step == &steps[1] && (ulong)&wide % 128 == 0 && wide.sf == 2;
+            bool placed = counter == &counts[1] && stride == &steps[1] && (ulong)&wide % 128 == 0 && wide.sf == 2;
             *out = placed ? counts[1] * 100 + counts[2] : -1;
         });
     cl_program first = build_program(source, "-cl-std=CL3.0"), second = build_program(source, "-cl-std=CL3.0");

@@ -59,7 +59,7 @@ TEST(language_versions) {
     };
     for (size_t i = 0; i < COUNT(versions); i++) {
         char *options = format_text("%s -D WANTED=%d", versions[i].option, versions[i].version);
-        expect_clean("char same[__OPENCL_C_VERSION__ == WANTED && __OPENCL_VERSION__ == 300 ? 1 : -1] constant = {0};",
+        expect_clean("constant char same[__OPENCL_C_VERSION__ == WANTED && __OPENCL_VERSION__ == 300 ? 1 : -1] = {0};",
                      options);
         free(options);
     }
