@@ -33,7 +33,7 @@ set_source_files_properties(program/front_end.c PROPERTIES
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/protocol.c ${support_source})
-add_executable(weftcl-compiler ${sources})
+add_executable(weftcl-compiler ${sources} ${PROJECT_SOURCE_DIR}/device/allocate.c)
 set_target_properties(weftcl-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR})
 target_include_directories(weftcl-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # The bridge only forwards calls, and LLVM's headers are slow to optimise.

@@ -3,7 +3,7 @@
 
 #define SOURCE_LIMIT_MIB 256
 #define MEMORY_LIMIT_MIB 4096
-#define STACK_LIMIT_MIB 64
+#define STACK_LIMIT_MIB 16
 #define TIME_LIMIT_SECONDS 120 // of processor time
 #define IDLE_SECONDS 30        // after which the helper leaves
 

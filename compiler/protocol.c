@@ -1,8 +1,9 @@
 // Turns requests and replies into messages and back. One function describes each record for both directions.
 #include "compiler/protocol.h"
 
+#include "device/allocate.h"
+
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -74,7 +75,7 @@ static const void *carry_array(Wire *wire, const void *items, size_t *count, siz
     if (wire->direction == READ && *count) {
         // Every item holds a span, so a count cannot ask for much more memory than the message takes.
         if (*count > (wire->size - wire->position) / sizeof(size_t)) fail(wire, DECODE_DAMAGED);
-        Allocation *allocation = wire->result == DECODE_OK ? calloc(1, sizeof *allocation + *count * item_size) : NULL;
+        Allocation *allocation = wire->result == DECODE_OK ? allocate(sizeof *allocation + *count * item_size) : NULL;
         if (!allocation) {
             fail(wire, DECODE_OUT_OF_MEMORY);
             *count = 0;
@@ -177,7 +178,7 @@ static ByteSpan encode(void *record, void (*carry_record)(Wire *, void *)) {
     Wire measure = {.direction = MEASURE, .size = MESSAGE_SIZE_LIMIT};
     carry_record(&measure, record);
     if (measure.result != DECODE_OK) return (ByteSpan){0};
-    Wire wire = {.direction = WRITE, .data = calloc(1, measure.position), .size = measure.position};
+    Wire wire = {.direction = WRITE, .data = allocate(measure.position), .size = measure.position};
     if (wire.data) carry_record(&wire, record);
     return (ByteSpan){wire.data, wire.position};
 }
@@ -214,7 +215,7 @@ DecodeResult reply_decode(ByteSpan message, HelperReply *reply) {
 void allocations_free(Allocation *allocations) {
     while (allocations) {
         Allocation *next = allocations->next;
-        free(allocations);
+        deallocate(allocations);
         allocations = next;
     }
 }
@@ -244,10 +245,10 @@ bool message_send(int socket, ByteSpan message) {
 ReceiveResult message_receive(int socket, ByteSpan *message) {
     size_t size = 0;
     if (!receive_all(socket, &size, sizeof size) || !size || size > MESSAGE_SIZE_LIMIT) return RECEIVE_CLOSED;
-    void *data = malloc(size);
+    void *data = allocate(size);
     if (!data) return RECEIVE_OUT_OF_MEMORY;
     if (!receive_all(socket, data, size)) {
-        free(data);
+        deallocate(data);
         return RECEIVE_CLOSED;
     }
     *message = (ByteSpan){data, size};

@@ -10,7 +10,8 @@
 // Names the sources of the compiler and of the built-ins, and the version of LLVM.
 extern const char weftcl_build_id[];
 
-// The shared object that holds a program's variables exports their block under this name.
+// The shared object that holds a program's variables exports their block, WeftLaunch.variables, under this name.
+// Every load of it is a fresh set.
 #define WEFT_VARIABLES_SYMBOL "__weft_variables"
 
 typedef struct ByteSpan {
@@ -22,7 +23,7 @@ typedef enum RequestKind {
     REQUEST_COMPILE,   // source to an object
     REQUEST_BUILD,     // source to an executable
     REQUEST_LINK,      // objects and libraries to an executable, or with -create-library to a library
-    REQUEST_DESCRIBE,  // a stored binary's bitcode to an executable
+    REQUEST_DESCRIBE,  // a stored binary's bitcode to the description of an executable
     REQUEST_KERNEL,    // an executable to one kernel's shared object
     REQUEST_VARIABLES, // an executable to its variables' shared object
     REQUEST_KIND_COUNT,
@@ -49,7 +50,7 @@ typedef struct HelperRequest {
     const EmbeddedHeader *headers;
     size_t header_count;
     const char *kernel;
-    const char *instruction_set;
+    const char *instruction_set; // as for target_open()
     CodeOptions code;
 } HelperRequest;
 
@@ -126,7 +127,7 @@ typedef struct HelperReply {
     struct Allocation *allocations;
 } HelperReply;
 
-// Encoding gives a message from malloc, with null data if memory ran out. Decoding keeps pointers into the message.
+// Encoding gives a message from allocate(), with null data if memory ran out. Decoding keeps pointers into the message.
 typedef enum DecodeResult { DECODE_OK, DECODE_DAMAGED, DECODE_OTHER_BUILD, DECODE_OUT_OF_MEMORY } DecodeResult;
 
 ByteSpan request_encode(const HelperRequest *request);
@@ -135,7 +136,7 @@ ByteSpan reply_encode(const HelperReply *reply);
 DecodeResult reply_decode(ByteSpan message, HelperReply *reply);
 void allocations_free(struct Allocation *allocations);
 
-// A message on a stream socket. Neither raises SIGPIPE. A received message comes from malloc.
+// A message on a stream socket. Neither raises SIGPIPE. A received message comes from allocate().
 enum { MESSAGE_SIZE_LIMIT = 1 << 30 };
 typedef enum ReceiveResult { RECEIVE_OK, RECEIVE_CLOSED, RECEIVE_OUT_OF_MEMORY } ReceiveResult;
 

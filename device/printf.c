@@ -2,6 +2,7 @@
 // types, so a format that does not fit them gives an error and never a wild read.
 #include "device/printf.h"
 
+#include "device/allocate.h"
 #include "device/limits.h"
 #include "device/log.h"
 #include "device/printf_values.h"
@@ -189,12 +190,12 @@ static bool print_within_limit(PrintfOutput *output, const char *format, const P
     if (atomic_fetch_add(&output->size, text.size) + text.size > LIMIT_PRINTF_BUFFER) return false;
     if (text.size < text.capacity) return fwrite(text.data, 1, text.size, stdout) == text.size && valid;
 
-    Text long_text = {malloc(text.size + 1), text.size + 1, 0};
+    Text long_text = {allocate(text.size + 1), text.size + 1, 0};
     if (!long_text.data) return false;
     render(&long_text, format, values);
     // Another work-item may have changed a string between the two passes.
     bool written = long_text.size == text.size && fwrite(long_text.data, 1, text.size, stdout) == text.size;
-    free(long_text.data);
+    deallocate(long_text.data);
     return written && valid;
 }
 

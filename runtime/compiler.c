@@ -20,24 +20,12 @@ static const char *const request_names[REQUEST_KIND_COUNT] = {
     [REQUEST_KERNEL] = "compile kernel",   [REQUEST_VARIABLES] = "compile program variables",
 };
 
-static HelperReply ask_helper(const HelperRequest *request) {
-    ByteSpan input = request->inputs[0];
-    switch (request->kind) {
-    case REQUEST_COMPILE: return helper_compile(input, request->options, request->headers, request->header_count);
-    case REQUEST_BUILD: return helper_build(input, request->options);
-    case REQUEST_LINK: return helper_link(request->inputs, request->input_count, request->options);
-    case REQUEST_DESCRIBE: return helper_describe(input, request->options);
-    case REQUEST_KERNEL: return helper_make_kernel(input, request->kernel, request->instruction_set, &request->code);
-    default: return helper_make_variables(input, request->instruction_set);
-    }
-}
-
 // The key is the whole request as it would travel, which starts with the build id, so no field can be forgotten.
 static bool find_key(const HelperRequest *request, Hash *key) {
     ByteSpan message = request_encode(request);
     if (!message.data) return false;
     *key = hash_of(message.data, message.size);
-    free((void *)message.data);
+    deallocate((void *)message.data);
 
     // Debug information names the folder of the build.
     if (!request->options || !strstr(request->options, "-g")) return true;
@@ -49,7 +37,7 @@ static bool find_key(const HelperRequest *request, Hash *key) {
 
 static bool is_unchanged(const IncludedFile *included) {
     struct stat status;
-    bool exists = stat(included->path, &status) == 0 && !S_ISDIR(status.st_mode);
+    bool exists = stat(included->path, &status) == 0;
     if (!exists || !included->exists) return exists == included->exists;
     int file = S_ISREG(status.st_mode) ? open(included->path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0) return false;
@@ -84,7 +72,7 @@ HelperReply compiler_answer(HelperRequest request) {
     bool has_key = cache_enabled() && find_key(&request, &key);
     bool hit = has_key && recall(key, &reply);
     if (!hit) {
-        reply = ask_helper(&request);
+        reply = helper_ask(request);
         if (has_key && reply.status == HELPER_OK && reply.is_repeatable) cache_store(key, reply.message);
     }
     trace_end(start, hit ? "cache hit" : "build", request.kernel ? request.kernel : request_names[request.kind]);

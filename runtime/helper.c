@@ -2,12 +2,12 @@
 #include "runtime/helper.h"
 
 #include "compiler/limits.h"
+#include "device/allocate.h"
 #include "runtime/helper_process.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -69,75 +69,40 @@ static HelperReply ask(HelperRequest request) {
     ByteSpan message = request_encode(&request);
     if (!message.data) return out_of_host_memory();
     HelperReply reply = exchange(message);
-    free((void *)message.data);
+    deallocate((void *)message.data);
     return reply;
-}
-
-HelperReply helper_compile(ByteSpan source, const char *options, const EmbeddedHeader *headers, size_t header_count) {
-    return ask((HelperRequest){.kind = REQUEST_COMPILE,
-                               .options = options,
-                               .inputs = &source,
-                               .input_count = 1,
-                               .headers = headers,
-                               .header_count = header_count});
-}
-
-HelperReply helper_build(ByteSpan source, const char *options) {
-    return ask((HelperRequest){.kind = REQUEST_BUILD, .options = options, .inputs = &source, .input_count = 1});
-}
-
-HelperReply helper_link(const ByteSpan *bitcodes, size_t count, const char *options) {
-    return ask((HelperRequest){.kind = REQUEST_LINK, .options = options, .inputs = bitcodes, .input_count = count});
-}
-
-HelperReply helper_describe(ByteSpan bitcode, const char *options) {
-    return ask((HelperRequest){.kind = REQUEST_DESCRIBE, .options = options, .inputs = &bitcode, .input_count = 1});
 }
 
 // A fallback is always reported.
 static HelperReply with_fallback_report(HelperReply reply, const char *kernel, const char *reason) {
-    char *report = NULL;
-    if (asprintf(&report, "%s%s: stayed scalar after this %s", reply.report, kernel, reason) < 0) return reply;
+    char *report = format_text("%s%s: stayed scalar after this %s", reply.report, kernel, reason);
+    if (!report) return reply;
     reply.report = report;
     HelperReply reported = open_reply(reply_encode(&reply));
-    free(report);
+    deallocate(report);
     helper_free_reply(&reply);
     return reported;
 }
 
-HelperReply helper_make_kernel(ByteSpan bitcode, const char *kernel, const char *instruction_set,
-                               const CodeOptions *options) {
-    HelperRequest request = {.kind = REQUEST_KERNEL,
-                             .inputs = &bitcode,
-                             .input_count = 1,
-                             .kernel = kernel,
-                             .instruction_set = instruction_set,
-                             .code = *options};
+HelperReply helper_ask(HelperRequest request) {
     HelperReply first = ask(request);
     bool gave_up =
         first.status == HELPER_CRASHED || first.status == HELPER_OUT_OF_TIME || first.status == HELPER_OUT_OF_MEMORY;
-    if (!gave_up || options->width == 1) return first;
+    if (!gave_up || request.kind != REQUEST_KERNEL || request.code.width == 1) return first;
 
     request.code.width = 1;
     HelperReply second = ask(request);
-    if (second.status == HELPER_OK) second = with_fallback_report(second, kernel, first.log);
+    if (second.status == HELPER_OK) second = with_fallback_report(second, request.kernel, first.log);
     helper_free_reply(&first);
     return second;
 }
 
-HelperReply helper_make_variables(ByteSpan bitcode, const char *instruction_set) {
-    return ask((HelperRequest){
-        .kind = REQUEST_VARIABLES, .inputs = &bitcode, .input_count = 1, .instruction_set = instruction_set});
-}
-
 HelperReply helper_restore_reply(ByteSpan message) {
-    void *copy = malloc(message.size);
-    if (copy) memcpy(copy, message.data, message.size);
-    return open_reply((ByteSpan){copy, message.size});
+    return open_reply((ByteSpan){duplicate(message.data, message.size), message.size});
 }
 
 void helper_free_reply(HelperReply *reply) {
     allocations_free(reply->allocations);
-    free((void *)reply->message.data);
+    deallocate((void *)reply->message.data);
     *reply = refusal(reply->status, "");
 }

@@ -6,6 +6,7 @@
 #include "compiler/limits.h"
 #include "compiler/protocol.h"
 #include "compiler/server/worker.h"
+#include "device/allocate.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -37,7 +38,7 @@ typedef struct Server {
 static void refuse(int connection, HelperStatus status, char *log) {
     ByteSpan message = reply_encode(&(HelperReply){.status = status, .log = log});
     if (message.data) message_send(connection, message);
-    free((void *)message.data);
+    deallocate((void *)message.data);
     free(log);
 }
 
