@@ -32,8 +32,9 @@ static void add_part(Plan *plan, cl_device_id device, size_t size) {
 static cl_int plan_equally(Plan *plan, cl_device_id device) {
     cl_device_partition_property size = plan->properties[1];
     REQUIRE(size > 0, NULL, CL_INVALID_VALUE, "a sub-device cannot have %td compute units", size);
-    REQUIRE(size <= device->compute_units, NULL, CL_DEVICE_PARTITION_FAILED,
+    REQUIRE(size <= device->compute_units, NULL, CL_INVALID_DEVICE_PARTITION_COUNT,
             "parts of %td compute units do not fit in a device of %u", size, device->compute_units);
+    REQUIRE(size < device->compute_units, NULL, CL_DEVICE_PARTITION_FAILED, "the one part would be the whole device");
     for (cl_uint left = device->compute_units; left >= size; left -= size) add_part(plan, device, size);
     plan->property_length = 3;
     return CL_SUCCESS;
