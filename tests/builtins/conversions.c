@@ -20,7 +20,8 @@ static long double round_to_integer(long double value, int mode) {
 
 static uint64_t saturated(const ScalarType *to, long double value, int mode) {
     if (isnan(value)) return 0;
-    return (__int128)fminl(fmaxl(round_to_integer(value, mode), (long double)lowest_of(to)), (long double)highest_of(to));
+    return (__int128)fminl(fmaxl(round_to_integer(value, mode), (long double)lowest_of(to)),
+                           (long double)highest_of(to));
 }
 
 static uint64_t rounded(const ScalarType *to, long double value, int mode) {
@@ -74,12 +75,14 @@ static void check_half_stores(const ScalarType *from, int size) {
     Expressions *expressions = begin_expressions(from, size);
     for (size_t rounding = 0; rounding < COUNT(roundings); rounding++) {
         uint64_t *wanted = add_expression(
-            expressions, format_text("({ ushort# h; vstore_half#_%s(x, 0, (half *)&h); min((ushort#)(h & (ushort)0x7fff), "
-                                     "(ushort)0x7e00) | (h & (ushort)0x8000); })",
-                                     roundings[rounding].suffix));
+            expressions,
+            format_text("({ ushort# h; vstore_half#_%s(x, 0, (half *)&h); min((ushort#)(h & (ushort)0x7fff), "
+                        "(ushort)0x7e00) | (h & (ushort)0x8000); })",
+                        roundings[rounding].suffix));
         for (size_t i = 0; i < SAMPLES; i++) {
             long double value = value_from_bits(from, sample_bits(from, 0, i));
-            wanted[i] = isnan(value) ? 0x7e00 | (signbit(value) ? 0x8000 : 0) : half_bits(value, roundings[rounding].mode);
+            wanted[i] =
+                isnan(value) ? 0x7e00 | (signbit(value) ? 0x8000 : 0) : half_bits(value, roundings[rounding].mode);
         }
     }
     check_expressions(expressions);
@@ -93,16 +96,20 @@ TEST(halves_are_stored_in_every_rounding_mode) {
 }
 
 TEST(every_half_loads_exactly) {
-    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global float4 *out) {
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global float4 * out) {
                                         ushort4 bits = (ushort)(4 * get_global_id(0)) + (ushort4)(0, 1, 2, 3);
-                                        out[get_global_id(0)] = (float4)(vload_half3(0, (half *)&bits), vload_half(3, (half *)&bits));
+                                        out[get_global_id(0)] =
+                                            (float4)(vload_half3(0, (half *)&bits), vload_half(3, (half *)&bits));
                                     }),
                                     "-cl-denorms-are-zero");
     static float got[1 << 16];
     run_kernel(kernel, COUNT(got) / 4, 0, got, sizeof got);
     for (size_t i = 0; i < COUNT(got); i++) {
-        if ((i & 0x7fff) > 0x7c00) CHECK(isnan(got[i]), "%#zx loads as %a", i, got[i]);
-        else CHECK(half_bits(got[i], FE_UPWARD) == i && half_bits(got[i], FE_DOWNWARD) == i, "%#zx loads as %a", i, got[i]);
+        if ((i & 0x7fff) > 0x7c00)
+            CHECK(isnan(got[i]), "%#zx loads as %a", i, got[i]);
+        else
+            CHECK(half_bits(got[i], FE_UPWARD) == i && half_bits(got[i], FE_DOWNWARD) == i, "%#zx loads as %a", i,
+                  got[i]);
     }
     OK(clReleaseKernel(kernel));
 }

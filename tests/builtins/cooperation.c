@@ -32,14 +32,15 @@ TEST(legacy_atomics_count_every_work_item) {
 
 TEST(c11_atomics_in_several_orders_and_scopes) {
     int got[5];
-    run_source(SOURCE(kernel void k(global atomic_int *out) {
+    run_source(SOURCE(kernel void k(global atomic_int * out) {
                    int i = get_global_id(0);
                    atomic_fetch_add_explicit(out, 2, memory_order_relaxed, memory_scope_device);
                    atomic_fetch_min_explicit(out + 1, -i, i % 2 ? memory_order_acq_rel : memory_order_relaxed);
                    if (!atomic_flag_test_and_set((global atomic_flag *)out + 2)) atomic_fetch_sub(out + 3, 1);
                    global atomic_float *sum = (global atomic_float *)out + 4;
                    float seen = atomic_load_explicit(sum, memory_order_acquire);
-                   while (!atomic_compare_exchange_weak(sum, &seen, seen + 1)) {}
+                   while (!atomic_compare_exchange_weak(sum, &seen, seen + 1)) {
+                   }
                }),
                "-cl-std=CL3.0", got, sizeof got);
     float sum;
@@ -114,7 +115,7 @@ TEST(sub_group_collectives) { assert_true(check_collectives("sub_group", "get_su
 
 TEST(the_last_sub_group_is_short) {
     cl_uint4 got[ITEMS];
-    run_source(SOURCE(kernel void k(global uint4 *out) {
+    run_source(SOURCE(kernel void k(global uint4 * out) {
                    out[get_global_id(0)] = (uint4)(get_max_sub_group_size(), get_sub_group_id(), get_sub_group_size(),
                                                    get_num_sub_groups());
                }),

@@ -8,7 +8,9 @@ typedef __int128 Wide;
 
 static Wide least(Wide a, Wide b) { return a < b ? a : b; }
 static Wide most(Wide a, Wide b) { return a > b ? a : b; }
-static Wide saturate(const ScalarType *type, Wide value) { return least(most(value, lowest_of(type)), highest_of(type)); }
+static Wide saturate(const ScalarType *type, Wide value) {
+    return least(most(value, lowest_of(type)), highest_of(type));
+}
 static uint64_t low_bits(const ScalarType *type, Wide value) { return value & UINT64_MAX >> (64 - type->bits); }
 
 static Wide product_high(const ScalarType *type, Wide x, Wide y) {
@@ -112,7 +114,7 @@ TEST(any_and_all_look_at_each_sign) {
 }
 
 TEST(shuffles_use_only_the_low_bits_of_a_mask) {
-    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global float2 *out) {
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global float2 * out) {
                                         uint i = get_global_id(0);
                                         float4 x = (float4)(0, 1, 2, 3) + (float)i;
                                         out[i].x = shuffle(x, (uint2)(0, i)).y;

@@ -45,7 +45,8 @@ TEST(a_generic_pointer_knows_its_space) {
                         int which = get_global_id(0) % 3;
                         int *p = which == 0 ? (int *)out : which == 1 ? (int *)shared : (int *)own;
                         int found = (to_global(p) != NULL) + 2 * (to_local(p) != NULL) + 4 * (to_private(p) != NULL);
-                        out[get_global_id(0)] = found == 1 << which && (get_fence(p) == CLK_LOCAL_MEM_FENCE) == (which == 1);
+                        out[get_global_id(0)] =
+                            found == 1 << which && (get_fence(p) == CLK_LOCAL_MEM_FENCE) == (which == 1);
                     }),
                     "-cl-std=CL3.0");
 }
@@ -68,18 +69,20 @@ TEST(second_results_reach_every_space) {
 TEST(dimensions_beyond_the_launch_have_one_work_item) {
     expect_all_ones(SOURCE(kernel void k(global int *out) {
                         uint d = 1 + get_global_id(0) % 5;
-                        out[get_global_linear_id()] = get_global_id(d) + get_local_id(d) + get_group_id(d) + get_global_offset(d) +
+                        out[get_global_linear_id()] =
+                            get_global_id(d) + get_local_id(d) + get_group_id(d) + get_global_offset(d) +
                             get_global_size(d) * get_local_size(d) * get_num_groups(d) * get_work_dim();
                     }),
                     "-cl-std=CL3.0");
 }
 
 TEST(the_library_does_not_call_a_programs_own_overload) {
-    expect_all_ones(SOURCE(__attribute__((overloadable)) float tgamma(float x) { return x; }
-                           __attribute__((overloadable)) float2 tgamma(float2 x);
-                           kernel void k(global int *out) {
-                               float x = 5 + out[get_global_id(0)];
-                               out[get_global_id(0)] = tgamma(x) == 5 && fabs(tgamma((float2)x).y - 24) < 0.001f;
-                           }),
+    expect_all_ones(SOURCE(
+                        __attribute__((overloadable)) float tgamma(float x) { return x; }
+                        __attribute__((overloadable)) float2 tgamma(float2 x);
+                        kernel void k(global int *out) {
+                            float x = 5 + out[get_global_id(0)];
+                            out[get_global_id(0)] = tgamma(x) == 5 && fabs(tgamma((float2)x).y - 24) < 0.001f;
+                        }),
                     "");
 }

@@ -7,10 +7,9 @@
 #include <math.h>
 
 const ScalarType scalar_types[SCALAR_TYPES] = {
-    {"char", 8, true, false},     {"uchar", 8, false, false},  {"short", 16, true, false},
-    {"ushort", 16, false, false}, {"int", 32, true, false},    {"uint", 32, false, false},
-    {"long", 64, true, false},    {"ulong", 64, false, false}, {"float", 32, true, true},
-    {"double", 64, true, true},
+    {"char", 8, true, false},  {"uchar", 8, false, false}, {"short", 16, true, false}, {"ushort", 16, false, false},
+    {"int", 32, true, false},  {"uint", 32, false, false}, {"long", 64, true, false},  {"ulong", 64, false, false},
+    {"float", 32, true, true}, {"double", 64, true, true},
 };
 
 __int128 highest_of(const ScalarType *type) { return ((__int128)1 << (type->bits - type->is_signed)) - 1; }
@@ -35,8 +34,10 @@ long double value_from_bits(const ScalarType *type, uint64_t bits) {
 
 uint64_t bits_of_real(const ScalarType *type, long double value) {
     Real real = {0};
-    if (type->bits == 32) real.single = (float)value;
-    else real.twice = (double)value;
+    if (type->bits == 32)
+        real.single = (float)value;
+    else
+        real.twice = (double)value;
     return real.bits;
 }
 
@@ -75,8 +76,10 @@ uint64_t *add_expression(Expressions *expressions, char *text) {
 
 static void write_sized(FILE *source, const char *text, int size) {
     for (; *text; text++)
-        if (*text != '#') fputc(*text, source);
-        else if (size > 1) fprintf(source, "%d", size);
+        if (*text != '#')
+            fputc(*text, source);
+        else if (size > 1)
+            fprintf(source, "%d", size);
 }
 
 static cl_kernel build_expressions(const Expressions *expressions) {
