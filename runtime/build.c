@@ -183,6 +183,24 @@ static void *carry_out_in_background(void *data) {
     return NULL;
 }
 
+// Bad options are an error of the call itself, even if the build would go on in the background. Only the compiler
+// can judge them, so they are tried on an empty program.
+static bool refuses_options(RequestKind kind, const char *options) {
+    if (!options || !*options) return false;
+    HelperRequest request = {.kind = REQUEST_COMPILE, .inputs = &(ByteSpan){"", 0}, .input_count = 1};
+    if (kind != REQUEST_LINK) request.options = options;
+    HelperReply object = compiler_answer(request);
+    HelperStatus status = object.status;
+    if (kind == REQUEST_LINK && status == HELPER_OK) {
+        HelperReply linked = compiler_answer(
+            (HelperRequest){.kind = REQUEST_LINK, .options = options, .inputs = &object.output, .input_count = 1});
+        status = linked.status;
+        helper_free_reply(&linked);
+    }
+    helper_free_reply(&object);
+    return status == HELPER_BAD_OPTIONS;
+}
+
 cl_int build_program(cl_program program, const BuildOrder *order) {
     Build *build = allocate(sizeof *build + program->device_count * sizeof(Step));
     if (!build) return OUT_OF_MEMORY(program);
@@ -198,6 +216,7 @@ cl_int build_program(cl_program program, const BuildOrder *order) {
         free_build(build);
         return error;
     }
-    if (order->callback && thread_start(carry_out_in_background, build)) return CL_SUCCESS;
+    if (build->callback && refuses_options(order->kind, order->options)) build->callback = NULL;
+    if (build->callback && thread_start(carry_out_in_background, build)) return CL_SUCCESS;
     return carry_out(build);
 }

@@ -17,5 +17,6 @@ typedef struct BuildOrder {
     void *user_data;
 } BuildOrder;
 
-// With a callback this returns as soon as the build has begun. The callback comes if and only if it began.
+// With a callback this returns as soon as the build has begun. An error in the order or its options begins nothing,
+// and no callback comes.
 cl_int build_program(cl_program program, const BuildOrder *order);
