@@ -22,17 +22,17 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
     }
 }
 
-cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_index, cl_kernel_arg_info param_name, size_t param_value_size,
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name, size_t param_value_size,
                           void *param_value, size_t *param_value_size_ret) {
     ENTER();
     REQUIRE_HANDLE(kernel, OBJECT_KERNEL);
     const KernelDescription *description = kernel->description;
-    REQUIRE(arg_index < description->argument_count, kernel, CL_INVALID_ARG_INDEX, "%s has no argument %u",
-            description->name, arg_index);
+    REQUIRE(arg_indx < description->argument_count, kernel, CL_INVALID_ARG_INDEX, "%s has no argument %u",
+            description->name, arg_indx);
     REQUIRE(description->has_argument_info, kernel, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
             "the program was built without -cl-kernel-arg-info");
     InfoSink sink = {kernel, param_value_size, param_value, param_value_size_ret};
-    const ArgumentDescription *argument = &description->arguments[arg_index];
+    const ArgumentDescription *argument = &description->arguments[arg_indx];
     switch (param_name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return info_uint(&sink, argument->address_qualifier);
     case CL_KERNEL_ARG_ACCESS_QUALIFIER: return info_uint(&sink, argument->access_qualifier);

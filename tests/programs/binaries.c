@@ -112,3 +112,16 @@ TEST(argument_errors) {
     EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithBinary, context, 1, &device, &(size_t){0}, &bytes, &status);
     EXPECT(status, CL_INVALID_VALUE);
 }
+
+TEST(a_binary_of_each_released_format_still_runs) {
+    const char *paths[] = {TEST_SOURCE_DIR "/stored/version_1.bin"};
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        size_t size;
+        char *bytes = read_file(paths[i], &size);
+        cl_program program = load_binary((unsigned char *)bytes, size);
+        OK(try_build(program, NULL));
+        expect_ramp(program, 3);
+        OK(clReleaseProgram(program));
+        free(bytes);
+    }
+}
