@@ -137,8 +137,8 @@ static Task *unlink_task(PoolState *state, Task *task) {
     return task;
 }
 
-// Called and returns with the pool locked.
-static void rest(PoolState *state, bool spin_first) {
+// Called and returns with the pool locked. Returns whether the bell rang.
+static bool rest(PoolState *state, bool spin_first) {
     if (state->first || state->seen_ticket != state->last_ticket) state->quiet_naps = 0;
     bool watching = state->watcher != WATCHER_PRESENT && state->quiet_naps < NAPS_BEFORE_SLEEP;
     if (watching) {
@@ -157,10 +157,12 @@ static void rest(PoolState *state, bool spin_first) {
 
     pthread_mutex_lock(&state->lock);
     state->idle--;
-    if (!watching) return;
-    state->watcher = WATCHER_NONE;
-    state->quiet_naps++;
-    state->due_ticket = MAX(state->due_ticket, state->seen_ticket);
+    if (watching) {
+        state->watcher = WATCHER_NONE;
+        state->quiet_naps++;
+        state->due_ticket = MAX(state->due_ticket, state->seen_ticket);
+    }
+    return atomic_load(&state->bell) != bell;
 }
 
 static void *serve(void *data) {
@@ -173,8 +175,8 @@ static void *serve(void *data) {
 
     pthread_mutex_lock(&state->lock);
     state->idle--;
-    // What a task made ready, its thread goes on with at once.
-    bool ran_task = false, was_busy = false;
+    bool ran_task = false; // what a task made ready, its thread goes on with at once
+    bool in_demand = false;
     for (;;) {
         if (state->watcher == WATCHER_CALLED) state->watcher = WATCHER_NONE;
         Range *range = join_range(state);
@@ -187,11 +189,11 @@ static void *serve(void *data) {
             else
                 help_with(range);
             pthread_mutex_lock(&state->lock);
+            in_demand = true;
         } else {
-            rest(state, was_busy);
+            in_demand = rest(state, in_demand);
         }
         ran_task = takes_task;
-        was_busy = range || takes_task;
     }
     return NULL;
 }

@@ -5,10 +5,14 @@
 #include "runtime/error.h"
 
 #include <pthread.h>
+#include <string.h>
 
 void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object)) {
-    Object *object = allocate(size);
-    if (object) *object = (Object){&dispatch_table, type, 1, 1, object_hold(context), destroy};
+    // Not allocate(): glibc's calloc passes by the thread's own cache, and a command is an object.
+    Object *object = allocate_aligned(_Alignof(max_align_t), size);
+    if (!object) return NULL;
+    memset(object, 0, size);
+    *object = (Object){&dispatch_table, type, 1, 1, object_hold(context), destroy};
     return object;
 }
 
