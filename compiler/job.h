@@ -1,6 +1,8 @@
 // One kernel on its way from portable bitcode to a work-group function. Every pass takes the job.
 #pragma once
 
+#include "compiler/ir/arena.h"
+#include "compiler/protocol.h"
 #include "compiler/target.h"
 #include "device/kernel_abi.h"
 
@@ -15,14 +17,46 @@ typedef struct JobOptions {
     bool verify; // check the module after each pass
 } JobOptions;
 
+// How work-items are put on lanes.
+typedef struct Packing {
+    unsigned width;
+    unsigned dimension; // that the lanes run along
+    bool is_linear;     // packets follow the linear id across rows
+    bool has_tail;      // a packet may have lanes to spare
+    bool has_any_tile;  // WEFT_CODE_ANY_TILE
+    const char *reason; // for a width of 1
+} Packing;
+
+// Each packet's private memory: what one work-item needs, times the width.
+typedef struct Frame {
+    uint64_t item_size, alignment;
+} Frame;
+
+typedef struct ReportCounts {
+    unsigned gathers, scatters, tested, lane_by_lane;
+} ReportCounts;
+
 typedef struct Job {
     LLVMContextRef context;
     LLVMModuleRef module;
-    LLVMValueRef kernel;
+    LLVMValueRef kernel; // or, as the passes go on, what has become of it
     const Target *target;
     JobOptions options;
     FILE *report; // for WEFTCL_LOG=vectorise
     FILE *errors; // why the job failed, for the user
+
+    // What passes leave for later ones.
+    Arena arena;
+    LLVMBuilderRef builder;
+    bool has_failed;
+    const char *kernel_name;
+    KernelDescription description; // of the arguments only
+    Packing packing;
+    Frame frame;
+    List regions; // of Region
+    uint64_t state_size;
+    Map wide_functions;
+    ReportCounts report_counts;
 } Job;
 
 // Leaves in the module a WeftCode and what it needs, ready for code generation. The module comes straight from a

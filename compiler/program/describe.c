@@ -97,7 +97,7 @@ static void place_argument(LLVMValueRef kernel, unsigned index, ArgumentDescript
     *block_size = saturating_sum(offset, size);
 }
 
-static void describe_arguments(LLVMValueRef kernel, KernelDescription *description) {
+void describe_arguments(LLVMValueRef kernel, KernelDescription *description) {
     description->argument_count = LLVMCountParams(kernel);
     ArgumentDescription *arguments = heap_array(description->argument_count, sizeof *arguments);
     description->arguments = arguments;

@@ -6,3 +6,6 @@
 
 // Fills in the reply's kernels and the size of its variables, for a portable module that passed its checks.
 void describe_executable(SymbolGraph *graph, HelperReply *reply);
+
+// The part of a description that says what the kernel's arguments are and where they lie.
+void describe_arguments(LLVMValueRef kernel, KernelDescription *description);

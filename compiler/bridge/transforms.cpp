@@ -1,0 +1,66 @@
+#include "compiler/bridge/transforms.h"
+
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+bool bridge_inline(LLVMValueRef call, void (*report)(void *listener, LLVMValueRef call), void *listener) {
+    InlineFunctionInfo info;
+    if (!InlineFunction(*unwrap<CallBase>(call), info, false, nullptr, false).isSuccess()) return false;
+    for (CallBase *copied : reverse(info.InlinedCallSites)) report(listener, wrap(copied));
+    return true;
+}
+
+void bridge_replace_and_simplify(LLVMValueRef instruction, LLVMValueRef replacement) {
+    replaceAndRecursivelySimplify(unwrap<Instruction>(instruction), unwrap(replacement));
+}
+
+LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction) {
+    auto *first = unwrap<Instruction>(instruction);
+    return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+void bridge_lower_atomic(LLVMValueRef instruction) {
+    if (auto *update = dyn_cast<AtomicRMWInst>(unwrap(instruction)))
+        lowerAtomicRMWInst(update);
+    else
+        lowerAtomicCmpXchgInst(unwrap<AtomicCmpXchgInst>(instruction));
+}
+
+LLVMValueRef bridge_build_intrinsic(LLVMBuilderRef builder, unsigned intrinsic, LLVMTypeRef result,
+                                    LLVMValueRef *arguments, unsigned count) {
+    return wrap(unwrap(builder)->CreateIntrinsic(unwrap(result), intrinsic, ArrayRef(unwrap(arguments), count)));
+}
+
+bool bridge_is_elementwise(unsigned intrinsic) { return isTriviallyScalarizable(intrinsic, nullptr); }
+
+bool bridge_stays_scalar(unsigned intrinsic, unsigned argument) {
+    return isVectorIntrinsicWithScalarOpAtArg(intrinsic, argument, nullptr);
+}
+
+bool bridge_is_hint(LLVMValueRef instruction) {
+    auto *call = dyn_cast<IntrinsicInst>(unwrap(instruction));
+    return call && call->isAssumeLikeIntrinsic() && call->getType()->isVoidTy();
+}
+
+bool bridge_is_speculatable(LLVMValueRef instruction) {
+    return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
+}
+
+bool bridge_may_write(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayWriteToMemory(); }
+
+bool bridge_only_computes(LLVMValueRef function) { return unwrap<Function>(function)->onlyReadsMemory(); }
+
+void bridge_drop_poison_flags(LLVMValueRef instruction) {
+    unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
+}
+
+void bridge_copy_flags(LLVMValueRef from, LLVMValueRef to) {
+    if (auto *instruction = dyn_cast<Instruction>(unwrap(to))) instruction->copyIRFlags(unwrap(from));
+}

@@ -1,0 +1,37 @@
+// Operations on IR that LLVM's C API lacks.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Copies only the blocks that constant arguments leave reachable. Reports the calls that it copied, last first.
+bool bridge_inline(LLVMValueRef call, void (*report)(void *listener, LLVMValueRef call), void *listener);
+// Also folds what the replacement makes constant.
+void bridge_replace_and_simplify(LLVMValueRef instruction, LLVMValueRef replacement);
+// The instruction and what follows it move to a new block.
+LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
+// Replaces an atomicrmw or cmpxchg by a load and a store.
+void bridge_lower_atomic(LLVMValueRef instruction);
+
+// Works out the overload from the types.
+LLVMValueRef bridge_build_intrinsic(LLVMBuilderRef builder, unsigned intrinsic, LLVMTypeRef result,
+                                    LLVMValueRef *arguments, unsigned count);
+bool bridge_is_elementwise(unsigned intrinsic);
+bool bridge_stays_scalar(unsigned intrinsic, unsigned argument);
+// Lifetime markers, assumptions and the like.
+bool bridge_is_hint(LLVMValueRef instruction);
+
+bool bridge_is_speculatable(LLVMValueRef instruction);
+bool bridge_may_write(LLVMValueRef instruction);
+bool bridge_only_computes(LLVMValueRef function);
+void bridge_drop_poison_flags(LLVMValueRef instruction);
+// No-wrap, exactness and fast-math flags. `to` may be a constant.
+void bridge_copy_flags(LLVMValueRef from, LLVMValueRef to);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,148 @@
+#include "compiler/ir/build.h"
+
+#include "compiler/bridge/transforms.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+Type integer_type(Builder b, unsigned bits) { return LLVMIntTypeInContext(LLVMGetBuilderContext(b), bits); }
+
+Type pointer_type(Builder b, AddressSpace space) { return LLVMPointerTypeInContext(LLVMGetBuilderContext(b), space); }
+
+static Value repeat_constant(Type type, Value element) {
+    if (!is_vector(type)) return element;
+    Value elements[length_of(type)];
+    for (unsigned i = 0; i < length_of(type); i++) elements[i] = element;
+    return LLVMConstVector(elements, length_of(type));
+}
+
+Value constant_of(Type type, int64_t value) {
+    unsigned bits = element_bits(type);
+    uint64_t kept = bits < 64 ? (uint64_t)value & ((1ull << bits) - 1) : (uint64_t)value;
+    return repeat_constant(type, LLVMConstInt(element_of(type), kept, bits > 64));
+}
+
+Value real_constant_of(Type type, double value) {
+    return repeat_constant(type, LLVMConstReal(element_of(type), value));
+}
+
+Value constant_ramp(Type vector, int64_t step) {
+    Value elements[length_of(vector)];
+    for (unsigned i = 0; i < length_of(vector); i++)
+        elements[i] = constant_of(element_of(vector), (int64_t)(i * (uint64_t)step));
+    return LLVMConstVector(elements, length_of(vector));
+}
+
+Value current_function(Builder b) { return LLVMGetBasicBlockParent(LLVMGetInsertBlock(b)); }
+
+Label add_label(Builder b, const char *name) {
+    return LLVMAppendBasicBlockInContext(LLVMGetBuilderContext(b), current_function(b), name);
+}
+
+void position_before(Builder b, Value instruction) {
+    LLVMPositionBuilderBefore(b, instruction);
+    LLVMSetCurrentDebugLocation2(b, LLVMInstructionGetDebugLoc(instruction));
+}
+
+void position_after(Builder b, Value instruction) {
+    do instruction = LLVMGetNextInstruction(instruction);
+    while (LLVMIsAPHINode(instruction));
+    position_before(b, instruction);
+}
+
+void replace_instruction(Value instruction, Value replacement) {
+    LLVMReplaceAllUsesWith(instruction, replacement);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+void add_incoming(Value phi, Value value, Label from) { LLVMAddIncoming(phi, &value, &from, 1); }
+
+Value build_variable(Builder b, Type type) {
+    Label entry = LLVMGetEntryBasicBlock(current_function(b));
+    Builder at_entry = LLVMCreateBuilderInContext(LLVMGetBuilderContext(b));
+    LLVMPositionBuilder(at_entry, entry, LLVMGetFirstInstruction(entry));
+    Value variable = LLVMBuildAlloca(at_entry, type, "");
+    LLVMDisposeBuilder(at_entry);
+    return variable;
+}
+
+Value build_offset(Builder b, Value pointer, Value bytes) {
+    if (LLVMIsNull(bytes) && !is_vector(LLVMTypeOf(bytes))) return pointer;
+    return LLVMBuildGEP2(b, integer_type(b, 8), pointer, &bytes, 1, "");
+}
+
+Value build_load(Builder b, Type type, Value pointer, unsigned alignment) {
+    Value load = LLVMBuildLoad2(b, type, pointer, "");
+    LLVMSetAlignment(load, alignment);
+    return load;
+}
+
+Value build_store(Builder b, Value value, Value pointer, unsigned alignment) {
+    Value store = LLVMBuildStore(b, value, pointer);
+    LLVMSetAlignment(store, alignment);
+    return store;
+}
+
+Value build_call(Builder b, Value function, Value *arguments) {
+    Value call =
+        LLVMBuildCall2(b, LLVMGlobalGetValueType(function), function, arguments, LLVMCountParams(function), "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    return call;
+}
+
+Value build_intrinsic_call(Builder b, const char *name, Type result, Value *arguments, unsigned count) {
+    return bridge_build_intrinsic(b, LLVMLookupIntrinsicID(name, strlen(name)), result, arguments, count);
+}
+
+Value build_copy(Builder b, Value instruction, Value *operands) {
+    Value copy = LLVMInstructionClone(instruction);
+    for (unsigned i = 0; i < count_operands(instruction); i++) LLVMSetOperand(copy, i, operands[i]);
+    LLVMInsertIntoBuilderWithName(b, copy, name_of(instruction));
+    return copy;
+}
+
+void build_likely_branch(Builder b, Value condition, Label usual, Label rare) {
+    LLVMContextRef context = LLVMGetBuilderContext(b);
+    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, "branch_weights", strlen("branch_weights")),
+                                 LLVMValueAsMetadata(constant32(b, 100)), LLVMValueAsMetadata(constant32(b, 1))};
+    set_metadata(LLVMBuildCondBr(b, condition, usual, rare), "prof",
+                 LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, weights, COUNT_OF(weights))));
+}
+
+Value build_shuffle(Builder b, Value first, Value second, const int *indices, unsigned count) {
+    Value mask[count];
+    for (unsigned i = 0; i < count; i++)
+        mask[i] = indices[i] < 0 ? LLVMGetPoison(integer_type(b, 32)) : constant32(b, indices[i]);
+    if (!second) second = LLVMGetPoison(LLVMTypeOf(first));
+    return LLVMBuildShuffleVector(b, first, second, LLVMConstVector(mask, count), "");
+}
+
+Value build_slice(Builder b, Value vector, int start, int step, unsigned count) {
+    int length = (int)length_of(LLVMTypeOf(vector)), indices[count];
+    if (!start && step == 1 && (int)count == length) return vector;
+    for (int i = 0, at = start; i < (int)count; i++, at += step) indices[i] = at < length ? at : -1;
+    return build_shuffle(b, vector, NULL, indices, count);
+}
+
+Value build_concatenation(Builder b, const Value *pieces, unsigned count) {
+    Type type = LLVMTypeOf(pieces[0]);
+    if (!is_vector(type)) {
+        Value vector = LLVMGetPoison(LLVMVectorType(type, count));
+        for (unsigned i = 0; i < count; i++)
+            vector = LLVMBuildInsertElement(b, vector, pieces[i], constant32(b, i), "");
+        return vector;
+    }
+    if (count == 1) return pieces[0];
+    unsigned half = 1, length = length_of(type);
+    while (2 * half < count) half *= 2;
+    Value low = build_concatenation(b, pieces, half), high = build_concatenation(b, pieces + half, count - half);
+    int indices[count * length];
+    for (unsigned i = 0; i < count * length; i++) indices[i] = (int)i;
+    return build_shuffle(b, low, build_slice(b, high, 0, 1, half * length), indices, count * length);
+}
+
+Value build_splat(Builder b, Value scalar, unsigned count) {
+    Type type = LLVMVectorType(LLVMTypeOf(scalar), count);
+    if (LLVMIsConstant(scalar)) return repeat_constant(type, scalar);
+    return build_slice(b, LLVMBuildInsertElement(b, LLVMGetPoison(type), scalar, constant32(b, 0), ""), 0, 0, count);
+}

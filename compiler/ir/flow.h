@@ -1,0 +1,50 @@
+// The blocks of a reducible function in nested order: topological, with each loop and each block's descendants in
+// one run. A block's parent is its dominator in the graph where loops that it lies outside of are single nodes.
+#pragma once
+
+#include "compiler/ir/arena.h"
+#include "compiler/ir/ir.h"
+
+typedef struct Block Block;
+struct Block {
+    Label label;
+    unsigned index;
+    unsigned end; // the index after its last descendant
+    Block *parent;
+    Block *loop; // the header of the innermost loop that holds it; a header's descendants are its loop
+    unsigned loop_depth;
+    List predecessors, successors;
+};
+
+typedef struct Flow {
+    Block **blocks;
+    unsigned count;
+    Map by_label;
+} Flow;
+
+Flow find_flow(Arena *arena, Value function);
+
+static inline Block *block_at(const Flow *flow, Label label) { return map_get(&flow->by_label, label); }
+static inline Block *block_of(const Flow *flow, Value instruction) {
+    return block_at(flow, LLVMGetInstructionParent(instruction));
+}
+static inline bool is_header(const Block *block) { return block->loop == block; }
+static inline bool encloses(const Block *ancestor, const Block *block) {
+    return ancestor->index <= block->index && block->index < ancestor->end;
+}
+// Whether the value is computed in the block or one of its descendants.
+static inline bool defines(const Flow *flow, const Block *ancestor, Value value) {
+    return LLVMIsAInstruction(value) && encloses(ancestor, block_of(flow, value));
+}
+
+#define FOR_EACH_BLOCK_IN(block, flow, first, end)                                                                     \
+    for (Block **block##_at = (flow)->blocks + (first), *block;                                                        \
+         block##_at < (flow)->blocks + (end) && (block = *block##_at); block##_at++)
+#define FOR_EACH_BLOCK(block, flow) FOR_EACH_BLOCK_IN (block, flow, 0, (flow)->count)
+#define FOR_EACH_ENCLOSED(block, flow, ancestor) FOR_EACH_BLOCK_IN (block, flow, (ancestor)->index, (ancestor)->end)
+
+static inline Block *child_at(const Flow *flow, const Block *block, unsigned index) {
+    return index < block->end ? flow->blocks[index] : NULL;
+}
+#define FOR_EACH_CHILD(child, flow, block)                                                                             \
+    for (Block *child = child_at(flow, block, (block)->index + 1); child; child = child_at(flow, block, child->end))

@@ -1,0 +1,242 @@
+// Makes the function that the driver calls, and the WeftCode that describes it. For each tile it runs the regions as
+// a state machine, and each region as loops over the packets.
+#include "compiler/passes/passes.h"
+#include "compiler/passes/region.h"
+
+#include <stddef.h>
+
+typedef struct Group {
+    Job *job;
+    Builder b;
+    Value *arguments; // for the next call of a region
+    unsigned argument_count;
+    Value launch, private_memory;
+    Value origin[3], size[3]; // of the tile
+    List calls;
+} Group;
+
+static bool keeps_frames(const Job *job) { return job->regions.count > 1; }
+
+static uint64_t frame_size(const Job *job) {
+    return round_up(job->frame.item_size, MAX(1, job->frame.alignment)) * job->packing.width;
+}
+
+static Value load_field(Builder b, Type type, Value record, size_t offset) {
+    return build_load(b, type, build_field(b, record, (int64_t)offset), 1);
+}
+
+static Value launch_size(const Group *group, size_t array, unsigned dimension) {
+    return load_field(group->b, integer_type(group->b, 64), group->launch, array + dimension * sizeof(uint64_t));
+}
+
+static void load_launch(Group *group, Value worker) {
+    static const size_t arrays[] = {[ITEM_ENQUEUED_SIZE] = offsetof(WeftLaunch, group_size),
+                                    [ITEM_GLOBAL_SIZE] = offsetof(WeftLaunch, global_size),
+                                    [ITEM_GLOBAL_OFFSET] = offsetof(WeftLaunch, global_offset),
+                                    [ITEM_GROUP_COUNT] = offsetof(WeftLaunch, group_count)};
+    Builder b = group->b;
+    Value *arguments = group->arguments;
+    for (unsigned i = ITEM_ENQUEUED_SIZE; i < ITEM_LANE; i++) {
+        arguments[i] = known_item_parameter(group->job, i);
+        if (!arguments[i]) arguments[i] = launch_size(group, arrays[i - i % 3], i % 3);
+    }
+    arguments[ITEM_LANE] = constant64(b, 0);
+    arguments[ITEM_LAUNCH] = group->launch;
+    arguments[ITEM_WORKER] = worker;
+    arguments[ITEM_LOCAL_MEMORY] =
+        load_field(b, pointer_type(b, SPACE_LOCAL), worker, offsetof(WeftWorker, local_memory));
+    arguments[ITEM_COLLECTIVE_SLOT] = LLVMBuildAddrSpaceCast(
+        b, build_field(b, worker, offsetof(WeftWorker, collective)), pointer_type(b, SPACE_LOCAL), "");
+    arguments[ITEM_STATE] = build_variable(b, LLVMArrayType2(integer_type(b, 64), group->job->state_size / 8));
+    group->private_memory = load_field(b, pointer_type(b, SPACE_PRIVATE), worker, offsetof(WeftWorker, private_memory));
+}
+
+static void load_arguments(Group *group) {
+    Builder b = group->b;
+    const KernelDescription *description = &group->job->description;
+    const Region *first = group->job->regions.items[0];
+    Value block = load_field(b, pointer_type(b, SPACE_CONSTANT), group->launch, offsetof(WeftLaunch, arguments));
+    for (unsigned i = 0; i < description->argument_count; i++) {
+        const ArgumentDescription *argument = &description->arguments[i];
+        Type type = LLVMTypeOf(LLVMGetParam(first->function, ITEM_ARGUMENTS + i));
+        Value value = build_field(b, block, argument->offset);
+        if (argument->kind == ARGUMENT_LOCAL)
+            value = build_offset(b, group->arguments[ITEM_LOCAL_MEMORY], build_load(b, integer_type(b, 64), value, 8));
+        else if (argument->kind != ARGUMENT_VALUE || !is_pointer(type))
+            value = build_load(b, type, value, 1);
+        group->arguments[ITEM_ARGUMENTS + i] = value;
+    }
+}
+
+// Runs at least once.
+typedef struct Loop {
+    Value index, limit;
+    unsigned step;
+} Loop;
+
+static Loop open_loop(Builder b, const char *name, Value limit, unsigned step) {
+    Loop loop = {constant64(b, 0), limit, step};
+    int64_t known;
+    if (is_constant_integer(limit, &known) && known <= step) return loop;
+    Label before = LLVMGetInsertBlock(b), body = add_label(b, name);
+    LLVMBuildBr(b, body);
+    LLVMPositionBuilderAtEnd(b, body);
+    loop.index = LLVMBuildPhi(b, LLVMTypeOf(limit), name);
+    add_incoming(loop.index, constant64(b, 0), before);
+    return loop;
+}
+
+static void close_loop(Builder b, Loop loop) {
+    if (LLVMIsConstant(loop.index)) return;
+    Value next = LLVMBuildNUWAdd(b, loop.index, constant64(b, loop.step), "");
+    LLVMSetNSW(next, true);
+    add_incoming(loop.index, next, LLVMGetInsertBlock(b));
+    Label after = add_label(b, "");
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntULT, next, loop.limit, ""), LLVMGetInstructionParent(loop.index), after);
+    LLVMPositionBuilderAtEnd(b, after);
+}
+
+static void call_packet(Group *group, const Region *region, Value packet, Value lanes_left) {
+    Builder b = group->b;
+    Value *arguments = group->arguments;
+    for (unsigned d = 0; d < 3; d++)
+        arguments[ITEM_GLOBAL_ID + d] = LLVMBuildAdd(b, group->origin[d], arguments[ITEM_LOCAL_ID + d], "");
+    arguments[ITEM_PACKET] = packet;
+    arguments[ITEM_LANES_LEFT] =
+        BUILD_INTRINSIC(b, "llvm.umin", LLVMTypeOf(packet), lanes_left, constant64(b, group->job->packing.width));
+    Value frame =
+        LLVMBuildMul(b, packet, constant64(b, keeps_frames(group->job) ? (int64_t)frame_size(group->job) : 0), "");
+    arguments[ITEM_FRAME] = build_offset(b, group->private_memory, frame);
+    list_add(&group->job->arena, &group->calls, build_call(b, region->function, arguments));
+}
+
+static void run_packets(Group *group, const Region *region) {
+    Builder b = group->b;
+    const Packing *packing = &group->job->packing;
+    unsigned inner = packing->dimension, middle = inner ? 0 : 1, outer = 3 - inner - middle;
+    Value length = group->size[inner], one = constant64(b, 1), width = constant64(b, packing->width);
+    if (packing->is_linear)
+        length = LLVMBuildMul(b, length, LLVMBuildMul(b, group->size[middle], group->size[outer], ""), "");
+    Value row_packets = LLVMBuildUDiv(b, LLVMBuildAdd(b, length, constant64(b, packing->width - 1), ""), width, "");
+
+    Loop planes = open_loop(b, "plane", packing->is_linear ? one : group->size[outer], 1);
+    Loop rows = open_loop(b, "row", packing->is_linear ? one : group->size[middle], 1);
+    Value row = LLVMBuildAdd(b, LLVMBuildMul(b, planes.index, group->size[middle], ""), rows.index, "");
+    Loop packets = open_loop(b, "packet", length, packing->width);
+    group->arguments[ITEM_LOCAL_ID + outer] = planes.index;
+    group->arguments[ITEM_LOCAL_ID + middle] = rows.index;
+    group->arguments[ITEM_LOCAL_ID + inner] = packing->is_linear ? constant64(b, 0) : packets.index;
+    Value packet =
+        LLVMBuildAdd(b, LLVMBuildMul(b, row, row_packets, ""), LLVMBuildExactUDiv(b, packets.index, width, ""), "");
+    call_packet(group, region, packet, LLVMBuildSub(b, length, packets.index, ""));
+    close_loop(b, packets);
+    close_loop(b, rows);
+    close_loop(b, planes);
+}
+
+static void run_regions(Group *group) {
+    Job *job = group->job;
+    Builder b = group->b;
+    Value state = group->arguments[ITEM_STATE];
+    Label *labels = ALLOCATE(&job->arena, Label, job->regions.count), done = add_label(b, "tile.done");
+    FOR_EACH (Region *, region, job->regions) labels[region->number] = add_label(b, "region");
+    LLVMBuildBr(b, labels[0]);
+    FOR_EACH (Region *, region, job->regions) {
+        LLVMPositionBuilderAtEnd(b, labels[region->number]);
+        // Read before the first packet runs, as each packet writes the values for the next region.
+        FOR_EACH (Saved *, saved, region->shared)
+            group->arguments[group->argument_count + saved_index] = load_field(b, saved->type, state, saved->offset);
+        LLVMBuildStore(b, constant32(b, NO_REGION), state);
+        run_packets(group, region);
+        Value next =
+            LLVMBuildSwitch(b, LLVMBuildLoad2(b, integer_type(b, 32), state, "next"), done, region->successors.count);
+        FOR_EACH (Region *, successor, region->successors)
+            if (successor->number) LLVMAddCase(next, constant32(b, successor->number), labels[successor->number]);
+    }
+    LLVMMoveBasicBlockAfter(done, LLVMGetInsertBlock(b));
+    LLVMPositionBuilderAtEnd(b, done);
+}
+
+static void measure_tile(Group *group, unsigned dimension, Value tile, Value tile_size) {
+    Builder b = group->b;
+    const Job *job = group->job;
+    Value *arguments = group->arguments, start = LLVMBuildMul(b, tile, tile_size, "");
+    bool is_single = job->options.variant.extent[dimension] == WEFT_EXTENT_ONE;
+    Value size =
+        job->packing.has_any_tile && !is_single ? NULL : known_item_parameter(job, ITEM_LOCAL_SIZE + dimension);
+    if (!size)
+        size = BUILD_INTRINSIC(b, "llvm.umin", LLVMTypeOf(tile), tile_size,
+                               LLVMBuildSub(b, arguments[ITEM_GLOBAL_SIZE + dimension], start, ""));
+    group->origin[dimension] = LLVMBuildAdd(b, arguments[ITEM_GLOBAL_OFFSET + dimension], start, "");
+    group->size[dimension] = arguments[ITEM_LOCAL_SIZE + dimension] = size;
+    arguments[ITEM_GROUP_ID + dimension] = tile;
+}
+
+static void run_tiles(Group *group, Value first, Value count) {
+    Builder b = group->b;
+    Type type = LLVMTypeOf(first);
+    Value positions[3], counts[3], sizes[3];
+    for (unsigned d = 0; d < 3; d++) {
+        counts[d] = launch_size(group, offsetof(WeftLaunch, tile_count), d);
+        sizes[d] = launch_size(group, offsetof(WeftLaunch, tile_size), d);
+        positions[d] = build_variable(b, type);
+        LLVMBuildStore(b, d < 2 ? LLVMBuildURem(b, first, counts[d], "") : first, positions[d]);
+        first = LLVMBuildUDiv(b, first, counts[d], "");
+    }
+    Loop tiles = open_loop(b, "tile", count, 1);
+    Value carry = constant64(b, 1);
+    for (unsigned d = 0; d < 3; d++) {
+        Value tile = known_item_parameter(group->job, ITEM_GROUP_ID + d);
+        if (!tile) tile = LLVMBuildLoad2(b, type, positions[d], "");
+        measure_tile(group, d, tile, sizes[d]);
+        Value next = LLVMBuildAdd(b, tile, carry, ""), wraps = LLVMBuildICmp(b, LLVMIntEQ, next, counts[d], "");
+        LLVMBuildStore(b, LLVMBuildSelect(b, wraps, constant64(b, 0), next, ""), positions[d]);
+        carry = LLVMBuildZExt(b, wraps, type, "");
+    }
+    run_regions(group);
+    close_loop(b, tiles);
+}
+
+static void export_code(Job *job) {
+    Builder b = job->builder;
+    WeftCodeFlag flags = (job->packing.has_any_tile ? WEFT_CODE_ANY_TILE : 0) |
+                         (job->options.flush_subnormals ? WEFT_CODE_FLUSHES_SUBNORMALS : 0);
+    Value fields[] = {job->kernel,
+                      constant64(b, keeps_frames(job) ? 0 : (int64_t)frame_size(job)),
+                      constant64(b, keeps_frames(job) ? (int64_t)(frame_size(job) / job->packing.width) : 0),
+                      constant32(b, flags),
+                      constant32(b, job->packing.width),
+                      constant32(b, job->packing.dimension)};
+    Value record = LLVMConstStructInContext(job->context, fields, COUNT_OF(fields), false);
+    Value code = LLVMAddGlobal(job->module, LLVMTypeOf(record), WEFT_CODE_SYMBOL);
+    LLVMSetInitializer(code, record);
+    LLVMSetGlobalConstant(code, true);
+}
+
+void make_group_function(Job *job) {
+    Builder b = job->builder;
+    Group group = {.job = job, .b = b, .argument_count = ITEM_ARGUMENTS + job->description.argument_count};
+    group.arguments = ALLOCATE(&job->arena, Value, group.argument_count + job->state_size / 8);
+    Type parameters[] = {item_parameter_type(b, ITEM_LAUNCH), item_parameter_type(b, ITEM_WORKER), integer_type(b, 64),
+                         integer_type(b, 64)};
+    job->kernel =
+        LLVMAddFunction(job->module, job->kernel_name,
+                        LLVMFunctionType(LLVMVoidTypeInContext(job->context), parameters, COUNT_OF(parameters), false));
+    LLVMSetLinkage(job->kernel, LLVMInternalLinkage);
+    add_attribute(job->kernel, "nounwind", 0);
+    target_adopt_function(job->target, job->kernel);
+    LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(job->context, job->kernel, "entry"));
+    LLVMSetCurrentDebugLocation2(b, NULL);
+    group.launch = LLVMGetParam(job->kernel, 0);
+    load_launch(&group, LLVMGetParam(job->kernel, 1));
+    load_arguments(&group);
+    run_tiles(&group, LLVMGetParam(job->kernel, 2), LLVMGetParam(job->kernel, 3));
+    LLVMBuildRetVoid(b);
+    FOR_EACH (Value, call, group.calls) {
+        Value callee = callee_of(call);
+        inline_one_call(call);
+        LLVMDeleteFunction(callee);
+    }
+    export_code(job);
+    remove_unused_functions(job);
+}

@@ -1,0 +1,38 @@
+// The passes from a kernel to its work-group function, in their order. Each file says what its pass needs and gives.
+#pragma once
+
+#include "compiler/ir/ir.h"
+#include "compiler/job.h"
+
+void make_item_function(Job *job);
+void inline_calls(Job *job);
+void answer_queries(Job *job);
+void guard_division(Job *job);
+void expand_memory_calls(Job *job);
+void tag_aliases(Job *job);
+void split_vectors(Job *job);
+void merge_groups(Job *job);
+void choose_packing(Job *job);
+void regroup_accesses(Job *job);
+void place_private_variables(Job *job);
+void split_regions(Job *job);
+void widen_regions(Job *job);
+void make_group_function(Job *job);
+void lower_for_target(Job *job);
+void lower_masks(Job *job);
+
+// stock.c: lists of LLVM's own passes.
+void promote_variables(Job *job);
+void simplify(Job *job);
+void optimise_loops(Job *job);
+void tidy(Job *job);
+// Gives every function the form that the analysis of shapes requires.
+void normalise(Job *job);
+void run_stock_passes(Job *job, Value function, const char *passes);
+void normalise_function(Job *job, Value function);
+void remove_unused_functions(Job *job);
+
+// For inline_calls.c: inlines the call, and nothing in what it copies.
+bool inline_one_call(Value call);
+// For regroup_accesses.c: by the tags of tag_aliases.c.
+bool may_alias(Value access, Value other);

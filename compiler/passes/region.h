@@ -1,0 +1,42 @@
+// A region is the code that a work-item runs from one barrier, or from the start, to the next barrier or the end.
+// The whole group runs one region before any work-item begins another.
+#pragma once
+
+#include "compiler/passes/item.h"
+#include "compiler/vectorise/analysis.h"
+
+// The first field of the group's state is the number of the next region.
+enum { NO_REGION = -1 };
+
+// A value that lives across a barrier.
+typedef struct Saved {
+    Value value;
+    Type type;
+    bool is_shared;  // the same for the whole group, and kept once, in its state
+    uint64_t offset; // in the state, or else in the frame
+} Saved;
+
+typedef struct Region {
+    unsigned number;
+    // Takes the item function's parameters, then the shared values.
+    Value function;
+    List shared;     // of Saved
+    List successors; // the regions that can come next
+
+    Block *start; // in the item function
+    List live;    // the values that the region finds, to be restored or computed again
+} Region;
+
+// What outlives the barriers of an item function in which each barrier begins a block.
+typedef struct Survivors {
+    Job *job;
+    const Analysis *of_group, *of_packet;
+    Map regions; // by their first block
+    Map saved;   // Saved, by value
+    Map costs;   // of computing a value again
+} Survivors;
+
+// survivors.c: fills in each region's `live`.
+void find_survivors(Survivors *survivors);
+// Null for a value that is computed again from others.
+static inline Saved *saved_as(const Survivors *survivors, Value value) { return map_get(&survivors->saved, value); }

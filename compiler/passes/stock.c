@@ -1,0 +1,74 @@
+// The few of LLVM's passes that pay for their time. None of them vectorises, and none widens loop counters: a
+// 64-bit counter that varies takes twice the registers.
+#include "compiler/ir/build.h"
+#include "compiler/passes/link_builtins.h"
+#include "compiler/passes/passes.h"
+
+#include <llvm-c/Error.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+static void check(Job *job, LLVMErrorRef error) {
+    if (!error) return;
+    char *message = LLVMGetErrorMessage(error);
+    (void)fprintf(job->errors, "error: %s\n", message);
+    LLVMDisposeErrorMessage(message);
+    job->has_failed = true;
+}
+
+// On the whole module if the function is null.
+void run_stock_passes(Job *job, Value function, const char *passes) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    check(job, function ? LLVMRunPassesOnFunction(function, passes, job->target->machine, options)
+                        : LLVMRunPasses(job->module, passes, job->target->machine, options));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void remove_unused_functions(Job *job) { run_stock_passes(job, NULL, "globaldce"); }
+
+// Before inlining, so that constant arguments can prune what is copied. The library is stored in this state.
+void promote_variables(Job *job) {
+    FOR_EACH_FUNCTION (function, job->module)
+        if (!LLVMIsDeclaration(function) && !has_fact(function, BUILTIN_ATTRIBUTE))
+            run_stock_passes(job, function, "sroa,lower-expect");
+}
+
+void simplify(Job *job) {
+    run_stock_passes(job, NULL, "sroa,early-cse,simplifycfg," COMBINE ",lower-constant-intrinsics,simplifycfg");
+}
+
+void optimise_loops(Job *job) {
+    if (!job->options.optimise) return;
+    run_stock_passes(
+        job, NULL,
+        "function(loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),loop(loop-deletion,loop-unroll-full),"
+        "sroa,early-cse<memssa>," COMBINE ",simplifycfg,dse,adce)");
+}
+
+void tidy(Job *job) {
+    run_stock_passes(job, NULL,
+                     "function(sroa,early-cse,adce,simplifycfg,instsimplify,loop-mssa(licm),early-cse,simplifycfg)");
+}
+
+static void return_instead_of_unreachable(Builder b, Value function) {
+    Type result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    FOR_EACH_LABEL (label, function) {
+        Value end = LLVMGetBasicBlockTerminator(label);
+        if (!LLVMIsAUnreachableInst(end)) continue;
+        position_before(b, end);
+        LLVMBuildRet(b, is_void(result) ? NULL : LLVMGetPoison(result));
+        LLVMInstructionEraseFromParent(end);
+    }
+}
+
+void normalise_function(Job *job, Value function) {
+    return_instead_of_unreachable(job->builder, function);
+    run_stock_passes(job, function,
+                     "lower-switch,unreachableblockelim,mergereturn,fix-irreducible,loop-simplify,lcssa");
+}
+
+void normalise(Job *job) {
+    FOR_EACH_FUNCTION (function, job->module)
+        if (!LLVMIsDeclaration(function)) normalise_function(job, function);
+}

@@ -1,0 +1,94 @@
+// From a kernel in portable bitcode to a function that runs tiles of work-items.
+#include "compiler/pipeline.h"
+
+#include "compiler/passes/link_builtins.h"
+#include "compiler/passes/lower_printf.h"
+#include "compiler/passes/passes.h"
+#include "compiler/passes/place_local_variables.h"
+#include "compiler/passes/place_program_variables.h"
+#include "compiler/passes/retarget.h"
+#include "compiler/program/describe.h"
+
+#include <llvm-c/Analysis.h>
+#include <string.h>
+
+static void write_report(Job *job) {
+    const Packing *packing = &job->packing;
+    const ReportCounts *counts = &job->report_counts;
+    if (packing->width == 1) {
+        (void)fprintf(job->report, "%s: scalar, since %s\n", job->kernel_name, packing->reason);
+        return;
+    }
+    const char *const directions[] = {"x", "y", "z"};
+    (void)fprintf(
+        job->report,
+        "%s: width %u along %s; gathers %u, scatters %u, tested at run time %u, lane by lane %u; regions %u\n",
+        job->kernel_name, packing->width, packing->is_linear ? "the linear id" : directions[packing->dimension],
+        counts->gathers, counts->scatters, counts->tested, counts->lane_by_lane, job->regions.count);
+}
+
+#define PASS(name) {#name, name}
+const Pass pipeline[] = {
+    // One function, with nothing of OpenCL left in it but barriers and lane operations.
+    PASS(retarget),
+    PASS(lower_printf),
+    PASS(place_program_variables),
+    PASS(place_local_variables),
+    PASS(link_builtins),
+    PASS(promote_variables),
+    PASS(make_item_function),
+    PASS(inline_calls),
+    PASS(answer_queries),
+    PASS(guard_division),
+    // Good scalar code.
+    PASS(simplify),
+    PASS(expand_memory_calls),
+    PASS(tag_aliases),
+    PASS(split_vectors),
+    PASS(optimise_loops),
+    PASS(merge_groups),
+    // Packets.
+    PASS(normalise),
+    PASS(choose_packing),
+    PASS(regroup_accesses),
+    PASS(place_private_variables),
+    PASS(split_regions),
+    PASS(widen_regions),
+    // Groups.
+    PASS(lower_for_target),
+    PASS(make_group_function),
+    PASS(tidy),
+    PASS(lower_masks),
+    PASS(write_report),
+    {NULL, NULL},
+};
+
+void begin_job(Job *job) {
+    const char *name = name_of(job->kernel);
+    job->kernel_name = strcpy(ALLOCATE(&job->arena, char, strlen(name) + 1), name); // NOLINT(*insecureAPI.strcpy)
+    job->builder = LLVMCreateBuilderInContext(job->context);
+    describe_arguments(job->kernel, &job->description);
+}
+
+bool run_pass(Job *job, const Pass *pass) {
+    pass->run(job);
+    char *fault = NULL;
+    if (job->options.verify && LLVMVerifyModule(job->module, LLVMReturnStatusAction, &fault)) {
+        (void)fprintf(job->errors, "error: the pass %s made bad code: %s\n", pass->name, fault);
+        job->has_failed = true;
+    }
+    LLVMDisposeMessage(fault);
+    return !job->has_failed;
+}
+
+void end_job(Job *job) {
+    LLVMDisposeBuilder(job->builder);
+    arena_free(&job->arena);
+}
+
+bool compile_kernel(Job *job) {
+    begin_job(job);
+    for (const Pass *pass = pipeline; pass->name && run_pass(job, pass);) pass++;
+    end_job(job);
+    return !job->has_failed;
+}

@@ -1,0 +1,74 @@
+// All that the compiler knows of x86-64.
+#include "compiler/target.h"
+
+#include "compiler/ir/build.h"
+
+#include <string.h>
+
+typedef struct Level {
+    const char *name;
+    const char *tuning;
+    Target target;
+} Level;
+
+static const Level levels[] = {
+    {"x86-64", "", {.vector_bits = 128, .vector_registers = 16}},
+    {"x86-64-v2", "", {.vector_bits = 128, .vector_registers = 16}},
+    {"x86-64-v3",
+     "+fast-gather,+fast-variable-crosslane-shuffle,+fast-variable-perlane-shuffle",
+     {.vector_bits = 256, .vector_registers = 16, .has_fma = true, .has_masked_loads = true, .has_gather = true}},
+    {"x86-64-v4",
+     "+fast-gather,-prefer-256-bit",
+     {.vector_bits = 512,
+      .vector_registers = 32,
+      .has_fma = true,
+      .has_mask_registers = true,
+      .has_masked_loads = true,
+      .has_gather = true}},
+};
+
+bool target_open(Target *target, const char *instruction_set, bool optimise) {
+    const Level *level = levels;
+    while (strcmp(level->name, instruction_set) != 0)
+        if (++level == levels + COUNT_OF(levels)) return false;
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    *target = level->target;
+    target->triple = "x86_64-unknown-linux-gnu";
+    target->machine = LLVMCreateTargetMachine(LLVMGetTargetFromName("x86-64"), target->triple, level->name,
+                                              level->tuning, optimise ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                                              LLVMRelocPIC, LLVMCodeModelSmall);
+    target->layout = LLVMCreateTargetDataLayout(target->machine);
+    return true;
+}
+
+void target_adopt_function(const Target *target, LLVMValueRef function) {
+    set_fact(function, "prefer-vector-width", target->vector_bits);
+    set_fact(function, "min-legal-vector-width", target->vector_bits);
+}
+
+static Value build_register_estimate(Builder b, Estimate estimate, Value x) {
+    static const char *const names[][3] = {
+        [ESTIMATE_RECIPROCAL] = {"llvm.x86.sse.rcp.ps", "llvm.x86.avx.rcp.ps.256", "llvm.x86.avx512.rcp14.ps.512"},
+        [ESTIMATE_RSQRT] = {"llvm.x86.sse.rsqrt.ps", "llvm.x86.avx.rsqrt.ps.256", "llvm.x86.avx512.rsqrt14.ps.512"},
+    };
+    Type type = LLVMTypeOf(x);
+    Value arguments[] = {x, LLVMConstNull(type), LLVMConstAllOnes(integer_type(b, 16))};
+    return build_intrinsic_call(b, names[estimate][length_of(type) / 8], type, arguments,
+                                length_of(type) == 16 ? 3 : 1);
+}
+
+LLVMValueRef target_build_estimate(const Target *target, LLVMBuilderRef b, Estimate estimate, LLVMValueRef x) {
+    enum { SHORTEST = 4 };
+    if (!is_vector(LLVMTypeOf(x)))
+        return LLVMBuildExtractElement(b, build_register_estimate(b, estimate, build_splat(b, x, SHORTEST)),
+                                       constant32(b, 0), "");
+    unsigned length = length_of(LLVMTypeOf(x)), step = MAX(SHORTEST, MIN(length, target->vector_bits / 32));
+    unsigned count = MAX(1, length / step);
+    Value pieces[count];
+    for (unsigned i = 0; i < count; i++)
+        pieces[i] = build_register_estimate(b, estimate, build_slice(b, x, (int)(i * step), 1, step));
+    return build_slice(b, build_concatenation(b, pieces, count), 0, 1, length);
+}

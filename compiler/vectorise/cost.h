@@ -1,0 +1,11 @@
+// Estimates that guide the choice of lanes. They can make code slow, but never wrong.
+#pragma once
+
+#include "compiler/target.h"
+#include "compiler/vectorise/analysis.h"
+
+// What the accesses to shared memory cost, in contiguous ones.
+double memory_cost(const Analysis *analysis);
+
+// As many work-items as keep the hottest code's values in registers: more of them hide more latency.
+unsigned preferred_width(const Analysis *analysis, const Target *target);

@@ -1,0 +1,111 @@
+// Operations among the lanes of a packet, which is a sub-group.
+#include "compiler/primitives.h"
+#include "compiler/vectorise/widener.h"
+
+#include <math.h>
+
+static const struct {
+    LLVMOpcode opcode, real_opcode;
+    const char *intrinsic, *real_intrinsic;
+    double real_identity;
+} operations[] = {
+    [WEFT_LANE_ADD] = {.opcode = LLVMAdd, .real_opcode = LLVMFAdd},
+    [WEFT_LANE_MUL] = {.opcode = LLVMMul, .real_opcode = LLVMFMul, .real_identity = 1},
+    [WEFT_LANE_MIN] = {.intrinsic = "llvm.smin", .real_intrinsic = "llvm.minnum", .real_identity = INFINITY},
+    [WEFT_LANE_MAX] = {.intrinsic = "llvm.smax", .real_intrinsic = "llvm.maxnum", .real_identity = -INFINITY},
+    [WEFT_LANE_UNSIGNED_MIN] = {.intrinsic = "llvm.umin"},
+    [WEFT_LANE_UNSIGNED_MAX] = {.intrinsic = "llvm.umax"},
+    [WEFT_LANE_AND] = {.opcode = LLVMAnd},
+    [WEFT_LANE_OR] = {.opcode = LLVMOr},
+    [WEFT_LANE_XOR] = {.opcode = LLVMXor},
+};
+
+static Value identity(WeftLaneOperation operation, Type type) {
+    if (!is_integer(element_of(type))) return real_constant_of(type, operations[operation].real_identity);
+    int64_t largest = INT64_MAX >> (64 - element_bits(type));
+    switch (operation) {
+    case WEFT_LANE_MUL: return constant_of(type, 1);
+    case WEFT_LANE_MIN: return constant_of(type, largest);
+    case WEFT_LANE_MAX: return constant_of(type, ~largest);
+    case WEFT_LANE_UNSIGNED_MIN:
+    case WEFT_LANE_AND: return LLVMConstAllOnes(type);
+    default: return LLVMConstNull(type);
+    }
+}
+
+Value combine(Widener *w, WeftLaneOperation operation, Value a, Value b) {
+    bool is_real = !is_integer(element_of(LLVMTypeOf(a)));
+    const char *intrinsic = is_real ? operations[operation].real_intrinsic : operations[operation].intrinsic;
+    if (intrinsic) return BUILD_INTRINSIC(w->b, intrinsic, LLVMTypeOf(a), a, b);
+    return LLVMBuildBinOp(w->b, is_real ? operations[operation].real_opcode : operations[operation].opcode, a, b, "");
+}
+
+static Value neutralise_idle_lanes(Widener *w, WeftLaneOperation operation, Value vector) {
+    return blend(w, w->mask, vector, identity(operation, LLVMTypeOf(vector)));
+}
+
+Value reduce_lanes(Widener *w, WeftLaneOperation operation, Value vector) {
+    vector = neutralise_idle_lanes(w, operation, vector);
+    for (unsigned half = w->width / 2; half; half /= 2)
+        vector =
+            combine(w, operation, build_slice(w->b, vector, 0, 1, half), build_slice(w->b, vector, (int)half, 1, half));
+    return LLVMBuildExtractElement(w->b, vector, constant32(w->b, 0), "");
+}
+
+static Value reduce_clusters(Widener *w, WeftLaneOperation operation, Value vector, unsigned cluster) {
+    vector = neutralise_idle_lanes(w, operation, vector);
+    int partners[w->width];
+    for (unsigned distance = MIN(cluster, w->width) / 2; distance; distance /= 2) {
+        for (unsigned lane = 0; lane < w->width; lane++) partners[lane] = (int)(lane ^ distance);
+        vector = combine(w, operation, vector, build_shuffle(w->b, vector, NULL, partners, w->width));
+    }
+    return vector;
+}
+
+static Value shift_lanes_up(Widener *w, WeftLaneOperation operation, Value vector, unsigned distance) {
+    int sources[w->width];
+    for (unsigned lane = 0; lane < w->width; lane++) sources[lane] = (int)(w->width + lane - distance);
+    return build_shuffle(w->b, identity(operation, LLVMTypeOf(vector)), vector, sources, w->width);
+}
+
+Value scan_lanes(Widener *w, WeftLaneOperation operation, Value vector) {
+    vector = shift_lanes_up(w, operation, neutralise_idle_lanes(w, operation, vector), 1);
+    for (unsigned distance = 1; distance < w->width; distance *= 2)
+        vector = combine(w, operation, shift_lanes_up(w, operation, vector, distance), vector);
+    return vector;
+}
+
+// The back end makes one permutation of the varying form.
+static Lanes shuffle_lanes(Widener *w, Value vector, Value source) {
+    Builder b = w->b;
+    bool is_broadcast = is_uniform(shape(w, source));
+    Value lanes = is_broadcast ? first_of(w, source) : vector_of(w, source);
+    lanes = LLVMBuildAnd(b, LLVMBuildFreeze(b, lanes, ""), constant_of(LLVMTypeOf(lanes), w->width - 1), "");
+    if (is_broadcast) return (Lanes){.first = LLVMBuildExtractElement(b, vector, lanes, "")};
+    Value pieces[w->width];
+    for (unsigned i = 0; i < w->width; i++)
+        pieces[i] = LLVMBuildExtractElement(b, vector, LLVMBuildExtractElement(b, lanes, constant32(b, i), ""), "");
+    return (Lanes){.vector = build_concatenation(b, pieces, w->width)};
+}
+
+static unsigned constant_argument(Value call, unsigned index) {
+    return (unsigned)LLVMConstIntGetZExtValue(operand(call, index));
+}
+
+static Lanes exchange(Widener *w, Value call) {
+    Value vector = vector_of(w, operand(call, 0));
+    if (is_call_to(call, "__weft_ballot")) return (Lanes){.first = mask_bits(w, active_where(w, vector))};
+    if (call_suffix(call, "__weft_shuffle_")) return shuffle_lanes(w, vector, operand(call, 1));
+    WeftLaneOperation operation = constant_argument(call, 1);
+    if (call_suffix(call, "__weft_scan_")) return (Lanes){.vector = scan_lanes(w, operation, vector)};
+    unsigned cluster = constant_argument(call, 2);
+    if (cluster) return (Lanes){.vector = reduce_clusters(w, operation, vector, cluster)};
+    return (Lanes){.first = reduce_lanes(w, operation, vector)};
+}
+
+bool widen_lane_primitive(Widener *w, Value call) {
+    if (!is_lane_primitive(call)) return false;
+    // Lanes run in step, so a sub-group's barrier has nothing to wait for.
+    if (!is_void(LLVMTypeOf(call))) define(w, call, exchange(w, call));
+    return true;
+}

@@ -1,0 +1,25 @@
+// The address of each lane's access, in the form that costs least.
+#pragma once
+
+#include "compiler/vectorise/walk.h"
+
+// base + lanes * scale. The lanes are signed, and 32 bits wide where that is enough. With no base they are pointers.
+typedef struct LaneAddresses {
+    Value base;
+    Value lanes;
+    int64_t scale;
+} LaneAddresses;
+
+// Whether the lanes' addresses are known to be the pointer's stride apart.
+bool has_certain_stride(const Analysis *analysis, Value access);
+// For an access with a certain stride: where lane 0 would point, even if it is idle.
+Value first_address(Widener *w, Value access);
+
+LaneAddresses lane_addresses(Widener *w, Value access);
+// Of one of the lanes, or of all.
+Value address_from(Widener *w, const LaneAddresses *addresses, Value lanes);
+// The lanes whose address is `stride` bytes a lane from lane 0's.
+Value lanes_at_stride(Widener *w, const LaneAddresses *addresses, int64_t stride);
+static inline Column walk_addresses(Walk *walk, const LaneAddresses *addresses) {
+    return walk_input(walk, addresses->lanes, element_of(LLVMTypeOf(addresses->lanes)));
+}

@@ -1,0 +1,47 @@
+// How a value differs from one lane to the next.
+#pragma once
+
+#include "compiler/ir/ir.h"
+
+#include <llvm-c/Target.h>
+
+typedef enum ShapeKind { SHAPE_UNKNOWN, SHAPE_LINEAR, SHAPE_VARYING } ShapeKind;
+
+enum { ALL_BITS = 64 };
+
+// In a linear value, lane l holds lane 0's value plus l * stride, in the lowest `certain_bits` bits. So extending a
+// 32-bit index leaves 32 certain bits. With none, the stride is a guess that is worth testing at run time.
+typedef struct Shape {
+    ShapeKind kind;
+    unsigned certain_bits;
+    int64_t stride;
+} Shape;
+
+#define UNIFORM ((Shape){SHAPE_LINEAR, ALL_BITS, 0})
+#define VARYING ((Shape){SHAPE_VARYING, 0, 0})
+#define STRIDED(stride) ((Shape){SHAPE_LINEAR, ALL_BITS, stride})
+#define GUESSED(stride) ((Shape){SHAPE_LINEAR, 0, stride})
+
+// Facts of parameters, which are uniform otherwise. A load can have a guess.
+#define FACT_STRIDE "weft-stride"
+#define FACT_VARYING "weft-varying"
+#define FACT_PER_PACKET "weft-per-packet" // uniform in a packet, but not in a group
+#define FACT_GUESS "weft-guess"
+
+static inline bool is_linear(Shape shape) { return shape.kind == SHAPE_LINEAR; }
+static inline bool is_exact(Shape shape) { return shape.certain_bits == ALL_BITS; }
+// Uniform, or likely to be.
+static inline bool is_level(Shape shape) { return is_linear(shape) && !shape.stride; }
+static inline bool is_uniform(Shape shape) { return is_exact(shape) && !shape.stride; }
+static inline bool same_shape(Shape a, Shape b) {
+    return a.kind == b.kind && a.certain_bits == b.certain_bits && a.stride == b.stride;
+}
+
+// Of a value that is one of two, the same one in all lanes.
+Shape join_shapes(Shape a, Shape b);
+// Of a value whose lanes each come from one of several values of that joined shape.
+Shape mix_shape(Shape joined);
+
+typedef struct Analysis Analysis;
+// From the shapes of its operands. Not for phis.
+Shape derive_shape(const Analysis *analysis, Value instruction);

@@ -1,0 +1,67 @@
+// Atomic updates happen in the order of the lanes. Those of one address are combined into one.
+#include "compiler/ir/address.h"
+#include "compiler/vectorise/lane_address.h"
+
+static bool find_operation(Value update, WeftLaneOperation *operation) {
+    static const struct {
+        LLVMAtomicRMWBinOp atomic;
+        WeftLaneOperation operation;
+    } operations[] = {
+        {LLVMAtomicRMWBinOpAdd, WEFT_LANE_ADD},           {LLVMAtomicRMWBinOpSub, WEFT_LANE_ADD},
+        {LLVMAtomicRMWBinOpAnd, WEFT_LANE_AND},           {LLVMAtomicRMWBinOpOr, WEFT_LANE_OR},
+        {LLVMAtomicRMWBinOpXor, WEFT_LANE_XOR},           {LLVMAtomicRMWBinOpMin, WEFT_LANE_MIN},
+        {LLVMAtomicRMWBinOpMax, WEFT_LANE_MAX},           {LLVMAtomicRMWBinOpUMin, WEFT_LANE_UNSIGNED_MIN},
+        {LLVMAtomicRMWBinOpUMax, WEFT_LANE_UNSIGNED_MAX}, {LLVMAtomicRMWBinOpFAdd, WEFT_LANE_ADD},
+        {LLVMAtomicRMWBinOpFMin, WEFT_LANE_MIN},          {LLVMAtomicRMWBinOpFMax, WEFT_LANE_MAX},
+    };
+    for (unsigned i = 0; LLVMIsAAtomicRMWInst(update) && i < COUNT_OF(operations); i++)
+        if (operations[i].atomic == LLVMGetAtomicRMWBinOp(update)) return *operation = operations[i].operation, true;
+    return false;
+}
+
+// Each lane's result is what it would have seen after the lanes before it.
+static Value update_once(Widener *w, Value update, WeftLaneOperation operation) {
+    Value values = vector_of(w, operand(update, 1));
+    Value total = reduce_lanes(w, operation, values);
+    Value old = broadcast(w, build_copy(w->b, update, (Value[]){first_of(w, pointer_of(update)), total}));
+    Value earlier = scan_lanes(w, operation, values);
+    if (LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpSub) return LLVMBuildSub(w->b, old, earlier, "");
+    return combine(w, operation, old, earlier);
+}
+
+static Value update_each(Widener *w, Value update) {
+    enum { MOST_UNROLLED = 16 };
+    unsigned count = count_operands(update);
+    bool is_swap = LLVMIsAAtomicCmpXchgInst(update);
+    LaneAddresses addresses = lane_addresses(w, update);
+    bool is_cheap = !w->mask && w->width <= MOST_UNROLLED && space_of(pointer_of(update)) == SPACE_LOCAL;
+    Walk walk = plan_walk(w, is_cheap ? WALK_UNROLLED : WALK_LOOP);
+    Column columns[3] = {walk_addresses(&walk, &addresses)}, results = walk_output(&walk, accessed_type(update));
+    for (unsigned i = 1; i < count; i++)
+        if (!is_uniform(shape(w, operand(update, i))))
+            columns[i] = walk_input(&walk, vector_of(w, operand(update, i)), accessed_type(update));
+    while (next_lane(&walk)) {
+        Value operands[3] = {address_from(w, &addresses, read_lane(&walk, &columns[0]))};
+        for (unsigned i = 1; i < count; i++)
+            operands[i] = columns[i].type ? read_lane(&walk, &columns[i]) : first_of(w, operand(update, i));
+        Value result = build_copy(w->b, update, operands);
+        if (is_swap) {
+            LLVMSetWeak(result, false);
+            result = LLVMBuildExtractValue(w->b, result, 0, "");
+        }
+        if (is_used(update)) write_lane(&walk, &results, result);
+    }
+    w->job->report_counts.lane_by_lane += !w->is_copy;
+    return is_used(update) ? walk_result(&walk, &results) : NULL;
+}
+
+Value widen_atomic(Widener *w, Value atomic) {
+    WeftLaneOperation operation;
+    if (is_uniform(shape(w, pointer_of(atomic))) && find_operation(atomic, &operation))
+        return update_once(w, atomic, operation);
+    Value old = update_each(w, atomic);
+    if (!old || !LLVMIsAAtomicCmpXchgInst(atomic)) return old;
+    Value swapped = LLVMBuildICmp(w->b, LLVMIntEQ, old, vector_of(w, operand(atomic, 1)), "");
+    Value result = LLVMBuildInsertValue(w->b, LLVMGetPoison(wide_type(w, LLVMTypeOf(atomic))), old, 0, "");
+    return LLVMBuildInsertValue(w->b, result, swapped, 1, "");
+}
