@@ -9,13 +9,11 @@
 #include <llvm-c/DebugInfo.h>
 
 // All variables stay, because the layout of the shared ones depends on them.
-static bool load_kernel(LLVMModuleRef module, LLVMValueRef kernel) {
+static bool load_kernel(LLVMModuleRef module, Value kernel) {
     SymbolGraph graph = symbol_graph(module);
     if (symbols_reached(&graph, kernel).is_damaged || !module_skip_unread_functions(module)) return false;
-    for (LLVMValueRef function = LLVMGetFirstFunction(module), next = NULL; function; function = next) {
-        next = LLVMGetNextFunction(function);
-        if (function != kernel && !LLVMGetFirstUse(function)) LLVMDeleteFunction(function);
-    }
+    FOR_EACH_FUNCTION (function, module)
+        if (function != kernel && !is_used(function)) LLVMDeleteFunction(function);
     LLVMStripModuleDebugInfo(module);
     return true;
 }

@@ -9,8 +9,8 @@
 
 #include <llvm-c/DebugInfo.h>
 
-static LLVMValueRef first_values(LLVMContextRef context, const VariableLayout *layout) {
-    LLVMValueRef *fields = NULL;
+static Value first_values(LLVMContextRef context, const VariableLayout *layout) {
+    Value *fields = NULL;
     size_t count = 0;
     uint64_t end = 0;
     for (size_t i = 0; i < layout->count; i++) {
@@ -23,30 +23,30 @@ static LLVMValueRef first_values(LLVMContextRef context, const VariableLayout *l
 }
 
 // Pointers among the first values become pointers into the block.
-static LLVMValueRef gather_variables(LLVMModuleRef module) {
+static Value gather_variables(LLVMModuleRef module) {
     LLVMContextRef context = LLVMGetModuleContext(module);
     VariableLayout layout = layout_program_variables(module);
-    LLVMValueRef values = first_values(context, &layout);
-    LLVMValueRef block = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(values), "", SPIR_GLOBAL);
+    Value values = first_values(context, &layout);
+    Value block = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(values), "", SPACE_GLOBAL);
     LLVMSetInitializer(block, values);
     LLVMSetAlignment(block, layout.count ? layout.slots[0].alignment : 1);
     for (size_t i = 0; i < layout.count; i++) {
-        LLVMValueRef variable = layout.slots[i].variable;
-        LLVMValueRef offset = LLVMConstInt(LLVMInt64TypeInContext(context), layout.slots[i].offset, false);
-        LLVMValueRef address = LLVMConstGEP2(LLVMInt8TypeInContext(context), block, &offset, 1);
+        Value variable = layout.slots[i].variable;
+        Value offset = LLVMConstInt(LLVMInt64TypeInContext(context), layout.slots[i].offset, false);
+        Value address = LLVMConstGEP2(LLVMInt8TypeInContext(context), block, &offset, 1);
         LLVMReplaceAllUsesWith(variable, LLVMConstPointerCast(address, LLVMTypeOf(variable)));
     }
     return block;
 }
 
-static void forget(LLVMValueRef symbol) { LLVMReplaceAllUsesWith(symbol, LLVMConstNull(LLVMTypeOf(symbol))); }
+static void forget(Value symbol) { LLVMReplaceAllUsesWith(symbol, LLVMConstNull(LLVMTypeOf(symbol))); }
 
-static void keep_only(LLVMModuleRef module, LLVMValueRef block) {
-    for (LLVMValueRef function; (function = LLVMGetFirstFunction(module));) {
+static void keep_only(LLVMModuleRef module, Value block) {
+    for (Value function; (function = LLVMGetFirstFunction(module));) {
         forget(function);
         LLVMDeleteFunction(function);
     }
-    for (LLVMValueRef variable; (variable = LLVMGetFirstGlobal(module)) != block;) {
+    for (Value variable; (variable = LLVMGetFirstGlobal(module)) != block;) {
         forget(variable);
         LLVMDeleteGlobal(variable);
     }
@@ -59,7 +59,7 @@ HelperStatus make_variables(const HelperRequest *request, HelperReply *reply, FI
     if (!target) return HELPER_FAILED;
 
     LLVMStripModuleDebugInfo(module);
-    LLVMValueRef block = gather_variables(module);
+    Value block = gather_variables(module);
     keep_only(module, block);
     LLVMSetValueName2(block, WEFT_VARIABLES_SYMBOL, sizeof WEFT_VARIABLES_SYMBOL - 1);
     LLVMSetTarget(module, target->triple);

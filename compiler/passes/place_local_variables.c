@@ -6,13 +6,12 @@
 
 #include <string.h>
 
-static LLVMValueRef build_local_address(LLVMModuleRef module, LLVMBuilderRef builder, const Slot *slot) {
-    LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMValueRef offset = LLVMConstInt(LLVMInt64TypeInContext(context), slot->offset, false);
-    LLVMValueRef address = build_pointer_primitive(module, builder, LOCAL_VARIABLE_PRIMITIVE, SPIR_LOCAL, offset);
+static Value build_local_address(Builder b, const Slot *slot) {
+    Value address = build_pointer_primitive(b, LOCAL_VARIABLE_PRIMITIVE, SPACE_LOCAL, constant64(b, slot->offset));
     unsigned align = LLVMGetEnumAttributeKindForName("align", strlen("align"));
-    uint64_t alignment = slot->alignment < WEFT_ALIGNMENT ? slot->alignment : WEFT_ALIGNMENT;
-    LLVMAddCallSiteAttribute(address, LLVMAttributeReturnIndex, LLVMCreateEnumAttribute(context, align, alignment));
+    LLVMAddCallSiteAttribute(
+        address, LLVMAttributeReturnIndex,
+        LLVMCreateEnumAttribute(LLVMGetBuilderContext(b), align, MIN(slot->alignment, WEFT_ALIGNMENT)));
     return address;
 }
 
@@ -20,5 +19,5 @@ void place_local_variables(Job *job) {
     SymbolGraph graph = symbol_graph(job->module);
     Reach reach = symbols_reached(&graph, job->kernel);
     VariableLayout layout = layout_local_variables(&reach);
-    move_variables(job->module, &layout, build_local_address);
+    move_variables(job->builder, &layout, build_local_address);
 }

@@ -4,14 +4,12 @@
 #include "compiler/passes/primitive_calls.h"
 #include "compiler/program/layout.h"
 
-static LLVMValueRef build_shared_address(LLVMModuleRef module, LLVMBuilderRef builder, const Slot *slot) {
-    LLVMValueRef block = build_pointer_field(builder, build_launch_pointer(module, builder),
-                                             offsetof(WeftLaunch, variables), SPIR_GLOBAL);
-    return LLVMBuildPointerCast(builder, build_byte_offset(builder, block, slot->offset), LLVMTypeOf(slot->variable),
-                                "");
+static Value build_shared_address(Builder b, const Slot *slot) {
+    Value block = build_pointer_field(b, build_launch_pointer(b), offsetof(WeftLaunch, variables), SPACE_GLOBAL);
+    return LLVMBuildPointerCast(b, build_field(b, block, slot->offset), LLVMTypeOf(slot->variable), "");
 }
 
 void place_program_variables(Job *job) {
     VariableLayout layout = layout_program_variables(job->module);
-    move_variables(job->module, &layout, build_shared_address);
+    move_variables(job->builder, &layout, build_shared_address);
 }

@@ -18,7 +18,7 @@ typedef struct Check {
     bool passed;
 } Check;
 
-__attribute__((format(printf, 3, 4))) static void complain(Check *check, LLVMValueRef place, const char *format, ...) {
+__attribute__((format(printf, 3, 4))) static void complain(Check *check, Value place, const char *format, ...) {
     check->passed = false;
     if (!check->log) return;
     if (place && LLVMIsAInstruction(place) && LLVMGetDebugLocLine(place)) {
@@ -35,10 +35,10 @@ __attribute__((format(printf, 3, 4))) static void complain(Check *check, LLVMVal
     va_end(arguments);
 }
 
-static bool is_undefined(LLVMValueRef value) {
+static bool is_undefined(Value value) {
     if (!LLVMIsDeclaration(value)) return false;
     if (!LLVMIsAFunction(value)) return true;
-    const char *name = symbol_name(value);
+    const char *name = name_of(value);
     return !LLVMGetIntrinsicID(value) && strcmp(name, "printf") != 0 && !library_defines(name, strlen(name));
 }
 
@@ -53,7 +53,7 @@ static void check_symbols(Check *check, const Reach *reach) {
                      source_name(symbol->value));
         for (size_t r = 0; r < symbol->reference_count; r++) {
             const Reference *reference = &symbol->references[r];
-            LLVMValueRef target = reference->target->value;
+            Value target = reference->target->value;
             if (is_undefined(target))
                 complain(check, reference->user, "undefined %s '%s', used by '%s'",
                          LLVMIsAFunction(target) ? "function" : "variable", source_name(target),
@@ -62,7 +62,7 @@ static void check_symbols(Check *check, const Reach *reach) {
     }
 }
 
-static void check_kernel(Check *check, LLVMValueRef kernel) {
+static void check_kernel(Check *check, Value kernel) {
     Reach reach = symbols_reached(check->graph, kernel);
     check_symbols(check, &reach);
     if (reach.recursion)
@@ -88,8 +88,7 @@ static void check_program_variables(Check *check) {
 
 bool check_executable(SymbolGraph *graph, FILE *log) {
     Check check = {graph, log, heap_array(graph->count, sizeof(bool)), true};
-    for (LLVMValueRef function = LLVMGetFirstFunction(graph->module); function;
-         function = LLVMGetNextFunction(function))
+    FOR_EACH_FUNCTION (function, graph->module)
         if (is_kernel(function)) check_kernel(&check, function);
     check_program_variables(&check);
     size_t assembly_length = 0;

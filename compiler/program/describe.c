@@ -17,12 +17,12 @@ static const char *const group_builtins[] = {
 };
 
 // One operand of a piece of the kernel's metadata, or null.
-static LLVMValueRef metadata_operand(LLVMValueRef kernel, const char *name, unsigned index) {
+static Value metadata_operand(Value kernel, const char *name, unsigned index) {
     LLVMContextRef context = LLVMGetValueContext(kernel);
     unsigned kind = LLVMGetMDKindIDInContext(context, name, strlen(name));
     size_t count = 0;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-    LLVMValueRef node = NULL;
+    Value node = NULL;
     for (unsigned i = 0; i < count; i++)
         if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
             node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
@@ -30,23 +30,19 @@ static LLVMValueRef metadata_operand(LLVMValueRef kernel, const char *name, unsi
     return node && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
 }
 
-static const char *metadata_text(LLVMValueRef kernel, const char *name, unsigned index) {
-    LLVMValueRef operand = metadata_operand(kernel, name, index);
+static const char *metadata_text(Value kernel, const char *name, unsigned index) {
+    Value operand = metadata_operand(kernel, name, index);
     unsigned length = 0;
     const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
     return heap_text(text, length);
 }
 
-static uint32_t metadata_number(LLVMValueRef kernel, const char *name, unsigned index) {
-    LLVMValueRef operand = metadata_operand(kernel, name, index);
+static uint32_t metadata_number(Value kernel, const char *name, unsigned index) {
+    Value operand = metadata_operand(kernel, name, index);
     return operand && LLVMIsAConstantInt(operand) ? (uint32_t)LLVMConstIntGetZExtValue(operand) : 0;
 }
 
-static LLVMAttributeRef parameter_attribute(LLVMValueRef kernel, unsigned index, const char *name) {
-    return LLVMGetEnumAttributeAtIndex(kernel, index + 1, LLVMGetEnumAttributeKindForName(name, strlen(name)));
-}
-
-static ArgumentKind argument_kind(LLVMTypeRef type) {
+static ArgumentKind argument_kind(Type type) {
     if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind) {
         const char *name = LLVMGetTargetExtTypeName(type);
         if (strcmp(name, "spirv.Image") == 0) return ARGUMENT_IMAGE;
@@ -54,9 +50,9 @@ static ArgumentKind argument_kind(LLVMTypeRef type) {
     }
     if (LLVMGetTypeKind(type) != LLVMPointerTypeKind) return ARGUMENT_VALUE;
     switch (LLVMGetPointerAddressSpace(type)) {
-    case SPIR_PRIVATE: return ARGUMENT_VALUE;
-    case SPIR_CONSTANT: return ARGUMENT_CONSTANT;
-    case SPIR_LOCAL: return ARGUMENT_LOCAL;
+    case SPACE_PRIVATE: return ARGUMENT_VALUE;
+    case SPACE_CONSTANT: return ARGUMENT_CONSTANT;
+    case SPACE_LOCAL: return ARGUMENT_LOCAL;
     default: return ARGUMENT_GLOBAL;
     }
 }
@@ -84,11 +80,11 @@ static uint32_t type_qualifier(const char *words) {
 }
 
 // Gives the argument the next place in the block.
-static void place_argument(LLVMValueRef kernel, unsigned index, ArgumentDescription *argument, uint64_t *block_size) {
+static void place_argument(Value kernel, unsigned index, ArgumentDescription *argument, uint64_t *block_size) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
-    LLVMAttributeRef by_value = parameter_attribute(kernel, index, "byval");
-    LLVMAttributeRef aligned = by_value ? parameter_attribute(kernel, index, "align") : NULL;
-    LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
+    LLVMAttributeRef by_value = get_attribute(LLVMGetParam(kernel, index), "byval");
+    LLVMAttributeRef aligned = by_value ? get_attribute(LLVMGetParam(kernel, index), "align") : NULL;
+    Type type = by_value ? LLVMGetTypeAttributeValue(by_value) : LLVMTypeOf(LLVMGetParam(kernel, index));
     uint64_t alignment = LLVMABIAlignmentOfType(layout, type);
     if (aligned && LLVMGetEnumAttributeValue(aligned) > alignment) alignment = LLVMGetEnumAttributeValue(aligned);
     uint64_t offset = saturating_sum(*block_size, -*block_size % alignment), size = LLVMABISizeOfType(layout, type);
@@ -97,7 +93,7 @@ static void place_argument(LLVMValueRef kernel, unsigned index, ArgumentDescript
     *block_size = saturating_sum(offset, size);
 }
 
-void describe_arguments(LLVMValueRef kernel, KernelDescription *description) {
+void describe_arguments(Value kernel, KernelDescription *description) {
     description->argument_count = LLVMCountParams(kernel);
     ArgumentDescription *arguments = heap_array(description->argument_count, sizeof *arguments);
     description->arguments = arguments;
@@ -116,7 +112,7 @@ void describe_arguments(LLVMValueRef kernel, KernelDescription *description) {
     }
 }
 
-static const char *type_name(LLVMTypeRef type, bool is_signed) {
+static const char *type_name(Type type, bool is_signed) {
     static const char *const integers[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
     switch (LLVMGetTypeKind(type)) {
     case LLVMVectorTypeKind:
@@ -133,7 +129,7 @@ static const char *type_name(LLVMTypeRef type, bool is_signed) {
 }
 
 // Each attribute comes with a space before it.
-static const char *numeric_attribute(LLVMValueRef kernel, const char *name) {
+static const char *numeric_attribute(Value kernel, const char *name) {
     if (!metadata_operand(kernel, name, 0)) return "";
     const char *numbers = "";
     for (unsigned i = 0; metadata_operand(kernel, name, i); i++)
@@ -141,8 +137,8 @@ static const char *numeric_attribute(LLVMValueRef kernel, const char *name) {
     return heap_format(" %s(%s)", name, numbers);
 }
 
-static const char *attributes_of(LLVMValueRef kernel) {
-    LLVMValueRef hinted = metadata_operand(kernel, "vec_type_hint", 0);
+static const char *attributes_of(Value kernel) {
+    Value hinted = metadata_operand(kernel, "vec_type_hint", 0);
     const char *hint = hinted ? heap_format(" vec_type_hint(%s)",
                                             type_name(LLVMTypeOf(hinted), metadata_number(kernel, "vec_type_hint", 1)))
                               : "";
@@ -152,7 +148,7 @@ static const char *attributes_of(LLVMValueRef kernel) {
     return all + (*all == ' ');
 }
 
-static bool needs_uniform_groups(LLVMValueRef kernel) {
+static bool needs_uniform_groups(Value kernel) {
     static const char name[] = "uniform-work-group-size";
     LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, name, strlen(name));
     unsigned length = 0;
@@ -165,16 +161,16 @@ static void describe_calls(const Reach *reach, KernelDescription *description) {
         if (!LLVMIsDeclaration(reach->symbols[i]->value)) continue;
         const char *name = source_name(reach->symbols[i]->value);
         if (strcmp(name, "printf") == 0) description->prints = true;
-        for (size_t b = 0; b < sizeof group_builtins / sizeof *group_builtins; b++)
+        for (size_t b = 0; b < COUNT_OF(group_builtins); b++)
             if (fnmatch(group_builtins[b], name, 0) == 0) description->observes_groups = true;
     }
 }
 
-static KernelDescription describe_kernel(SymbolGraph *graph, LLVMValueRef kernel) {
+static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
     Reach reach = symbols_reached(graph, kernel);
     VariableLayout locals = layout_local_variables(&reach);
     KernelDescription description = {
-        .name = symbol_name(kernel),
+        .name = name_of(kernel),
         .attributes = attributes_of(kernel),
         .local_size = locals.size,
         .private_size = reach.symbols[reach.count - 1]->stack_size,
@@ -192,8 +188,7 @@ static KernelDescription describe_kernel(SymbolGraph *graph, LLVMValueRef kernel
 
 void describe_executable(SymbolGraph *graph, HelperReply *reply) {
     KernelDescription *kernels = NULL;
-    for (LLVMValueRef function = LLVMGetFirstFunction(graph->module); function;
-         function = LLVMGetNextFunction(function))
+    FOR_EACH_FUNCTION (function, graph->module)
         if (is_kernel(function)) APPEND(kernels, reply->kernel_count, describe_kernel(graph, function));
     reply->kernels = kernels;
     reply->variables_size = layout_program_variables(graph->module).size;

@@ -8,4 +8,4 @@
 void describe_executable(SymbolGraph *graph, HelperReply *reply);
 
 // The part of a description that says what the kernel's arguments are and where they lie.
-void describe_arguments(LLVMValueRef kernel, KernelDescription *description);
+void describe_arguments(Value kernel, KernelDescription *description);

@@ -56,7 +56,7 @@ static void add(Arguments *arguments, const char *argument) { APPEND(arguments->
 static void add_all(Arguments *arguments, const char *const *items, size_t count) {
     for (size_t i = 0; i < count; i++) add(arguments, items[i]);
 }
-#define ADD_TABLE(arguments, table) add_all(arguments, table, sizeof(table) / sizeof *(table))
+#define ADD_TABLE(arguments, table) add_all(arguments, table, COUNT_OF(table))
 
 static Arguments make_arguments(const Translation *translation) {
     const BuildOptions *options = translation->options;
@@ -77,7 +77,7 @@ static Arguments make_arguments(const Translation *translation) {
 
 static void look_for_clock(Translation *translation, const char *text, size_t size) {
     static const char *const macros[] = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
-    for (size_t i = 0; i < sizeof macros / sizeof *macros; i++)
+    for (size_t i = 0; i < COUNT_OF(macros); i++)
         if (size && memmem(text, size, macros[i], strlen(macros[i]))) translation->reads_clock = true;
 }
 
@@ -106,23 +106,20 @@ static ClangFile *make_files(Translation *translation) {
     return files;
 }
 
-static bool is_public_and_inline(LLVMValueRef function) {
-    unsigned hint = LLVMGetEnumAttributeKindForName("inlinehint", strlen("inlinehint"));
-    unsigned always = LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline"));
+static bool is_public_and_inline(Value function) {
     if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage) return true;
     return LLVMGetLinkage(function) == LLVMExternalLinkage && !LLVMIsDeclaration(function) &&
-           (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, hint) ||
-            LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, always));
+           (get_attribute(function, "inlinehint") || get_attribute(function, "alwaysinline"));
 }
 
 static void tidy(LLVMModuleRef module) {
     // C leaves a plain `inline` function to be defined elsewhere. Kernels' authors expect it to be enough, in
     // any number of objects.
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+    FOR_EACH_FUNCTION (function, module)
         if (is_public_and_inline(function) && !is_kernel(function)) LLVMSetLinkage(function, LLVMWeakODRLinkage);
 
     // Lists such as llvm.used would keep alive what no kernel needs.
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(module), next = NULL; variable; variable = next) {
+    for (Value variable = LLVMGetFirstGlobal(module), next = NULL; variable; variable = next) {
         next = LLVMGetNextGlobal(variable);
         if (LLVMGetLinkage(variable) == LLVMAppendingLinkage) LLVMDeleteGlobal(variable);
     }

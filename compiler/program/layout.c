@@ -4,7 +4,7 @@
 
 #include "compiler/bridge/modules.h"
 #include "compiler/heap.h"
-#include "compiler/program/portable.h"
+#include "compiler/ir/build.h"
 
 #include <llvm-c/Target.h>
 #include <stdlib.h>
@@ -12,16 +12,16 @@
 
 enum { CACHE_LINE = 64 };
 
-static bool is_variable_in(LLVMValueRef value, SpirAddressSpace space) {
+static bool is_variable_in(Value value, AddressSpace space) {
     return LLVMIsAGlobalVariable(value) && !LLVMIsDeclaration(value) &&
            LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == space;
 }
 
 // A variable is also aligned to any power of two that divides its size, which suits vector accesses and costs no
 // padding when the most aligned come first.
-static void add_slot(VariableLayout *layout, LLVMValueRef variable) {
+static void add_slot(VariableLayout *layout, Value variable) {
     LLVMTargetDataRef types = LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable));
-    LLVMTypeRef type = LLVMGlobalGetValueType(variable);
+    Type type = LLVMGlobalGetValueType(variable);
     Slot slot = {.variable = variable, .size = LLVMABISizeOfType(types, type), .alignment = LLVMGetAlignment(variable)};
     if (!slot.alignment) slot.alignment = LLVMABIAlignmentOfType(types, type);
     while (slot.alignment < CACHE_LINE && slot.size % (2 * slot.alignment) == 0) slot.alignment *= 2;
@@ -31,7 +31,7 @@ static void add_slot(VariableLayout *layout, LLVMValueRef variable) {
 static int by_alignment_and_name(const void *a, const void *b) {
     const Slot *left = a, *right = b;
     if (left->alignment != right->alignment) return left->alignment > right->alignment ? -1 : 1;
-    return strcmp(symbol_name(left->variable), symbol_name(right->variable));
+    return strcmp(name_of(left->variable), name_of(right->variable));
 }
 
 static VariableLayout assign_offsets(VariableLayout layout) {
@@ -47,7 +47,7 @@ static VariableLayout assign_offsets(VariableLayout layout) {
 VariableLayout layout_local_variables(const Reach *kernel) {
     VariableLayout layout = {0};
     for (size_t i = 0; i < kernel->count; i++)
-        if (is_variable_in(kernel->symbols[i]->value, SPIR_LOCAL)) add_slot(&layout, kernel->symbols[i]->value);
+        if (is_variable_in(kernel->symbols[i]->value, SPACE_LOCAL)) add_slot(&layout, kernel->symbols[i]->value);
     return assign_offsets(layout);
 }
 
@@ -68,20 +68,18 @@ static bool spread_sharing(const SymbolGraph *graph, bool *is_shared) {
     return spread;
 }
 
-static bool can_change(LLVMValueRef value) {
-    return is_variable_in(value, SPIR_GLOBAL) && !LLVMIsGlobalConstant(value);
-}
+static bool can_change(Value value) { return is_variable_in(value, SPACE_GLOBAL) && !LLVMIsGlobalConstant(value); }
 
 VariableLayout layout_program_variables(LLVMModuleRef module) {
     VariableLayout layout = {0};
-    LLVMValueRef first = LLVMGetFirstGlobal(module);
+    Value first = LLVMGetFirstGlobal(module);
     while (first && !can_change(first)) first = LLVMGetNextGlobal(first);
     if (!first) return layout;
 
     SymbolGraph graph = symbol_graph(module);
     bool *is_shared = heap_array(graph.count, sizeof *is_shared);
     for (size_t i = 0; i < graph.count; i++) {
-        LLVMValueRef value = graph.symbols[i].value;
+        Value value = graph.symbols[i].value;
         if (LLVMIsAGlobalVariable(value)) symbols_reached(&graph, value);
         is_shared[i] = can_change(value);
     }
@@ -92,38 +90,34 @@ VariableLayout layout_program_variables(LLVMModuleRef module) {
     return assign_offsets(layout);
 }
 
-static void position_after_allocas(LLVMBuilderRef builder, LLVMValueRef function) {
-    LLVMValueRef instruction = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    while (LLVMIsAAllocaInst(instruction)) instruction = LLVMGetNextInstruction(instruction);
-    LLVMPositionBuilderBefore(builder, instruction);
+static void position_after_allocas(Builder b, Value function) {
+    Value instruction = first_instruction(function);
+    while (LLVMIsAAllocaInst(instruction)) instruction = next_instruction(instruction);
+    position_before(b, instruction);
 }
 
-static void move_variable(LLVMModuleRef module, LLVMBuilderRef builder, const Slot *slot, BuildAddress *build_address) {
+static void move_variable(Builder b, const Slot *slot, BuildAddress *build_address) {
     module_expose_uses(slot->variable);
-    LLVMValueRef *users = NULL;
+    Value *users = NULL;
     size_t user_count = 0;
-    for (LLVMUseRef use = LLVMGetFirstUse(slot->variable); use; use = LLVMGetNextUse(use))
+    FOR_EACH_USE (use, slot->variable)
         if (LLVMIsAInstruction(LLVMGetUser(use))) APPEND(users, user_count, LLVMGetUser(use));
 
     // A function's uses mostly come in one run.
-    LLVMValueRef function = NULL, address = NULL;
+    Value address = NULL;
     for (size_t i = 0; i < user_count; i++) {
-        LLVMValueRef parent = LLVMGetBasicBlockParent(LLVMGetInstructionParent(users[i]));
-        if (parent != function) {
-            function = parent;
-            position_after_allocas(builder, function);
-            address = build_address(module, builder, slot);
+        if (i == 0 || function_of(users[i]) != function_of(users[i - 1])) {
+            position_after_allocas(b, function_of(users[i]));
+            address = build_address(b, slot);
         }
-        for (int operand = 0; operand < LLVMGetNumOperands(users[i]); operand++)
-            if (LLVMGetOperand(users[i], operand) == slot->variable) LLVMSetOperand(users[i], operand, address);
+        for (unsigned index = 0; index < count_operands(users[i]); index++)
+            if (operand(users[i], index) == slot->variable) LLVMSetOperand(users[i], index, address);
     }
     // Only the initialisers of variables that are about to go still refer to it.
     LLVMReplaceAllUsesWith(slot->variable, LLVMGetPoison(LLVMTypeOf(slot->variable)));
     LLVMDeleteGlobal(slot->variable);
 }
 
-void move_variables(LLVMModuleRef module, const VariableLayout *layout, BuildAddress *build_address) {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    for (size_t i = 0; i < layout->count; i++) move_variable(module, builder, &layout->slots[i], build_address);
-    LLVMDisposeBuilder(builder);
+void move_variables(Builder b, const VariableLayout *layout, BuildAddress *build_address) {
+    for (size_t i = 0; i < layout->count; i++) move_variable(b, &layout->slots[i], build_address);
 }

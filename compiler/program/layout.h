@@ -4,7 +4,7 @@
 #include "compiler/program/symbols.h"
 
 typedef struct Slot {
-    LLVMValueRef variable;
+    Value variable;
     uint64_t offset, size, alignment;
 } Slot;
 
@@ -22,5 +22,5 @@ VariableLayout layout_local_variables(const Reach *kernel);
 VariableLayout layout_program_variables(LLVMModuleRef module);
 
 // Deletes the layout's variables. Each function that used one finds it at an address built in its entry block.
-typedef LLVMValueRef BuildAddress(LLVMModuleRef module, LLVMBuilderRef builder, const Slot *slot);
-void move_variables(LLVMModuleRef module, const VariableLayout *layout, BuildAddress *build_address);
+typedef Value BuildAddress(Builder b, const Slot *slot);
+void move_variables(Builder b, const VariableLayout *layout, BuildAddress *build_address);

@@ -18,7 +18,6 @@ static const struct {
     {EFFECT_FLUSH_SUBNORMALS, "weft-denorms-are-zero"},
     {EFFECT_ARGUMENT_INFO, "weft-kernel-arg-info"},
 };
-enum { RECORDED_EFFECT_COUNT = sizeof recorded_effects / sizeof *recorded_effects };
 
 static void log_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log) {
     if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError) return;
@@ -60,15 +59,13 @@ ByteSpan write_portable(LLVMModuleRef module) {
     return (ByteSpan){LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)};
 }
 
-bool is_kernel(LLVMValueRef function) {
+bool is_kernel(Value function) {
     return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
 }
 
-const char *symbol_name(LLVMValueRef value) { return LLVMGetValueName2(value, &(size_t){0}); }
-
-const char *source_name(LLVMValueRef value) {
+const char *source_name(Value value) {
     static const char body_prefix[] = "__clang_ocl_kern_imp_";
-    const char *name = symbol_name(value);
+    const char *name = name_of(value);
     if (strncmp(name, body_prefix, strlen(body_prefix)) == 0) return name + strlen(body_prefix);
     if (strncmp(name, "_Z", 2) != 0) return name;
     char *start = NULL;
@@ -77,20 +74,13 @@ const char *source_name(LLVMValueRef value) {
 }
 
 void record_effects(LLVMModuleRef module, unsigned effects) {
-    for (size_t i = 0; i < RECORDED_EFFECT_COUNT; i++) {
-        if (!(effects & recorded_effects[i].effect)) continue;
-        const char *name = recorded_effects[i].attribute;
-        LLVMAttributeRef attribute = LLVMCreateStringAttribute(LLVMGetModuleContext(module), name, strlen(name), "", 0);
-        for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-            if (is_kernel(function)) LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
-    }
+    FOR_EACH_FUNCTION (function, module)
+        for (size_t i = 0; i < COUNT_OF(recorded_effects) && is_kernel(function); i++)
+            if (effects & recorded_effects[i].effect) set_fact(function, recorded_effects[i].attribute, true);
 }
 
-bool has_effect(LLVMValueRef kernel, OptionEffect effect) {
-    for (size_t i = 0; i < RECORDED_EFFECT_COUNT; i++) {
-        const char *name = recorded_effects[i].attribute;
-        if (recorded_effects[i].effect == effect)
-            return LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, name, strlen(name)) != NULL;
-    }
+bool has_effect(Value kernel, OptionEffect effect) {
+    for (size_t i = 0; i < COUNT_OF(recorded_effects); i++)
+        if (recorded_effects[i].effect == effect) return has_fact(kernel, recorded_effects[i].attribute);
     return false;
 }

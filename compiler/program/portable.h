@@ -1,12 +1,9 @@
 // Portable bitcode, the heart of a program binary: a spir64 module whose kernels record their build options.
 #pragma once
 
+#include "compiler/ir/ir.h"
 #include "compiler/program/options.h"
 #include "compiler/protocol.h"
-
-#include <llvm-c/Core.h>
-
-typedef enum SpirAddressSpace { SPIR_PRIVATE, SPIR_GLOBAL, SPIR_CONSTANT, SPIR_LOCAL } SpirAddressSpace;
 
 // A context that writes LLVM's errors to the log.
 LLVMContextRef open_context(FILE *log);
@@ -17,11 +14,10 @@ LLVMModuleRef read_portable(LLVMContextRef context, ByteSpan bitcode, FILE *log)
 LLVMModuleRef read_portable_lazily(LLVMContextRef context, ByteSpan bitcode, FILE *log);
 ByteSpan write_portable(LLVMModuleRef module);
 
-bool is_kernel(LLVMValueRef function);
-const char *symbol_name(LLVMValueRef value);
+bool is_kernel(Value function);
 // As the programmer wrote it: unmangled, and without what Clang adds to the name of a kernel's body.
-const char *source_name(LLVMValueRef value);
+const char *source_name(Value value);
 
 // Marks the module's kernels with those of the effects that outlast the front end.
 void record_effects(LLVMModuleRef module, unsigned effects);
-bool has_effect(LLVMValueRef kernel, OptionEffect effect);
+bool has_effect(Value kernel, OptionEffect effect);

@@ -14,19 +14,18 @@ static int by_address(const void *a, const void *b) {
 
 SymbolGraph symbol_graph(LLVMModuleRef module) {
     SymbolGraph graph = {.module = module};
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        APPEND(graph.symbols, graph.count, (Symbol){.value = function});
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable; variable = LLVMGetNextGlobal(variable))
+    FOR_EACH_FUNCTION (function, module) APPEND(graph.symbols, graph.count, (Symbol){.value = function});
+    for (Value variable = LLVMGetFirstGlobal(module); variable; variable = LLVMGetNextGlobal(variable))
         APPEND(graph.symbols, graph.count, (Symbol){.value = variable});
     if (graph.count) qsort(graph.symbols, graph.count, sizeof(Symbol), by_address);
     return graph;
 }
 
-static Symbol *find(const SymbolGraph *graph, LLVMValueRef value) {
+static Symbol *find(const SymbolGraph *graph, Value value) {
     return bsearch(&(Symbol){.value = value}, graph->symbols, graph->count, sizeof(Symbol), by_address);
 }
 
-static void scan_operand(const SymbolGraph *graph, Symbol *symbol, LLVMValueRef user, LLVMValueRef operand) {
+static void scan_operand(const SymbolGraph *graph, Symbol *symbol, Value user, Value operand) {
     switch (LLVMGetValueKind(operand)) {
     case LLVMFunctionValueKind:
     case LLVMGlobalVariableValueKind: {
@@ -51,14 +50,11 @@ static void scan_operand(const SymbolGraph *graph, Symbol *symbol, LLVMValueRef 
 
 static void scan_function(const SymbolGraph *graph, Symbol *symbol) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(graph->module);
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(symbol->value); block; block = LLVMGetNextBasicBlock(block)) {
-        for (LLVMValueRef user = LLVMGetFirstInstruction(block); user; user = LLVMGetNextInstruction(user)) {
-            if (LLVMIsAAllocaInst(user))
-                symbol->frame_size =
-                    saturating_sum(symbol->frame_size, LLVMABISizeOfType(layout, LLVMGetAllocatedType(user)));
-            for (int i = 0; i < LLVMGetNumOperands(user); i++)
-                scan_operand(graph, symbol, user, LLVMGetOperand(user, i));
-        }
+    FOR_EACH_INSTRUCTION (user, symbol->value) {
+        if (LLVMIsAAllocaInst(user))
+            symbol->frame_size =
+                saturating_sum(symbol->frame_size, LLVMABISizeOfType(layout, LLVMGetAllocatedType(user)));
+        for (int i = 0; i < LLVMGetNumOperands(user); i++) scan_operand(graph, symbol, user, LLVMGetOperand(user, i));
     }
 }
 
@@ -89,7 +85,7 @@ static void visit(const SymbolGraph *graph, Symbol *symbol, Reach *reach) {
     APPEND(reach->symbols, reach->count, symbol);
 }
 
-Reach symbols_reached(SymbolGraph *graph, LLVMValueRef root) {
+Reach symbols_reached(SymbolGraph *graph, Value root) {
     Reach reach = {0};
     graph->walk++;
     visit(graph, find(graph, root), &reach);

@@ -1,25 +1,23 @@
 // The graph of which functions and variables of a module refer to which.
 #pragma once
 
-#include <llvm-c/Core.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "compiler/ir/ir.h"
 
 typedef struct Symbol Symbol;
 
 typedef struct Reference {
     Symbol *target;
-    LLVMValueRef user; // the first instruction that makes it, or the variable whose initialiser does
+    Value user; // the first instruction that makes it, or the variable whose initialiser does
 } Reference;
 
 struct Symbol {
-    LLVMValueRef value;
+    Value value;
     // The rest is known once the symbol has been reached.
     Reference *references;
     size_t reference_count;
-    uint64_t frame_size;   // of the function's private variables
-    uint64_t stack_size;   // with those of its deepest chain of calls
-    LLVMValueRef assembly; // an instruction of the function that runs inline assembly, or null
+    uint64_t frame_size; // of the function's private variables
+    uint64_t stack_size; // with those of its deepest chain of calls
+    Value assembly;      // an instruction of the function that runs inline assembly, or null
 
     // For the walk.
     const Symbol *last_referrer;
@@ -44,6 +42,6 @@ typedef struct Reach {
 SymbolGraph symbol_graph(LLVMModuleRef module);
 
 // All that a function or variable needs. In a lazily loaded module, this reads exactly those functions.
-Reach symbols_reached(SymbolGraph *graph, LLVMValueRef root);
+Reach symbols_reached(SymbolGraph *graph, Value root);
 
 static inline uint64_t saturating_sum(uint64_t a, uint64_t b) { return a + b < a ? UINT64_MAX : a + b; }
