@@ -31,8 +31,9 @@ static cl_int find_definitions(cl_kernel kernel, const char *name) {
     cl_program program = kernel->program;
     bool all_agree = true;
     for (cl_uint i = 0; i < program->device_count; i++) {
-        if (!module_is_executable(program->modules[i])) continue;
-        Variants *variants = kernel->variants[i] = module_find_kernel(program->modules[i], name);
+        const Module *module = program_settled_module(program, i);
+        if (!module_is_executable(module)) continue;
+        Variants *variants = kernel->variants[i] = module_find_kernel(module, name);
         if (variants && !kernel->description) kernel->description = variants->description;
         all_agree = all_agree && variants && same_arguments(kernel->description, variants->description);
     }

@@ -37,9 +37,16 @@ int program_find_device(cl_program program, cl_device_id device) {
     return -1;
 }
 
+Module *program_settled_module(cl_program program, cl_uint device_index) {
+    int index = (int)device_index;
+    while (index >= 0 && !program->modules[index])
+        index = program_find_device(program, program->devices[index]->parent);
+    return index < 0 ? NULL : program->modules[index];
+}
+
 Module *program_module(cl_program program, cl_uint device_index) {
     object_lock(program);
-    Module *module = object_hold(program->modules[device_index]);
+    Module *module = object_hold(program_settled_module(program, device_index));
     object_unlock(program);
     return module;
 }

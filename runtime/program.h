@@ -33,7 +33,7 @@ cl_program program_create(cl_context context, ProgramOrigin origin, DeviceList d
 // there. `device` may be any value.
 int program_find_device(cl_program program, cl_device_id device);
 
-// These give the caller a hold, or NULL.
+// These give the caller a hold, or NULL. A sub-device that nothing was built for has its parent's module.
 Module *program_module(cl_program program, cl_uint device_index);
 Module *program_any_executable(cl_program program);
 
@@ -41,3 +41,5 @@ Module *program_any_executable(cl_program program);
 // the program has no executable.
 bool program_attach_kernel(cl_program program);
 void program_detach_kernel(cl_program program);
+// As program_module, with no lock and no hold.
+Module *program_settled_module(cl_program program, cl_uint device_index);

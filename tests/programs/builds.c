@@ -204,3 +204,29 @@ TEST(devices_are_built_for_one_by_one) {
     OK(clReleaseContext(both));
     for (int i = 0; i < 2; i++) OK(clReleaseDevice(devices[i]));
 }
+
+TEST(a_sub_device_runs_what_was_built_for_its_parent) {
+    cl_device_id devices[] = {NULL, device};
+    cl_device_partition_property one_core[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END,
+                                               0};
+    if (DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) < 2) skip();
+    OK(clCreateSubDevices(device, one_core, 1, devices, NULL));
+    cl_context both = NEW(clCreateContext, NULL, 2, devices, NULL, NULL);
+    cl_command_queue child = NEW(clCreateCommandQueueWithProperties, both, devices[0], NULL);
+    cl_program program = NEW(clCreateProgramWithSource, both, 1, (const char *[]){RAMP("7")}, NULL);
+    OK(clBuildProgram(program, 1, &device, NULL, NULL, NULL));
+    assert_int_equal(INFO(cl_build_status, clGetProgramBuildInfo, program, devices[0], CL_PROGRAM_BUILD_STATUS),
+                     CL_BUILD_SUCCESS);
+
+    cl_uint got = 0;
+    cl_kernel kernel = NEW(clCreateKernel, program, "k");
+    OK(clSetKernelArgSVMPointer(kernel, 0, &got));
+    OK(clEnqueueTask(child, kernel, 0, NULL, NULL));
+    OK(clFinish(child));
+    assert_int_equal(got, 7);
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseProgram(program));
+    OK(clReleaseCommandQueue(child));
+    OK(clReleaseContext(both));
+    OK(clReleaseDevice(devices[0]));
+}
