@@ -90,7 +90,7 @@ static void nest(Arena *arena, Flow *flow) {
     flow->blocks = nested;
 }
 
-Flow find_flow(Arena *arena, Value function) {
+static Flow in_reverse_postorder(Arena *arena, Value function) {
     Flow flow = {0};
     List postorder = {0};
     discover(arena, &flow, LLVMGetEntryBasicBlock(function), &postorder);
@@ -101,6 +101,19 @@ Flow find_flow(Arena *arena, Value function) {
         flow.blocks[flow.count++] = block;
     }
     find_dominators(&flow);
+    return flow;
+}
+
+bool is_reducible(Arena *arena, Value function) {
+    Flow flow = in_reverse_postorder(arena, function);
+    FOR_EACH_BLOCK (block, &flow)
+        FOR_EACH (Block *, successor, block->successors)
+            if (successor->index <= block->index && common_dominator(successor, block) != successor) return false;
+    return true;
+}
+
+Flow find_flow(Arena *arena, Value function) {
+    Flow flow = in_reverse_postorder(arena, function);
     find_loops(arena, &flow);
     nest(arena, &flow);
     return flow;

@@ -22,6 +22,7 @@ typedef struct Flow {
     Map by_label;
 } Flow;
 
+bool is_reducible(Arena *arena, Value function);
 Flow find_flow(Arena *arena, Value function);
 
 static inline Block *block_at(const Flow *flow, Label label) { return map_get(&flow->by_label, label); }

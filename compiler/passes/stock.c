@@ -1,6 +1,7 @@
 // The few of LLVM's passes that pay for their time. None of them vectorises, and none widens loop counters: a
 // 64-bit counter that varies takes twice the registers.
 #include "compiler/ir/build.h"
+#include "compiler/ir/flow.h"
 #include "compiler/passes/link_builtins.h"
 #include "compiler/passes/passes.h"
 
@@ -64,8 +65,10 @@ static void return_instead_of_unreachable(Builder b, Value function) {
 
 void normalise_function(Job *job, Value function) {
     return_instead_of_unreachable(job->builder, function);
-    run_stock_passes(job, function,
-                     "lower-switch,unreachableblockelim,mergereturn,fix-irreducible,loop-simplify,lcssa");
+    // fix-irreducible loses a phi's input when it redirects one edge of a block that has another into the same cycle.
+    if (!is_reducible(&job->arena, function))
+        run_stock_passes(job, function, "lower-switch,break-crit-edges,fix-irreducible");
+    run_stock_passes(job, function, "lower-switch,unreachableblockelim,mergereturn,loop-simplify,lcssa");
 }
 
 void normalise(Job *job) {
