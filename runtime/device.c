@@ -20,8 +20,3 @@ cl_device_id root_device(void) {
     pthread_once(&once, measure_root);
     return &root;
 }
-
-bool device_descends_from(cl_device_id device, cl_device_id ancestor) {
-    while (device && device != ancestor) device = device->parent;
-    return device;
-}

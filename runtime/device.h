@@ -19,6 +19,3 @@ struct _cl_device_id {
 
 cl_platform_id the_platform(void);
 cl_device_id root_device(void);
-
-// Whether `device` is `ancestor` or was partitioned from it.
-bool device_descends_from(cl_device_id device, cl_device_id ancestor);
