@@ -2,17 +2,16 @@
 #include "device/block.h"
 
 #include <stdint.h>
-
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+#include <sys/param.h>
 
 // Whether the block has a byte among the `size` bytes at `start`.
 static bool touches(const Block *block, uintptr_t start, size_t size) {
     uintptr_t first = (uintptr_t)block->start, last = start + (size - 1);
     if (last < first) return false;
     // Only the last row that begins at or before `last` can reach back to `start`.
-    size_t slice = smaller((last - first) / block->slice_pitch, block->slices - 1);
+    size_t slice = MIN((last - first) / block->slice_pitch, block->slices - 1);
     uintptr_t slice_start = first + slice * block->slice_pitch;
-    size_t row = smaller((last - slice_start) / block->row_pitch, block->rows - 1);
+    size_t row = MIN((last - slice_start) / block->row_pitch, block->rows - 1);
     return slice_start + row * block->row_pitch + (block->width - 1) >= start;
 }
 

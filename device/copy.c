@@ -2,6 +2,7 @@
 #include "device/copy.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     PIECE = 64 << 10,
@@ -26,15 +27,13 @@ typedef struct Fill {
     unsigned char stamp[STAMP]; // the pattern, repeated
 } Fill;
 
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
-
 static Walk walk_pieces(const Block *block, uint64_t first, uint64_t count) {
     size_t begin = first * PIECE;
-    return (Walk){begin / block->width, begin % block->width, smaller(count * PIECE, block_size(block) - begin)};
+    return (Walk){begin / block->width, begin % block->width, MIN(count * PIECE, block_size(block) - begin)};
 }
 
 static size_t length_in_row(const Walk *walk, const Block *block) {
-    return smaller(walk->remaining, block->width - walk->column);
+    return MIN(walk->remaining, block->width - walk->column);
 }
 
 static void next_row(Walk *walk, const Block *block) {
@@ -75,8 +74,7 @@ static void fill_range(const Fill *fill, unsigned char *start, size_t size) {
     if (fill->is_one_byte_repeated)
         memset(start, fill->stamp[0], size);
     else
-        for (size_t done = 0; done < size; done += STAMP)
-            memcpy(start + done, fill->stamp, smaller(STAMP, size - done));
+        for (size_t done = 0; done < size; done += STAMP) memcpy(start + done, fill->stamp, MIN(STAMP, size - done));
 }
 
 static void fill_pieces(void *data, Worker *worker, uint64_t first, uint64_t count) {
@@ -92,7 +90,7 @@ void fill_block(Pool *pool, Block to, const Pattern *pattern) {
     fill.to = has_no_gaps(&to) ? as_one_row(&to) : to;
     fill.is_one_byte_repeated = !memcmp(pattern->bytes, pattern->bytes + 1, pattern->size - 1);
     memcpy(fill.stamp, pattern->bytes, pattern->size);
-    for (size_t size = pattern->size; size < smaller(STAMP, fill.to.width); size *= 2)
+    for (size_t size = pattern->size; size < MIN(STAMP, fill.to.width); size *= 2)
         memcpy(fill.stamp + size, fill.stamp, size);
     run_pieces(pool, &fill.to, fill_pieces, &fill);
 }
