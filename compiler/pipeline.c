@@ -49,10 +49,14 @@ const Pass pipeline[] = {
     PASS(merge_groups),
     // Packets.
     PASS(normalise),
-    PASS(choose_packing),
+    PASS(split_counters),
+    PASS(choose_dimension),
+    PASS(unroll_row_walks),
     PASS(regroup_accesses),
+    PASS(choose_width),
     PASS(place_private_variables),
     PASS(split_regions),
+    PASS(limit_rows),
     PASS(widen_regions),
     // Groups.
     PASS(lower_for_target),

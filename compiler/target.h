@@ -16,6 +16,7 @@ typedef struct Target {
     bool has_mask_registers; // and with them cheap masked accesses of every size, and scatters
     bool has_masked_loads;   // of 32 and 64 bits
     bool has_gather;
+    bool has_permutation; // of 32-bit elements, in an order that is known only at run time
 } Target;
 
 // `instruction_set` is a level of the platform's ABI, such as "x86-64-v3". False if there is no such level.
@@ -28,3 +29,6 @@ typedef enum Estimate { ESTIMATE_RECIPROCAL, ESTIMATE_RSQRT } Estimate;
 
 // Of a float, or of a vector of floats whose length is a power of two.
 LLVMValueRef target_build_estimate(const Target *target, LLVMBuilderRef builder, Estimate estimate, LLVMValueRef x);
+
+// Of one register of 32-bit elements. Only the low bits of each index count.
+LLVMValueRef target_build_permutation(LLVMBuilderRef builder, LLVMValueRef vector, LLVMValueRef indices);

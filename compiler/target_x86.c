@@ -16,7 +16,12 @@ static const Level levels[] = {
     {"x86-64-v2", "", {.vector_bits = 128, .vector_registers = 16}},
     {"x86-64-v3",
      "+fast-gather,+fast-variable-crosslane-shuffle,+fast-variable-perlane-shuffle",
-     {.vector_bits = 256, .vector_registers = 16, .has_fma = true, .has_masked_loads = true, .has_gather = true}},
+     {.vector_bits = 256,
+      .vector_registers = 16,
+      .has_fma = true,
+      .has_masked_loads = true,
+      .has_gather = true,
+      .has_permutation = true}},
     {"x86-64-v4",
      "+fast-gather,-prefer-256-bit",
      {.vector_bits = 512,
@@ -24,7 +29,8 @@ static const Level levels[] = {
       .has_fma = true,
       .has_mask_registers = true,
       .has_masked_loads = true,
-      .has_gather = true}},
+      .has_gather = true,
+      .has_permutation = true}},
 };
 
 bool target_open(Target *target, const char *instruction_set, bool optimise) {
@@ -71,4 +77,11 @@ LLVMValueRef target_build_estimate(const Target *target, LLVMBuilderRef b, Estim
     for (unsigned i = 0; i < count; i++)
         pieces[i] = build_register_estimate(b, estimate, build_slice(b, x, (int)(i * step), 1, step));
     return build_slice(b, build_concatenation(b, pieces, count), 0, 1, length);
+}
+
+LLVMValueRef target_build_permutation(LLVMBuilderRef b, LLVMValueRef vector, LLVMValueRef indices) {
+    Type type = LLVMTypeOf(indices);
+    const char *name = length_of(type) == 8 ? "llvm.x86.avx2.permd" : "llvm.x86.avx512.permvar.si.512";
+    return LLVMBuildBitCast(b, BUILD_INTRINSIC(b, name, type, LLVMBuildBitCast(b, vector, type, ""), indices),
+                            LLVMTypeOf(vector), "");
 }

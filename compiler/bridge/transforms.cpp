@@ -49,6 +49,12 @@ bool bridge_is_hint(LLVMValueRef instruction) {
     return call && call->isAssumeLikeIntrinsic() && call->getType()->isVoidTy();
 }
 
+LLVMIntPredicate bridge_orient_predicate(LLVMIntPredicate predicate, bool swaps, bool inverts) {
+    auto result = static_cast<CmpInst::Predicate>(predicate);
+    if (swaps) result = CmpInst::getSwappedPredicate(result);
+    return static_cast<LLVMIntPredicate>(inverts ? CmpInst::getInversePredicate(result) : result);
+}
+
 bool bridge_is_speculatable(LLVMValueRef instruction) {
     return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
 }

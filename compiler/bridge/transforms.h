@@ -25,6 +25,8 @@ bool bridge_stays_scalar(unsigned intrinsic, unsigned argument);
 // Lifetime markers, assumptions and the like.
 bool bridge_is_hint(LLVMValueRef instruction);
 
+// The comparison that means the same with its operands exchanged, or the opposite, or both.
+LLVMIntPredicate bridge_orient_predicate(LLVMIntPredicate predicate, bool swaps, bool inverts);
 bool bridge_is_speculatable(LLVMValueRef instruction);
 bool bridge_may_write(LLVMValueRef instruction);
 bool bridge_only_computes(LLVMValueRef function);

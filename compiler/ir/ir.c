@@ -158,6 +158,10 @@ void set_fact(Value holder, const char *name, int64_t value) {
                             LLVMCreateStringAttribute(context, name, strlen(name), text, length));
 }
 
+void remove_fact(Value parameter, const char *name) {
+    LLVMRemoveStringAttributeAtIndex(attribute_owner(parameter), attribute_index(parameter), name, strlen(name));
+}
+
 LLVMAttributeRef get_attribute(Value holder, const char *name) {
     return LLVMGetEnumAttributeAtIndex(attribute_owner(holder), attribute_index(holder),
                                        LLVMGetEnumAttributeKindForName(name, strlen(name)));

@@ -84,6 +84,7 @@ Type field_of(Type aggregate, unsigned index);
 bool has_fact(Value holder, const char *name);
 int64_t get_fact(Value holder, const char *name);
 void set_fact(Value holder, const char *name, int64_t value);
+void remove_fact(Value parameter, const char *name);
 
 // LLVM's own attributes, of a function or parameter.
 LLVMAttributeRef get_attribute(Value holder, const char *name);

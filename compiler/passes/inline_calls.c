@@ -1,6 +1,6 @@
 // Inlines from the top down and in program order, so that a callee is copied only along the path that its constant
-// arguments take. Afterwards the only calls to functions with bodies are to large, pure functions of the library,
-// which the vectoriser widens once.
+// arguments take. Afterwards the only calls to functions with bodies are to large functions of the library, which
+// the vectoriser widens once: pure ones, and those that handle an image of any format.
 #include "compiler/bridge/transforms.h"
 #include "compiler/passes/item.h"
 #include "compiler/passes/link_builtins.h"
@@ -17,6 +17,7 @@ typedef struct Inliner {
     List pending; // calls, the next one last
     List kept;    // calls that may stay
     Map verdicts; // whether a function can stand apart
+    Map unknown_formats;
 } Inliner;
 
 static bool is_plain(Type type) {
@@ -66,16 +67,31 @@ static void ignore_call(void *listener, Value call) { (void)listener, (void)call
 
 bool inline_one_call(Value call) { return bridge_inline(call, ignore_call, NULL); }
 
-static void answer_image_format(Job *job, Value call) {
-    Builder b = job->builder;
+static void answer_image_format(Inliner *inliner, Value call) {
+    Builder b = inliner->job->builder;
     Value image = operand(call, 0);
     int64_t format = LLVMIsAArgument(image) ? get_fact(image, FACT_IMAGE) : 0;
-    position_before(b, call);
-    if (format)
+    if (format) {
         bridge_replace_and_simplify(call, constant32(b, format));
-    else
-        replace_instruction(call,
-                            build_load(b, LLVMTypeOf(call), build_field(b, image, offsetof(WeftImage, format)), 4));
+        return;
+    }
+    position_before(b, call);
+    Value load = build_load(b, LLVMTypeOf(call), build_field(b, image, offsetof(WeftImage, format)), 4);
+    map_set(&inliner->job->arena, &inliner->unknown_formats, load, load);
+    replace_instruction(call, load);
+}
+
+static bool handles_any_format(const Inliner *inliner, Value call) {
+    for (unsigned i = 0; get_attribute(callee_of(call), "noinline") && i < count_operands(call); i++)
+        if (map_get(&inliner->unknown_formats, operand(call, i))) return true;
+    return false;
+}
+
+static bool may_stay(Inliner *inliner, Value call) {
+    Value callee = callee_of(call);
+    return handles_any_format(inliner, call) ||
+           (has_scalar_parameters(callee) && can_stand_apart(inliner, callee) &&
+            (get_attribute(callee, "noinline") || count_instructions(callee) > SMALL_FUNCTION));
 }
 
 static void inline_call(Inliner *inliner, Value call) {
@@ -89,13 +105,12 @@ static void inline_pending(Inliner *inliner) {
     while (inliner->pending.count) {
         Value call = list_pop(&inliner->pending), callee = callee_of(call);
         if (is_call_to(call, "__weft_image_format"))
-            answer_image_format(job, call);
+            answer_image_format(inliner, call);
         else if (is_call_to(call, "__weft_has_fma"))
             bridge_replace_and_simplify(call, constant_of(LLVMTypeOf(call), job->target->has_fma));
         else if (!callee || LLVMIsDeclaration(callee))
             continue;
-        else if (has_scalar_parameters(callee) && can_stand_apart(inliner, callee) &&
-                 (get_attribute(callee, "noinline") || count_instructions(callee) > SMALL_FUNCTION))
+        else if (may_stay(inliner, call))
             list_add(&job->arena, &inliner->kept, call);
         else
             inline_call(inliner, call);

@@ -85,3 +85,13 @@ bool shares_in_groups(const Job *job) {
 bool observes_groups(const Job *job) {
     return uses_any(job, ITEM_LOCAL_ID, ITEM_ENQUEUED_SIZE - ITEM_LOCAL_ID) || shares_in_groups(job);
 }
+
+unsigned known_length(const Job *job, unsigned dimension) {
+    if (job->options.variant.extent[dimension] == WEFT_EXTENT_ONE) return 1;
+    return job->packing.has_any_tile ? 0 : job->options.variant.group_size[dimension];
+}
+
+bool is_short(const Job *job, unsigned dimension) {
+    unsigned length = known_length(job, dimension);
+    return length ? length < WEFT_NARROW_EXTENT : job->options.variant.extent[dimension] == WEFT_EXTENT_NARROW;
+}

@@ -46,3 +46,7 @@ bool uses_barriers(const Job *job);
 // Whether it matters which work-items run together, or the kernel can tell from its ids.
 bool shares_in_groups(const Job *job);
 bool observes_groups(const Job *job);
+
+// Of a tile's rows in the dimension. The length is zero if only the launch knows it.
+unsigned known_length(const Job *job, unsigned dimension);
+bool is_short(const Job *job, unsigned dimension);

@@ -129,6 +129,10 @@ static void run_packets(Group *group, const Region *region) {
     Value packet =
         LLVMBuildAdd(b, LLVMBuildMul(b, row, row_packets, ""), LLVMBuildExactUDiv(b, packets.index, width, ""), "");
     call_packet(group, region, packet, LLVMBuildSub(b, length, packets.index, ""));
+    if (!packing->is_linear && keeps_frames(group->job)) {
+        Value limit = load_field(b, LLVMTypeOf(length), group->arguments[ITEM_STATE], offsetof(GroupState, row_limit));
+        packets.limit = BUILD_INTRINSIC(b, "llvm.umin", LLVMTypeOf(length), length, limit);
+    }
     close_loop(b, packets);
     close_loop(b, rows);
     close_loop(b, planes);
@@ -147,6 +151,7 @@ static void run_regions(Group *group) {
         FOR_EACH (Saved *, saved, region->shared)
             group->arguments[group->argument_count + saved_index] = load_field(b, saved->type, state, saved->offset);
         LLVMBuildStore(b, constant32(b, NO_REGION), state);
+        LLVMBuildStore(b, constant64(b, -1), build_field(b, state, offsetof(GroupState, row_limit)));
         run_packets(group, region);
         Value next =
             LLVMBuildSwitch(b, LLVMBuildLoad2(b, integer_type(b, 32), state, "next"), done, region->successors.count);

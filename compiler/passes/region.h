@@ -5,8 +5,18 @@
 #include "compiler/passes/item.h"
 #include "compiler/vectorise/analysis.h"
 
-// The first field of the group's state is the number of the next region.
+// The shared values follow these fields.
+typedef struct GroupState {
+    int32_t next_region;
+    uint64_t row_limit; // no work-item from this id on has anything to do in the current region
+} GroupState;
+
 enum { NO_REGION = -1 };
+
+// In a region's function.
+static inline Value state_field(Builder b, uint64_t offset) {
+    return build_field(b, LLVMGetParam(current_function(b), ITEM_STATE), (int64_t)offset);
+}
 
 // A value that lives across a barrier.
 typedef struct Saved {

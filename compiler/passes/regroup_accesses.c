@@ -1,6 +1,6 @@
 // Joins a work-item's accesses to neighbouring elements, where the lanes' addresses are not contiguous anyway: three
 // gathers of a byte become one load of whole pixels. The other way round, a uniform vector that is only taken apart
-// is loaded by component, each straight into all lanes. Requires normal form, and the lanes chosen.
+// is loaded by component, each straight into all lanes. Requires normal form, and the lanes' dimension chosen.
 #include "compiler/bridge/transforms.h"
 #include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
@@ -112,7 +112,7 @@ static void load_by_component(Job *job, Value load, List *replaced) {
 }
 
 void regroup_accesses(Job *job) {
-    if (job->packing.width == 1) return;
+    if (job->options.width == 1) return;
     const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
     List replaced = {0}, uniform_vectors = {0};
     FOR_EACH_INSTRUCTION (access, job->kernel)

@@ -27,7 +27,7 @@ typedef struct Copy {
     Map values;    // from the item function's values and blocks to the region's
     Map variables; // for values that are both restored and defined here
     Label exit;
-    Value next; // a phi of region numbers
+    Value next; // a phi of region numbers, if each work-item keeps its own
 } Copy;
 
 static Region *region_at(const Splitter *splitter, const Block *block) {
@@ -66,10 +66,6 @@ static Value move_in_frame(Job *job, Type type, Value stored, uint64_t start) {
     Value pointer = build_lane_address(b, build_frame_address(b, start), bytes_of(kept));
     if (stored) return build_store(b, LLVMBuildSExtOrBitCast(b, stored, kept, ""), pointer, 1);
     return LLVMBuildTruncOrBitCast(b, build_load(b, kept, pointer, 1), type, "");
-}
-
-static Value state_field(Builder b, uint64_t offset) {
-    return build_field(b, LLVMGetParam(current_function(b), ITEM_STATE), (int64_t)offset);
 }
 
 static void declare_region(Copy *copy) {
@@ -128,7 +124,10 @@ static void restore(Copy *copy) {
 
 static void leave_for(Copy *copy, int64_t region) {
     Builder b = copy->splitter->b;
-    add_incoming(copy->next, constant32(b, region), LLVMGetInsertBlock(b));
+    if (copy->next)
+        add_incoming(copy->next, constant32(b, region), LLVMGetInsertBlock(b));
+    else if (region != NO_REGION)
+        LLVMBuildStore(b, constant32(b, region), state_field(b, offsetof(GroupState, next_region)));
     LLVMBuildBr(b, copy->exit);
 }
 
@@ -177,44 +176,29 @@ static void connect_phis(Copy *copy, const Block *block) {
         }
 }
 
-static void proceed_if(Builder b, Value condition, Label otherwise) {
-    Label then = add_label(b, "");
-    LLVMBuildCondBr(b, condition, then, otherwise);
-    LLVMPositionBuilderAtEnd(b, then);
-}
-
 // Leaves the builder where the work-items that take part go on.
-static void build_frame_of_region(Copy *copy) {
+static void build_entry_and_exit(Copy *copy) {
     Splitter *splitter = copy->splitter;
-    Job *job = splitter->job;
     Builder b = splitter->b;
-    Value function = copy->region->function;
     Type number = integer_type(b, 32);
-    Label entry = LLVMGetInsertBlock(b), end = add_label(b, "end");
+    Label entry = LLVMGetInsertBlock(b);
     LLVMPositionBuilderAtEnd(b, copy->exit = add_label(b, "exit"));
-    copy->next = LLVMBuildPhi(b, number, "next");
     if (splitter->is_uneven) {
-        move_in_frame(job, number, copy->next, splitter->own_region_offset);
-        LLVMBuildAtomicRMW(b, LLVMAtomicRMWBinOpUMin, state_field(b, 0), copy->next, LLVMAtomicOrderingMonotonic, true);
-    } else {
-        LLVMBuildStore(b, copy->next, state_field(b, 0));
+        copy->next = LLVMBuildPhi(b, number, "next");
+        move_in_frame(splitter->job, number, copy->next, splitter->own_region_offset);
+        LLVMBuildAtomicRMW(b, LLVMAtomicRMWBinOpUMin, state_field(b, offsetof(GroupState, next_region)), copy->next,
+                           LLVMAtomicOrderingMonotonic, true);
     }
-    LLVMBuildBr(b, end);
-    LLVMPositionBuilderAtEnd(b, end);
     LLVMBuildRetVoid(b);
 
     LLVMPositionBuilderAtEnd(b, entry);
-    if (job->packing.has_tail) {
-        Value lane = LLVMBuildTrunc(b, LLVMGetParam(function, ITEM_LANE), number, "");
-        Value left = LLVMBuildTrunc(b, LLVMGetParam(function, ITEM_LANES_LEFT), number, "");
-        proceed_if(b, LLVMBuildICmp(b, LLVMIntSLT, lane, left, "is_real"), end);
-    }
-    if (splitter->is_uneven && copy->region->number) {
-        Value own = move_in_frame(job, number, NULL, splitter->own_region_offset);
-        set_fact(own, FACT_GUESS, 0);
-        add_incoming(copy->next, own, LLVMGetInsertBlock(b));
-        proceed_if(b, LLVMBuildICmp(b, LLVMIntEQ, own, constant32(b, copy->region->number), ""), copy->exit);
-    }
+    if (!splitter->is_uneven || !copy->region->number) return;
+    Value own = move_in_frame(splitter->job, number, NULL, splitter->own_region_offset);
+    set_fact(own, FACT_GUESS, 0);
+    add_incoming(copy->next, own, entry);
+    Label due = add_label(b, "due");
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntEQ, own, constant32(b, copy->region->number), ""), due, copy->exit);
+    LLVMPositionBuilderAtEnd(b, due);
 }
 
 // So that each value is copied before its uses.
@@ -236,13 +220,13 @@ static void make_region(Splitter *splitter, Region *region) {
     List postorder = {0};
     order_blocks(&copy, region->start, &(Map){0}, &postorder);
     while (postorder.count) reach(&copy, list_pop(&postorder));
-    build_frame_of_region(&copy);
+    build_entry_and_exit(&copy);
     restore(&copy);
     LLVMBuildBr(splitter->b, label_in_copy(&copy, region->start->label));
     FOR_EACH (Block *, block, copy.blocks) copy_block(&copy, block);
     FOR_EACH (Block *, block, copy.blocks) connect_phis(&copy, block);
-    // Folding branches joins the test for the tail with the kernel's own test of its bounds.
-    run_stock_passes(job, region->function, "mem2reg,instsimplify,adce,simplifycfg<bonus-inst-threshold=8>");
+
+    run_stock_passes(job, region->function, "mem2reg,instsimplify,dce");
     normalise_function(job, region->function);
 }
 
@@ -262,7 +246,7 @@ void split_regions(Job *job) {
     splitter.survivors.of_group = analyse(&job->arena, job->kernel, SCOPE_GROUP);
     FOR_EACH_BLOCK (block, &splitter.survivors.of_group->flow)
         if (!block->index || is_barrier(LLVMGetFirstInstruction(block->label))) add_region(&splitter, block);
-    job->state_size = 8;
+    job->state_size = sizeof(GroupState);
     if (job->regions.count > 1) {
         splitter.survivors.of_packet = analyse(&job->arena, job->kernel, SCOPE_PACKET);
         find_survivors(&splitter.survivors);

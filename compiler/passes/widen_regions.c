@@ -1,12 +1,32 @@
-// Replaces each region's function by one that runs a packet.
+// Replaces each region's function by one that runs a packet. A row's last packet may have lanes to spare: a test at
+// the top turns them off, and the vectoriser treats it as it does any other.
+#include "compiler/bridge/transforms.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/region.h"
 #include "compiler/vectorise/widen.h"
+
+static void guard_tail(Job *job, Value function) {
+    Builder b = job->builder;
+    Label entry = LLVMGetEntryBasicBlock(function), body = bridge_split_block(first_instruction(function));
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
+    LLVMPositionBuilderAtEnd(b, entry);
+    LLVMSetCurrentDebugLocation2(b, NULL);
+    Value lane = LLVMBuildTrunc(b, LLVMGetParam(function, ITEM_LANE), integer_type(b, 32), "");
+    Value left = LLVMBuildTrunc(b, LLVMGetParam(function, ITEM_LANES_LEFT), integer_type(b, 32), "");
+    Label spare = add_label(b, "spare");
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntSLT, lane, left, "is_real"), body, spare);
+    LLVMPositionBuilderAtEnd(b, spare);
+    LLVMBuildRetVoid(b);
+    // Joined with the kernel's own test of its bounds, it needs no third copy of the code.
+    if (job->regions.count == 1) run_stock_passes(job, function, "mergereturn,simplifycfg<bonus-inst-threshold=8>");
+    normalise_function(job, function);
+}
 
 void widen_regions(Job *job) {
     if (job->packing.width == 1) return;
     FOR_EACH (Region *, region, job->regions) {
         Value scalar = region->function;
+        if (job->packing.has_tail) guard_tail(job, scalar);
         region->function = widen_function(job, scalar, job->packing.width);
         LLVMDeleteFunction(scalar);
     }

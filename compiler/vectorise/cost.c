@@ -99,21 +99,52 @@ static Profile profile(const Analysis *analysis) {
     return profile;
 }
 
+// What a loop, or the whole function, is made of.
+typedef struct Mix {
+    unsigned operations, by_lane;
+    bool diverges; // by more than a bounds check
+} Mix;
+
+static Mix mix_of(const Analysis *analysis, const Block *root) {
+    Mix mix = {0};
+    FOR_EACH_ENCLOSED (block, &analysis->flow, root) {
+        FOR_EACH_IN_BLOCK (instruction, block->label) {
+            Value pointer = pointer_of(instruction);
+            Shape shape = pointer ? shape_of(analysis, pointer) : UNIFORM;
+            bool is_apart = !is_linear(shape) || (is_atomic(instruction) && !is_uniform(shape));
+            mix.by_lane += is_apart && space_of(pointer) != SPACE_PRIVATE;
+            mix.operations += !pointer && !LLVMIsAPHINode(instruction) && !LLVMIsACastInst(instruction) &&
+                              lane_bits(analysis, instruction);
+        }
+        FOR_EACH (Block *, successor, block->successors)
+            if (!encloses(root, successor))
+                mix.diverges |=
+                    !is_level(shape_of(analysis, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->label))));
+    }
+    return mix;
+}
+
+// A lane's own load takes about as long as this many vector operations do for it.
+enum { OPERATIONS_PER_GATHER = 4 };
+
+bool is_better_scalar(const Analysis *analysis) {
+    Mix mix = mix_of(analysis, profile(analysis).hottest);
+    return mix.diverges && mix.by_lane * OPERATIONS_PER_GATHER > mix.operations;
+}
+
 unsigned preferred_width(const Analysis *analysis, const Target *target) {
     // Code generation takes time for each register's worth of each instruction.
-    enum { REGISTER_INSTRUCTIONS = 1200, MOST_IN_LOOPS = 8, MOST_IN_STRAIGHT_CODE = 2 };
+    enum { REGISTER_INSTRUCTIONS = 2400 };
     Profile code = profile(analysis);
-    const Block *hottest = code.hottest;
-    unsigned bits = MAX(32, pressure(analysis, hottest)),
-             most = is_header(hottest) ? MOST_IN_LOOPS : MOST_IN_STRAIGHT_CODE;
-    if (visit_of(analysis, hottest)->carried.count) {
-        bits += target->has_mask_registers ? 0 : 32;
-        most = 4;
-    }
-    unsigned native = target->vector_bits / 32, width = native;
+    Mix mix = mix_of(analysis, code.hottest);
+    unsigned bits = MAX(32, pressure(analysis, code.hottest)), native = target->vector_bits / 32;
+    unsigned most = native * (!is_header(code.hottest) || mix.by_lane ? 2 : mix.diverges ? 4 : 8);
+    if (!target->has_mask_registers && visit_of(analysis, code.hottest)->carried.count) bits += 16;
     // Whole OpenCL vectors fill registers with fewer work-items.
-    if (code.widest_lane > 64) width = MAX(1, target->vector_bits / code.widest_lane);
-    for (unsigned factor = 2; factor <= most && factor * code.size <= REGISTER_INSTRUCTIONS; factor *= 2)
-        if (2 * width * bits <= target->vector_registers * target->vector_bits) width *= 2;
-    return MIN(width, WEFT_MAX_WIDTH);
+    unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
+    while (2 * width <= MIN(most, WEFT_MAX_WIDTH) &&
+           2 * width * bits <= target->vector_registers * target->vector_bits &&
+           2 * width * code.size <= REGISTER_INSTRUCTIONS * native)
+        width *= 2;
+    return width;
 }

@@ -9,3 +9,6 @@ double memory_cost(const Analysis *analysis);
 
 // As many work-items as keep the hottest code's values in registers: more of them hide more latency.
 unsigned preferred_width(const Analysis *analysis, const Target *target);
+
+// True of a loop that does little but gather, and that lanes leave at very different times.
+bool is_better_scalar(const Analysis *analysis);

@@ -44,35 +44,11 @@ Value repeat_each(Widener *w, Value vector, unsigned count) {
     return build_shuffle(w->b, vector, NULL, indices, length);
 }
 
-// The components of a short vector come and go by shifts, which cost less than shuffles of bytes.
-static Type packed_type(const Widener *w, Type type) {
-    unsigned bytes = bytes_of(type);
-    bool packs = is_integer(element_of(type)) && element_bits(type) >= 8 && (bytes == 2 || bytes == 4);
-    return packs && length_of(type) > 1 ? wide_type(w, integer_type(w->b, 8 * bytes)) : NULL;
-}
-
-static Value interleave(Widener *w, Type type, const Value *components) {
-    unsigned length = length_of(type);
-    Type packed = packed_type(w, type);
-    if (packed) {
-        Value whole = LLVMConstNull(packed);
-        for (unsigned i = 0; i < length; i++) {
-            Value part = LLVMBuildZExt(w->b, LLVMBuildFreeze(w->b, components[i], ""), packed, "");
-            whole = LLVMBuildOr(
-                w->b, LLVMBuildShl(w->b, part, constant_of(packed, (int64_t)i * element_bits(type)), ""), whole, "");
-        }
-        return LLVMBuildBitCast(w->b, whole, wide_type(w, type), "");
-    }
-    int indices[length * w->width];
-    for (unsigned i = 0; i < length * w->width; i++) indices[i] = (int)(i % length * w->width + i / length);
-    return build_shuffle(w->b, build_concatenation(w->b, components, length), NULL, indices, length * w->width);
-}
-
 Value vector_of(Widener *w, Value value) {
     const Lanes *lanes = map_get(&w->lanes, value);
     Type type = LLVMTypeOf(value);
     if (lanes && lanes->vector) return lanes->vector;
-    if (lanes && lanes->components) return interleave(w, type, lanes->components);
+    if (lanes && lanes->components) return interleave_components(w, type, lanes->components);
     Value first = first_of(w, value);
     int64_t stride = shape(w, value).stride;
     if (!stride) return broadcast(w, first);
@@ -82,14 +58,10 @@ Value vector_of(Widener *w, Value value) {
 
 Value component_of(Widener *w, Value value, unsigned index) {
     const Lanes *lanes = map_get(&w->lanes, value);
-    Type type = LLVMTypeOf(value), packed = packed_type(w, type);
+
     if (is_uniform(shape(w, value)))
         return broadcast(w, LLVMBuildExtractElement(w->b, first_of(w, value), constant32(w->b, index), ""));
-    if (lanes->components) return lanes->components[index];
-    if (!packed) return build_slice(w->b, lanes->vector, (int)index, (int)length_of(type), w->width);
-    Value whole = LLVMBuildBitCast(w->b, lanes->vector, packed, "");
-    Value shifted = LLVMBuildLShr(w->b, whole, constant_of(packed, (int64_t)index * element_bits(type)), "");
-    return LLVMBuildTrunc(w->b, shifted, wide_type(w, element_of(type)), "");
+    return lanes->components ? lanes->components[index] : extract_component(w, LLVMTypeOf(value), lanes->vector, index);
 }
 
 Value blend(Widener *w, Value mask, Value chosen, Value other) {

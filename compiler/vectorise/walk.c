@@ -25,7 +25,7 @@ static Value scratch_for(Walk *walk, Type type) {
 }
 
 Column walk_output(Walk *walk, Type type) {
-    if (walk->kind == WALK_LOOP) return (Column){.type = type, .whole = scratch_for(walk, type)};
+    if (walk->kind == WALK_LOOP) return (Column){.type = type, .memory = scratch_for(walk, type)};
     return (Column){.type = type, .pieces = ALLOCATE(walk->w->arena, Value, walk->w->width)};
 }
 
@@ -33,7 +33,7 @@ Column walk_input(Walk *walk, Value vector, Type type) {
     if (walk->kind == WALK_UNROLLED) return (Column){.type = type, .whole = vector};
     Builder b = walk->w->b;
     Column column = walk_output(walk, type);
-    build_store(b, resize(b, vector, stored_type(b, LLVMTypeOf(vector))), column.whole, SCRATCH_ALIGNMENT);
+    build_store(b, resize(b, vector, stored_type(b, LLVMTypeOf(vector))), column.memory, SCRATCH_ALIGNMENT);
     return column;
 }
 
@@ -74,13 +74,13 @@ bool next_lane(Walk *walk) {
 static Value lane_slot(Walk *walk, const Column *column) {
     Builder b = walk->w->b;
     Type bytes = LLVMArrayType2(integer_type(b, 8), bytes_of(stored_type(b, column->type)));
-    return LLVMBuildGEP2(b, bytes, column->whole, &walk->lane, 1, "");
+    return LLVMBuildGEP2(b, bytes, column->memory, &walk->lane, 1, "");
 }
 
 Value read_lane(Walk *walk, const Column *column) {
     Builder b = walk->w->b;
     unsigned length = length_of(column->type);
-    if (walk->kind == WALK_LOOP)
+    if (column->memory)
         return resize(b, build_load(b, stored_type(b, column->type), lane_slot(walk, column), 1), column->type);
     if (is_vector(column->type)) return build_slice(b, column->whole, (int)((walk->steps - 1) * length), 1, length);
     return LLVMBuildExtractElement(b, column->whole, walk->lane, "");
@@ -98,7 +98,7 @@ Value walk_result(Walk *walk, const Column *column) {
     Widener *w = walk->w;
     if (walk->kind == WALK_UNROLLED) return build_concatenation(w->b, column->pieces, w->width);
     Type type = wide_type(w, column->type);
-    return resize(w->b, build_load(w->b, stored_type(w->b, type), column->whole, SCRATCH_ALIGNMENT), type);
+    return resize(w->b, build_load(w->b, stored_type(w->b, type), column->memory, SCRATCH_ALIGNMENT), type);
 }
 
 Value repeat_for_lanes(Widener *w, Value instruction) {

@@ -24,12 +24,13 @@ typedef struct Walk {
 // One value of each lane.
 typedef struct Column {
     Type type;
-    Value whole; // the wide value, or in a loop its copy in memory
-    Value *pieces;
+    // One of these.
+    Value whole, memory, *pieces;
 } Column;
 
 static inline Walk plan_walk(Widener *w, WalkKind kind) { return (Walk){.w = w, .kind = kind}; }
 Column walk_input(Walk *walk, Value vector, Type type);
+
 Column walk_output(Walk *walk, Type type);
 bool next_lane(Walk *walk);
 Value read_lane(Walk *walk, const Column *column);

@@ -70,12 +70,24 @@ static Value widen(Job *job, Value function, unsigned width, bool takes_mask) {
 
 Value widen_function(Job *job, Value function, unsigned width) { return widen(job, function, width, false); }
 
-Value widen_callee(Widener *w, Value function) {
-    Value wide = map_get(&w->job->wide_functions, function);
+Value widen_callee(Widener *w, Value call) {
+    Value function = callee_of(call);
+    uintptr_t varying = 0;
+    for (unsigned i = 0; i < count_operands(call); i++) {
+        bool varies = !is_uniform(shape(w, operand(call, i)));
+        varying = varying << 1 | varies;
+        if (varies)
+            set_fact(LLVMGetParam(function, i), FACT_VARYING, 1);
+        else
+            remove_fact(LLVMGetParam(function, i), FACT_VARYING);
+    }
+    Map *forms = map_get(&w->job->wide_functions, function);
+    if (!forms) map_set(w->arena, &w->job->wide_functions, function, forms = ALLOCATE(w->arena, Map, 1));
+    const void *key = (const char *)function + varying;
+    Value wide = map_get(forms, key);
     if (wide) return wide;
-    for (unsigned i = 0; i < LLVMCountParams(function); i++) set_fact(LLVMGetParam(function, i), FACT_VARYING, 1);
     wide = widen(w->job, function, w->width, true);
     LLVMSetFunctionCallConv(wide, LLVMFastCallConv);
-    map_set(w->arena, &w->job->wide_functions, function, wide);
+    map_set(w->arena, forms, key, wide);
     return wide;
 }

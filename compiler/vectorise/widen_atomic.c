@@ -30,7 +30,7 @@ static Value update_once(Widener *w, Value update, WeftLaneOperation operation) 
 }
 
 static Value update_each(Widener *w, Value update) {
-    enum { MOST_UNROLLED = 16 };
+    enum { MOST_UNROLLED = 32 };
     unsigned count = count_operands(update);
     bool is_swap = LLVMIsAAtomicCmpXchgInst(update);
     LaneAddresses addresses = lane_addresses(w, update);

@@ -20,9 +20,11 @@ static Value widen_intrinsic(Widener *w, Value call) {
 static Value call_wide_function(Widener *w, Value call) {
     unsigned count = count_operands(call);
     Value arguments[count + 1];
-    for (unsigned i = 0; i < count; i++) arguments[i] = vector_of(w, operand(call, i));
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] =
+            is_uniform(shape(w, operand(call, i))) ? first_of(w, operand(call, i)) : vector_of(w, operand(call, i));
     arguments[count] = LLVMBuildSExt(w->b, mask_vector(w, w->mask), wide_type(w, integer_type(w->b, 32)), "");
-    return build_call(w->b, widen_callee(w, callee_of(call)), arguments);
+    return build_call(w->b, widen_callee(w, call), arguments);
 }
 
 static Value call_for_all_lanes(Widener *w, Value call) {

@@ -3,18 +3,8 @@
 //
 // No byte is touched that no active lane names, except in the memory that this thread owns.
 #include "compiler/ir/address.h"
-#include "compiler/vectorise/lane_address.h"
 
-typedef struct Access {
-    Widener *w;
-    Value instruction;
-    Type type; // of one lane; an integer in place of a short vector
-    int64_t size, stride;
-    unsigned alignment;
-    bool is_store, is_linear, is_certain;
-    bool is_owned; // private or local, with slack around it
-    Value stored;
-} Access;
+#include "compiler/vectorise/access.h"
 
 static Access describe(Widener *w, Value instruction) {
     Value pointer = pointer_of(instruction);
@@ -41,11 +31,11 @@ static Value inherit(const Access *access, Value instruction) {
     return instruction;
 }
 
-static Value load(const Access *access, Type type, Value pointer) {
+Value access_load(const Access *access, Type type, Value pointer) {
     return inherit(access, build_load(access->w->b, type, pointer, MIN(access->alignment, element_bits(type) / 8)));
 }
 
-static void store(const Access *access, Value value, Value pointer) {
+void access_store(const Access *access, Value value, Value pointer) {
     unsigned alignment = MIN(access->alignment, element_bits(LLVMTypeOf(value)) / 8);
     inherit(access, build_store(access->w->b, value, pointer, alignment));
 }
@@ -82,8 +72,8 @@ static Value load_spaced(const Access *access, Value pointer) {
     unsigned count = (span + piece - 1) / piece, overlap = count * piece - span;
     Value pieces[count];
     for (unsigned i = 0; i < count; i++)
-        pieces[i] = load(access, LLVMVectorType(element_of(access->type), piece),
-                         build_field(w->b, pointer, (int64_t)MIN(i * piece, span - piece) * element_size));
+        pieces[i] = access_load(access, LLVMVectorType(element_of(access->type), piece),
+                                build_field(w->b, pointer, (int64_t)MIN(i * piece, span - piece) * element_size));
     int indices[w->width * length];
     for (unsigned i = 0; i < w->width * length; i++) {
         unsigned at = i / length * step + i % length;
@@ -108,12 +98,12 @@ static Value move_whole(const Access *access, Value pointer) {
     bool is_reversed = access->stride < 0;
     if (is_reversed) pointer = build_field(w->b, pointer, (w->width - 1) * access->stride);
     if (access->is_store) {
-        store(access, is_reversed ? reverse_lanes(access, access->stored) : access->stored, pointer);
+        access_store(access, is_reversed ? reverse_lanes(access, access->stored) : access->stored, pointer);
         return NULL;
     }
-    if (!access->stride) return broadcast(w, load(access, access->type, pointer));
+    if (!access->stride) return broadcast(w, access_load(access, access->type, pointer));
     if (!is_reversed && !is_contiguous(access)) return load_spaced(access, pointer);
-    Value vector = load(access, wide_type(w, access->type), pointer);
+    Value vector = access_load(access, wide_type(w, access->type), pointer);
     return is_reversed ? reverse_lanes(access, vector) : vector;
 }
 
@@ -130,9 +120,9 @@ static Value move_each(const Access *access, LaneAddresses addresses, WalkKind k
     while (next_lane(&walk)) {
         Value pointer = address_from(w, &addresses, read_lane(&walk, &places));
         if (access->is_store)
-            store(access, read_lane(&walk, &values), pointer);
+            access_store(access, read_lane(&walk, &values), pointer);
         else
-            write_lane(&walk, &values, load(access, access->type, pointer));
+            write_lane(&walk, &values, access_load(access, access->type, pointer));
     }
     return access->is_store ? NULL : walk_result(&walk, &values);
 }
@@ -144,7 +134,9 @@ static bool has_masked_form(const Access *access) {
 
 static Value move_apart(const Access *access, LaneAddresses addresses, bool is_rare) {
     Widener *w = access->w;
-    bool has_instruction = access->is_store ? w->target->has_mask_registers : w->target->has_gather;
+    // Loads at constant offsets need no index, and beat the gather instruction.
+    bool has_instruction =
+        access->is_store ? w->target->has_mask_registers : w->target->has_gather && (w->mask || !access->is_certain);
     if (is_contiguous(access) && access->is_certain && has_masked_form(access))
         return move_masked(access, addresses.base);
     if (has_instruction && !is_vector(access->type) && access->size >= 4)
@@ -157,7 +149,10 @@ static Value move_tested(const Access *access) {
     Widener *w = access->w;
     Builder b = w->b;
     LaneAddresses addresses = access->is_certain ? (LaneAddresses){0} : lane_addresses(w, access->instruction);
-    Value fitting = access->is_certain ? w->mask : active_where(w, lanes_at_stride(w, &addresses, access->stride));
+    bool is_butterfly = !access->is_certain && may_be_butterfly(access, &addresses);
+    Value fitting = access->is_certain ? w->mask
+                    : is_butterfly     ? lanes_in_butterfly(access, &addresses)
+                                       : active_where(w, lanes_at_stride(w, &addresses, access->stride));
     Label whole = add_label(b, "whole"), apart = add_label(b, "apart"), done = add_label(b, "");
     build_likely_branch(b, all_lanes(w, fitting), whole, apart);
 
@@ -165,7 +160,7 @@ static Value move_tested(const Access *access) {
     Value first = access->is_certain
                       ? first_of(w, pointer_of(access->instruction))
                       : address_from(w, &addresses, LLVMBuildExtractElement(b, addresses.lanes, constant32(b, 0), ""));
-    Value results[2] = {move_whole(access, first)};
+    Value results[2] = {is_butterfly ? move_butterfly(access, &addresses) : move_whole(access, first)};
     LLVMBuildBr(b, done);
 
     LLVMPositionBuilderAtEnd(b, apart);
@@ -191,6 +186,7 @@ static Value move(Access *access) {
         counts->tested += !w->is_copy;
         return move_tested(access);
     }
+    if (is_contiguous(access) && !access->is_store) prefetch_ahead(access);
     if (!w->mask || (access->is_owned && !access->is_store))
         return move_whole(access, first_address(w, access->instruction));
     if (!is_contiguous(access)) return move_tested(access);
@@ -198,7 +194,7 @@ static Value move(Access *access) {
         return move_masked(access, first_address(w, access->instruction));
     if (!access->is_owned) return move_tested(access);
     Value pointer = first_address(w, access->instruction);
-    access->stored = blend(w, w->mask, access->stored, load(access, LLVMTypeOf(access->stored), pointer));
+    access->stored = blend(w, w->mask, access->stored, access_load(access, LLVMTypeOf(access->stored), pointer));
     return move_whole(access, pointer);
 }
 

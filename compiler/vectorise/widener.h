@@ -41,8 +41,8 @@ Value widen_division(Widener *w, Value division);
 void widen_call(Widener *w, Value call);
 // False if the call is not to a lane primitive.
 bool widen_lane_primitive(Widener *w, Value call);
-// For library functions: every parameter varies, and one more holds the mask, as 32-bit lanes.
-Value widen_callee(Widener *w, Value function);
+// The form of a library function that suits the call's arguments. One more parameter holds the mask, as 32-bit lanes.
+Value widen_callee(Widener *w, Value call);
 
 // lanes.c: values and masks.
 static inline Shape shape(const Widener *w, Value value) { return shape_of(w->analysis, value); }
@@ -66,6 +66,10 @@ Value all_lanes(Widener *w, Value mask);
 Value mask_bits(Widener *w, Value mask);
 Value first_active_lane(Widener *w);
 Value last_active_lane(Widener *w);
+
+// components.c: `type` is that of one lane.
+Value extract_component(Widener *w, Type type, Value vector, unsigned index);
+Value interleave_components(Widener *w, Type type, const Value *components);
 
 // cross_lane.c: idle lanes count as the operation's identity.
 Value combine(Widener *w, WeftLaneOperation operation, Value a, Value b);

@@ -1,4 +1,4 @@
-// Decides which work-items share a packet, and marks the ids that differ between its lanes. Requires normal form.
+// Decides how many work-items share a packet. Requires normal form, and the dimension chosen.
 #include "compiler/ir/address.h"
 #include "compiler/passes/item.h"
 #include "compiler/passes/passes.h"
@@ -6,46 +6,11 @@
 #include "compiler/vectorise/cost.h"
 #include "compiler/vectorise/widen.h"
 
-#include <string.h>
 
-static Analysis *analyse_along(Job *job, unsigned dimension) {
-    for (unsigned parameter = ITEM_GLOBAL_ID; parameter < ITEM_GROUP_ID; parameter++)
-        if (parameter % 3 == dimension)
-            set_fact(item_parameter(job, parameter), FACT_STRIDE, 1);
-        else
-            LLVMRemoveStringAttributeAtIndex(job->kernel, parameter + 1, FACT_STRIDE, strlen(FACT_STRIDE));
-    return analyse(&job->arena, job->kernel, SCOPE_PACKET);
-}
 
-// The row's length, or zero if only the launch knows it.
-static unsigned known_length(const Job *job, unsigned dimension) {
-    if (job->options.variant.extent[dimension] == WEFT_EXTENT_ONE) return 1;
-    return job->packing.has_any_tile ? 0 : job->options.variant.group_size[dimension];
-}
 
-static bool is_short(const Job *job, unsigned dimension) {
-    unsigned length = known_length(job, dimension);
-    return length ? length < WEFT_NARROW_EXTENT : job->options.variant.extent[dimension] == WEFT_EXTENT_NARROW;
-}
 
-static bool uses_ids(const Job *job, unsigned dimension) {
-    return is_used(item_parameter(job, ITEM_GLOBAL_ID + dimension)) ||
-           is_used(item_parameter(job, ITEM_LOCAL_ID + dimension));
-}
 
-// The lowest dimension that is long enough, unless another makes much more of the memory traffic contiguous.
-static unsigned choose_dimension(Job *job) {
-    unsigned best = 0;
-    if (shares_in_groups(job)) return best;
-    double best_cost = 0;
-    for (unsigned d = 1; d < 3; d++) {
-        if (is_short(job, d) || !uses_ids(job, d)) continue;
-        if (!best_cost && !is_short(job, best)) best_cost = memory_cost(analyse_along(job, best));
-        double cost = memory_cost(analyse_along(job, d));
-        if (is_short(job, best) || 1.5 * cost < best_cost) best = d, best_cost = cost;
-    }
-    return best;
-}
 
 static bool polls_memory(Value instruction) {
     if (!pointer_of(instruction) || space_of(pointer_of(instruction)) == SPACE_PRIVATE) return false;
@@ -83,6 +48,7 @@ static const char *reason_to_stay_scalar(Job *job, const Analysis *analysis) {
     if (job->options.width == 1) return "that width was asked for";
     if (group_volume(job) == 1) return "there is only one work-item at a time";
     if (may_spin(&analysis->flow)) return "a loop may wait for another work-item";
+    if (!job->options.width && is_better_scalar(analysis)) return "its hottest loop only gathers, and for a different time in each lane";
     FOR_EACH_FUNCTION (function, job->module)
         if (widening_obstacle(function)) return widening_obstacle(function);
     return NULL;
@@ -116,18 +82,16 @@ static void pack_linearly(Job *job) {
         LLVMReplaceAllUsesWith(item_parameter(job, ITEM_LOCAL_ID + d), id);
         LLVMReplaceAllUsesWith(origin, global);
         LLVMSetOperand(global, 0, origin);
-        LLVMRemoveStringAttributeAtIndex(job->kernel, ITEM_GLOBAL_ID + d + 1, FACT_STRIDE, strlen(FACT_STRIDE));
+        remove_fact(origin, FACT_STRIDE);
     }
     run_stock_passes(job, job->kernel, "instcombine<no-verify-fixpoint>");
     normalise_function(job, job->kernel);
 }
 
-void choose_packing(Job *job) {
+void choose_width(Job *job) {
     Packing *packing = &job->packing;
-    packing->has_any_tile = !observes_groups(job);
-    packing->dimension = choose_dimension(job);
-    const Analysis *analysis = analyse_along(job, packing->dimension);
-    unsigned length = known_length(job, packing->dimension);
+    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+unsigned length = known_length(job, packing->dimension);
     bool has_one_row = known_length(job, 1) == 1 && known_length(job, 2) == 1;
 
     if (uses_sub_groups(job)) {

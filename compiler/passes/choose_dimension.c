@@ -1,0 +1,42 @@
+// Decides along which dimension the lanes run, and marks its ids as strided. Requires normal form.
+#include "compiler/passes/item.h"
+#include "compiler/passes/passes.h"
+#include "compiler/vectorise/cost.h"
+
+static void mark_dimension(Job *job, unsigned dimension) {
+    for (unsigned parameter = ITEM_GLOBAL_ID; parameter < ITEM_GROUP_ID; parameter++)
+        if (parameter % 3 == dimension)
+            set_fact(item_parameter(job, parameter), FACT_STRIDE, 1);
+        else
+            remove_fact(item_parameter(job, parameter), FACT_STRIDE);
+}
+
+static double cost_along(Job *job, unsigned dimension) {
+    mark_dimension(job, dimension);
+    return memory_cost(analyse(&job->arena, job->kernel, SCOPE_PACKET));
+}
+
+static bool uses_ids(const Job *job, unsigned dimension) {
+    return is_used(item_parameter(job, ITEM_GLOBAL_ID + dimension)) ||
+           is_used(item_parameter(job, ITEM_LOCAL_ID + dimension));
+}
+
+// The lowest dimension that is long enough, unless another makes much more of the memory traffic contiguous.
+static unsigned best_dimension(Job *job) {
+    unsigned best = 0;
+    if (shares_in_groups(job)) return best;
+    double best_cost = 0;
+    for (unsigned d = 1; d < 3; d++) {
+        if (is_short(job, d) || !uses_ids(job, d)) continue;
+        if (!best_cost && !is_short(job, best)) best_cost = cost_along(job, best);
+        double cost = cost_along(job, d);
+        if (is_short(job, best) || 1.5 * cost < best_cost) best = d, best_cost = cost;
+    }
+    return best;
+}
+
+void choose_dimension(Job *job) {
+    job->packing.has_any_tile = !observes_groups(job);
+    job->packing.dimension = best_dimension(job);
+    mark_dimension(job, job->packing.dimension);
+}
