@@ -6,6 +6,7 @@ file(GLOB_RECURSE identifying_files CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/builtins/*
   ${PROJECT_SOURCE_DIR}/device/features.h
   ${PROJECT_SOURCE_DIR}/device/limits.h
+  ${PROJECT_SOURCE_DIR}/device/plain_abi.h
   ${PROJECT_SOURCE_DIR}/device/printf_values.h
   ${PROJECT_SOURCE_DIR}/device/kernel_abi.h)
 add_custom_command(OUTPUT build_id.c

@@ -7,6 +7,7 @@
 #include "compiler/passes/place_local_variables.h"
 #include "compiler/passes/place_program_variables.h"
 #include "compiler/passes/retarget.h"
+#include "compiler/plain/plain.h"
 #include "compiler/program/describe.h"
 
 #include <llvm-c/Analysis.h>
@@ -92,7 +93,8 @@ void end_job(Job *job) {
 
 bool compile_kernel(Job *job) {
     begin_job(job);
-    for (const Pass *pass = pipeline; pass->name && run_pass(job, pass);) pass++;
+    for (const Pass *pass = job->options.is_plain ? plain_pipeline : pipeline; pass->name && run_pass(job, pass);)
+        pass++;
     end_job(job);
     return !job->has_failed;
 }

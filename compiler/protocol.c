@@ -119,6 +119,8 @@ static void carry_request(Wire *wire, void *record) {
     CARRY(wire, request->code.width);
     CARRY(wire, request->code.sub_group_size);
     carry_flag(wire, &request->code.verify);
+    carry_flag(wire, &request->code.is_plain);
+    carry_flag(wire, &request->code.is_debugged);
 }
 
 static void carry_argument(Wire *wire, void *item) {
@@ -149,6 +151,7 @@ static void carry_kernel(Wire *wire, void *item) {
     carry_flag(wire, &kernel->needs_uniform_groups);
     carry_flag(wire, &kernel->observes_groups);
     carry_flag(wire, &kernel->prints);
+    carry_flag(wire, &kernel->is_debugged);
 }
 
 static void carry_include(Wire *wire, void *item) {

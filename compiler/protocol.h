@@ -40,6 +40,8 @@ typedef struct CodeOptions {
     uint32_t width; // 0 lets the compiler choose
     uint32_t sub_group_size;
     bool verify;
+    bool is_plain;    // for the plain executor, whatever the build options
+    bool is_debugged; // as if built with -g -cl-opt-disable
 } CodeOptions;
 
 typedef struct HelperRequest {
@@ -98,6 +100,7 @@ typedef struct KernelDescription {
     bool needs_uniform_groups;
     bool observes_groups; // may tell where groups begin and end
     bool prints;
+    bool is_debugged; // built with -g -cl-opt-disable
 } KernelDescription;
 
 // A file that the build read, or looked for in vain. A relative path starts at the current folder.

@@ -26,3 +26,9 @@ void cpu_restore_float_mode(FloatMode mode);
 
 // Calls function(data) on the stack that ends at `top`, a multiple of 16. Debuggers unwind through it.
 void cpu_call_on_stack(void *top, void (*function)(void *), void *data);
+
+// Readies the stack that ends at `top`, a multiple of 16, and gives its stack pointer. The first switch to it calls
+// function(data), which must not return.
+void *cpu_prepare_stack(void *top, void (*function)(void *), void *data);
+// Saves the stack pointer and goes on where another stack left off. The floating-point mode stays as it is.
+void cpu_switch_stack(void **saved, void *stack_pointer);

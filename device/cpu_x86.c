@@ -96,3 +96,51 @@ __asm__(".pushsection .text\n"
         "    .cfi_endproc\n"
         ".size cpu_call_on_stack, . - cpu_call_on_stack\n"
         ".popsection\n");
+
+// What cpu_switch_stack leaves on a stack. tools/weftcl-gdb.py reads it too.
+typedef struct SavedRegisters {
+    void *r15, *r14, *r13;
+    void (*r12)(void *);
+    void *rbx, *rbp;
+    void (*rip)(void);
+} SavedRegisters;
+
+void cpu_begin_fibre(void);
+
+void *cpu_prepare_stack(void *top, void (*function)(void *), void *data) {
+    SavedRegisters *saved = (SavedRegisters *)top - 1;
+    *saved = (SavedRegisters){.r12 = function, .rbx = data, .rip = cpu_begin_fibre};
+    return saved;
+}
+
+__asm__(".pushsection .text\n"
+        ".globl cpu_switch_stack, cpu_begin_fibre\n"
+        ".hidden cpu_switch_stack, cpu_begin_fibre\n"
+        ".type cpu_switch_stack, @function\n"
+        "cpu_switch_stack:\n"
+        "    .cfi_startproc\n"
+        "    .irp register, rbp, rbx, r12, r13, r14, r15\n"
+        "    push %\\register\n"
+        "    .cfi_adjust_cfa_offset 8\n"
+        "    .cfi_rel_offset %\\register, 0\n"
+        "    .endr\n"
+        "    mov %rsp, (%rdi)\n"
+        "    mov %rsi, %rsp\n"
+        "    .irp register, r15, r14, r13, r12, rbx, rbp\n"
+        "    pop %\\register\n"
+        "    .cfi_adjust_cfa_offset -8\n"
+        "    .cfi_restore %\\register\n"
+        "    .endr\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size cpu_switch_stack, . - cpu_switch_stack\n"
+        ".type cpu_begin_fibre, @function\n"
+        "cpu_begin_fibre:\n"
+        "    .cfi_startproc\n"
+        "    .cfi_undefined %rip\n"
+        "    mov %rbx, %rdi\n"
+        "    call *%r12\n"
+        "    ud2\n"
+        "    .cfi_endproc\n"
+        ".size cpu_begin_fibre, . - cpu_begin_fibre\n"
+        ".popsection\n");

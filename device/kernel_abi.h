@@ -115,6 +115,7 @@ typedef enum WeftCodeFlag {
     // `width` or the whole global size.
     WEFT_CODE_ANY_TILE = 1 << 0,
     WEFT_CODE_FLUSHES_SUBNORMALS = 1 << 1, // built with -cl-denorms-are-zero
+    WEFT_CODE_PLAIN = 1 << 2,              // a WeftPlainCode, as in plain_abi.h
 } WeftCodeFlag;
 
 // A kernel's shared object exports this, under the name WEFT_CODE_SYMBOL.

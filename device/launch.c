@@ -2,8 +2,10 @@
 #include "device/launch.h"
 
 #include "device/cpu.h"
+#include "device/fibres.h"
 #include "device/limits.h"
 #include "device/printf.h"
+#include "device/settings.h"
 #include "device/thread.h"
 #include "device/tiles.h"
 #include "device/worker.h"
@@ -29,6 +31,7 @@ uint64_t launch_group_limit(uint64_t private_size) {
 }
 
 static uint64_t private_size_of_tile(const WeftLaunch *grid, const WeftCode *code) {
+    if (code->flags & WEFT_CODE_PLAIN) return fibres_record_size(grid);
     uint64_t items = 1;
     for (uint32_t d = 0; d < 3; d++)
         items *= d == code->lane_dimension ? roundup(grid->tile_size[d], code->width) : grid->tile_size[d];
@@ -49,7 +52,12 @@ static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count
     bool flushes = code->flags & WEFT_CODE_FLUSHES_SUBNORMALS;
     uint64_t start = run->is_timed ? clock_now() : 0;
     FloatMode mode = flushes ? cpu_enter_float_mode(true) : 0;
-    code->run(&launch->grid, &memory, run->first_tile + first, count);
+    first += run->first_tile;
+    if (!(code->flags & WEFT_CODE_PLAIN))
+        code->run(&launch->grid, &memory, first, count);
+    else if (!fibres_run_groups((const WeftPlainCode *)code, &launch->grid, &memory, &worker->fibre_stacks, first,
+                                count))
+        run->lacked_memory = true;
     if (flushes) cpu_restore_float_mode(mode);
     if (run->is_timed) atomic_fetch_add_explicit(&run->busy_nanoseconds, clock_now() - start, memory_order_relaxed);
 }
@@ -72,19 +80,22 @@ static void spread_tiles(Run *run, Pool *pool, uint64_t tiles) {
         run->first_tile = 1;
         grain = MIN(grain, tiles_in_grain((float)run->busy_nanoseconds));
     }
+    if (native->code->flags & WEFT_CODE_PLAIN)
+        grain = MAX(grain, howmany(tiles, fibres_thread_limit(&run->launch->grid)));
     pool_run_range(pool, tiles - run->first_tile, grain, run_tiles, run);
     atomic_store_explicit(&native->item_nanoseconds, (float)run->busy_nanoseconds / items, memory_order_relaxed);
 }
 
 bool launch_run(Launch *launch, Pool *pool) {
     const WeftCode *code = launch->native->code;
-    unsigned cores = pool_thread_count(pool);
+    bool is_debugged = launch->native->is_debugged;
+    unsigned cores = is_debugged && !setting_has(SETTING_DEBUG_THREADS, "all") ? 1 : pool_thread_count(pool);
     uint64_t tiles = choose_tiles(&launch->grid, code, cores);
     Run run = {.launch = launch,
                .private_offset = WEFT_SLACK + roundup(launch->local_size, WEFT_ALIGNMENT) + WEFT_SLACK,
                .private_size = private_size_of_tile(&launch->grid, code)};
     PrintfOutput output;
-    printf_begin(&output);
+    printf_begin(&output, is_debugged);
     launch->grid.services = &output.services;
     if (tiles > 1 && cores > 1)
         spread_tiles(&run, pool, tiles);

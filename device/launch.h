@@ -9,6 +9,7 @@
 // A kernel's loaded code, and what running it has taught us.
 typedef struct NativeCode {
     const WeftCode *code;
+    bool is_debugged;
     _Atomic float item_nanoseconds; // in the latest launch that was timed, or zero
 } NativeCode;
 

@@ -204,13 +204,16 @@ static int print(const WeftLaunch *launch, const char *format, const void *value
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) return -1;
     locale_t hosts = uselocale(plain);
-    bool printed = format && print_within_limit((PrintfOutput *)launch->services, format, values);
+    PrintfOutput *output = (PrintfOutput *)launch->services;
+    bool printed = format && print_within_limit(output, format, values);
+    if (output->is_immediate) (void)fflush(stdout);
     uselocale(hosts);
     freelocale(plain);
     return printed ? 0 : -1;
 }
 
-void printf_begin(PrintfOutput *output) {
+void printf_begin(PrintfOutput *output, bool is_immediate) {
+    output->is_immediate = is_immediate;
     output->services.print = print;
     atomic_init(&output->size, 0);
 }

@@ -4,13 +4,15 @@
 #include "device/kernel_abi.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 
 // The output of one launch. Point WeftLaunch.services at `services`.
 typedef struct PrintfOutput {
     WeftServices services;
     _Atomic uint64_t size;
+    bool is_immediate; // each call flushes
 } PrintfOutput;
 
-void printf_begin(PrintfOutput *output);
+void printf_begin(PrintfOutput *output, bool is_immediate);
 // Flushes what the launch printed. Call it before the launch's event completes.
 void printf_end(PrintfOutput *output);

@@ -11,6 +11,9 @@
     X(CACHE_DIR, SETTING_IS_TEXT, "")                                                                                  \
     X(CACHE_SIZE, SETTING_IS_SIZE, "")                                                                                 \
     X(TRACE, SETTING_IS_TEXT, "")                                                                                      \
+    X(DEBUG, SETTING_IS_CHOICE, "0,1")                                                                                 \
+    X(DEBUG_THREADS, SETTING_IS_CHOICE, "one,all")                                                                     \
+    X(EXECUTOR, SETTING_IS_CHOICE, "fast,plain")                                                                       \
     X(WIDTH, SETTING_IS_CHOICE, "1,2,4,8,16,32,64")                                                                    \
     X(ISA, SETTING_IS_CHOICE, "x86-64,x86-64-v2,x86-64-v3,x86-64-v4")
 

@@ -18,6 +18,7 @@ static void free_worker(void *data) {
     Worker *worker = data;
     deallocate_pages(worker->scratch, worker->scratch_size);
     deallocate_pages(worker->stack, STACK_MAPPING);
+    stacks_free(&worker->fibre_stacks);
     *worker = (Worker){0};
 }
 

@@ -1,6 +1,8 @@
 // What a thread needs to run commands: a large stack, the default floating-point mode and scratch memory.
 #pragma once
 
+#include "device/stacks.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -9,6 +11,7 @@ typedef struct Worker {
     size_t scratch_size;
     unsigned char *stack; // lent to one of the host's threads; ours have their own
     bool on_large_stack;
+    Stacks fibre_stacks;
 } Worker;
 
 Worker *current_worker(void);

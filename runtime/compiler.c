@@ -4,6 +4,7 @@
 #include "device/allocate.h"
 #include "device/files.h"
 #include "device/limits.h"
+#include "device/settings.h"
 #include "runtime/cache.h"
 #include "runtime/trace.h"
 
@@ -65,6 +66,7 @@ HelperReply compiler_answer(HelperRequest request) {
     const Limits *limits = device_limits();
     request.instruction_set = limits->isa;
     request.code.sub_group_size = limits->sub_group_size;
+    request.code.is_debugged = setting_has(SETTING_DEBUG, "1");
     if (request.kind == REQUEST_KERNEL) request.code.width = limits->forced_width;
 
     Hash key;

@@ -2,6 +2,7 @@
 #include "runtime/module.h"
 
 #include "device/allocate.h"
+#include "device/settings.h"
 #include "runtime/helper.h"
 
 #include <string.h>
@@ -42,8 +43,11 @@ Module *module_load(const Binary *binary) {
 static bool make_variants(Module *module) {
     module->variants = allocate_array(module->reply.kernel_count, sizeof *module->variants);
     for (size_t i = 0; module->variants && i < module->reply.kernel_count; i++) {
-        module->variants[i].module = module;
-        module->variants[i].description = &module->reply.kernels[i];
+        Variants *variants = &module->variants[i];
+        variants->module = module;
+        variants->description = &module->reply.kernels[i];
+        variants->is_debugged = variants->description->is_debugged || setting_has(SETTING_DEBUG, "1");
+        variants->is_plain = variants->is_debugged || setting_has(SETTING_EXECUTOR, "plain");
     }
     return module->variants != NULL;
 }

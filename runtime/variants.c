@@ -65,14 +65,16 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
     CompiledVariant *compiled = allocate(sizeof *compiled);
     if (!compiled) return CL_OUT_OF_HOST_MEMORY;
     if (slot < VARIANT_LIMIT) compiled->variant = *variant;
-    HelperRequest request = {
-        .kind = REQUEST_KERNEL, .kernel = variants->description->name, .code.variant = compiled->variant};
+    HelperRequest request = {.kind = REQUEST_KERNEL,
+                             .kernel = variants->description->name,
+                             .code = {.variant = compiled->variant, .is_plain = variants->is_plain}};
     cl_int error = compile_and_load(variants->module, request, &compiled->object, failure);
     if (error) {
         deallocate(compiled);
         return error;
     }
     compiled->native.code = compiled->object.symbol;
+    compiled->native.is_debugged = variants->is_debugged;
     variants->compiled[slot] = compiled;
     return CL_SUCCESS;
 }

@@ -29,11 +29,15 @@ HelperStatus open_job(const HelperRequest *request, Job *job) {
     }
     if (!load_kernel(job->module, job->kernel)) return HELPER_BAD_BITCODE;
 
+    bool is_debugged = request->code.is_debugged || is_built_for_debugging(job->kernel);
+    bool is_plain = request->code.is_plain || is_debugged;
     job->options = (JobOptions){
         .variant = request->code.variant,
         .width = request->code.width,
         .sub_group_size = request->code.sub_group_size,
-        .optimise = !has_effect(job->kernel, EFFECT_NO_OPTIMISATION),
+        .is_plain = is_plain,
+        .is_debugged = is_debugged,
+        .optimise = !is_plain && !has_effect(job->kernel, EFFECT_NO_OPTIMISATION),
         .flush_subnormals = has_effect(job->kernel, EFFECT_FLUSH_SUBNORMALS),
         .verify = request->code.verify,
     };

@@ -31,7 +31,7 @@ static const struct Flag {
     {"-cl-kernel-arg-info", STAGE_ANY, false, EFFECT_ARGUMENT_INFO},
     {"-w", STAGE_ANY, true, 0},
     {"-Werror", STAGE_ANY, true, EFFECT_STRICT_WARNINGS},
-    {"-g", STAGE_ANY, false, 0},
+    {"-g", STAGE_ANY, false, EFFECT_DEBUG_INFORMATION},
     {"-O0", STAGE_COMPILE, false, EFFECT_NO_OPTIMISATION},
     {"-O1", STAGE_COMPILE, false, 0},
     {"-O2", STAGE_COMPILE, false, 0},

@@ -12,6 +12,7 @@ typedef enum OptionEffect {
     EFFECT_STRICT_WARNINGS = 1 << 4,
     EFFECT_CREATE_LIBRARY = 1 << 5,
     EFFECT_ENABLE_LINK_OPTIONS = 1 << 6,
+    EFFECT_DEBUG_INFORMATION = 1 << 7,
 } OptionEffect;
 
 typedef struct BuildOptions {

@@ -17,6 +17,7 @@ static const struct {
     {EFFECT_NO_OPTIMISATION, "weft-opt-disable"},
     {EFFECT_FLUSH_SUBNORMALS, "weft-denorms-are-zero"},
     {EFFECT_ARGUMENT_INFO, "weft-kernel-arg-info"},
+    {EFFECT_DEBUG_INFORMATION, "weft-debug"},
 };
 
 static void log_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log) {
@@ -83,4 +84,8 @@ bool has_effect(Value kernel, OptionEffect effect) {
     for (size_t i = 0; i < COUNT_OF(recorded_effects); i++)
         if (recorded_effects[i].effect == effect) return has_fact(kernel, recorded_effects[i].attribute);
     return false;
+}
+
+bool is_built_for_debugging(Value kernel) {
+    return has_effect(kernel, EFFECT_DEBUG_INFORMATION) && has_effect(kernel, EFFECT_NO_OPTIMISATION);
 }

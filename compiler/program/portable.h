@@ -21,3 +21,5 @@ const char *source_name(Value value);
 // Marks the module's kernels with those of the effects that outlast the front end.
 void record_effects(LLVMModuleRef module, unsigned effects);
 bool has_effect(Value kernel, OptionEffect effect);
+// With -g -cl-opt-disable.
+bool is_built_for_debugging(Value kernel);

@@ -1,0 +1,140 @@
+// Gives bodies to the functions of builtins/primitives.h. They read the running work-item's records, or call the
+// driver.
+#include "compiler/passes/place_local_variables.h"
+#include "compiler/plain/plain.h"
+
+#include <string.h>
+
+typedef struct Primitive {
+    const char *name; // or its beginning, if that ends with an underscore
+    // Gives the result, or null if there is none.
+    Value (*build)(Job *job, Value function, size_t detail);
+    size_t detail;
+} Primitive;
+
+static Type result_of(Value function) { return LLVMGetReturnType(LLVMGlobalGetValueType(function)); }
+
+// A parameter is a dimension.
+static Value read_field(Builder b, Value function, Value record, size_t offset) {
+    Value address = build_field(b, record, (int64_t)offset);
+    if (LLVMCountParams(function))
+        address = LLVMBuildGEP2(b, result_of(function), address, (Value[]){LLVMGetParam(function, 0)}, 1, "");
+    return build_load(b, result_of(function), address, 1);
+}
+
+static Value read_item(Job *job, Value function, size_t offset) {
+    return read_field(job->builder, function, build_item_pointer(job->builder), offset);
+}
+
+static Value read_group(Job *job, Value function, size_t offset) {
+    return read_field(job->builder, function, build_group_pointer(job->builder), offset);
+}
+
+static Value point_into_group(Job *job, Value function, size_t offset) {
+    Builder b = job->builder;
+    return LLVMBuildPointerCast(b, build_field(b, build_group_pointer(b), (int64_t)offset), result_of(function), "");
+}
+
+static Value find_local_variable(Job *job, Value function, size_t offset) {
+    Builder b = job->builder;
+    Value memory = build_load(b, result_of(function), build_field(b, build_group_pointer(b), (int64_t)offset), 1);
+    return build_offset(b, memory, LLVMGetParam(function, 0));
+}
+
+static Value find_collective_slot(Job *job, Value function, size_t offset) {
+    build_service_call(job->builder, offsetof(WeftPlainServices, await_turn), LLVMVoidTypeInContext(job->context), NULL,
+                       0);
+    return point_into_group(job, function, offset);
+}
+
+static Value call_service(Job *job, Value function, size_t service) {
+    build_service_call(job->builder, service, result_of(function), (Value[]){LLVMGetParam(function, 0)}, 1);
+    return NULL;
+}
+
+static WeftLaneType lane_type(Type type) {
+    if (is_integer(type)) return element_bits(type) == 64 ? WEFT_LANE_ULONG : WEFT_LANE_UINT;
+    return element_bits(type) == 64 ? WEFT_LANE_DOUBLE : WEFT_LANE_FLOAT;
+}
+
+static Value exchange(Job *job, Value function, size_t kind) {
+    Builder b = job->builder;
+    Type word = integer_type(b, 64), result = result_of(function);
+    Value given[] = {constant64(b, 0), constant32(b, 0), constant32(b, 0)};
+    LLVMGetParams(function, given);
+    Type type = LLVMTypeOf(given[0]);
+    Value bits = LLVMBuildZExt(b, LLVMBuildBitCast(b, given[0], integer_type(b, element_bits(type)), ""), word, "");
+    Value arguments[] = {constant32(b, (int64_t)kind), constant32(b, lane_type(type)), bits, given[1], given[2]};
+    bits = build_service_call(b, offsetof(WeftPlainServices, exchange), word, arguments, COUNT_OF(arguments));
+    if (is_void(result)) return NULL;
+    return LLVMBuildBitCast(b, LLVMBuildTrunc(b, bits, integer_type(b, element_bits(result)), ""), result, "");
+}
+
+static Value read_image(Job *job, Value function, size_t offset) {
+    Builder b = job->builder;
+    return build_load(b, result_of(function), build_field(b, LLVMGetParam(function, 0), (int64_t)offset), 1);
+}
+
+static Value count_lanes(Job *job, Value function, size_t unused) {
+    (void)unused;
+    return constant_of(result_of(function), job->options.sub_group_size);
+}
+
+static Value has_fma(Job *job, Value function, size_t unused) {
+    (void)unused;
+    return constant_of(result_of(function), job->target->has_fma);
+}
+
+// With the instruction that the fast path's packets use, since another may estimate differently.
+static Value estimate(Job *job, Value function, size_t kind) {
+    Builder b = job->builder;
+    Value packet = build_splat(b, LLVMGetParam(function, 0), job->target->vector_bits / 32);
+    return LLVMBuildExtractElement(b, target_build_estimate(job->target, b, kind, packet), constant32(b, 0), "");
+}
+
+static const Primitive primitives[] = {
+    {"__weft_global_id", read_item, offsetof(WeftItem, global_id)},
+    {"__weft_local_id", read_item, offsetof(WeftItem, local_id)},
+    {"__weft_lane", read_item, offsetof(WeftItem, lane)},
+    {"__weft_sub_group_id", read_item, offsetof(WeftItem, sub_group_id)},
+    {"__weft_group_id", read_group, offsetof(WeftGroup, id)},
+    {"__weft_local_size", read_group, offsetof(WeftGroup, size)},
+    {"__weft_enqueued_local_size", read_group, offsetof(WeftGroup, launch.group_size)},
+    {"__weft_global_size", read_group, offsetof(WeftGroup, launch.global_size)},
+    {"__weft_global_offset", read_group, offsetof(WeftGroup, launch.global_offset)},
+    {"__weft_group_count", read_group, offsetof(WeftGroup, launch.group_count)},
+    {"__weft_launch", point_into_group, offsetof(WeftGroup, launch)},
+    {"__weft_worker", point_into_group, offsetof(WeftGroup, worker)},
+    {LOCAL_VARIABLE_PRIMITIVE, find_local_variable, offsetof(WeftGroup, worker.local_memory)},
+    {"__weft_collective_slot", find_collective_slot, offsetof(WeftGroup, worker.collective)},
+    {"__weft_barrier", call_service, offsetof(WeftPlainServices, barrier)},
+    {"__weft_sub_group_barrier", exchange, WEFT_EXCHANGE_NOTHING},
+    {"__weft_ballot", exchange, WEFT_EXCHANGE_BALLOT},
+    {"__weft_shuffle_", exchange, WEFT_EXCHANGE_SHUFFLE},
+    {"__weft_reduce_", exchange, WEFT_EXCHANGE_REDUCE},
+    {"__weft_scan_", exchange, WEFT_EXCHANGE_SCAN},
+    {"__weft_image_format", read_image, offsetof(WeftImage, format)},
+    {"__weft_lane_count", count_lanes, 0},
+    {"__weft_has_fma", has_fma, 0},
+    {"__weft_reciprocal_estimate", estimate, ESTIMATE_RECIPROCAL},
+    {"__weft_rsqrt_estimate", estimate, ESTIMATE_RSQRT},
+};
+
+static const Primitive *find_primitive(const char *name) {
+    for (const Primitive *primitive = primitives; primitive < primitives + COUNT_OF(primitives); primitive++) {
+        size_t length = strlen(primitive->name);
+        if (!strncmp(name, primitive->name, length) && (!name[length] || name[length - 1] == '_')) return primitive;
+    }
+    return NULL;
+}
+
+void define_primitives(Job *job) {
+    FOR_EACH_FUNCTION (function, job->module) {
+        const Primitive *primitive = LLVMIsDeclaration(function) ? find_primitive(name_of(function)) : NULL;
+        if (!primitive) continue;
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+        LLVMPositionBuilderAtEnd(job->builder, LLVMAppendBasicBlockInContext(job->context, function, ""));
+        LLVMSetCurrentDebugLocation2(job->builder, NULL);
+        LLVMBuildRet(job->builder, primitive->build(job, function, primitive->detail));
+    }
+}

@@ -1,0 +1,50 @@
+// Makes the function that the driver calls for each work-item, which calls the kernel with the launch's arguments, and
+// leaves it as the module's only root.
+#include "compiler/passes/passes.h"
+#include "compiler/plain/plain.h"
+
+static Value load_group_field(Builder b, Value group, size_t offset, AddressSpace space) {
+    return build_load(b, pointer_type(b, space), build_field(b, group, (int64_t)offset), sizeof(void *));
+}
+
+static Value load_argument(Builder b, Value group, const ArgumentDescription *argument, Value parameter) {
+    Value block = load_group_field(b, group, offsetof(WeftGroup, launch.arguments), SPACE_PRIVATE);
+    Value address = build_field(b, block, argument->offset);
+    if (get_attribute(parameter, "byval")) return address;
+    if (argument->kind != ARGUMENT_LOCAL) return build_load(b, LLVMTypeOf(parameter), address, 1);
+    Value memory = load_group_field(b, group, offsetof(WeftGroup, worker.local_memory), SPACE_LOCAL);
+    return build_offset(b, memory, build_load(b, integer_type(b, 64), address, 1));
+}
+
+static void call_kernel(Job *job) {
+    Builder b = job->builder;
+    unsigned count = LLVMCountParams(job->kernel);
+    Value *arguments = ALLOCATE(&job->arena, Value, count), group = build_group_pointer(b);
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = load_argument(b, group, &job->description.arguments[i], LLVMGetParam(job->kernel, i));
+    Value call = build_call(b, job->kernel, arguments);
+    // Both sides must agree on where a structure's copy lies.
+    for (unsigned i = 0; i < count; i++) {
+        Value parameter = LLVMGetParam(job->kernel, i);
+        if (!get_attribute(parameter, "byval")) continue;
+        LLVMAddCallSiteAttribute(call, i + 1, get_attribute(parameter, "byval"));
+        if (get_attribute(parameter, "align")) LLVMAddCallSiteAttribute(call, i + 1, get_attribute(parameter, "align"));
+    }
+}
+
+static void internalise(Value symbol) {
+    if (!LLVMIsDeclaration(symbol)) LLVMSetLinkage(symbol, LLVMInternalLinkage);
+}
+
+void make_entry(Job *job) {
+    FOR_EACH_FUNCTION (function, job->module) internalise(function);
+    FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(job->module), LLVMGetNextGlobal) internalise(variable);
+    Type type = LLVMFunctionType(LLVMVoidTypeInContext(job->context), NULL, 0, false);
+    Value entry = LLVMAddFunction(job->module, "__weft_run_item", type);
+    LLVMPositionBuilderAtEnd(job->builder, LLVMAppendBasicBlockInContext(job->context, entry, ""));
+    LLVMSetCurrentDebugLocation2(job->builder, NULL);
+    call_kernel(job);
+    LLVMBuildRetVoid(job->builder);
+    job->kernel = entry;
+    remove_unused_functions(job);
+}

@@ -1,0 +1,55 @@
+// From a kernel in portable bitcode to a function that runs one work-item. This is the oracle for the fast path, so
+// the two share only the passes that give OpenCL C its meaning.
+#include "compiler/passes/link_builtins.h"
+#include "compiler/passes/lower_printf.h"
+#include "compiler/passes/passes.h"
+#include "compiler/passes/place_local_variables.h"
+#include "compiler/passes/place_program_variables.h"
+#include "compiler/passes/retarget.h"
+#include "compiler/plain/plain.h"
+
+#include <string.h>
+
+static void guard_all_divisions(Job *job) {
+    Value kernel = job->kernel;
+    FOR_EACH_FUNCTION (function, job->module) {
+        job->kernel = function;
+        guard_division(job);
+    }
+    job->kernel = kernel;
+}
+
+// A buffer made from the host's own memory need not be aligned as OpenCL's vector types are.
+static void relax_alignment(Job *job) {
+    unsigned align = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    FOR_EACH_FUNCTION (function, job->module)
+        FOR_EACH_INSTRUCTION (instruction, function) {
+            if (pointer_of(instruction) && !is_atomic(instruction))
+                LLVMSetAlignment(instruction, MIN(LLVMGetAlignment(instruction), 8));
+            for (unsigned i = 1; i <= 2 && LLVMIsAMemIntrinsic(instruction); i++)
+                LLVMRemoveCallSiteEnumAttribute(instruction, i, align);
+        }
+}
+
+static void write_report(Job *job) {
+    (void)fprintf(job->report, "%s: scalar, since it runs on the plain executor\n", job->kernel_name);
+}
+
+#define PASS(name) {#name, name}
+const Pass plain_pipeline[] = {
+    PASS(retarget),
+    PASS(lower_printf),
+    PASS(place_program_variables),
+    PASS(place_local_variables),
+    PASS(link_builtins),
+    PASS(make_entry),
+    PASS(guard_all_divisions),
+    PASS(relax_alignment),
+    // Fibres.
+    PASS(mark_polls),
+    PASS(number_places),
+    PASS(define_primitives),
+    PASS(size_stack),
+    PASS(write_report),
+    {NULL, NULL},
+};

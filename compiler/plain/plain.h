@@ -1,0 +1,25 @@
+// The passes that compile a kernel for the plain executor. Its functions stay as they were written.
+#pragma once
+
+#include "compiler/ir/build.h"
+#include "compiler/job.h"
+#include "compiler/pipeline.h"
+#include "device/plain_abi.h"
+
+// In their order, ending with a null name.
+extern const Pass plain_pipeline[];
+
+void make_entry(Job *job);
+void number_places(Job *job);
+void mark_polls(Job *job);
+void define_primitives(Job *job);
+void size_stack(Job *job);
+
+// running_item.c. These serve any pass before size_stack.
+// The WeftItem that runs, and its WeftGroup.
+Value build_item_pointer(Builder b);
+Value build_group_pointer(Builder b);
+// Calls the member of WeftPlainServices at that offset, with the work-item and then the arguments.
+Value build_service_call(Builder b, size_t service, Type result, const Value *arguments, unsigned count);
+// Completes the code that those have built.
+void fix_stack_size(Job *job, uint64_t size);

@@ -1,0 +1,61 @@
+// Finds a stack size that the kernel cannot outgrow, and exports the WeftPlainCode. No code may be added afterwards.
+#include "compiler/plain/plain.h"
+
+// A return address, saved registers and realignment.
+enum { FRAME_OVERHEAD = 512 };
+
+static uint64_t slot_size(const Job *job, Type type, unsigned alignment) {
+    if (!LLVMTypeIsSized(type)) return 0;
+    return LLVMABISizeOfType(job->target->layout, type) +
+           MAX(alignment, LLVMABIAlignmentOfType(job->target->layout, type));
+}
+
+static uint64_t parameters_size(const Job *job, Value function) {
+    uint64_t size = 0;
+    FOR_EACH_LINKED (Value, parameter, LLVMGetFirstParam(function), LLVMGetNextParam) {
+        LLVMAttributeRef copied = get_attribute(parameter, "byval");
+        size += 2 * slot_size(job, copied ? LLVMGetTypeAttributeValue(copied) : LLVMTypeOf(parameter), 0);
+    }
+    return size;
+}
+
+// Unoptimised code may give every value a slot of its own.
+static uint64_t stack_need(Job *job, Map *needs, Value function) {
+    uint64_t *need = map_get(needs, function), deepest_call = 0;
+    if (need) return *need;
+    need = ALLOCATE(&job->arena, uint64_t, 1);
+    map_set(&job->arena, needs, function, need);
+    *need = FRAME_OVERHEAD + parameters_size(job, function);
+    FOR_EACH_INSTRUCTION (instruction, function) {
+        *need += slot_size(job, LLVMTypeOf(instruction), 0);
+        if (LLVMIsAAllocaInst(instruction))
+            *need += slot_size(job, LLVMGetAllocatedType(instruction), LLVMGetAlignment(instruction));
+        uint64_t call = callee_of(instruction) ? stack_need(job, needs, callee_of(instruction)) : 0;
+        deepest_call = MAX(deepest_call, call);
+    }
+    return *need += deepest_call;
+}
+
+static void export_code(Job *job, uint64_t stack_size) {
+    Builder b = job->builder;
+    WeftCodeFlag flags = WEFT_CODE_PLAIN | (job->options.flush_subnormals ? WEFT_CODE_FLUSHES_SUBNORMALS : 0);
+    Value common[] = {
+        LLVMConstNull(LLVMTypeOf(job->kernel)),     constant64(b, 0), constant64(b, 0), constant32(b, flags),
+        constant32(b, job->options.sub_group_size), constant32(b, 0)};
+    Value fields[] = {LLVMConstStructInContext(job->context, common, COUNT_OF(common), false), job->kernel,
+                      constant64(b, (int64_t)stack_size)};
+    Value record = LLVMConstStructInContext(job->context, fields, COUNT_OF(fields), false);
+    Value code = LLVMAddGlobal(job->module, LLVMTypeOf(record), WEFT_CODE_SYMBOL);
+    LLVMSetInitializer(code, record);
+    LLVMSetGlobalConstant(code, true);
+    LLVMSetLinkage(job->kernel, LLVMInternalLinkage);
+}
+
+void size_stack(Job *job) {
+    uint64_t need = stack_need(job, &(Map){0}, job->kernel) + WEFT_STACK_RESERVE, size = 1;
+    while (size < need) size *= 2;
+    fix_stack_size(job, size);
+    export_code(job, size);
+    FOR_EACH_FUNCTION (function, job->module)
+        if (!LLVMIsDeclaration(function)) target_adopt_function(job->target, function);
+}

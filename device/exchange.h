@@ -1,0 +1,15 @@
+// The lane primitives of builtins/primitives.h, for the plain executor.
+#pragma once
+
+#include "device/plain_abi.h"
+
+// One lane's call.
+typedef struct Exchange {
+    WeftExchangeKind kind;
+    WeftLaneType type;
+    uint32_t first, second; // the source lane, or the operation and the cluster
+    uint64_t value;
+} Exchange;
+
+// Replaces each call's value by its result. Idle lanes are null, and the others all call the same primitive.
+void exchange_among(Exchange *const *lanes, unsigned width);

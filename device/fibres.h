@@ -1,0 +1,15 @@
+// The plain executor: runs work-groups with one fibre for each work-item that has to wait.
+#pragma once
+
+#include "device/plain_abi.h"
+#include "device/stacks.h"
+
+// The bytes that fibres_run_groups needs as `memory->private_memory`, for its own records.
+uint64_t fibres_record_size(const WeftLaunch *launch);
+
+// Runs groups [first, first + count) in order. False if it found no memory for a stack, so that work is undone.
+bool fibres_run_groups(const WeftPlainCode *code, const WeftLaunch *launch, const WeftWorker *memory, Stacks *stacks,
+                       uint64_t first, uint64_t count);
+
+// How many threads may run this launch's groups at once.
+uint64_t fibres_thread_limit(const WeftLaunch *launch);

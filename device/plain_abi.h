@@ -1,0 +1,70 @@
+// What the driver and a kernel compiled for the plain executor agree on, beyond kernel_abi.h.
+#pragma once
+
+#include "device/kernel_abi.h"
+
+// What WEFT_CODE_SYMBOL is when its flags have WEFT_CODE_PLAIN. `common.run` is null.
+typedef struct WeftPlainCode {
+    WeftCode common; // its width is the sub-group size
+    void (*run_item)(void);
+    // A power of two. A stack is aligned to its size and its last word points to the WeftItem that runs on it, so
+    // that code and debuggers alike find the work-item from the stack pointer.
+    uint64_t stack_size;
+} WeftPlainCode;
+
+enum {
+    WEFT_STACK_GUARD = 16 << 10,   // the lowest bytes of a stack, which cannot be touched
+    WEFT_STACK_RESERVE = 96 << 10, // the guard, and room for the driver's services and the host's signal handlers
+};
+
+typedef enum WeftItemState {
+    WEFT_ITEM_NEW,
+    WEFT_ITEM_READY,
+    WEFT_ITEM_AWAITS_LANES,
+    WEFT_ITEM_AWAITS_TURN,
+    WEFT_ITEM_AWAITS_GROUP,
+    WEFT_ITEM_FINISHED,
+} WeftItemState;
+
+typedef struct WeftGroup WeftGroup;
+
+typedef struct WeftItem {
+    uint64_t global_id[3], local_id[3];
+    uint64_t lane, sub_group_id;
+    WeftGroup *group;
+    // Numbers the lane primitives as if all calls were inlined. Lanes at one place go together, the lowest first.
+    uint64_t place;
+    uint64_t state;      // WeftItemState
+    void *stack_pointer; // while it waits, as cpu_switch_stack left it
+} WeftItem;
+
+typedef enum WeftExchangeKind {
+    WEFT_EXCHANGE_NOTHING,
+    WEFT_EXCHANGE_BALLOT,
+    WEFT_EXCHANGE_SHUFFLE,
+    WEFT_EXCHANGE_REDUCE,
+    WEFT_EXCHANGE_SCAN,
+} WeftExchangeKind;
+
+typedef enum WeftLaneType { WEFT_LANE_UINT, WEFT_LANE_ULONG, WEFT_LANE_FLOAT, WEFT_LANE_DOUBLE } WeftLaneType;
+
+// The points at which a work-item lets others run.
+typedef struct WeftPlainServices {
+    void (*barrier)(WeftItem *item, uint32_t fences);
+    // Any lane primitive: the value's bits, then the primitive's other arguments.
+    uint64_t (*exchange)(WeftItem *item, WeftExchangeKind kind, WeftLaneType type, uint64_t value, uint32_t first,
+                         uint32_t second);
+    // Before a read that may be waiting for another work-item's write.
+    void (*poll)(WeftItem *item);
+    // Returns once all earlier work-items are at a barrier or finished.
+    void (*await_turn)(WeftItem *item);
+} WeftPlainServices;
+
+struct WeftGroup {
+    uint64_t id[3], size[3];
+    uint64_t item_count;
+    WeftItem *items; // by linear id
+    WeftLaunch launch;
+    WeftWorker worker;
+    WeftPlainServices services;
+};
