@@ -55,6 +55,7 @@ const Pass pipeline[] = {
     PASS(unroll_row_walks),
     PASS(regroup_accesses),
     PASS(choose_width),
+    PASS(prefetch_tiles),
     PASS(place_private_variables),
     PASS(split_regions),
     PASS(limit_rows),

@@ -94,6 +94,12 @@ Value build_intrinsic_call(Builder b, const char *name, Type result, Value *argu
     return bridge_build_intrinsic(b, LLVMLookupIntrinsicID(name, strlen(name)), result, arguments, count);
 }
 
+void build_prefetch(Builder b, Value pointer) {
+    enum { FOR_READING = 0, INTO_ALL_LEVELS = 3, DATA = 1 };
+    BUILD_INTRINSIC(b, "llvm.prefetch", LLVMVoidTypeInContext(LLVMGetBuilderContext(b)), pointer,
+                    constant32(b, FOR_READING), constant32(b, INTO_ALL_LEVELS), constant32(b, DATA));
+}
+
 Value build_copy(Builder b, Value instruction, Value *operands) {
     Value copy = LLVMInstructionClone(instruction);
     for (unsigned i = 0; i < count_operands(instruction); i++) LLVMSetOperand(copy, i, operands[i]);

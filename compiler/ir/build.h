@@ -39,6 +39,7 @@ Value build_call(Builder b, Value function, Value *arguments);
 Value build_intrinsic_call(Builder b, const char *name, Type result, Value *arguments, unsigned count);
 #define BUILD_INTRINSIC(b, name, result, ...)                                                                          \
     build_intrinsic_call(b, name, result, (Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__})))
+void build_prefetch(Builder b, Value pointer);
 // A copy of the instruction, with other operands (for a call, other arguments).
 Value build_copy(Builder b, Value instruction, Value *operands);
 // Branches on a condition that is nearly always true.

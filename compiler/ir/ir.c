@@ -45,6 +45,15 @@ bool is_division(Value value) {
     return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
 }
 
+bool split_requirement(Value condition, bool wanted, Value parts[2]) {
+    bool is_select = opcode_of(condition) == LLVMSelect &&
+                     operand(condition, 1 + wanted) == LLVMConstInt(LLVMTypeOf(condition), !wanted, false);
+    if (!is_select && opcode_of(condition) != (wanted ? LLVMAnd : LLVMOr)) return false;
+    parts[0] = operand(condition, 0);
+    parts[1] = operand(condition, is_select && !wanted ? 2 : 1);
+    return true;
+}
+
 const char *name_of(Value value) { return LLVMGetValueName2(value, &(size_t){0}); }
 
 Value callee_of(Value value) { return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL; }

@@ -41,11 +41,10 @@ static bool is_id(const Limiter *limiter, Value value) {
 // The id from which on the condition never has the wanted value, or null.
 static Value build_limit(const Limiter *limiter, Value condition, bool wanted) {
     Builder b = limiter->job->builder;
-    bool is_logic = opcode_of(condition) == (wanted ? LLVMAnd : LLVMOr);
-    if (is_logic || (LLVMIsASelectInst(condition) &&
-                     operand(condition, 1 + wanted) == constant_of(LLVMTypeOf(condition), !wanted))) {
-        Value limit = build_limit(limiter, operand(condition, 0), wanted);
-        return limit || !is_logic ? limit : build_limit(limiter, operand(condition, 1), wanted);
+    Value parts[2];
+    if (split_requirement(condition, wanted, parts)) {
+        Value limit = build_limit(limiter, parts[0], wanted);
+        return limit ? limit : build_limit(limiter, parts[1], wanted);
     }
     if (!LLVMIsAICmpInst(condition)) return NULL;
     unsigned side = is_id(limiter, operand(condition, 1));
@@ -72,7 +71,9 @@ static void limit_at(const Limiter *limiter, const Block *guard) {
     FOR_EACH (Block *, idle, guard->successors) {
         if (!is_quiet_from(limiter, idle, false, ALLOCATE(&job->arena, bool, count))) continue;
         Value limit = build_limit(limiter, LLVMGetCondition(branch), idle_index);
-        if (limit) build_store(job->builder, limit, state_field(job->builder, offsetof(GroupState, row_limit)), 8);
+        if (limit)
+            build_store(job->builder, LLVMBuildFreeze(job->builder, limit, ""),
+                        state_field(job->builder, offsetof(GroupState, row_limit)), 8);
         return;
     }
 }

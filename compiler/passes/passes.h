@@ -17,6 +17,7 @@ void choose_dimension(Job *job);
 void unroll_row_walks(Job *job);
 void regroup_accesses(Job *job);
 void choose_width(Job *job);
+void prefetch_tiles(Job *job);
 void place_private_variables(Job *job);
 void split_regions(Job *job);
 void limit_rows(Job *job);

@@ -48,8 +48,8 @@ void optimise_loops(Job *job) {
 }
 
 void tidy(Job *job) {
-    run_stock_passes(job, NULL,
-                     "function(sroa,early-cse,adce,simplifycfg,instsimplify,loop-mssa(licm),early-cse,simplifycfg)");
+    run_stock_passes(
+        job, NULL, "function(sroa,early-cse,adce,simplifycfg,instsimplify,loop-mssa(licm),early-cse,simplifycfg,sink)");
 }
 
 static void return_instead_of_unreachable(Builder b, Value function) {

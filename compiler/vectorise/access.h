@@ -17,6 +17,8 @@ typedef struct Access {
 // Plain accesses that inherit what is known of the original.
 Value access_load(const Access *access, Type type, Value pointer);
 void access_store(const Access *access, Value value, Value pointer);
+// A masked store to memory that this thread owns: the other lanes are written back as they were.
+void access_store_blended(const Access *access, Value mask, Value value, Value pointer);
 
 // butterfly.c: lane l goes to element l ^ k, for some uniform k, as in sorting networks and FFTs.
 bool may_be_butterfly(const Access *access, const LaneAddresses *addresses);

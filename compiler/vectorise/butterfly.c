@@ -43,9 +43,10 @@ Value move_butterfly(const Access *access, const LaneAddresses *addresses) {
             Value active = LLVMBuildSExt(b, build_slice(b, w->mask, (int)(i * length), 1, length), integers, "");
             active =
                 LLVMBuildICmp(b, LLVMIntSLT, target_build_permutation(b, active, order), LLVMConstNull(integers), "");
-            piece = LLVMBuildSelect(b, active, piece, access_load(access, type, pointer), "");
+            access_store_blended(access, active, piece, pointer);
+        } else {
+            access_store(access, piece, pointer);
         }
-        access_store(access, piece, pointer);
     }
     return access->is_store ? NULL : build_concatenation(b, pieces, count);
 }

@@ -111,8 +111,8 @@ static Mix mix_of(const Analysis *analysis, const Block *root) {
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             Value pointer = pointer_of(instruction);
             Shape shape = pointer ? shape_of(analysis, pointer) : UNIFORM;
-            bool is_apart = !is_linear(shape) || (is_atomic(instruction) && !is_uniform(shape));
-            mix.by_lane += is_apart && space_of(pointer) != SPACE_PRIVATE;
+
+            mix.by_lane += !is_linear(shape) && !is_atomic(instruction) && space_of(pointer) != SPACE_PRIVATE;
             mix.operations += !pointer && !LLVMIsAPHINode(instruction) && !LLVMIsACastInst(instruction) &&
                               lane_bits(analysis, instruction);
         }
@@ -139,7 +139,7 @@ unsigned preferred_width(const Analysis *analysis, const Target *target) {
     Mix mix = mix_of(analysis, code.hottest);
     unsigned bits = MAX(32, pressure(analysis, code.hottest)), native = target->vector_bits / 32;
     unsigned most = native * (!is_header(code.hottest) || mix.by_lane ? 2 : mix.diverges ? 4 : 8);
-    if (!target->has_mask_registers && visit_of(analysis, code.hottest)->carried.count) bits += 16;
+    if (!target->has_mask_registers && visit_of(analysis, code.hottest)->carried.count) bits += 32;
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
     while (2 * width <= MIN(most, WEFT_MAX_WIDTH) &&

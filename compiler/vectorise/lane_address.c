@@ -128,10 +128,11 @@ Value address_from(Widener *w, const LaneAddresses *addresses, Value lanes) {
     return LLVMBuildGEP2(b, LLVMArrayType2(integer_type(b, 8), addresses->scale), addresses->base, &index, 1, "");
 }
 
-Value lanes_at_stride(Widener *w, const LaneAddresses *addresses, int64_t stride) {
+Value lanes_at_stride(Widener *w, Value access, const LaneAddresses *addresses) {
+    int64_t stride = shape(w, pointer_of(access)).stride;
     Builder b = w->b;
     Value lanes = addresses->lanes;
-    if (!addresses->base || !addresses->scale || stride % addresses->scale)
+    if (!addresses->base || !addresses->scale || stride % addresses->scale || !points_into_small_object(access))
         lanes = LLVMBuildPtrToInt(b, address_from(w, addresses, lanes), wide_type(w, integer_type(b, 64)), "");
     else
         stride /= addresses->scale;

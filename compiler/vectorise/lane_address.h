@@ -18,8 +18,8 @@ Value first_address(Widener *w, Value access);
 LaneAddresses lane_addresses(Widener *w, Value access);
 // Of one of the lanes, or of all.
 Value address_from(Widener *w, const LaneAddresses *addresses, Value lanes);
-// The lanes whose address is `stride` bytes a lane from lane 0's.
-Value lanes_at_stride(Widener *w, const LaneAddresses *addresses, int64_t stride);
+// The lanes whose address is where the pointer's stride would put it, counting from lane 0's.
+Value lanes_at_stride(Widener *w, Value access, const LaneAddresses *addresses);
 static inline Column walk_addresses(Walk *walk, const LaneAddresses *addresses) {
     return walk_input(walk, addresses->lanes, element_of(LLVMTypeOf(addresses->lanes)));
 }

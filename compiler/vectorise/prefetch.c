@@ -14,6 +14,11 @@ static bool jumps_far(const Analysis *analysis, Value load) {
     return !find_constant_step(analysis, loop, pointer, &step) || step >= SHORTEST_JUMP || step <= -SHORTEST_JUMP;
 }
 
+void prefetch_lanes(Widener *w, Value first, int64_t stride) {
+    for (int64_t offset = 0; offset < stride * w->width; offset += CACHE_LINE)
+        build_prefetch(w->b, build_field(w->b, first, offset));
+}
+
 void prefetch_ahead(const Access *access) {
     Widener *w = access->w;
     Builder b = w->b;
@@ -25,8 +30,5 @@ void prefetch_ahead(const Access *access) {
     LLVMBuildStore(b, address, last);
     Value ahead =
         build_offset(b, pointer, LLVMBuildMul(b, LLVMBuildFreeze(b, step, ""), constant64(b, ROUNDS_AHEAD), ""));
-    enum { FOR_READING = 0, INTO_ALL_LEVELS = 3, DATA = 1 };
-    for (int64_t offset = 0; offset < access->size * w->width; offset += CACHE_LINE)
-        BUILD_INTRINSIC(b, "llvm.prefetch", LLVMVoidTypeInContext(w->job->context), build_field(b, ahead, offset),
-                        constant32(b, FOR_READING), constant32(b, INTO_ALL_LEVELS), constant32(b, DATA));
+    prefetch_lanes(w, ahead, access->size);
 }

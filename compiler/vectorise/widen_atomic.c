@@ -30,11 +30,11 @@ static Value update_once(Widener *w, Value update, WeftLaneOperation operation) 
 }
 
 static Value update_each(Widener *w, Value update) {
-    enum { MOST_UNROLLED = 32 };
+
     unsigned count = count_operands(update);
     bool is_swap = LLVMIsAAtomicCmpXchgInst(update);
     LaneAddresses addresses = lane_addresses(w, update);
-    bool is_cheap = !w->mask && w->width <= MOST_UNROLLED && space_of(pointer_of(update)) == SPACE_LOCAL;
+    bool is_cheap = !w->mask && space_of(pointer_of(update)) == SPACE_LOCAL;
     Walk walk = plan_walk(w, is_cheap ? WALK_UNROLLED : WALK_LOOP);
     Column columns[3] = {walk_addresses(&walk, &addresses)}, results = walk_output(&walk, accessed_type(update));
     for (unsigned i = 1; i < count; i++)

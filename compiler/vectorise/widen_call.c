@@ -36,4 +36,9 @@ static Value call_for_all_lanes(Widener *w, Value call) {
     return repeat_for_lanes(w, call);
 }
 
-void widen_call(Widener *w, Value call) { define(w, call, (Lanes){.vector = call_for_all_lanes(w, call)}); }
+void widen_call(Widener *w, Value call) {
+    if (!call_suffix(call, "llvm.prefetch"))
+        define(w, call, (Lanes){.vector = call_for_all_lanes(w, call)});
+    else if (shape(w, operand(call, 0)).certain_bits)
+        prefetch_lanes(w, first_of(w, operand(call, 0)), shape(w, operand(call, 0)).stride);
+}

@@ -159,10 +159,19 @@ static bool claim_full_copy(Control *control, const Block *block) {
     return true;
 }
 
+static Value is_full(Widener *w, const Block *block, Value mask) {
+    const Block *from = block->parent;
+    if (block->predecessors.count != 1 || block->predecessors.items[0] != from || from->successors.count != 2)
+        return all_lanes(w, mask);
+    Value proof = prove_in_all_lanes(w, LLVMGetCondition(LLVMGetBasicBlockTerminator(from->label)),
+                                     from->successors.items[0] == block);
+    return proof ? proof : all_lanes(w, mask);
+}
+
 static void emit_full_copy(Control *control, Block *block, Value mask) {
     Widener *w = control->w;
     Label full = add_label(w->b, "full"), partial = add_label(w->b, "partial");
-    build_likely_branch(w->b, all_lanes(w, mask), full, partial);
+    build_likely_branch(w->b, is_full(w, block, mask), full, partial);
     LLVMPositionBuilderAtEnd(w->b, full);
     emit_block_and_children(control, block, NULL);
     LLVMPositionBuilderAtEnd(w->b, partial);

@@ -40,6 +40,13 @@ void access_store(const Access *access, Value value, Value pointer) {
     inherit(access, build_store(access->w->b, value, pointer, alignment));
 }
 
+void access_store_blended(const Access *access, Value mask, Value value, Value pointer) {
+    Value old = access_load(access, LLVMTypeOf(value), pointer);
+    // Or the back end makes a masked store of this again, which some CPUs take ten times as long over.
+    LLVMSetVolatile(old, true);
+    access_store(access, LLVMBuildSelect(access->w->b, mask, value, old, ""), pointer);
+}
+
 // By one of LLVM's masked intrinsics.
 static Value move_masked(const Access *access, Value pointers) {
     Widener *w = access->w;
@@ -152,7 +159,7 @@ static Value move_tested(const Access *access) {
     bool is_butterfly = !access->is_certain && may_be_butterfly(access, &addresses);
     Value fitting = access->is_certain ? w->mask
                     : is_butterfly     ? lanes_in_butterfly(access, &addresses)
-                                       : active_where(w, lanes_at_stride(w, &addresses, access->stride));
+                                       : active_where(w, lanes_at_stride(w, access->instruction, &addresses));
     Label whole = add_label(b, "whole"), apart = add_label(b, "apart"), done = add_label(b, "");
     build_likely_branch(b, all_lanes(w, fitting), whole, apart);
 
@@ -175,7 +182,7 @@ static Value move_tested(const Access *access) {
     return result;
 }
 
-static Value move(Access *access) {
+static Value move(const Access *access) {
     Widener *w = access->w;
     ReportCounts *counts = &w->job->report_counts;
     if (!has_short_stride(access)) {
@@ -193,9 +200,9 @@ static Value move(Access *access) {
     if (w->target->has_mask_registers || (!access->is_store && has_masked_form(access)))
         return move_masked(access, first_address(w, access->instruction));
     if (!access->is_owned) return move_tested(access);
-    Value pointer = first_address(w, access->instruction);
-    access->stored = blend(w, w->mask, access->stored, access_load(access, LLVMTypeOf(access->stored), pointer));
-    return move_whole(access, pointer);
+    access_store_blended(access, repeat_each(w, w->mask, length_of(access->type)), access->stored,
+                         first_address(w, access->instruction));
+    return NULL;
 }
 
 Value widen_load(Widener *w, Value load) {

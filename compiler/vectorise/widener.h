@@ -67,6 +67,12 @@ Value mask_bits(Widener *w, Value mask);
 Value first_active_lane(Widener *w);
 Value last_active_lane(Widener *w);
 
+// bounds.c: a scalar that is true only if the condition has the wanted value in every lane, or null.
+Value prove_in_all_lanes(Widener *w, Value condition, bool wanted);
+
+// prefetch.c: of every line that the lanes of a linear pointer span.
+void prefetch_lanes(Widener *w, Value first, int64_t stride);
+
 // components.c: `type` is that of one lane.
 Value extract_component(Widener *w, Type type, Value vector, unsigned index);
 Value interleave_components(Widener *w, Type type, const Value *components);
