@@ -51,6 +51,7 @@ typedef struct Job {
     Arena arena;
     LLVMBuilderRef builder;
     bool has_failed;
+    bool needs_fibres; // the fast path gives up, and the job must begin again as a plain one
     const char *kernel_name;
     KernelDescription description; // of the arguments only
     Packing packing;

@@ -50,6 +50,7 @@ const Pass pipeline[] = {
     PASS(merge_groups),
     // Packets.
     PASS(normalise),
+    PASS(find_waits),
     PASS(split_counters),
     PASS(choose_dimension),
     PASS(unroll_row_walks),
@@ -59,6 +60,7 @@ const Pass pipeline[] = {
     PASS(place_private_variables),
     PASS(split_regions),
     PASS(limit_rows),
+    PASS(join_rows),
     PASS(widen_regions),
     // Groups.
     PASS(lower_for_target),
@@ -84,7 +86,7 @@ bool run_pass(Job *job, const Pass *pass) {
         job->has_failed = true;
     }
     LLVMDisposeMessage(fault);
-    return !job->has_failed;
+    return !job->has_failed && !job->needs_fibres;
 }
 
 void end_job(Job *job) {
@@ -97,5 +99,5 @@ bool compile_kernel(Job *job) {
     for (const Pass *pass = job->options.is_plain ? plain_pipeline : pipeline; pass->name && run_pass(job, pass);)
         pass++;
     end_job(job);
-    return !job->has_failed;
+    return !job->has_failed && !job->needs_fibres;
 }

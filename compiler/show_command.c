@@ -46,11 +46,8 @@ static bool print_module(LLVMModuleRef module) { return module && fputs(LLVMPrin
 
 static bool show_kernel(Show *show, HelperRequest request) {
     Job job = {.report = show->stage == SHOW_REPORT ? stdout : stderr, .errors = stderr};
-    if (open_job(&request, &job) != HELPER_OK) return false;
-    job.options.sub_group_size = job.target->vector_bits / 32;
-    lap(show, heap_format("load %s", request.kernel));
-    if (!compile_kernel(&job)) return false;
-    lap(show, "passes");
+    if (compile_request(&request, &job) != HELPER_OK) return false;
+    lap(show, heap_format("passes on %s", request.kernel));
     if (show->stage == SHOW_IR) return print_module(job.module);
     if (show->stage == SHOW_ASSEMBLY)
         return print_bytes(generate_code(job.target, job.module, LLVMAssemblyFile, stderr));

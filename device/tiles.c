@@ -45,14 +45,16 @@ static void choose_free_tile(WeftLaunch *launch, const WeftCode *code, unsigned 
     if (code->item_size) room = MIN(room, launch->group_size[0] * launch->group_size[1] * launch->group_size[2]);
 
     uint64_t row = launch->global_size[code->lane_dimension];
-    uint64_t piece = divide_up(row, divide_up(row, room));
+    uint64_t piece = divide_up(row, divide_up(row, divide_up(room, code->joined_rows)));
     piece = MIN(divide_up(piece, code->width) * code->width, row);
     launch->tile_size[code->lane_dimension] = piece;
     room /= piece;
+    uint64_t step = code->joined_rows;
     for (uint32_t d = 0; d < 3; d++) {
         if (d == code->lane_dimension) continue;
-        launch->tile_size[d] = MAX(MIN(launch->global_size[d], room), 1);
+        launch->tile_size[d] = MIN(launch->global_size[d], MAX(room / step, 1) * step);
         room /= launch->tile_size[d];
+        step = 1;
     }
 }
 

@@ -18,7 +18,7 @@ static bool load_kernel(LLVMModuleRef module, Value kernel) {
     return true;
 }
 
-HelperStatus open_job(const HelperRequest *request, Job *job) {
+static HelperStatus open_job(const HelperRequest *request, Job *job) {
     job->context = open_context(job->errors);
     job->module = read_portable_lazily(job->context, request->inputs[0], job->errors);
     if (!job->module) return HELPER_BAD_BITCODE;
@@ -45,11 +45,22 @@ HelperStatus open_job(const HelperRequest *request, Job *job) {
     return job->target ? HELPER_OK : HELPER_FAILED;
 }
 
+HelperStatus compile_request(const HelperRequest *request, Job *job) {
+    HelperStatus status = open_job(request, job);
+    if (status != HELPER_OK) return status;
+    if (!job->options.sub_group_size) job->options.sub_group_size = job->target->vector_bits / 32;
+    if (compile_kernel(job)) return HELPER_OK;
+    if (!job->needs_fibres) return HELPER_FAILED;
+    HelperRequest plain = *request;
+    plain.code.is_plain = true;
+    *job = (Job){.report = job->report, .errors = job->errors, .packing.reason = job->packing.reason};
+    return compile_request(&plain, job);
+}
+
 HelperStatus make_kernel(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report) {
     Job job = {.report = report, .errors = log};
-    HelperStatus status = open_job(request, &job);
+    HelperStatus status = compile_request(request, &job);
     if (status != HELPER_OK) return status;
-    if (!compile_kernel(&job)) return HELPER_FAILED;
     reply->output = make_shared_object(job.target, job.module, log);
     return reply->output.data ? HELPER_OK : HELPER_FAILED;
 }

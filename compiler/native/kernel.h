@@ -4,8 +4,8 @@
 #include "compiler/job.h"
 #include "compiler/protocol.h"
 
-// Loads the kernel and what it reaches, and nothing else of the program. The job's streams must be set.
-HelperStatus open_job(const HelperRequest *request, Job *job);
+// Loads the kernel and what it reaches, and runs the passes. The job's streams must be set.
+HelperStatus compile_request(const HelperRequest *request, Job *job);
 
 // REQUEST_KERNEL.
 HelperStatus make_kernel(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report);

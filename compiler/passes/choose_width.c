@@ -1,44 +1,10 @@
 // Decides how many work-items share a packet. Requires normal form, and the dimension chosen.
-#include "compiler/ir/address.h"
+
 #include "compiler/passes/item.h"
 #include "compiler/passes/passes.h"
-#include "compiler/primitives.h"
+
 #include "compiler/vectorise/cost.h"
 #include "compiler/vectorise/widen.h"
-
-
-
-
-
-
-
-static bool polls_memory(Value instruction) {
-    if (!pointer_of(instruction) || space_of(pointer_of(instruction)) == SPACE_PRIVATE) return false;
-    if (LLVMIsALoadInst(instruction)) return is_atomic(instruction) || LLVMGetVolatile(instruction);
-    if (!LLVMIsAAtomicRMWInst(instruction)) return LLVMIsAAtomicCmpXchgInst(instruction);
-    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(instruction);
-    return operation == LLVMAtomicRMWBinOpXchg || operation == LLVMAtomicRMWBinOpOr ||
-           LLVMIsNull(operand(instruction, 1));
-}
-
-static bool decides_branch(const Flow *flow, const Block *loop, Value value, unsigned depth) {
-    FOR_EACH_USE (use, value) {
-        Value user = LLVMGetUser(use);
-        if (defines(flow, loop, user) &&
-            (LLVMIsABranchInst(user) || (depth && decides_branch(flow, loop, user, depth - 1))))
-            return true;
-    }
-    return false;
-}
-
-// A lane that spins on a lock would keep the lane that holds it from going on.
-static bool may_spin(const Flow *flow) {
-    FOR_EACH_BLOCK (block, flow)
-        FOR_EACH_IN_BLOCK (instruction, block->label)
-            if (block->loop && polls_memory(instruction) && decides_branch(flow, block->loop, instruction, 4))
-                return true;
-    return false;
-}
 
 static unsigned group_volume(const Job *job) {
     return known_length(job, 0) * known_length(job, 1) * known_length(job, 2);
@@ -47,11 +13,10 @@ static unsigned group_volume(const Job *job) {
 static const char *reason_to_stay_scalar(Job *job, const Analysis *analysis) {
     if (job->options.width == 1) return "that width was asked for";
     if (group_volume(job) == 1) return "there is only one work-item at a time";
-    if (may_spin(&analysis->flow)) return "a loop may wait for another work-item";
-    if (!job->options.width && is_better_scalar(analysis)) return "its hottest loop only gathers, and for a different time in each lane";
-    FOR_EACH_FUNCTION (function, job->module)
-        if (widening_obstacle(function)) return widening_obstacle(function);
-    return NULL;
+    if (job->packing.reason) return job->packing.reason;
+    if (!job->options.width && is_better_scalar(analysis))
+        return "its hottest loop only gathers, and for a different time in each lane";
+    return widening_obstacle(job->module);
 }
 
 static unsigned fit_width(const Job *job, unsigned width) {
@@ -91,19 +56,23 @@ static void pack_linearly(Job *job) {
 void choose_width(Job *job) {
     Packing *packing = &job->packing;
     const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
-unsigned length = known_length(job, packing->dimension);
+    unsigned length = known_length(job, packing->dimension);
     bool has_one_row = known_length(job, 1) == 1 && known_length(job, 2) == 1;
 
     if (uses_sub_groups(job)) {
         packing->width = job->options.sub_group_size;
+        packing->reason = widening_obstacle(job->module);
+        job->needs_fibres = packing->reason;
         packing->is_linear = !has_one_row && (!length || length % packing->width);
     } else if ((packing->reason = reason_to_stay_scalar(job, analysis))) {
         packing->width = 1;
     } else {
         packing->is_linear =
             !packing->has_any_tile && !has_one_row && length && length < job->target->vector_bits / 64 + 1;
-        packing->width =
-            job->options.width ? job->options.width : fit_width(job, preferred_width(analysis, job->target));
+        unsigned width = preferred_width(analysis, job->target), two_registers = job->target->vector_bits / 16;
+        // The other registers are better spent on more rows.
+        if (width > two_registers && gains_from_joined_rows(job)) width = two_registers;
+        packing->width = job->options.width ? job->options.width : fit_width(job, width);
         if (packing->width == 1) packing->reason = "its own vectors fill the registers";
     }
     if (packing->is_linear) {

@@ -3,6 +3,13 @@
 
 #include "compiler/passes/item.h"
 
+// Otherwise all packets use the same one.
+static inline bool keeps_frames(const Job *job) { return job->regions.count > 1; }
+
+static inline uint64_t frame_size(const Job *job) {
+    return round_up(job->frame.item_size, MAX(1, job->frame.alignment)) * job->packing.width;
+}
+
 // Reserves `size` bytes for each lane, and gives where in the frame the packet's share begins.
 static inline uint64_t reserve_in_frame(Job *job, uint64_t size, uint64_t alignment) {
     uint64_t start = round_up(job->frame.item_size, alignment);

@@ -50,3 +50,5 @@ bool observes_groups(const Job *job);
 // Of a tile's rows in the dimension. The length is zero if only the launch knows it.
 unsigned known_length(const Job *job, unsigned dimension);
 bool is_short(const Job *job, unsigned dimension);
+// The dimension that counts the rows of a plane.
+static inline unsigned row_dimension(const Job *job) { return job->packing.dimension ? 0 : 1; }

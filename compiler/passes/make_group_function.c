@@ -1,5 +1,6 @@
 // Makes the function that the driver calls, and the WeftCode that describes it. For each tile it runs the regions as
 // a state machine, and each region as loops over the packets.
+#include "compiler/passes/frame.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/region.h"
 
@@ -14,12 +15,6 @@ typedef struct Group {
     Value origin[3], size[3]; // of the tile
     List calls;
 } Group;
-
-static bool keeps_frames(const Job *job) { return job->regions.count > 1; }
-
-static uint64_t frame_size(const Job *job) {
-    return round_up(job->frame.item_size, MAX(1, job->frame.alignment)) * job->packing.width;
-}
 
 static Value load_field(Builder b, Type type, Value record, size_t offset) {
     return build_load(b, type, build_field(b, record, (int64_t)offset), 1);
@@ -71,11 +66,11 @@ static void load_arguments(Group *group) {
 // Runs at least once.
 typedef struct Loop {
     Value index, limit;
-    unsigned step;
+    Value step;
 } Loop;
 
 static Loop open_loop(Builder b, const char *name, Value limit, unsigned step) {
-    Loop loop = {constant64(b, 0), limit, step};
+    Loop loop = {constant64(b, 0), limit, constant64(b, step)};
     int64_t known;
     if (is_constant_integer(limit, &known) && known <= step) return loop;
     Label before = LLVMGetInsertBlock(b), body = add_label(b, name);
@@ -88,7 +83,7 @@ static Loop open_loop(Builder b, const char *name, Value limit, unsigned step) {
 
 static void close_loop(Builder b, Loop loop) {
     if (LLVMIsConstant(loop.index)) return;
-    Value next = LLVMBuildNUWAdd(b, loop.index, constant64(b, loop.step), "");
+    Value next = LLVMBuildNUWAdd(b, loop.index, loop.step, "");
     LLVMSetNSW(next, true);
     add_incoming(loop.index, next, LLVMGetInsertBlock(b));
     Label after = add_label(b, "");
@@ -96,7 +91,7 @@ static void close_loop(Builder b, Loop loop) {
     LLVMPositionBuilderAtEnd(b, after);
 }
 
-static void call_packet(Group *group, const Region *region, Value packet, Value lanes_left) {
+static void call_packet(Group *group, Value function, Value packet, Value lanes_left) {
     Builder b = group->b;
     Value *arguments = group->arguments;
     for (unsigned d = 0; d < 3; d++)
@@ -107,33 +102,63 @@ static void call_packet(Group *group, const Region *region, Value packet, Value 
     Value frame =
         LLVMBuildMul(b, packet, constant64(b, keeps_frames(group->job) ? (int64_t)frame_size(group->job) : 0), "");
     arguments[ITEM_FRAME] = build_offset(b, group->private_memory, frame);
-    list_add(&group->job->arena, &group->calls, build_call(b, region->function, arguments));
+    list_add(&group->job->arena, &group->calls, build_call(b, function, arguments));
 }
 
-static void run_packets(Group *group, const Region *region) {
+static void run_row(Group *group, Value function, Value row, Value length) {
     Builder b = group->b;
     const Packing *packing = &group->job->packing;
-    unsigned inner = packing->dimension, middle = inner ? 0 : 1, outer = 3 - inner - middle;
-    Value length = group->size[inner], one = constant64(b, 1), width = constant64(b, packing->width);
-    if (packing->is_linear)
-        length = LLVMBuildMul(b, length, LLVMBuildMul(b, group->size[middle], group->size[outer], ""), "");
+    Value width = constant64(b, packing->width);
     Value row_packets = LLVMBuildUDiv(b, LLVMBuildAdd(b, length, constant64(b, packing->width - 1), ""), width, "");
-
-    Loop planes = open_loop(b, "plane", packing->is_linear ? one : group->size[outer], 1);
-    Loop rows = open_loop(b, "row", packing->is_linear ? one : group->size[middle], 1);
-    Value row = LLVMBuildAdd(b, LLVMBuildMul(b, planes.index, group->size[middle], ""), rows.index, "");
+    Value first = LLVMBuildMul(b, row, row_packets, "");
     Loop packets = open_loop(b, "packet", length, packing->width);
-    group->arguments[ITEM_LOCAL_ID + outer] = planes.index;
-    group->arguments[ITEM_LOCAL_ID + middle] = rows.index;
-    group->arguments[ITEM_LOCAL_ID + inner] = packing->is_linear ? constant64(b, 0) : packets.index;
-    Value packet =
-        LLVMBuildAdd(b, LLVMBuildMul(b, row, row_packets, ""), LLVMBuildExactUDiv(b, packets.index, width, ""), "");
-    call_packet(group, region, packet, LLVMBuildSub(b, length, packets.index, ""));
+    group->arguments[ITEM_LOCAL_ID + packing->dimension] = packing->is_linear ? constant64(b, 0) : packets.index;
+    call_packet(group, function, LLVMBuildAdd(b, first, LLVMBuildExactUDiv(b, packets.index, width, ""), ""),
+                LLVMBuildSub(b, length, packets.index, ""));
     if (!packing->is_linear && keeps_frames(group->job)) {
         Value limit = load_field(b, LLVMTypeOf(length), group->arguments[ITEM_STATE], offsetof(GroupState, row_limit));
         packets.limit = BUILD_INTRINSIC(b, "llvm.umin", LLVMTypeOf(length), length, limit);
     }
     close_loop(b, packets);
+}
+
+// Gives the number of rows that it ran.
+static Value run_joined_rows(Group *group, const Region *region, Value row, Value length, Value rows_left) {
+    Builder b = group->b;
+    Value refusal = build_field(b, group->arguments[ITEM_STATE], offsetof(GroupState, is_refused));
+    Value counts[] = {constant64(b, region->joined_rows), constant64(b, 1)};
+    Label joined = add_label(b, "joined"), single = add_label(b, "single"), done = add_label(b, ""), ends[2];
+    LLVMBuildStore(b, constant32(b, false), refusal);
+    build_likely_branch(b, LLVMBuildICmp(b, LLVMIntUGE, rows_left, counts[0], ""), joined, single);
+    LLVMPositionBuilderAtEnd(b, joined);
+    run_row(group, region->joined, row, length);
+    build_likely_branch(b, LLVMBuildIsNull(b, LLVMBuildLoad2(b, integer_type(b, 32), refusal, ""), ""), done, single);
+    ends[0] = LLVMGetInsertBlock(b);
+    LLVMPositionBuilderAtEnd(b, single);
+    run_row(group, region->function, row, length);
+    LLVMBuildBr(b, done);
+    ends[1] = LLVMGetInsertBlock(b);
+    LLVMPositionBuilderAtEnd(b, done);
+    Value count = LLVMBuildPhi(b, LLVMTypeOf(row), "");
+    LLVMAddIncoming(count, counts, ends, 2);
+    return count;
+}
+
+static void run_packets(Group *group, const Region *region) {
+    Builder b = group->b;
+    const Packing *packing = &group->job->packing;
+    unsigned middle = row_dimension(group->job), outer = 3 - packing->dimension - middle;
+    Value length = group->size[packing->dimension], height = group->size[middle], one = constant64(b, 1);
+    if (packing->is_linear) length = LLVMBuildMul(b, length, LLVMBuildMul(b, height, group->size[outer], ""), "");
+    Loop planes = open_loop(b, "plane", packing->is_linear ? one : group->size[outer], 1);
+    Loop rows = open_loop(b, "row", packing->is_linear ? one : height, 1);
+    group->arguments[ITEM_LOCAL_ID + outer] = planes.index;
+    group->arguments[ITEM_LOCAL_ID + middle] = rows.index;
+    Value row = LLVMBuildAdd(b, LLVMBuildMul(b, planes.index, height, ""), rows.index, "");
+    if (region->joined)
+        rows.step = run_joined_rows(group, region, row, length, LLVMBuildSub(b, height, rows.index, ""));
+    else
+        run_row(group, region->function, row, length);
     close_loop(b, rows);
     close_loop(b, planes);
 }
@@ -206,12 +231,15 @@ static void export_code(Job *job) {
     Builder b = job->builder;
     WeftCodeFlag flags = (job->packing.has_any_tile ? WEFT_CODE_ANY_TILE : 0) |
                          (job->options.flush_subnormals ? WEFT_CODE_FLUSHES_SUBNORMALS : 0);
+    unsigned rows = 1;
+    FOR_EACH (Region *, region, job->regions) rows = MAX(rows, region->joined_rows);
     Value fields[] = {job->kernel,
                       constant64(b, keeps_frames(job) ? 0 : (int64_t)frame_size(job)),
                       constant64(b, keeps_frames(job) ? (int64_t)(frame_size(job) / job->packing.width) : 0),
                       constant32(b, flags),
                       constant32(b, job->packing.width),
-                      constant32(b, job->packing.dimension)};
+                      constant32(b, job->packing.dimension),
+                      constant32(b, rows)};
     Value record = LLVMConstStructInContext(job->context, fields, COUNT_OF(fields), false);
     Value code = LLVMAddGlobal(job->module, LLVMTypeOf(record), WEFT_CODE_SYMBOL);
     LLVMSetInitializer(code, record);

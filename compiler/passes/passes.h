@@ -12,6 +12,7 @@ void expand_memory_calls(Job *job);
 void tag_aliases(Job *job);
 void split_vectors(Job *job);
 void merge_groups(Job *job);
+void find_waits(Job *job);
 void split_counters(Job *job);
 void choose_dimension(Job *job);
 void unroll_row_walks(Job *job);
@@ -21,6 +22,7 @@ void prefetch_tiles(Job *job);
 void place_private_variables(Job *job);
 void split_regions(Job *job);
 void limit_rows(Job *job);
+void join_rows(Job *job);
 void widen_regions(Job *job);
 void make_group_function(Job *job);
 void lower_for_target(Job *job);
@@ -39,5 +41,7 @@ void remove_unused_functions(Job *job);
 
 // For inline_calls.c: inlines the call, and nothing in what it copies.
 bool inline_one_call(Value call);
+// For choose_width.c: of the item function.
+bool gains_from_joined_rows(Job *job);
 // For regroup_accesses.c: by the tags of tag_aliases.c.
 bool may_alias(Value access, Value other);

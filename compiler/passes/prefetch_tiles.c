@@ -2,34 +2,23 @@
 // address depends only on the ids and the arguments, each work-item asks for what its counterpart in a later group
 // will use. Requires normal form, and the lanes chosen.
 #include "compiler/ir/address.h"
+#include "compiler/ir/expression.h"
 #include "compiler/passes/item.h"
 #include "compiler/passes/passes.h"
 #include "compiler/vectorise/analysis.h"
 
-enum { GROUPS_AHEAD = 2, LONGEST_ROW = 256, DEEPEST_ADDRESS = 10, MOST_PREFETCHES = 8 };
+enum { GROUPS_AHEAD = 2, LONGEST_ROW = 256, MOST_PREFETCHES = 8 };
 
-static bool is_pure_address(Value value, unsigned depth) {
-    if (!LLVMIsAInstruction(value)) return true;
-    bool is_pure = LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) ||
-                   (LLVMIsABinaryOperator(value) && !is_division(value));
-    for (unsigned i = 0; depth && is_pure && i < count_operands(value); i++)
-        is_pure = is_pure_address(operand(value, i), depth - 1);
-    return depth && is_pure;
-}
-
-static Value in_later_group(Job *job, Value value) {
+static void prefetch_for(Job *job, Value access) {
     Builder b = job->builder;
-    if (value == item_parameter(job, ITEM_GROUP_ID)) return LLVMBuildAdd(b, value, constant64(b, GROUPS_AHEAD), "");
-    if (value == item_parameter(job, ITEM_GLOBAL_ID))
-        return LLVMBuildAdd(b, value, constant64(b, (int64_t)GROUPS_AHEAD * known_length(job, 0)), "");
-    if (!LLVMIsAInstruction(value)) return value;
-    Value operands[count_operands(value)];
-    bool differs = false;
-    for (unsigned i = 0; i < count_operands(value); i++) {
-        operands[i] = in_later_group(job, operand(value, i));
-        differs |= operands[i] != operand(value, i);
-    }
-    return differs ? build_copy(b, value, operands) : value;
+    Value group = item_parameter(job, ITEM_GROUP_ID), id = item_parameter(job, ITEM_GLOBAL_ID);
+    if (!expression_uses(pointer_of(access), group) && !expression_uses(pointer_of(access), id)) return;
+    position_before(b, access);
+    Map later = {0};
+    map_set(&job->arena, &later, group, LLVMBuildAdd(b, group, constant64(b, GROUPS_AHEAD), ""));
+    map_set(&job->arena, &later, id,
+            LLVMBuildAdd(b, id, constant64(b, (int64_t)GROUPS_AHEAD * known_length(job, 0)), ""));
+    build_prefetch(b, rebuild_expression(b, pointer_of(access), &later));
 }
 
 void prefetch_tiles(Job *job) {
@@ -42,12 +31,8 @@ void prefetch_tiles(Job *job) {
         if (!pointer || space_of(pointer) != SPACE_GLOBAL) continue;
         Shape shape = shape_of(analysis, pointer);
         if (shape.certain_bits && shape.stride > 0 && shape.stride * known_length(job, 0) <= LONGEST_ROW &&
-            is_pure_address(pointer, DEEPEST_ADDRESS))
+            is_parameter_expression(pointer) && accesses.count < MOST_PREFETCHES)
             list_add(&job->arena, &accesses, access);
     }
-    FOR_EACH (Value, access, accesses) {
-        position_before(job->builder, access);
-        Value pointer = access_index < MOST_PREFETCHES ? in_later_group(job, pointer_of(access)) : pointer_of(access);
-        if (pointer != pointer_of(access)) build_prefetch(job->builder, pointer);
-    }
+    FOR_EACH (Value, access, accesses) prefetch_for(job, access);
 }

@@ -8,7 +8,8 @@
 // The shared values follow these fields.
 typedef struct GroupState {
     int32_t next_region;
-    uint64_t row_limit; // no work-item from this id on has anything to do in the current region
+    uint32_t is_refused; // by the function that runs several rows
+    uint64_t row_limit;  // no work-item from this id on has anything to do in the current region
 } GroupState;
 
 enum { NO_REGION = -1 };
@@ -30,6 +31,8 @@ typedef struct Region {
     unsigned number;
     // Takes the item function's parameters, then the shared values.
     Value function;
+    Value joined; // the same for several rows at once, or null
+    unsigned joined_rows;
     List shared;     // of Saved
     List successors; // the regions that can come next
 

@@ -22,12 +22,19 @@ static void guard_tail(Job *job, Value function) {
     normalise_function(job, function);
 }
 
+static Value widen_region(Job *job, Value scalar) {
+    if (job->packing.has_tail) guard_tail(job, scalar);
+    Value wide = widen_function(job, scalar, job->packing.width);
+    LLVMDeleteFunction(scalar);
+    return wide;
+}
+
 void widen_regions(Job *job) {
     if (job->packing.width == 1) return;
     FOR_EACH (Region *, region, job->regions) {
-        Value scalar = region->function;
-        if (job->packing.has_tail) guard_tail(job, scalar);
-        region->function = widen_function(job, scalar, job->packing.width);
-        LLVMDeleteFunction(scalar);
+        region->function = widen_region(job, region->function);
+        ReportCounts counts = job->report_counts;
+        if (region->joined) region->joined = widen_region(job, region->joined);
+        job->report_counts = counts;
     }
 }

@@ -32,7 +32,8 @@ static void relax_alignment(Job *job) {
 }
 
 static void write_report(Job *job) {
-    (void)fprintf(job->report, "%s: scalar, since it runs on the plain executor\n", job->kernel_name);
+    (void)fprintf(job->report, "%s: scalar, since it runs on the plain executor%s%s\n", job->kernel_name,
+                  job->packing.reason ? ": " : "", job->packing.reason ? job->packing.reason : "");
 }
 
 #define PASS(name) {#name, name}

@@ -41,7 +41,7 @@ static void export_code(Job *job, uint64_t stack_size) {
     WeftCodeFlag flags = WEFT_CODE_PLAIN | (job->options.flush_subnormals ? WEFT_CODE_FLUSHES_SUBNORMALS : 0);
     Value common[] = {
         LLVMConstNull(LLVMTypeOf(job->kernel)),     constant64(b, 0), constant64(b, 0), constant32(b, flags),
-        constant32(b, job->options.sub_group_size), constant32(b, 0)};
+        constant32(b, job->options.sub_group_size), constant32(b, 0), constant32(b, 1)};
     Value fields[] = {LLVMConstStructInContext(job->context, common, COUNT_OF(common), false), job->kernel,
                       constant64(b, (int64_t)stack_size)};
     Value record = LLVMConstStructInContext(job->context, fields, COUNT_OF(fields), false);

@@ -132,19 +132,22 @@ bool is_better_scalar(const Analysis *analysis) {
     return mix.diverges && mix.by_lane * OPERATIONS_PER_GATHER > mix.operations;
 }
 
+unsigned items_in_registers(const Analysis *analysis, const Target *target) {
+    const Block *hottest = profile(analysis).hottest;
+    unsigned mask_bits = !target->has_mask_registers && visit_of(analysis, hottest)->carried.count ? 32 : 0;
+    return target->vector_registers * target->vector_bits / MAX(32, pressure(analysis, hottest) + mask_bits);
+}
+
 unsigned preferred_width(const Analysis *analysis, const Target *target) {
     // Code generation takes time for each register's worth of each instruction.
     enum { REGISTER_INSTRUCTIONS = 2400 };
     Profile code = profile(analysis);
     Mix mix = mix_of(analysis, code.hottest);
-    unsigned bits = MAX(32, pressure(analysis, code.hottest)), native = target->vector_bits / 32;
+    unsigned native = target->vector_bits / 32;
     unsigned most = native * (!is_header(code.hottest) || mix.by_lane ? 2 : mix.diverges ? 4 : 8);
-    if (!target->has_mask_registers && visit_of(analysis, code.hottest)->carried.count) bits += 32;
+    most = MIN(MIN(most, WEFT_MAX_WIDTH), items_in_registers(analysis, target));
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
-    while (2 * width <= MIN(most, WEFT_MAX_WIDTH) &&
-           2 * width * bits <= target->vector_registers * target->vector_bits &&
-           2 * width * code.size <= REGISTER_INSTRUCTIONS * native)
-        width *= 2;
+    while (2 * width <= most && 2 * width * code.size <= REGISTER_INSTRUCTIONS * native) width *= 2;
     return width;
 }

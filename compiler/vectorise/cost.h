@@ -7,6 +7,9 @@
 // What the accesses to shared memory cost, in contiguous ones.
 double memory_cost(const Analysis *analysis);
 
+// How many work-items' values of the hottest code the vector registers hold.
+unsigned items_in_registers(const Analysis *analysis, const Target *target);
+
 // As many work-items as keep the hottest code's values in registers: more of them hide more latency.
 unsigned preferred_width(const Analysis *analysis, const Target *target);
 

@@ -17,11 +17,15 @@ static const char *instruction_obstacle(Value instruction) {
     return NULL;
 }
 
-const char *widening_obstacle(Value function) {
-    FOR_EACH_INSTRUCTION (instruction, function) {
-        const char *obstacle = instruction_obstacle(instruction);
-        if (obstacle) return obstacle;
-    }
+const char *widening_obstacle(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION (function, module)
+        FOR_EACH_INSTRUCTION (instruction, function) {
+            const char *obstacle = instruction_obstacle(instruction);
+            if (obstacle) return obstacle;
+            // Only the item function has a frame.
+            if (LLVMIsAAllocaInst(instruction) && LLVMGetLinkage(function) == LLVMInternalLinkage)
+                return "a built-in keeps a variable in memory";
+        }
     return NULL;
 }
 

@@ -1,0 +1,33 @@
+#include "compiler/ir/expression.h"
+
+#include "compiler/ir/build.h"
+
+static bool fits_in(Value value, unsigned *budget) {
+    if (!LLVMIsAInstruction(value)) return true;
+    bool is_pure = LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) || LLVMIsAICmpInst(value) ||
+                   (LLVMIsABinaryOperator(value) && !is_division(value));
+    if (!is_pure || !(*budget)--) return false;
+    for (unsigned i = 0; i < count_operands(value); i++)
+        if (!fits_in(operand(value, i), budget)) return false;
+    return true;
+}
+
+bool is_parameter_expression(Value value) {
+    enum { MOST_OPERATIONS = 24 };
+    return fits_in(value, &(unsigned){MOST_OPERATIONS});
+}
+
+bool expression_uses(Value expression, Value parameter) {
+    for (unsigned i = 0; LLVMIsAInstruction(expression) && i < count_operands(expression); i++)
+        if (expression_uses(operand(expression, i), parameter)) return true;
+    return expression == parameter;
+}
+
+Value rebuild_expression(Builder b, Value expression, const Map *replacements) {
+    Value replacement = map_get(replacements, expression);
+    if (replacement || !LLVMIsAInstruction(expression)) return replacement ? replacement : expression;
+    Value operands[count_operands(expression)];
+    for (unsigned i = 0; i < count_operands(expression); i++)
+        operands[i] = rebuild_expression(b, operand(expression, i), replacements);
+    return build_copy(b, expression, operands);
+}
