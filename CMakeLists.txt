@@ -8,7 +8,7 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-include(CTest)
+option(BUILD_TESTING "Build the tests and the example" ON)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 
 add_compile_options(-Wall -Wextra -Werror)
@@ -24,6 +24,15 @@ add_subdirectory(runtime)
 add_subdirectory(icd)
 add_subdirectory(compiler)
 add_subdirectory(builtins)
+include(cmake/install.cmake)
+
+# All that a program needs at run time.
+add_custom_target(driver)
+add_dependencies(driver weftcl weftcl-compiler weftcl-builtins)
+
 if(BUILD_TESTING)
+  enable_testing()
+  find_package(OpenCL REQUIRED)
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

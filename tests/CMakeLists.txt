@@ -1,7 +1,6 @@
 # Each tests/AREA/NAME.c is a cmocka program, built as the target test_AREA_NAME and run as the test AREA/NAME.
 # Sources in tests/AREA/support/ are linked into every program of that area.
 find_package(cmocka REQUIRED CONFIG)
-find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
 set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
@@ -48,3 +47,9 @@ foreach(name IN LISTS pass_tests)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run_lines.sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}
     ENVIRONMENT PATH=${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR}:${LLVM_TOOLS_BINARY_DIR}:$ENV{PATH})
 endforeach()
+
+weftcl_add_test(project/example COMMAND find_edges edges.png)
+weftcl_add_test(project/includes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/includes.sh)
+weftcl_add_test(project/install
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/install.sh ${PROJECT_BINARY_DIR} $<TARGET_FILE:find_edges>)
+set_tests_properties(project/example PROPERTIES PASS_REGULAR_EXPRESSION "Platform: +WeftCL\n.*pixels match")

@@ -1,0 +1,27 @@
+#!/bin/bash
+# tools/check-includes accepts includes that go the right way, and no others.
+set -euo pipefail
+check=$(realpath "$(dirname "$0")/../../tools/check-includes")
+tree=$(mktemp -d)
+trap 'rm -rf "$tree"' EXIT
+
+while read -r folder header want; do
+    mkdir "$tree/$folder"
+    echo "#include \"$header\"" >"$tree/$folder/file.c"
+    got=refused
+    if "$check" "$tree"; then got=accepted; fi
+    if [[ $got != "$want" ]]; then
+        echo "$header in $folder/ was $got" >&2
+        exit 1
+    fi
+    rm -r "${tree:?}/$folder"
+done <<'END'
+icd runtime/event.h accepted
+runtime compiler/protocol.h accepted
+compiler device/kernel_abi.h accepted
+runtime icd/info.h refused
+runtime compiler/job.h refused
+device runtime/event.h refused
+device device/../runtime/event.h refused
+compiler device/pool.h refused
+END
