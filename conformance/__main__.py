@@ -1,0 +1,105 @@
+"""Runs the Khronos OpenCL-CTS or piglit on WeftCL, and compares with the recorded results."""
+
+import argparse
+import os
+import sys
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from conformance import cts, piglit
+from conformance.execute import Journal, require_weftcl, run_cases
+from conformance.model import Case, Collection, Outcome, SetUpError
+from conformance.records import Fault, Record, load_faults, load_record, save_record
+from conformance.report import results_table, rewrite_section
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python3 -m conformance", description=__doc__)
+    collections = parser.add_subparsers(dest="collection", required=True)
+    cts_parser = collections.add_parser("cts", help="the Khronos OpenCL-CTS")
+    cts_parser.add_argument("build", type=Path, help="an existing build of the suite")
+    cts_parser.add_argument("--full", action="store_true", help="leave out the options that make suites quick")
+    for command in cts_parser, collections.add_parser("piglit", help="the cl profile of Debian's piglit"):
+        command.add_argument("patterns", nargs="*", metavar="PATTERN", help="a suite, or cases such as 'basic/vload*'")
+        command.add_argument("-j", "--jobs", type=int, default=1, help="cases to run at once (default: 1)")
+        command.add_argument("--time-limit", type=float, default=900, metavar="SECONDS",
+                             help="for each case (default: 900)")
+        command.add_argument("--resume", action="store_true", help="run the cases that have no outcome yet")
+        command.add_argument("--failed", action="store_true", help="run the cases that failed last time")
+        command.add_argument("--record", action="store_true", help="record the outcomes and rewrite the page's table")
+        for option, default, purpose in [("--logs", "build/conformance", "the folder for logs and the journal"),
+                                         ("--results", "conformance/results", "the folder of recorded results"),
+                                         ("--page", "docs/conformance.md", "the page with the tables")]:
+            command.add_argument(option, type=Path, default=ROOT / default, help=f"{purpose} (default: {default})")
+    return parser.parse_args()
+
+
+def select(collection: Collection, patterns: list[str]) -> list[Case]:
+    def matches(case: Case, pattern: str) -> bool:
+        return fnmatchcase(case.suite, pattern) or fnmatchcase(case.id, pattern)
+
+    for pattern in patterns:
+        if not any(matches(case, pattern) for case in collection.cases):
+            raise SetUpError(f"no case matches '{pattern}'")
+    return [case for case in collection.cases if any(matches(case, pattern) for pattern in patterns or ["*"])]
+
+
+def is_due(previous: Outcome, options: argparse.Namespace) -> bool:
+    if not options.resume and not options.failed:
+        return True
+    return bool(options.resume and previous == Outcome.NOT_RUN or options.failed and previous.is_failure)
+
+
+def final_outcome(case: Case, journal: Journal, faults: list[Fault]) -> Outcome:
+    outcome = journal.outcome(case)
+    if outcome.is_failure and any(fault.explains(case, journal.log(case)) for fault in faults):
+        return Outcome.TEST_FAULT
+    return outcome
+
+
+def show_differences(outcomes: dict[Case, Outcome], record: Record, journal: Journal) -> int:
+    """Returns the number of problems: failures, and recorded passes that became anything else."""
+    problems = 0
+    for case, outcome in outcomes.items():
+        recorded = record.outcome(case)
+        changed = outcome != recorded and Outcome.NOT_RUN not in (outcome, recorded)
+        if outcome.is_failure or changed:
+            print(f"{case.id}: {outcome} (recorded: {recorded}), see {journal.log_path(case)}")
+        problems += outcome.is_failure or changed and recorded == Outcome.PASS
+    return problems
+
+
+def main(options: argparse.Namespace) -> int:
+    collection = cts.load(options.build, options.full) if options.collection == "cts" else piglit.load()
+    cases = select(collection, options.patterns)
+    record, faults = load_record(options.results, collection.name), load_faults(options.results, collection.name)
+    journal = Journal(options.logs / collection.name)
+
+    # The cases run in other folders, so these paths must be absolute.
+    os.environ["OCL_ICD_VENDORS"] = os.path.abspath(os.environ.get("OCL_ICD_VENDORS", ROOT / "build/vendors"))
+    os.environ["XDG_CACHE_HOME"] = os.path.abspath(options.logs / "cache")
+    require_weftcl()
+    due = [case for case in cases if not case.omitted and is_due(journal.outcome(case), options)]
+    run_cases(due, journal, options.jobs, options.time_limit)
+
+    outcomes = {case: final_outcome(case, journal, faults) for case in cases}
+    print(results_table(Record().updated(Collection(collection.name, collection.version, cases), outcomes)))
+    problems = show_differences(outcomes, record, journal)
+    if options.record:
+        record = record.updated(collection, {case: got for case, got in outcomes.items() if got != Outcome.NOT_RUN})
+        save_record(options.results, collection.name, record)
+        rewrite_section(options.page, collection.name, record, faults)
+    return 1 if problems else 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(parse_options()))
+    except (SetUpError, OSError) as error:
+        print(f"conformance: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        print("conformance: interrupted; --resume continues", file=sys.stderr)
+        sys.exit(130)

@@ -1,0 +1,72 @@
+"""Finds the sub-tests in a build of the Khronos OpenCL-CTS, and reads their verdicts."""
+
+import re
+import subprocess
+from functools import partial
+from pathlib import Path
+
+from conformance.cts_suites import SUITES, Suite
+from conformance.model import Case, Collection, Outcome, SetUpError
+
+# The harness frames each test's own output with these two lines.
+PASSED_TEST = re.compile(r"^(\w+)\.\.\.\n(?P<body>.*)\1 passed$", re.MULTILINE | re.DOTALL)
+FAILURE_SUMMARY = re.compile(r"^FAILED ", re.MULTILINE)
+DECLARED_SKIP = re.compile(r"^SKIPPED \d+ of|^\w+ test (not supported|currently not implemented)$|^\w+ skipped \(",
+                           re.MULTILINE)
+# Many tests give up with a remark like these and then return success.
+GIVING_UP = re.compile(r"\bskip(ping|ped)?\b|\bunsupported\b|(not|n't) (yet )?(support|run\b|executed|available|test)"
+                       r"|\bonly supports\b", re.IGNORECASE)
+
+
+def judge(suite: Suite, output: str) -> Outcome:
+    if FAILURE_SUMMARY.search(output):
+        return Outcome.FAIL
+    if DECLARED_SKIP.search(output):
+        return Outcome.SKIP
+    passed = PASSED_TEST.search(output)
+    if not passed:
+        return Outcome.FAIL
+    last_remark = passed["body"].strip().rpartition("\n")[2]
+    if GIVING_UP.search(last_remark) or not re.search(suite.proof, passed["body"]):
+        return Outcome.SKIP
+    return Outcome.PASS
+
+
+def list_sub_tests(program: Path) -> tuple[str, ...]:
+    listing = subprocess.run([program, "--list"], capture_output=True, text=True, timeout=60)
+    names = tuple(re.findall(r"^\t(\w+)$", listing.stdout, re.MULTILINE))
+    if not names:
+        raise SetUpError(f"{program} --list shows no sub-test")
+    return names
+
+
+def cases_of(suite: Suite, program: Path, full: bool) -> list[Case]:
+    options = suite.options.split() + ([] if full else suite.quick_options.split())
+    return [
+        Case(suite.name, name, " ".join(options), (str(program), name, *options), program.parent,
+             partial(judge, suite), omitted=not full and bool(re.fullmatch(suite.omitted_when_quick, name)))
+        for name in suite.sub_tests or list_sub_tests(program)
+    ]
+
+
+def version_of(build: Path) -> str:
+    cache = build / "CMakeCache.txt"
+    source = re.search(r"^CMAKE_HOME_DIRECTORY:\w+=(.*)$", cache.read_text() if cache.exists() else "", re.MULTILINE)
+    if not source:
+        return "unknown"
+    described = subprocess.run(["git", "-C", source[1], "describe", "--tags", "--always"], capture_output=True)
+    return described.stdout.decode().strip() or "unknown"
+
+
+def load(build: Path, full: bool) -> Collection:
+    """A suite that was not built gets one case, so that it shows as not run."""
+    programs = {suite: build.resolve() / "test_conformance" / suite.program for suite in SUITES}
+    if not any(program.exists() for program in programs.values()):
+        raise SetUpError(f"{build} is not a build of the OpenCL-CTS")
+    cases = []
+    for suite, program in programs.items():
+        if program.exists():
+            cases += cases_of(suite, program, full)
+        else:
+            cases.append(Case(suite.name, "all", "not built", (), build, partial(judge, suite), omitted=True))
+    return Collection("cts", version_of(build), cases)

@@ -1,0 +1,79 @@
+"""The Khronos suites that the runner knows, with the options that make each one quick."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    program: str  # Below test_conformance/ in the build.
+    options: str = ""
+    quick_options: str = ""
+    omitted_when_quick: str = ""  # A regular expression for the names of sub-tests.
+    sub_tests: tuple[str, ...] = ()  # For a program whose --list does not show them.
+    proof: str = ""  # For a program that skips in silence: a regular expression for what it prints when it does not.
+
+
+def conversion_names() -> tuple[str, ...]:
+    integers = ["uchar", "char", "ushort", "short", "uint", "int", "ulong", "long"]
+    types = integers + ["half", "float", "double"]
+    targets = types + [f"{integer}_sat" for integer in integers]
+    roundings = ["", "_rte", "_rtp", "_rtn", "_rtz"]
+    return tuple(f"{target}{rounding}_{source}" for target in targets for rounding in roundings for source in types)
+
+
+def plain(name: str, quick_options: str = "") -> Suite:
+    return Suite(name, f"{name}/test_{name.lower()}", quick_options=quick_options)
+
+
+def images(name: str, program: str, options: str = "", quick_options: str = "") -> Suite:
+    return Suite(f"images_{name}", f"images/{program}", options, quick_options)
+
+
+# "-w" is the suites' own quick mode, and "-[N]" thins its inputs further. The factors leave one buffer of inputs for
+# each function, which still starts with the special values.
+SUITES = [
+    plain("computeinfo"),
+    plain("api"),
+    plain("basic"),
+    plain("compiler"),
+    plain("buffers"),
+    Suite("allocations_single", "allocations/test_allocations", "single", "5%"),
+    Suite("allocations_multiple", "allocations/test_allocations", "multiple", "5%"),
+    plain("atomics"),
+    plain("c11_atomics", "-internalIterations 100"),
+    plain("events"),
+    plain("profiling"),
+    plain("printf"),
+    plain("commonfns"),
+    plain("geometrics"),
+    plain("relationals"),
+    plain("select"),
+    plain("vectors", "-w"),
+    # Each of the omitted tests has a twin whose name starts with quick_.
+    Suite("integer_ops", "integer_ops/test_integer_ops", quick_options="-w",
+          omitted_when_quick=r"u?(char|short|int|long)_(compare|logic|math|shift)"),
+    Suite("conversions", "conversions/test_conversions", quick_options="-w -[512]", sub_tests=conversion_names(),
+          proof=r"\t(Wimp pass|passed)"),
+    plain("contractions"),
+    plain("half", "-w -[4096]"),
+    Suite("math_brute_force", "math_brute_force/test_bruteforce", quick_options="-w -[1024]"),
+    images("info", "clGetInfo/test_cl_get_info"),
+    images("methods", "kernel_image_methods/test_kernel_image_methods"),
+    images("streams", "kernel_read_write/test_image_streams"),
+    images("samplerless", "samplerlessReads/test_samplerless_reads"),
+    images("copy", "clCopyImage/test_cl_copy_images"),
+    images("fill", "clFillImage/test_cl_fill_images"),
+    images("read_write", "clReadWriteImage/test_cl_read_write_images"),
+    Suite("thread_dimensions", "thread_dimensions/test_thread_dimensions", quick_options="-w",
+          omitted_when_quick=r"full_.*"),
+    plain("mem_host_flags"),
+    plain("device_partition"),
+    plain("device_timer"),
+    Suite("multiple_device_context", "multiple_device_context/test_multiples"),
+    plain("SVM"),
+    plain("generic_address_space"),
+    plain("non_uniform_work_group"),
+    plain("workgroups"),
+    plain("subgroups"),
+]
