@@ -53,3 +53,13 @@ weftcl_add_test(project/includes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/inc
 weftcl_add_test(project/install
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/install.sh ${PROJECT_BINARY_DIR} $<TARGET_FILE:find_edges>)
 set_tests_properties(project/example PROPERTIES PASS_REGULAR_EXPRESSION "Platform: +WeftCL\n.*pixels match")
+
+# Debian's Python packages are installed for its own interpreter, which may not be the first on the PATH.
+set(debian_python /usr/bin/python3 -B)
+add_subdirectory(clients)
+
+weftcl_add_test(conformance/runner COMMAND ${debian_python} ${CMAKE_CURRENT_SOURCE_DIR}/conformance/runner_test.py)
+weftcl_add_test(conformance/piglit
+  COMMAND ${debian_python} -m conformance piglit api custom program program-build
+          program-execute/[g-l]* program-execute-builtin/builtin-float-[ce]* --logs ${scratch}/conformance/piglit
+  ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
