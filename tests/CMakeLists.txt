@@ -4,7 +4,7 @@ find_package(cmocka REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 
 set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
-set(areas_run_at_width_1 builtins images kernels)
+set(areas_run_at_width_1 builtins images kernels maths)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
 add_test(NAME clear_scratch COMMAND ${CMAKE_COMMAND} -E rm -rf ${scratch})

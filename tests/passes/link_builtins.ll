@@ -1,11 +1,14 @@
 ; RUN: weftcl-compiler passes retarget,link_builtins %s | FileCheck %s --implicit-check-not=_Z3cosf
 
+; A call that allows approximation goes to the relaxed function, and only that call.
 ; CHECK: call float @_Z3sinf(
+; CHECK: call afn float @_Z11relaxed_sinf(
 ; CHECK: call float @_Z6tgammaf.own(
 define spir_kernel void @k(ptr addrspace(1) %p) {
   %x = load float, ptr addrspace(1) %p
   %exact = call spir_func float @_Z3sinf(float %x)
-  %own = call spir_func float @_Z6tgammaf(float %exact)
+  %relaxed = call afn spir_func float @_Z3sinf(float %exact)
+  %own = call spir_func float @_Z6tgammaf(float %relaxed)
   %pair = insertelement <2 x float> zeroinitializer, float %own, i64 0
   %both = call spir_func <2 x float> @_Z6tgammaDv2_f(<2 x float> %pair)
   store <2 x float> %both, ptr addrspace(1) %p

@@ -1,0 +1,109 @@
+// Faster, less accurate functions of floats: half_, native_, fast_, and the relaxed_ versions that calls reach under
+// -cl-unsafe-math-optimizations.
+#pragma once
+
+#include "builtins/maths/geometric.h"
+#include "builtins/maths/power.h"
+#include "builtins/maths/trigonometric.h"
+
+// The power of two has the bits of zero at the lower limit, and those of infinity at the upper one.
+INLINE float quick_exp2(float x) {
+    x = at_least(at_most(x, EXPONENT_BIAS + 1), -EXPONENT_BIAS);
+    float whole = floor(x), rest = x - whole;
+    return mad(POLYNOMIAL(rest, quick_exp2_series), rest, 1.0f) * power_from_rounded(whole + ROUNDER, 0);
+}
+
+INLINE float quick_log2(float x) {
+    Split parts = split(x);
+    return mad(POLYNOMIAL(parts.fraction, quick_log2_series), parts.fraction, parts.exponent);
+}
+
+INLINE float quick_powr(float x, float y) { return quick_exp2(y * quick_log2(x)); }
+
+// Here the quadrant is the sign that whole half turns give, and the rest is in half turns.
+INLINE Angle quick_angle(float x) {
+    float half_turns = x * M_1_PI_F;
+    return (Angle){bits_of(half_turns + ROUNDER) << SIGN_POSITION, half_turns - rint(half_turns)};
+}
+
+INLINE float quick_sin(float x) {
+    Angle angle = quick_angle(x);
+    return flip_sign(angle.rest * POLYNOMIAL(angle.rest * angle.rest, quick_sinpi_series), angle.quadrant);
+}
+
+INLINE float quick_cos(float x) {
+    Angle angle = quick_angle(x);
+    float square = angle.rest * angle.rest;
+    return flip_sign(mad(square, POLYNOMIAL(square, quick_cospi_series), 1.0f), angle.quadrant);
+}
+
+// Newton's step would make a NaN of an estimate that is zero or infinite: fmin drops it.
+INLINE float quick_rsqrt(float x) {
+    float estimate = __weft_rsqrt_estimate(x);
+    return estimate * fmin(fabs(mad(x * estimate, estimate * -0.5f, 1.5f)), 2.0f);
+}
+
+#define UNARY(name, expression)                                                                                        \
+    CONST_OVERLOAD float name(float x) { return expression; }                                                          \
+    BY_COMPONENT_1(float, name, float)
+#define BINARY(name, expression)                                                                                       \
+    CONST_OVERLOAD float name(float x, float y) { return expression; }                                                 \
+    BY_COMPONENT_2(float, name, float, float)
+
+#define EXPONENTIALS_AND_LOGARITHMS(prefix)                                                                            \
+    UNARY(prefix##exp, quick_exp2((float)M_LOG2E *x))                                                                  \
+    UNARY(prefix##exp2, quick_exp2(x))                                                                                 \
+    UNARY(prefix##exp10, quick_exp2((x) * LOG2_10))                                                                    \
+    UNARY(prefix##log, quick_log2(x) * M_LN2_F)                                                                        \
+    UNARY(prefix##log2, quick_log2(x))                                                                                 \
+    UNARY(prefix##log10, quick_log2(x) * (LOG10_2_HIGH + LOG10_2_LOW))                                                 \
+    BINARY(prefix##powr, quick_powr(x, y))
+EXPONENTIALS_AND_LOGARITHMS(half_)
+EXPONENTIALS_AND_LOGARITHMS(native_)
+
+// half_sin and its kin have a bound on their relative error, but only up to 2^16.
+UNARY(half_sin, flip_sign(sine_of(reduce_moderate_angle(fabs(x))), sign_of(x)))
+UNARY(half_cos, cosine_of(reduce_moderate_angle(fabs(x))))
+UNARY(half_tan, flip_sign(tangent_of(reduce_moderate_angle(fabs(x))), sign_of(x)))
+UNARY(half_rsqrt, __weft_rsqrt_estimate(x))
+
+UNARY(native_sin, quick_sin(x))
+UNARY(native_cos, quick_cos(x))
+UNARY(native_tan, quick_sin(x) / quick_cos(x))
+UNARY(native_rsqrt, quick_rsqrt(x))
+
+UNARY(relaxed_sin, quick_sin(x))
+UNARY(relaxed_cos, quick_cos(x))
+UNARY(relaxed_tan, half_tan(x))
+UNARY(relaxed_exp10, native_exp10(x))
+BINARY(relaxed_powr, quick_powr(x, y))
+
+CONST_OVERLOAD float relaxed_pow(float x, float y) {
+    if (RARELY(is_small_power(y))) return small_power(x, (int)y);
+    float result = quick_powr(fabs(x), y);
+    if (RARELY((x <= 0) | is_nan(result))) result = finish_pow(result, x, y);
+    return result;
+}
+BY_COMPONENT_2(float, relaxed_pow, float, float)
+
+INLINE float relaxed_sincos_of(float x, private float *cosine) {
+    *cosine = quick_cos(x);
+    return quick_sin(x);
+}
+WITH_SECOND_RESULT(relaxed_sincos, float)
+
+// The hardware's division and square root are as quick as a refined estimate.
+#define DIVISIONS(n, T)                                                                                                \
+    CONST_OVERLOAD T half_divide(T x, T y) { return x / y; }                                                           \
+    CONST_OVERLOAD T half_recip(T x) { return 1 / x; }                                                                 \
+    CONST_OVERLOAD T half_sqrt(T x) { return sqrt(x); }                                                                \
+    CONST_OVERLOAD T native_divide(T x, T y) { return x / y; }                                                         \
+    CONST_OVERLOAD T native_recip(T x) { return 1 / x; }                                                               \
+    CONST_OVERLOAD T native_sqrt(T x) { return sqrt(x); }
+EACH_SIZE(WITH_TYPE, DIVISIONS)
+
+#define FAST_MEASURES(n, T)                                                                                            \
+    CONST_OVERLOAD float fast_length(T p) { return sqrt(dot(p, p)); }                                                  \
+    CONST_OVERLOAD float fast_distance(T p, T q) { return fast_length(p - q); }                                        \
+    CONST_OVERLOAD T fast_normalize(T p) { return p * (dot(p, p) < FLT_MIN ? 1 : half_rsqrt(dot(p, p))); }
+EACH_GEOMETRIC_SIZE(FAST_MEASURES)

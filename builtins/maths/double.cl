@@ -1,0 +1,7 @@
+// The math, common and geometric functions for double.
+#define real double
+#define real_bits ulong
+#define PICK(for_float, for_double) (for_double)
+
+#include "builtins/maths/double_coefficients.h"
+#include "builtins/maths/functions.h"

@@ -1,0 +1,61 @@
+// rsqrt, cbrt and hypot.
+#pragma once
+
+#include "builtins/maths/logarithm.h"
+
+// Squares that sum to less have lost bits to underflow. RESCALE or its inverse makes any sum of squares safe.
+#define SMALLEST_SAFE_SQUARE PICK(0x1p-100f, 0x1p-900)
+#define RESCALE PICK(0x1p100f, 0x1p700)
+
+INLINE bool is_safe_square(real square) {
+    return bits_of(square) - bits_of(SMALLEST_SAFE_SQUARE) < bits_of(INFINITY) - bits_of(SMALLEST_SAFE_SQUARE);
+}
+
+INLINE real safe_scale(real square) { return square < 1 ? RESCALE : 1 / RESCALE; }
+
+INLINE real rsqrt_of_normal(real x) {
+#if SINGLE
+    // Newton's step would leave 3 ulp; this one has the next term too.
+    float estimate = __weft_rsqrt_estimate(x), error = mad(-x * estimate, estimate, 1.0f);
+    return mad(estimate * error, mad(error, 0.375f, 0.5f), estimate);
+#else
+    return 1 / sqrt(x);
+#endif
+}
+
+COLD real rsqrt_by_division(real x) { return 1 / sqrt(x); }
+
+CONST_OVERLOAD real rsqrt(real x) {
+    real result = rsqrt_of_normal(x);
+    if (SINGLE && RARELY(!is_positive_normal(x))) result = rsqrt_by_division(x);
+    return result;
+}
+
+CONST_OVERLOAD real cbrt(real x) {
+    const real third = (real)1 / 3;
+    Split parts = split(fabs(x));
+    real rounded = mad(parts.exponent, third, ROUNDER), left_over = mad(rounded - ROUNDER, (real)-3, parts.exponent);
+    real cube = (1 + parts.fraction) * power_from_rounded(left_over + ROUNDER, 0);
+
+    // Newton's method needs no division for the inverse root. The last step corrects the root itself.
+    real inverse = POLYNOMIAL(cube, inverse_cbrt_series);
+#pragma unroll
+    for (int i = 0; i < PICK(1, 2); i++)
+        inverse = mad(inverse * third, mad(-cube * inverse, inverse * inverse, (real)1), inverse);
+    real slope = inverse * inverse, root = cube * slope;
+    root = mad(mad(-root * root, root, cube), slope * third, root);
+    return is_finite(parts.exponent) ? copysign(root * power_from_rounded(rounded, 0), x) : x + x;
+}
+
+COLD real rescaled_hypot(real x, real y, real scale) {
+    if (fabs(x) == INFINITY || fabs(y) == INFINITY) return INFINITY;
+    x *= scale;
+    y *= scale;
+    return sqrt(mad(x, x, y * y)) / scale;
+}
+
+CONST_OVERLOAD real hypot(real x, real y) {
+    real square = mad(x, x, y * y), result = sqrt(square);
+    if (RARELY(!is_safe_square(square))) result = rescaled_hypot(x, y, safe_scale(square));
+    return result;
+}
