@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable
 
-from mpmath import mp  # type: ignore[import]
+from mpmath import mp  # type: ignore
 
 Real = Any
 Function = Callable[[Real], Real]

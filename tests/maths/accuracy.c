@@ -57,7 +57,7 @@ TEST(scalars) { check_both_precisions(false, 1); }
 // Vector overloads come from a few macros, so a share of the functions covers them.
 TEST(vectors) { check_both_precisions(true, 4); }
 
-PROCESS_TEST(without_fma, "WEFTCL_ISA=sse4.2") {
+PROCESS_TEST(without_fma, "WEFTCL_ISA=x86-64-v2") {
     start_opencl();
     check_both_precisions(false, 1);
     stop_opencl();

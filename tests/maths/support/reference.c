@@ -1,5 +1,4 @@
 // The references are glibc's long double functions, which have eleven bits more than a double.
-#define _GNU_SOURCE
 #include "tests/maths/support/reference.h"
 
 #include <float.h>
