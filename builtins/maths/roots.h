@@ -3,15 +3,15 @@
 
 #include "builtins/maths/logarithm.h"
 
-// Squares that sum to less have lost bits to underflow. RESCALE or its inverse makes any sum of squares safe.
+// Squares that sum to less have lost bits to underflow.
 #define SMALLEST_SAFE_SQUARE PICK(0x1p-100f, 0x1p-900)
-#define RESCALE PICK(0x1p100f, 0x1p700)
 
 INLINE bool is_safe_square(real square) {
     return bits_of(square) - bits_of(SMALLEST_SAFE_SQUARE) < bits_of(INFINITY) - bits_of(SMALLEST_SAFE_SQUARE);
 }
 
-INLINE real safe_scale(real square) { return square < 1 ? RESCALE : 1 / RESCALE; }
+// Makes a sum of squares safe. It shrinks no more than it must, or normalize would lose its small components.
+INLINE real safe_scale(real square) { return square < 1 ? PICK(0x1p100f, 0x1p700) : PICK(0x1p-66f, 0x1p-514); }
 
 INLINE real rsqrt_of_normal(real x) {
 #if SINGLE
