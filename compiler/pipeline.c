@@ -61,6 +61,7 @@ const Pass pipeline[] = {
     PASS(split_regions),
     PASS(limit_rows),
     PASS(join_rows),
+    PASS(run_by_quotient),
     PASS(widen_regions),
     // Groups.
     PASS(lower_for_target),

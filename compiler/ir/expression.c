@@ -5,6 +5,7 @@
 static bool fits_in(Value value, unsigned *budget) {
     if (!LLVMIsAInstruction(value)) return true;
     bool is_pure = LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) || LLVMIsAICmpInst(value) ||
+                   LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value) ||
                    (LLVMIsABinaryOperator(value) && !is_division(value));
     if (!is_pure || !(*budget)--) return false;
     for (unsigned i = 0; i < count_operands(value); i++)

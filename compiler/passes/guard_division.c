@@ -3,22 +3,27 @@
 #include "compiler/ir/build.h"
 #include "compiler/passes/passes.h"
 
+Value build_safe_divisor(Builder b, Value divisor, bool is_signed) {
+    Type type = LLVMTypeOf(divisor);
+    Value is_unsafe = LLVMBuildIsNull(b, divisor, "");
+    if (is_signed)
+        is_unsafe = LLVMBuildOr(b, is_unsafe, LLVMBuildICmp(b, LLVMIntEQ, divisor, constant_of(type, -1), ""), "");
+    return LLVMBuildSelect(b, is_unsafe, constant_of(type, 1), divisor, "");
+}
+
 static void guard(Builder b, Value division) {
     LLVMOpcode opcode = opcode_of(division);
-    Type type = LLVMTypeOf(division);
     position_before(b, division);
-    Value divisor = operand(division, 1), one = constant_of(type, 1);
+    Value divisor = operand(division, 1);
     if (!LLVMIsConstant(divisor)) divisor = LLVMBuildFreeze(b, divisor, "");
-    Value is_unsafe = LLVMBuildIsNull(b, divisor, ""), is_minus_one = NULL;
-    if (opcode == LLVMSDiv || opcode == LLVMSRem) {
-        is_minus_one = LLVMBuildICmp(b, LLVMIntEQ, divisor, constant_of(type, -1), "");
-        is_unsafe = LLVMBuildOr(b, is_unsafe, is_minus_one, "");
+    Value safe = build_safe_divisor(b, divisor, opcode == LLVMSDiv || opcode == LLVMSRem);
+    if (safe == divisor) return;
+    Value result = LLVMBuildBinOp(b, opcode, operand(division, 0), safe, "");
+    if (opcode == LLVMSDiv) {
+        Value is_minus_one = LLVMBuildICmp(b, LLVMIntEQ, divisor, constant_of(LLVMTypeOf(divisor), -1), "");
+        result = LLVMBuildSelect(b, is_minus_one, LLVMBuildNeg(b, result, ""), result, "");
     }
-    if (LLVMIsNull(is_unsafe)) return;
-    LLVMSetOperand(division, 1, LLVMBuildSelect(b, is_unsafe, one, divisor, ""));
-    if (opcode != LLVMSDiv) return;
-    Value dividend = operand(division, 0);
-    LLVMSetOperand(division, 0, LLVMBuildSelect(b, is_minus_one, LLVMBuildNeg(b, dividend, ""), dividend, ""));
+    replace_instruction(division, result);
 }
 
 void guard_division(Job *job) {

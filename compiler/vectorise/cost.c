@@ -75,6 +75,7 @@ typedef struct Profile {
     const Block *hottest; // a loop's header, or the entry
     double heat;
     unsigned size, widest_lane;
+    bool has_barrier;
 } Profile;
 
 static Profile profile(const Analysis *analysis) {
@@ -86,6 +87,7 @@ static Profile profile(const Analysis *analysis) {
             unsigned bits = lane_bits(analysis, instruction);
             for (const Block *loop = block->loop; loop && is_barrier(instruction); loop = loop->parent->loop)
                 has_barrier[loop->index] = true;
+            profile.has_barrier |= is_barrier(instruction);
             profile.size += bits != 0;
             if (LLVMIsABinaryOperator(instruction) || intrinsic_of(instruction))
                 profile.widest_lane = MAX(profile.widest_lane, bits);
@@ -138,14 +140,22 @@ unsigned items_in_registers(const Analysis *analysis, const Target *target) {
     return target->vector_registers * target->vector_bits / MAX(32, pressure(analysis, hottest) + mask_bits);
 }
 
+// In registers for each value. Loops are bound by latency, and short regions by the cost of each packet.
+static unsigned most_registers(const Profile *code, const Mix *mix) {
+    enum { SHORT_CODE = 40 };
+    if (is_header(code->hottest)) return mix->by_lane || mix->diverges ? 4 : 8;
+    return mix->by_lane || (code->has_barrier && code->size <= SHORT_CODE) ? 4 : 2;
+}
+
 unsigned preferred_width(const Analysis *analysis, const Target *target) {
     // Code generation takes time for each register's worth of each instruction.
     enum { REGISTER_INSTRUCTIONS = 2400 };
     Profile code = profile(analysis);
     Mix mix = mix_of(analysis, code.hottest);
-    unsigned native = target->vector_bits / 32;
-    unsigned most = native * (!is_header(code.hottest) || mix.by_lane ? 2 : mix.diverges ? 4 : 8);
-    most = MIN(MIN(most, WEFT_MAX_WIDTH), items_in_registers(analysis, target));
+    unsigned native = target->vector_bits / 32, room = items_in_registers(analysis, target);
+    // A second chain of operations is worth a few spills.
+    if (room < 2 * native) room += room / 2;
+    unsigned most = MIN(MIN(native * most_registers(&code, &mix), WEFT_MAX_WIDTH), room);
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
     while (2 * width <= most && 2 * width * code.size <= REGISTER_INSTRUCTIONS * native) width *= 2;
