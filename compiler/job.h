@@ -14,6 +14,8 @@ typedef struct JobOptions {
     unsigned sub_group_size; // the device's, unless the kernel requires its own
     bool is_plain;           // for the plain executor
     bool is_debugged;        // with all that a debugger needs
+    bool has_debug_information;
+    const char *debug_folder; // for copies of the source; empty if there is none
     bool optimise;
     bool flush_subnormals;
     bool verify; // check the module after each pass
@@ -60,6 +62,9 @@ typedef struct Job {
     uint64_t state_size;
     Map wide_functions;
     ReportCounts report_counts;
+    LLVMMetadataRef subprogram; // the kernel's description for debuggers, or null
+    List moved_variables;
+    uint64_t stack_size; // of a fibre
 } Job;
 
 // Leaves in the module a WeftCode and what it needs, ready for code generation. The module comes straight from a

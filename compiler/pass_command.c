@@ -3,6 +3,7 @@
 #include "compiler/library.h"
 #include "compiler/native/shared_object.h"
 #include "compiler/pipeline.h"
+#include "compiler/plain/plain.h"
 #include "compiler/vectorise/analysis.h"
 #include "compiler/vectorise/widen.h"
 
@@ -46,11 +47,11 @@ static void widen(Job *job) {
 static const Pass tools[] = {{"print_analysis", print_analysis}, {"widen", widen}, {NULL, NULL}};
 
 static const Pass *find_pass(const char *name) {
-    for (const Pass *const *table = (const Pass *[]){pipeline, tools, NULL}; *table; table++)
+    for (const Pass *const *table = (const Pass *[]){pipeline, plain_pipeline, tools, NULL}; *table; table++)
         for (const Pass *pass = *table; pass->name; pass++)
             if (strcmp(pass->name, name) == 0) return pass;
     (void)fprintf(stderr, "There is no pass '%s'. These exist:\n", name);
-    for (const Pass *const *table = (const Pass *[]){pipeline, tools, NULL}; *table; table++)
+    for (const Pass *const *table = (const Pass *[]){pipeline, plain_pipeline, tools, NULL}; *table; table++)
         for (const Pass *pass = *table; pass->name; pass++) (void)fprintf(stderr, "  %s\n", pass->name);
     exit(2);
 }

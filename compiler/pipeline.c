@@ -1,6 +1,7 @@
 // From a kernel in portable bitcode to a function that runs tiles of work-items.
 #include "compiler/pipeline.h"
 
+#include "compiler/debug/debug.h"
 #include "compiler/passes/link_builtins.h"
 #include "compiler/passes/lower_printf.h"
 #include "compiler/passes/passes.h"
@@ -31,6 +32,9 @@ static void write_report(Job *job) {
 #define PASS(name) {#name, name}
 const Pass pipeline[] = {
     // One function, with nothing of OpenCL left in it but barriers and lane operations.
+    PASS(place_sources),
+    PASS(keep_line_tables),
+    PASS(hide_kernel_stubs),
     PASS(retarget),
     PASS(lower_printf),
     PASS(place_program_variables),
@@ -66,6 +70,7 @@ const Pass pipeline[] = {
     // Groups.
     PASS(lower_for_target),
     PASS(make_group_function),
+    PASS(attach_subprogram),
     PASS(tidy),
     PASS(lower_masks),
     PASS(write_report),

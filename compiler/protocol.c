@@ -115,6 +115,7 @@ static void carry_request(Wire *wire, void *record) {
         carry_array(wire, request->headers, &request->header_count, sizeof(EmbeddedHeader), carry_header);
     carry_text(wire, &request->kernel);
     carry_text(wire, &request->instruction_set);
+    carry_text(wire, &request->debug_folder);
     CARRY(wire, request->code.variant);
     CARRY(wire, request->code.width);
     CARRY(wire, request->code.sub_group_size);
@@ -151,6 +152,7 @@ static void carry_kernel(Wire *wire, void *item) {
     carry_flag(wire, &kernel->needs_uniform_groups);
     carry_flag(wire, &kernel->observes_groups);
     carry_flag(wire, &kernel->prints);
+    carry_flag(wire, &kernel->has_debug_information);
     carry_flag(wire, &kernel->is_debugged);
 }
 

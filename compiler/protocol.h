@@ -53,6 +53,7 @@ typedef struct HelperRequest {
     size_t header_count;
     const char *kernel;
     const char *instruction_set; // as for target_open()
+    const char *debug_folder;    // where a kernel with debug information leaves its source, or null
     CodeOptions code;
 } HelperRequest;
 
@@ -100,7 +101,8 @@ typedef struct KernelDescription {
     bool needs_uniform_groups;
     bool observes_groups; // may tell where groups begin and end
     bool prints;
-    bool is_debugged; // built with -g -cl-opt-disable
+    bool has_debug_information; // built with -g
+    bool is_debugged;           // built with -g -cl-opt-disable
 } KernelDescription;
 
 // A file that the build read, or looked for in vain. A relative path starts at the current folder.
@@ -116,7 +118,7 @@ typedef struct HelperReply {
     const char *report; // for WEFTCL_LOG=vectorise; never null
     ByteSpan output;    // portable bitcode, or an ELF shared object
     bool is_library;
-    bool is_repeatable; // false if the source read the clock, so that it must not be cached
+    bool is_repeatable; // false if it must not be cached, as when the source read the clock
     const IncludedFile *includes;
     size_t include_count;
 

@@ -12,6 +12,7 @@ typedef struct Target {
     const char *triple;
     unsigned vector_bits;
     unsigned vector_registers;
+    unsigned stack_register; // as DWARF numbers it
     bool has_fma;
     bool has_mask_registers; // and with them cheap masked accesses of every size, and scatters
     bool has_masked_loads;   // of 32 and 64 bits
@@ -32,3 +33,6 @@ LLVMValueRef target_build_estimate(const Target *target, LLVMBuilderRef builder,
 
 // Of one register of 32-bit elements. Only the low bits of each index count.
 LLVMValueRef target_build_permutation(LLVMBuilderRef builder, LLVMValueRef vector, LLVMValueRef indices);
+
+// Just before a return, fills the registers in which gdb looks for an aggregate result, from its copy at `address`.
+void target_show_result(const Target *target, LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef address);

@@ -36,10 +36,8 @@ static bool find_path(int file, char path[PATH_SIZE]) {
     return true;
 }
 
-static const char *open_image(SharedObject *object, int file, const void *image, size_t size, const char *symbol) {
-    char path[PATH_SIZE];
-    if (!file_write(file, 0, image, size)) return strerrordesc_np(errno);
-    if (!find_path(file, path)) return "/proc is not mounted";
+const char *shared_object_open(SharedObject *object, const char *path, const char *symbol) {
+    *object = (SharedObject){.file = -1};
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!handle) return dlerror();
     object->symbol = dlsym(handle, symbol);
@@ -49,6 +47,12 @@ static const char *open_image(SharedObject *object, int file, const void *image,
     }
     object->handle = handle;
     return NULL;
+}
+
+static const char *open_image(SharedObject *object, int file, const void *image, size_t size, const char *symbol) {
+    char path[PATH_SIZE];
+    if (!file_write(file, 0, image, size)) return strerrordesc_np(errno);
+    return find_path(file, path) ? shared_object_open(object, path, symbol) : "/proc is not mounted";
 }
 
 const char *shared_object_load(SharedObject *object, const void *image, size_t size, const char *label,

@@ -13,4 +13,6 @@ typedef struct SharedObject {
 // this thread loads again. `label` shows in /proc/PID/maps.
 const char *shared_object_load(SharedObject *object, const void *image, size_t size, const char *label,
                                const char *symbol);
+// The same for a file, which may be loaded already.
+const char *shared_object_open(SharedObject *object, const char *path, const char *symbol);
 void shared_object_unload(SharedObject *object);

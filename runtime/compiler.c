@@ -29,7 +29,7 @@ static bool find_key(const HelperRequest *request, Hash *key) {
     deallocate((void *)message.data);
 
     // Debug information names the folder of the build.
-    if (!request->options || !strstr(request->options, "-g")) return true;
+    if (!request->code.is_debugged && !(request->options && strstr(request->options, "-g"))) return true;
     char folder[PATH_MAX];
     if (!getcwd(folder, sizeof folder)) return false;
     hash_add_text(key, folder);

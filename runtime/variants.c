@@ -2,11 +2,14 @@
 #include "runtime/variants.h"
 
 #include "device/allocate.h"
+#include "device/debug_folder.h"
 #include "device/log.h"
 #include "runtime/compiler.h"
 #include "runtime/error.h"
+#include "runtime/hash.h"
 #include "runtime/module.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,6 +26,15 @@ static void log_report(const char *report) {
     }
 }
 
+// Profilers and core dumps need a file that outlives the process.
+static bool load_from_debug_folder(const HelperRequest *request, ByteSpan image, SharedObject *object) {
+    char path[PATH_MAX];
+    return request->debug_folder && *request->debug_folder &&
+           snprintf(path, sizeof path, "%s/%.64s-%016" PRIx64 ".so", request->debug_folder, request->kernel,
+                    hash_of(image.data, image.size).low) < PATH_MAX &&
+           debug_folder_publish(path, image.data, image.size) && !shared_object_open(object, path, WEFT_CODE_SYMBOL);
+}
+
 static cl_int compile_and_load(const Module *module, HelperRequest request, SharedObject *object, Failure *failure) {
     request.inputs = &module->binary.bitcode;
     request.input_count = 1;
@@ -30,7 +42,7 @@ static cl_int compile_and_load(const Module *module, HelperRequest request, Shar
     log_report(reply.report);
     cl_int error = compiler_error(&reply, CL_OUT_OF_RESOURCES, CL_OUT_OF_RESOURCES);
     const char *reason = reply.log;
-    if (!error) {
+    if (!error && !load_from_debug_folder(&request, reply.output, object)) {
         reason = shared_object_load(object, reply.output.data, reply.output.size,
                                     request.kernel ? request.kernel : "variables",
                                     request.kernel ? WEFT_CODE_SYMBOL : WEFT_VARIABLES_SYMBOL);
@@ -68,6 +80,11 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
     HelperRequest request = {.kind = REQUEST_KERNEL,
                              .kernel = variants->description->name,
                              .code = {.variant = compiled->variant, .is_plain = variants->is_plain}};
+    char debug_folder[PATH_MAX];
+    if (variants->is_debugged || variants->description->has_debug_information) {
+        debug_folder_find(debug_folder);
+        request.debug_folder = debug_folder;
+    }
     cl_int error = compile_and_load(variants->module, request, &compiled->object, failure);
     if (error) {
         deallocate(compiled);

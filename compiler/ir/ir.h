@@ -89,6 +89,7 @@ void set_fact(Value holder, const char *name, int64_t value);
 void remove_fact(Value parameter, const char *name);
 
 // LLVM's own attributes, of a function or parameter.
+enum { UNWIND_TABLES_EVERYWHERE = 2 }; // a value of "uwtable"
 LLVMAttributeRef get_attribute(Value holder, const char *name);
 void add_attribute(Value holder, const char *name, uint64_t value);
 unsigned parameter_index(Value parameter);

@@ -14,7 +14,7 @@ static bool load_kernel(LLVMModuleRef module, Value kernel) {
     if (symbols_reached(&graph, kernel).is_damaged || !module_skip_unread_functions(module)) return false;
     FOR_EACH_FUNCTION (function, module)
         if (function != kernel && !is_used(function)) LLVMDeleteFunction(function);
-    LLVMStripModuleDebugInfo(module);
+    if (!has_effect(kernel, EFFECT_DEBUG_INFORMATION)) LLVMStripModuleDebugInfo(module);
     return true;
 }
 
@@ -37,6 +37,8 @@ static HelperStatus open_job(const HelperRequest *request, Job *job) {
         .sub_group_size = request->code.sub_group_size,
         .is_plain = is_plain,
         .is_debugged = is_debugged,
+        .has_debug_information = has_effect(job->kernel, EFFECT_DEBUG_INFORMATION),
+        .debug_folder = request->debug_folder ? request->debug_folder : "",
         .optimise = !is_plain && !has_effect(job->kernel, EFFECT_NO_OPTIMISATION),
         .flush_subnormals = has_effect(job->kernel, EFFECT_FLUSH_SUBNORMALS),
         .verify = request->code.verify,
@@ -61,6 +63,8 @@ HelperStatus make_kernel(const HelperRequest *request, HelperReply *reply, FILE 
     Job job = {.report = report, .errors = log};
     HelperStatus status = compile_request(request, &job);
     if (status != HELPER_OK) return status;
+    // Its sources must be on disk as they are now, which the cache cannot promise.
+    reply->is_repeatable = !job.options.has_debug_information;
     reply->output = make_shared_object(job.target, job.module, log);
     return reply->output.data ? HELPER_OK : HELPER_FAILED;
 }

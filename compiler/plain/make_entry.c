@@ -2,6 +2,7 @@
 // leaves it as the module's only root.
 #include "compiler/passes/passes.h"
 #include "compiler/plain/plain.h"
+#include "compiler/program/portable.h"
 
 static Value load_group_field(Builder b, Value group, size_t offset, AddressSpace space) {
     return build_load(b, pointer_type(b, space), build_field(b, group, (int64_t)offset), sizeof(void *));
@@ -36,7 +37,17 @@ static void internalise(Value symbol) {
     if (!LLVMIsDeclaration(symbol)) LLVMSetLinkage(symbol, LLVMInternalLinkage);
 }
 
+// A backtrace then shows the kernel once, under its own name.
+static void drop_stub(Job *job) {
+    Value body = kernel_body(job->kernel);
+    if (body == job->kernel || LLVMGlobalGetValueType(body) != LLVMGlobalGetValueType(job->kernel)) return;
+    set_name(job->kernel, "");
+    set_name(body, job->kernel_name);
+    job->kernel = body;
+}
+
 void make_entry(Job *job) {
+    drop_stub(job);
     FOR_EACH_FUNCTION (function, job->module) internalise(function);
     FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(job->module), LLVMGetNextGlobal) internalise(variable);
     Type type = LLVMFunctionType(LLVMVoidTypeInContext(job->context), NULL, 0, false);

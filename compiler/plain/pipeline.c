@@ -1,5 +1,6 @@
 // From a kernel in portable bitcode to a function that runs one work-item. This is the oracle for the fast path, so
 // the two share only the passes that give OpenCL C its meaning.
+#include "compiler/debug/debug.h"
 #include "compiler/passes/link_builtins.h"
 #include "compiler/passes/lower_printf.h"
 #include "compiler/passes/passes.h"
@@ -38,12 +39,17 @@ static void write_report(Job *job) {
 
 #define PASS(name) {#name, name}
 const Pass plain_pipeline[] = {
+    PASS(place_sources),
+    PASS(hide_kernel_stubs),
     PASS(retarget),
     PASS(lower_printf),
+    PASS(note_moved_variables),
     PASS(place_program_variables),
     PASS(place_local_variables),
     PASS(link_builtins),
     PASS(make_entry),
+    PASS(inline_accessors),
+    PASS(show_results),
     PASS(guard_all_divisions),
     PASS(relax_alignment),
     // Fibres.
@@ -51,6 +57,7 @@ const Pass plain_pipeline[] = {
     PASS(number_places),
     PASS(define_primitives),
     PASS(size_stack),
+    PASS(describe_work_item),
     PASS(write_report),
     {NULL, NULL},
 };

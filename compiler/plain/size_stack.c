@@ -51,11 +51,23 @@ static void export_code(Job *job, uint64_t stack_size) {
     LLVMSetLinkage(job->kernel, LLVMInternalLinkage);
 }
 
+// gdb finds the end of a prologue by the frame pointer.
+static void keep_frame(Job *job, Value function) {
+    static const char name[] = "frame-pointer", value[] = "all";
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateStringAttribute(job->context, name, sizeof name - 1, value, sizeof value - 1));
+    add_attribute(function, "uwtable", UNWIND_TABLES_EVERYWHERE);
+}
+
 void size_stack(Job *job) {
     uint64_t need = stack_need(job, &(Map){0}, job->kernel) + WEFT_STACK_RESERVE, size = 1;
     while (size < need) size *= 2;
+    job->stack_size = size;
     fix_stack_size(job, size);
     export_code(job, size);
-    FOR_EACH_FUNCTION (function, job->module)
-        if (!LLVMIsDeclaration(function)) target_adopt_function(job->target, function);
+    FOR_EACH_FUNCTION (function, job->module) {
+        if (LLVMIsDeclaration(function)) continue;
+        target_adopt_function(job->target, function);
+        if (job->options.is_debugged) keep_frame(job, function);
+    }
 }

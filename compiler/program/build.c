@@ -21,12 +21,14 @@ static LLVMModuleRef translate_again(Translation translation, FILE *log) {
 HelperStatus build_source(const HelperRequest *request, bool with_names, HelperReply *reply, FILE *log) {
     BuildOptions options;
     if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
+    if (request->code.is_debugged) options.effects |= EFFECT_DEBUG_INFORMATION;
     Translation translation = {
         .source = request->inputs[0],
         .headers = request->headers,
         .header_count = request->header_count,
         .options = &options,
         .with_names = with_names,
+        .is_stepped = request->code.is_debugged || (options.effects & EFFECT_NO_OPTIMISATION),
         .log = log,
     };
     LLVMModuleRef module = translate_source(open_context(log), &translation);

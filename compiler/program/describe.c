@@ -176,6 +176,7 @@ static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
         .private_size = reach.symbols[reach.count - 1]->stack_size,
         .required_sub_group_size = metadata_number(kernel, "intel_reqd_sub_group_size", 0),
         .has_argument_info = has_effect(kernel, EFFECT_ARGUMENT_INFO),
+        .has_debug_information = has_effect(kernel, EFFECT_DEBUG_INFORMATION),
         .is_debugged = is_built_for_debugging(kernel),
         .needs_uniform_groups = needs_uniform_groups(kernel),
         .observes_groups = locals.count != 0,

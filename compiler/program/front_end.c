@@ -9,6 +9,7 @@
 #include "device/limits.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -46,6 +47,16 @@ static const char *const lenient_arguments[] = {
 
 static const char *const thorough_arguments[] = {"-debug-info-kind=line-tables-only", "-fgnu89-inline"};
 
+// valgrind 3.19 cannot read Clang's DWARF 5.
+static const char *const debug_arguments[] = {"-debug-info-kind=standalone",
+                                              "-dwarf-version=4",
+                                              "-debugger-tuning=gdb",
+                                              "-gembed-source",
+                                              "-main-file-name",
+                                              SOURCE_NAME};
+// Ending a variable's lifetime is code of its own, which makes stepping jump back and forth.
+static const char *const stepping_arguments[] = {"-disable-lifetime-markers", "-debug-info-macro"};
+
 typedef struct Arguments {
     const char **items;
     size_t count;
@@ -58,6 +69,13 @@ static void add_all(Arguments *arguments, const char *const *items, size_t count
 }
 #define ADD_TABLE(arguments, table) add_all(arguments, table, COUNT_OF(table))
 
+static void add_debug_arguments(Arguments *arguments, const Translation *translation) {
+    ADD_TABLE(arguments, debug_arguments);
+    if (translation->is_stepped) ADD_TABLE(arguments, stepping_arguments);
+    const char *folder = getcwd(NULL, 0);
+    if (folder) add(arguments, heap_format("-fdebug-compilation-dir=%s", folder));
+}
+
 static Arguments make_arguments(const Translation *translation) {
     const BuildOptions *options = translation->options;
     Arguments arguments = {0};
@@ -69,6 +87,7 @@ static Arguments make_arguments(const Translation *translation) {
     add(&arguments,
         options->effects & EFFECT_FREE_CONTRACTION ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on");
     if (translation->is_thorough) ADD_TABLE(&arguments, thorough_arguments);
+    if (options->effects & EFFECT_DEBUG_INFORMATION) add_debug_arguments(&arguments, translation);
     if (!translation->with_names) add(&arguments, "-discard-value-names");
     add_all(&arguments, options->clang_arguments, options->clang_argument_count);
     add(&arguments, "-I.");
@@ -133,7 +152,7 @@ LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation)
     ClangRun run = {
         .arguments = arguments.items,
         .argument_count = arguments.count,
-        .source = {"<source>", translation->source.data, translation->source.size},
+        .source = {SOURCE_NAME, translation->source.data, translation->source.size},
         .files = make_files(translation),
         .file_count = 1 + translation->header_count,
         .log = translation->log,

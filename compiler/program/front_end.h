@@ -6,6 +6,9 @@
 
 #include <llvm-c/Core.h>
 
+// What messages and debug information call a program's own text.
+#define SOURCE_NAME "<source>"
+
 typedef struct Translation {
     ByteSpan source;
     const EmbeddedHeader *headers;
@@ -14,6 +17,7 @@ typedef struct Translation {
     // Takes longer, but instructions know their place in the source, and every inline function has a body. Otherwise
     // one that is also `noinline` has none.
     bool is_thorough;
+    bool is_stepped; // in a debugger, if it has debug information
     bool with_names; // values keep their names, for people who read the IR
     FILE *log;       // or null
 

@@ -64,8 +64,14 @@ bool is_kernel(Value function) {
     return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
 }
 
+static const char body_prefix[] = "__clang_ocl_kern_imp_";
+
+Value kernel_body(Value kernel) {
+    Value body = LLVMGetNamedFunction(LLVMGetGlobalParent(kernel), heap_format("%s%s", body_prefix, name_of(kernel)));
+    return body ? body : kernel;
+}
+
 const char *source_name(Value value) {
-    static const char body_prefix[] = "__clang_ocl_kern_imp_";
     const char *name = name_of(value);
     if (strncmp(name, body_prefix, strlen(body_prefix)) == 0) return name + strlen(body_prefix);
     if (strncmp(name, "_Z", 2) != 0) return name;

@@ -15,6 +15,8 @@ LLVMModuleRef read_portable_lazily(LLVMContextRef context, ByteSpan bitcode, FIL
 ByteSpan write_portable(LLVMModuleRef module);
 
 bool is_kernel(Value function);
+// The function that Clang moved the kernel's statements to, or else the kernel.
+Value kernel_body(Value kernel);
 // As the programmer wrote it: unmangled, and without what Clang adds to the name of a kernel's body.
 const char *source_name(Value value);
 

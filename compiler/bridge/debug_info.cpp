@@ -1,0 +1,76 @@
+#include "compiler/bridge/debug_info.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+void debug_list_nodes(LLVMModuleRef module, void (*report)(void *listener, LLVMMetadataRef node), void *listener) {
+    SetVector<MDNode *> nodes;
+    auto add = [&](Metadata *metadata) {
+        if (auto *node = dyn_cast_or_null<MDNode>(metadata)) nodes.insert(node);
+    };
+    for (DICompileUnit *unit : unwrap(module)->debug_compile_units()) add(unit);
+    for (Function &function : *unwrap(module)) {
+        add(function.getSubprogram());
+        for (Instruction &instruction : instructions(function)) add(instruction.getDebugLoc().getAsMDNode());
+    }
+    for (size_t i = 0; i < nodes.size(); i++) {
+        report(listener, wrap(nodes[i]));
+        for (Metadata *operand : nodes[i]->operands()) add(operand);
+    }
+}
+
+void debug_move_file(LLVMMetadataRef file, const char *folder, const char *name) {
+    auto *node = unwrap<DIFile>(file);
+    node->replaceOperandWith(0, MDString::get(node->getContext(), name));
+    node->replaceOperandWith(1, MDString::get(node->getContext(), folder));
+}
+
+void debug_drop_linkage_name(LLVMMetadataRef subprogram) {
+    unwrap<DISubprogram>(subprogram)->replaceLinkageName(nullptr);
+}
+
+static DIExpression *without_address_space(DIExpression *location) {
+    unsigned space;
+    const DIExpression *rest = DIExpression::extractAddressClass(location, space);
+    return DIExpression::get(location->getContext(), rest ? rest->getElements() : ArrayRef<uint64_t>());
+}
+
+void debug_drop_address_spaces(LLVMModuleRef module) {
+    for (DICompileUnit *unit : unwrap(module)->debug_compile_units())
+        for (DIGlobalVariableExpression *variable : unit->getGlobalVariables())
+            debug_set_location(wrap(variable), wrap(without_address_space(variable->getExpression())));
+    for (Function &function : *unwrap(module))
+        for (Instruction &instruction : instructions(function))
+            for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange()))
+                record.setExpression(without_address_space(record.getExpression()));
+}
+
+void debug_set_location(LLVMMetadataRef variable_expression, LLVMMetadataRef location) {
+    unwrap<DIGlobalVariableExpression>(variable_expression)->replaceOperandWith(1, unwrap(location));
+}
+
+static MDTuple *prepend(MDNode *first, const MDTuple *rest) {
+    SmallVector<Metadata *> all = {first};
+    if (rest) all.append(rest->op_begin(), rest->op_end());
+    return MDTuple::get(first->getContext(), all);
+}
+
+void debug_add_variable(LLVMMetadataRef unit, LLVMMetadataRef variable_expression) {
+    auto *node = unwrap<DICompileUnit>(unit);
+    node->replaceGlobalVariables(prepend(unwrap<MDNode>(variable_expression), node->getGlobalVariables().get()));
+}
+
+void debug_add_macro(LLVMMetadataRef unit, const char *name, const char *body) {
+    auto *node = unwrap<DICompileUnit>(unit);
+    DIMacro *macro = DIMacro::get(node->getContext(), dwarf::DW_MACINFO_define, 0, name, body);
+    node->replaceMacros(prepend(macro, node->getMacros().get()));
+}
+
+void debug_strip_function(LLVMValueRef function) { stripDebugInfo(*unwrap<Function>(function)); }
+
+void debug_keep_only_lines(LLVMModuleRef module) { stripNonLineTableDebugInfo(*unwrap(module)); }

@@ -1,0 +1,29 @@
+// Changes to finished debug information, which LLVM's C interface can only create.
+#pragma once
+
+#include <llvm-c/Types.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Reports each node that the module's debug information is made of, once. The listener must not change them.
+void debug_list_nodes(LLVMModuleRef module, void (*report)(void *listener, LLVMMetadataRef node), void *listener);
+
+void debug_move_file(LLVMMetadataRef file, const char *folder, const char *name);
+void debug_drop_linkage_name(LLVMMetadataRef subprogram);
+// Removes DW_OP_xderef and its operands from the locations of variables.
+void debug_drop_address_spaces(LLVMModuleRef module);
+void debug_set_location(LLVMMetadataRef variable_expression, LLVMMetadataRef location);
+
+void debug_add_variable(LLVMMetadataRef unit, LLVMMetadataRef variable_expression);
+// Defines it before the first line of the unit's source.
+void debug_add_macro(LLVMMetadataRef unit, const char *name, const char *body);
+
+void debug_strip_function(LLVMValueRef function);
+void debug_keep_only_lines(LLVMModuleRef module);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,188 @@
+// Tells a debugger how to find, from the stack pointer, the running work-item's records and the variables that the
+// driver holds. The work-item functions become macros over those records. Unlike calls into the program, macros are
+// quick in a breakpoint's condition, and work in a core dump. Requires the stack's size.
+#include "compiler/bridge/debug_info.h"
+#include "compiler/debug/debug.h"
+#include "compiler/heap.h"
+#include "compiler/program/layout.h"
+#include "device/plain_abi.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { DW_ATE_UNSIGNED = 0x07 };
+enum {
+    DW_OP_DEREF = 0x06,
+    DW_OP_CONSTU = 0x10,
+    DW_OP_MINUS = 0x1c,
+    DW_OP_OR = 0x21,
+    DW_OP_PLUS_UCONST = 0x23,
+    DW_OP_BREGX = 0x92,
+};
+
+// Each is shown as an unsigned integer, or an array of three.
+typedef struct Member {
+    const char *name;
+    size_t offset, size;
+} Member;
+
+#define MEMBER(record, name, member) {name, offsetof(record, member), sizeof(((record *)0)->member)}
+
+// tools/weftcl-gdb.py reads these too.
+static const Member item_members[] = {
+    MEMBER(WeftItem, "global_id", global_id),
+    MEMBER(WeftItem, "local_id", local_id),
+    MEMBER(WeftItem, "lane", lane),
+    MEMBER(WeftItem, "sub_group_id", sub_group_id),
+    MEMBER(WeftItem, "state", state),
+    MEMBER(WeftItem, "stack_pointer", stack_pointer),
+    {0},
+};
+
+static const Member group_members[] = {
+    MEMBER(WeftGroup, "id", id),
+    MEMBER(WeftGroup, "size", size),
+    MEMBER(WeftGroup, "item_count", item_count),
+    {"items", offsetof(WeftGroup, items), sizeof(void *)},
+    MEMBER(WeftGroup, "global_offset", launch.global_offset),
+    MEMBER(WeftGroup, "global_size", launch.global_size),
+    MEMBER(WeftGroup, "enqueued_size", launch.group_size),
+    MEMBER(WeftGroup, "count", launch.group_count),
+    MEMBER(WeftGroup, "dimensions", launch.dimensions),
+    {0},
+};
+
+#define BY_DIMENSION(name, array, beyond) {name "(d)", "((unsigned int)(d) < 3 ? " array "[d] : " beyond ")"}
+#define FROM_OFFSET(d) "(get_global_id(" #d ") - get_global_offset(" #d "))"
+#define SUB_GROUPS_FOR(items) "((" items " + get_max_sub_group_size() - 1) / get_max_sub_group_size())"
+#define LANES_LEFT "(__weft_group.item_count - get_sub_group_id() * get_max_sub_group_size())"
+
+static const struct {
+    const char *name, *body;
+} macros[] = {
+    BY_DIMENSION("get_global_id", "__weft_item.global_id", "0"),
+    BY_DIMENSION("get_local_id", "__weft_item.local_id", "0"),
+    BY_DIMENSION("get_group_id", "__weft_group.id", "0"),
+    BY_DIMENSION("get_global_offset", "__weft_group.global_offset", "0"),
+    BY_DIMENSION("get_global_size", "__weft_group.global_size", "1"),
+    BY_DIMENSION("get_local_size", "__weft_group.size", "1"),
+    BY_DIMENSION("get_enqueued_local_size", "__weft_group.enqueued_size", "1"),
+    BY_DIMENSION("get_num_groups", "__weft_group.count", "1"),
+    {"get_work_dim()", "__weft_group.dimensions"},
+    {"get_global_linear_id()",
+     "((" FROM_OFFSET(2) " * get_global_size(1) + " FROM_OFFSET(1) ") * get_global_size(0) + " FROM_OFFSET(0) ")"},
+    {"get_local_linear_id()", "(get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id())"},
+    {"get_sub_group_id()", "__weft_item.sub_group_id"},
+    {"get_sub_group_local_id()", "__weft_item.lane"},
+    {"get_sub_group_size()", "(" LANES_LEFT " < get_max_sub_group_size() ? " LANES_LEFT " : get_max_sub_group_size())"},
+    {"get_num_sub_groups()", SUB_GROUPS_FOR("__weft_group.item_count")},
+    {"get_enqueued_num_sub_groups()",
+     SUB_GROUPS_FOR("get_enqueued_local_size(0) * get_enqueued_local_size(1) * get_enqueued_local_size(2)")},
+};
+
+typedef struct MovedVariable {
+    LLVMMetadataRef description;
+    size_t block; // the member of WeftGroup that points to its memory
+    uint64_t offset;
+} MovedVariable;
+
+static void note_layout(Job *job, VariableLayout layout, size_t block) {
+    for (const Slot *slot = layout.slots; slot < layout.slots + layout.count; slot++) {
+        size_t count;
+        LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(slot->variable, &count);
+        for (unsigned i = 0; i < count; i++) {
+            LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
+            if (LLVMGetMetadataKind(node) != LLVMDIGlobalVariableExpressionMetadataKind) continue;
+            MovedVariable *moved = ALLOCATE(&job->arena, MovedVariable, 1);
+            *moved = (MovedVariable){node, block, slot->offset};
+            list_add(&job->arena, &job->moved_variables, moved);
+        }
+        LLVMDisposeValueMetadataEntries(entries);
+    }
+}
+
+// Before the passes that move them.
+void note_moved_variables(Job *job) {
+    if (!has_debug_information(job)) return;
+    SymbolGraph graph = symbol_graph(job->module);
+    Reach reach = symbols_reached(&graph, job->kernel);
+    note_layout(job, layout_local_variables(&reach), offsetof(WeftGroup, worker.local_memory));
+    note_layout(job, layout_program_variables(job->module), offsetof(WeftGroup, launch.variables));
+}
+
+typedef struct Describer {
+    const Job *job;
+    LLVMDIBuilderRef builder;
+    // LLVM writes a variable's location only if some global carries it. Its address goes unused.
+    Value anchor;
+} Describer;
+
+// The path starts at the work-item. Each step adds an offset, and all but the last then follow a pointer.
+static LLVMMetadataRef locate(const Describer *describer, const uint64_t *path, size_t length) {
+    const Job *job = describer->job;
+    const uint64_t last_word[] = {DW_OP_BREGX,  job->target->stack_register, 0,
+                                  DW_OP_CONSTU, job->stack_size - 1,         DW_OP_OR,
+                                  DW_OP_CONSTU, sizeof(void *) - 1,          DW_OP_MINUS};
+    uint64_t *operations = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(last_word); i++) APPEND(operations, count, last_word[i]);
+    for (size_t i = 0; i < length; i++) {
+        APPEND(operations, count, DW_OP_DEREF);
+        APPEND(operations, count, DW_OP_PLUS_UCONST);
+        APPEND(operations, count, path[i]);
+    }
+    return LLVMDIBuilderCreateExpression(describer->builder, operations, count);
+}
+
+static void anchor(const Describer *describer, LLVMMetadataRef variable) {
+    LLVMGlobalAddDebugInfo(describer->anchor, variable);
+}
+
+static LLVMMetadataRef describe_member(LLVMDIBuilderRef builder, const Member *member) {
+    size_t element_size = MIN(member->size, sizeof(uint64_t));
+    const char *name = element_size == sizeof(uint64_t) ? "unsigned long" : "unsigned int";
+    LLVMMetadataRef type =
+        LLVMDIBuilderCreateBasicType(builder, name, strlen(name), 8 * element_size, DW_ATE_UNSIGNED, LLVMDIFlagZero);
+    if (member->size > element_size) {
+        LLVMMetadataRef range = LLVMDIBuilderGetOrCreateSubrange(builder, 0, (int64_t)(member->size / element_size));
+        type = LLVMDIBuilderCreateArrayType(builder, 8 * member->size, 0, type, &range, 1);
+    }
+    return LLVMDIBuilderCreateMemberType(builder, NULL, member->name, strlen(member->name), NULL, 0, 8 * member->size,
+                                         0, 8 * member->offset, LLVMDIFlagZero, type);
+}
+
+static void describe_record(const Describer *describer, LLVMMetadataRef unit, const char *name, const Member *members,
+                            size_t size, LLVMMetadataRef location) {
+    LLVMMetadataRef *described = NULL;
+    size_t count = 0;
+    for (; members->name; members++) APPEND(described, count, describe_member(describer->builder, members));
+    LLVMMetadataRef type = LLVMDIBuilderCreateStructType(describer->builder, NULL, "", 0, NULL, 0, 8 * size, 0,
+                                                         LLVMDIFlagZero, NULL, described, count, 0, NULL, "", 0);
+    LLVMMetadataRef variable = LLVMDIBuilderCreateGlobalVariableExpression(
+        describer->builder, unit, name, strlen(name), "", 0, NULL, 0, type, true, location, NULL, 0);
+    debug_add_variable(unit, variable);
+    anchor(describer, variable);
+}
+
+static void describe_unit(const Describer *describer, LLVMMetadataRef unit) {
+    describe_record(describer, unit, "__weft_item", item_members, sizeof(WeftItem),
+                    locate(describer, (uint64_t[]){0}, 1));
+    describe_record(describer, unit, "__weft_group", group_members, sizeof(WeftGroup),
+                    locate(describer, (uint64_t[]){offsetof(WeftItem, group), 0}, 2));
+    for (size_t i = 0; i < COUNT_OF(macros); i++) debug_add_macro(unit, macros[i].name, macros[i].body);
+    debug_add_macro(unit, "get_max_sub_group_size()", heap_format("%uu", describer->job->options.sub_group_size));
+}
+
+void describe_work_item(Job *job) {
+    if (!has_debug_information(job)) return;
+    debug_drop_address_spaces(job->module);
+    Describer describer = {job, LLVMCreateDIBuilder(job->module), LLVMGetNamedGlobal(job->module, WEFT_CODE_SYMBOL)};
+    FOR_EACH (MovedVariable *, moved, job->moved_variables) {
+        uint64_t path[] = {offsetof(WeftItem, group), moved->block, moved->offset};
+        debug_set_location(moved->description, locate(&describer, path, COUNT_OF(path)));
+        anchor(&describer, moved->description);
+    }
+    List units = debug_nodes_of_kind(job, LLVMDICompileUnitMetadataKind);
+    FOR_EACH (LLVMMetadataRef, unit, units) describe_unit(&describer, unit);
+    LLVMDisposeDIBuilder(describer.builder);
+}

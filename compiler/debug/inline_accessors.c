@@ -1,0 +1,37 @@
+// Inlines the small built-ins that take a pointer, such as vload4 and atomic_add. Their code takes the line of the
+// call, so that a bad pointer stops a debugger in the kernel's own frame.
+#include "compiler/bridge/transforms.h"
+#include "compiler/debug/debug.h"
+#include "compiler/passes/link_builtins.h"
+#include "compiler/passes/passes.h"
+
+#include <llvm-c/DebugInfo.h>
+
+enum { MOST_INSTRUCTIONS = 100 };
+
+typedef struct Calls {
+    Arena *arena;
+    List pending;
+} Calls;
+
+static bool is_accessor(Value function) {
+    if (!function || !has_fact(function, BUILTIN_ATTRIBUTE)) return false;
+    FOR_EACH_LINKED (Value, parameter, LLVMGetFirstParam(function), LLVMGetNextParam)
+        if (is_pointer(LLVMTypeOf(parameter))) return count_instructions(function) <= MOST_INSTRUCTIONS;
+    return false;
+}
+
+static void consider(void *listener, Value call) {
+    Calls *calls = listener;
+    if (is_accessor(callee_of(call))) list_add(calls->arena, &calls->pending, call);
+}
+
+void inline_accessors(Job *job) {
+    if (!job->options.is_debugged) return;
+    Calls calls = {.arena = &job->arena};
+    FOR_EACH_FUNCTION (function, job->module)
+        if (LLVMGetSubprogram(function))
+            FOR_EACH_INSTRUCTION (instruction, function) consider(&calls, instruction);
+    while (calls.pending.count) bridge_inline(list_pop(&calls.pending), consider, &calls);
+    remove_unused_functions(job);
+}
