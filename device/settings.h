@@ -15,6 +15,7 @@
     X(DEBUG_THREADS, SETTING_IS_CHOICE, "one,all")                                                                     \
     X(EXECUTOR, SETTING_IS_CHOICE, "fast,plain")                                                                       \
     X(WIDTH, SETTING_IS_CHOICE, "1,2,4,8,16,32,64")                                                                    \
+    X(VERIFY, SETTING_IS_CHOICE, "on,off")                                                                             \
     X(ISA, SETTING_IS_CHOICE, "x86-64,x86-64-v2,x86-64-v3,x86-64-v4")
 
 typedef enum SettingKind {

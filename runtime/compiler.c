@@ -68,6 +68,7 @@ HelperReply compiler_answer(HelperRequest request) {
     request.code.sub_group_size = limits->sub_group_size;
     request.code.is_debugged = setting_has(SETTING_DEBUG, "1");
     if (request.kind == REQUEST_KERNEL) request.code.width = limits->forced_width;
+    request.code.verify = setting_has(SETTING_VERIFY, "on");
 
     Hash key;
     HelperReply reply;

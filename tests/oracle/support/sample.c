@@ -1,0 +1,188 @@
+// Draws a kernel's launch, traits and types, and writes the frame around its random body.
+#include "tests/oracle/support/sample.h"
+
+#include "tests/oracle/support/grammar.h"
+
+const char sample_prelude[] =
+    "#pragma OPENCL FP_CONTRACT OFF\n"
+    "typedef struct { uchar tag; uint word; ushort halves[3]; uchar bytes[5]; ulong wide; ushort2 pair; } Record;\n"
+    "constant uint primes[] = {2, 3, 5, 7, 11, 13, 17, 19};\n"
+    "uint bits(float f) { return f != f ? 1 : as_uint(f + 0.0f); }\n";
+
+static const char *const unsigned_types[] = {"uchar", "ushort", "uint", "ulong"};
+
+static size_t volume(const size_t sizes[3]) { return sizes[0] * (sizes[1] ?: 1) * (sizes[2] ?: 1); }
+
+static Range draw_range(Deriver *deriver, unsigned dimensions, bool needs_groups) {
+    static const size_t rows[] = {1, 2, 3, 4, 7, 8, 8, 12, 16, 16, 17, 24, 32, 32, 33, 64, 64, 100, 128};
+    static const size_t columns[] = {1, 1, 2, 3, 4, 5, 8, 16};
+    static const size_t offsets[] = {1, 5, 64, 1000, 0x7fffffe9, 0xfffffff3, 0x2ffffffd0};
+    for (;;) {
+        Range range = {0};
+        bool is_ragged = !draw(deriver, 4), has_offset = !draw(deriver, 4);
+        for (unsigned d = 0; d < dimensions; d++) {
+            range.local[d] = d ? DRAW_FROM(deriver, columns) : DRAW_FROM(deriver, rows);
+            range.global[d] = range.local[d] * (1 + draw(deriver, range.local[d] < 4 && !d ? 40 : 4));
+            if (is_ragged) range.global[d] += draw(deriver, range.local[d]);
+            if (has_offset) range.offset[d] = DRAW_FROM(deriver, offsets);
+        }
+        if (volume(range.global) > MOST_ITEMS || volume(range.local) > MOST_GROUP_ITEMS) continue;
+        if (!needs_groups && draw(deriver, 2)) memset(range.local, 0, sizeof range.local);
+        return range;
+    }
+}
+
+static unsigned draw_traits(Deriver *deriver) {
+    static const struct {
+        unsigned traits, percent;
+    } odds[] = {{LOOPS, 60},
+                {JUMPS, 30},
+                {DIVISION, 20},
+                {WIDE, 20},
+                {REALS, 15},
+                {VECTORS, 20},
+                {ARRAYS, 20},
+                {STRUCTS, 12},
+                {CELLS | OWNS_CELLS, 40},
+                {ATOMICS, 15},
+                {CALLS, 12},
+                {CURSORS, 25},
+                {GROUPS, 20},
+                {ONE_DIMENSION, 55},
+                {GROUPS | BARRIERS | OWNS_LOCAL, 30},
+                {GROUPS | BARRIERS | COLLECTIVES, 6},
+                {GROUPS | BARRIERS | SUB_GROUPS, 7}};
+    unsigned traits = IN_KERNEL;
+    for (size_t i = 0; i < COUNT(odds); i++)
+        if (draw(deriver, 100) < odds[i].percent) traits |= odds[i].traits;
+    return traits;
+}
+
+// What a trait declares before the body, and adds to the result after it.
+static const struct {
+    unsigned trait;
+    const char *declaration, *summary;
+} variables[] = {
+    {GROUPS,
+     "const $(int|uint|size_t) l = get_local_linear_id();"
+     "const uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);",
+     ""},
+    {IN_KERNEL, "uint p = n, q = $digit, a = $(g|in[g]|n), b = $(in[g + 1]|0|g * 2), c = $(7|n - g|in[g + 2]);",
+     "out[g] += a + $(3 * b + 5 * c + 7 * p + q|3 * b + 5 * c|3 * b);"},
+    {WIDE, "ulong w = $(g|n|(ulong)in[g] << 20);", "out[g] += w % 0xfffffffb;"},
+    {REALS, "float f = $(g|n|in[g] >> 20);", "out[g] += bits(f);"},
+    {VECTORS, "$V v = vload$N(g, z), o = vload$N(n, (global const $E *)in);", "vstore$N(v + o + vload$N(g, z), g, z);"},
+    {ARRAYS, "$scalar t[9];for (int k = 0; k < 9; k++) t[k] = $(k|in[g + k]|g * k);",
+     "for (int k = 0; k < 9; k++) out[g] = out[g] * 3 + t[k];"},
+    {STRUCTS, "Record r[2] = {};r[1].word = g;r[0].halves[1] = in[g];",
+     "for (int k = 0; k < 2; k++) out[g] = out[g] * 3 + r[k].tag + r[k].word + r[k].halves[n % 3] + "
+     "r[k].bytes[g % 5] + r[k].wide + r[k].pair.y;"},
+    {CURSORS, "int i = g;uint j = $(g|n);global const uint *cursor = in + $(g|n);",
+     "out[g] += in[i] + in[j] + *cursor;"},
+    {OWNS_LOCAL, "$(local $scalar s[128]|local $X *s = passed);s[l] = in[g];", "out[g] += s[l];"},
+    {BARRIERS | ATOMICS, "local uint bins[8];", ""},
+};
+
+static void write_ids(Deriver *deriver, FILE *to, unsigned traits, const Range *range) {
+    derive(deriver, to, traits, "const $G g = ");
+    if (traits & ONE_DIMENSION)
+        fputs(range->offset[0] ? "get_global_id(0) - get_global_offset(0);" : "get_global_id(0);", to);
+    else if (draw(deriver, 3))
+        fputs("get_global_linear_id();", to);
+    else
+        fputs("((get_global_id(2) - get_global_offset(2)) * get_global_size(0) + get_global_id(0) - "
+              "get_global_offset(0)) * get_global_size(1) + get_global_id(1) - get_global_offset(1);",
+              to);
+    fputs("const uint total = get_global_size(0) * get_global_size(1) * get_global_size(2);", to);
+}
+
+static void write_kernel(Deriver *deriver, FILE *to, unsigned traits, const Sample *sample) {
+    // 1021 is a prime above any total, so it permutes.
+    static const char *const layouts[] = {"(g) * 4 + (k)",
+                                          "(g) * 4 + (k)",
+                                          "(k) * total + (g)",
+                                          "(k) * total + (g)",
+                                          "(k) * total + total - 1 - (g)",
+                                          "(total - 1 - (g)) * 4 + (k)",
+                                          "(k) * total + ((g) + n) % total",
+                                          "((k) >> 1) * 2 * total + 2 * (g) + ((k) & 1)",
+                                          "(g) * 1021 % total * 4 + (k)"};
+    if (traits & CELLS) fprintf(to, "#undef CELL\n#define CELL(g, k) (%s)\n", DRAW_FROM(deriver, layouts));
+    if (traits & CALLS) {
+        fprintf(to, "#undef HELPER\n#define HELPER help%u\n", sample->seed);
+        deriver->fuel = 2;
+        derive(deriver, to, IN_HELPER | (traits & (LOOPS | JUMPS | DIVISION)),
+               "$(|__attribute__((noinline)) )uint HELPER(uint a, uint b, uint *kept, $G g, uint total, uint n, "
+               "global const uint *in) {uint c = *kept;$helper_body}");
+    }
+    deriver->fuel = 2 + draw(deriver, 5);
+    fprintf(to, "kernel void k%u", sample->seed);
+    derive(deriver, to, traits,
+           "(global uint *out, global $X *x, global $X *y, global $E *z, global uint *sums, "
+           "global const uint *$(|restrict )in, uint n, local $X *passed) {");
+    write_ids(deriver, to, traits, &sample->range);
+    for (size_t i = 0; i < COUNT(variables); i++)
+        if (!(variables[i].trait & ~traits)) derive(deriver, to, traits, variables[i].declaration);
+    derive(deriver, to, traits, traits & BARRIERS ? "$body done:;" : "$lone_body done:;");
+    for (size_t i = 0; i < COUNT(variables); i++)
+        if (!(variables[i].trait & ~traits)) derive(deriver, to, traits, variables[i].summary);
+    fputs("}", to);
+}
+
+Sample make_sample(unsigned seed, Parts *parts) {
+    static const unsigned lengths[] = {2, 2, 3, 3, 4, 4, 8, 16};
+    static const char *const id_types[] = {"int", "int", "uint", "uint", "size_t", "size_t", "long", "short"};
+    Deriver deriver = {.state = (uint64_t)seed << 32, .parts = parts};
+    parts->count = 0;
+    unsigned traits = draw_traits(&deriver), cell = draw(&deriver, 4), component = draw(&deriver, 4);
+    unsigned dimensions = traits & ONE_DIMENSION ? 1 : 2 + draw(&deriver, 2);
+    deriver.vector_length = DRAW_FROM(&deriver, lengths);
+
+    Sample sample = {.seed = seed, .range = draw_range(&deriver, dimensions, traits & GROUPS)};
+    size_t total = volume(sample.range.global);
+    sample.y_is_x = !draw(&deriver, 3);
+    for (size_t i = 0; i < COUNT(sample.n); i++) sample.n[i] = draw(&deriver, N_LIMIT);
+    sample.sizes[OUT] = total * sizeof(cl_uint);
+    sample.sizes[X] = sample.sizes[Y] = total * CELL_COUNT << cell;
+    sample.sizes[Z] = total * deriver.vector_length << component;
+    sample.sizes[SUMS] = SUM_COUNT * sizeof(cl_uint);
+
+    char length[4], vector[16];
+    snprintf(length, sizeof length, "%u", deriver.vector_length);
+    snprintf(vector, sizeof vector, "%s%s", unsigned_types[component], length);
+    deriver.capitals['E' - 'A'] = unsigned_types[component];
+    deriver.capitals['G' - 'A'] = DRAW_FROM(&deriver, id_types);
+    deriver.capitals['N' - 'A'] = length;
+    deriver.capitals['S' - 'A'] = vector + 1;
+    deriver.capitals['V' - 'A'] = vector;
+    deriver.capitals['X' - 'A'] = unsigned_types[cell];
+
+    size_t size;
+    FILE *stream = open_memstream(&sample.source, &size);
+    write_kernel(&deriver, stream, traits, &sample);
+    fputc('\n', stream);
+    fclose(stream);
+    return sample;
+}
+
+static void print_indented(FILE *to, const char *source) {
+    int braces = 0, parentheses = 0;
+    bool starts_line = true;
+    for (; *source; source++) {
+        if (starts_line && (*source == ' ' || *source == '\n')) continue;
+        braces -= *source == '}';
+        fprintf(to, "%*s%c", starts_line ? 4 * braces : 0, "", *source);
+        braces += *source == '{';
+        parentheses += (*source == '(') - (*source == ')');
+        starts_line = !parentheses && strchr("{};\n", *source);
+        if (starts_line && *source != '\n') fputc('\n', to);
+    }
+}
+
+void print_sample(FILE *to, const Sample *sample) {
+    const size_t *global = sample->range.global, *local = sample->range.local, *offset = sample->range.offset;
+    fprintf(to, "// global %zu,%zu,%zu; local %zu,%zu,%zu; offset %#zx,%#zx,%#zx; n = %u, then %u%s\n%s", global[0],
+            global[1], global[2], local[0], local[1], local[2], offset[0], offset[1], offset[2], sample->n[0],
+            sample->n[1], sample->y_is_x ? "; y is x" : "", sample_prelude);
+    print_indented(to, sample->source);
+}
