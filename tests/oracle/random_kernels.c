@@ -1,6 +1,6 @@
 // Random kernels must give the same results on the fast path as on the plain executor.
 //
-// ORACLE_SEEDS=FIRST-LAST chooses the kernels. A single seed is also reduced, if it fails, to the parts that matter.
+// ORACLE_SEEDS=FIRST-LAST chooses the kernels. A single seed is shown: if it fails, only the parts that matter.
 #include "tests/oracle/support/trial.h"
 
 // Seeds in one batch share a program and their settings.
@@ -28,11 +28,17 @@ static char *describe_difference(const Sample *sample, const Outcome *want, cons
     return NULL;
 }
 
+static unsigned vectorised_count;
+
 static void compare(const Sample *samples, unsigned count, char **differences) {
     Settings fast = settings_for(samples->seed), reference = fast;
     reference.is_reference = true;
     Outcome *want = run_trial(samples, count, reference), *got = run_trial(samples, count, fast);
-    for (unsigned i = 0; i < count; i++) differences[i] = describe_difference(&samples[i], &want[i], &got[i]);
+    for (unsigned i = 0; i < count; i++) {
+        CHECK(!want[i].used_lanes, "the reference ran on the fast path");
+        differences[i] = describe_difference(&samples[i], &want[i], &got[i]);
+        vectorised_count += got[i].used_lanes;
+    }
     free_outcomes(want, count);
     free_outcomes(got, count);
 }
@@ -62,15 +68,16 @@ static void reduce(Sample *sample, char **difference) {
     }
 }
 
-static unsigned count_failures(unsigned first, unsigned count, bool reduces) {
+static unsigned count_failures(unsigned first, unsigned count, bool is_alone) {
     Sample samples[BATCH] = {0};
     char *differences[BATCH];
     for (unsigned i = 0; i < count; i++) samples[i] = make_sample(first + i, &(Parts){0});
     compare(samples, count, differences);
     unsigned failures = 0;
     for (unsigned i = 0; i < count; i++) {
-        if (differences[i] && reduces) reduce(&samples[i], &differences[i]);
-        if (differences[i]) report(&samples[i], differences[i]), failures++;
+        if (differences[i] && is_alone) reduce(&samples[i], &differences[i]);
+        if (differences[i] || is_alone) report(&samples[i], differences[i] ?: "The results agree.");
+        failures += !!differences[i];
         free(differences[i]);
         free(samples[i].source);
     }
@@ -91,6 +98,7 @@ PROCESS_TEST(fast_path_agrees_with_plain_executor) {
         if (count > last - seed) count = last - seed + 1;
         failures += count_failures(seed, count, first == last);
     }
-    CHECK(!failures, "%u of %u kernels failed; ORACLE_SEEDS=SEED reduces one", failures, last - first + 1);
-    printf("%u kernels agree\n", last - first + 1);
+    CHECK(!failures, "%u of %u kernels failed; ORACLE_SEEDS=SEED is_alone one", failures, last - first + 1);
+    printf("%u kernels agree, of which %u were vectorised\n", last - first + 1, vectorised_count);
+    CHECK(seeds || vectorised_count > DEFAULT_SEED_COUNT * 3 / 4, "too few kernels were vectorised");
 }

@@ -87,6 +87,7 @@ const Rule expression_rules[] = {
     {"condition", 2, 0, "((int)g $(+|-) $digit $relation (int)$(n|total))"},
     {"condition", 1, 0, "(($narrow)($(g|n - g) + (uint)$constant) $relation $(0|3|100|n))"},
     {"condition", 1, 0, "($((uint)|(int))((uint)g $(+|-) (uint)$constant) $relation $(5|(int)n|0x7ffffff8))"},
+    {"condition", 2, 0, "((($(g|g + n)) & $(1|1|2|3)) == 0)"},
     {"condition", 2, 0, "(in[g] % $digit == 0)"},
     {"condition", 4, 0, "$uniform_condition"},
     {"condition", 3, GROUPS, "(l $relation $(0|n|size / 2|size - 1|5))"},
@@ -100,7 +101,7 @@ const Rule expression_rules[] = {
     // From 0 to 2047, of any integer type.
     {"index", 0, 0, "0"},
     {"index", 5, 0, "g"},
-    {"index", 3, 0, "g + $(1|3|n|1000)"},
+    {"index", 3, 0, "g + $(1|1|3|n|n + 1|1000)"},
     {"index", 3, 0, "$(2048 - total + g|2047 - g|total - 1 - g|2047 - 2 * g)"},
     {"index", 3, 0, "$(2|3|4) * g + $(0|1)"},
     {"index", 2, 0, "2047 - $(2|3|4) * (total - 1 - g)"},

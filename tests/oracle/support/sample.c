@@ -80,6 +80,9 @@ static const struct {
     {CURSORS, "int i = g;uint j = $(g|n);global const uint *cursor = in + $(g|n);",
      "out[g] += in[i] + in[j] + *cursor;"},
     {OWNS_LOCAL, "$(local $scalar s[128]|local $X *s = passed);s[l] = in[g];", "out[g] += s[l];"},
+    {OWNS_LOCAL, "local uint few[4];local $(uint|ushort|ulong) more[4];if (l < 4) few[l] = more[l] = l;",
+     "if (l < 4) out[g] += few[l] * 3 + more[l];"},
+    {VECTORS | ARRAYS, "$V e[3] = {v, o, v};", "out[g] += e[g % 3].y + e[n % 3].x;"},
     {BARRIERS | ATOMICS, "local uint bins[8];", ""},
 };
 

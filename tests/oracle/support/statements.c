@@ -73,6 +73,8 @@ const Rule statement_rules[] = {
     {"assignment", 3, OWNS_CELLS, "$1=cells[CELL(g, 0)] = $u, $1[CELL(g, 1)] = $u, $(x|y)[CELL(g, 2)] ^= $u;"},
     {"assignment", 2, OWNS_CELLS, "a += x[CELL(g, 1)], $cell = $u, b += (uint)x[CELL(g, 2)] - (uint)x[CELL(g, 0)];"},
     {"assignment", 4, OWNS_LOCAL, "s[l] $(=|^=) $u;"},
+    {"assignment", 4, OWNS_LOCAL, "if (l < 4) few[l] ^= $u, more[l] += few[l], few[l] += $(1|n|$u);"},
+    {"assignment", 4, VECTORS | ARRAYS, "$(e[$element % 3] = $vector|o += e[$element % 3]|e[$element % 3].x = $u);"},
     {"assignment", 12, COUNTS_LOCAL, "atomic_$(add|sub)(&bins[$(0|n & 7|l & 7|$u & 7)], $u);"},
     {"assignment", 6, CALLS, "a ^= HELPER($u, $u, &$(b|c), g, total, n, in);"},
     {"assignment", 6, CURSORS, "$(i = $index|j = $index|j += $digit|cursor = in + ($index)|cursor += $digit);"},

@@ -44,7 +44,8 @@ static void run_sample(cl_program program, cl_mem input, const Sample *sample, O
 }
 
 static _Noreturn void run_in_child(const Sample *samples, unsigned count, Settings settings, Outcome *outcomes) {
-    setenv("WEFTCL_WIDTH", settings.is_reference ? "1" : settings.width, true);
+    setenv("WEFTCL_EXECUTOR", settings.is_reference ? "plain" : "", true);
+    setenv("WEFTCL_WIDTH", settings.width, true);
     setenv("WEFTCL_ISA", settings.isa, true);
     setenv("WEFTCL_VERIFY", settings.is_reference ? "off" : "on", true);
     setenv("WEFTCL_CACHE", "off", true);
@@ -78,7 +79,9 @@ static unsigned run_until_fault(const Sample *samples, unsigned count, Settings 
         const char *fallback = strstr(log, words);
         if (fallback) snprintf(outcomes[done].fault, sizeof outcomes->fault, "%s", fallback);
         *strchrnul(words, ' ') = '\0';
-        if (strstr(log, words)) rest = strchrnul(strstr(log, words), '\n');
+        const char *report = strstr(log, words);
+        if (report) rest = strchrnul(report, '\n');
+        outcomes[done].used_lanes = report && !strncmp(report + strlen(words), " width", strlen(" width"));
         free(words);
     }
     if (done < count)

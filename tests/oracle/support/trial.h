@@ -13,7 +13,7 @@ typedef struct Settings {
 } Settings;
 
 typedef struct Outcome {
-    bool has_finished;
+    bool has_finished, used_lanes;
     char fault[1024]; // empty if the kernel was compiled as asked, and ran
     uint8_t outputs[OUTPUT_COUNT][LARGEST_OUTPUT];
 } Outcome;

@@ -1,0 +1,56 @@
+// What WEFTCL_LOG=vectorise says of a kernel.
+#include "tests/kernels/support/noisy.h"
+
+#include <unistd.h>
+
+static void expect_report(const char *source, Range range, const char *words) {
+    cl_kernel kernel = build_kernel(source, "");
+    cl_uint results[4096];
+    begin_capture(STDERR_FILENO);
+    run_on_noise(kernel, range, 3, results, sizeof results);
+    char *report = end_capture();
+    EXPECT_CONTAINS(report, words);
+    free(report);
+}
+
+static const Range row = {.global = {128}, .local = {64}};
+
+PROCESS_TEST(a_vectorised_kernel_counts_its_costly_accesses, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=8") {
+    start_opencl();
+    expect_report(
+        NOISY_KERNEL({ out[get_global_id(0)] = in[get_global_id(0) + n]; }), row,
+        "weftcl: k: width 8 along x; gathers 0, scatters 0, tested at run time 0, lane by lane 0; regions 1\n");
+    expect_report(NOISY_KERNEL({
+                      uint v = in[get_global_id(0)];
+                      out[9 * get_global_id(0)] = in[v >> 20] + in[v % 7];
+                  }),
+                  row, "gathers 2, scatters 1,");
+    expect_report(NOISY_KERNEL({ out[get_global_id(0)] = in[min((uint)get_global_id(0), n)]; }), row,
+                  "tested at run time 1,");
+    expect_report(NOISY_KERNEL({ atomic_inc(out + in[get_global_id(0)] % 7); }), row, "lane by lane 1;");
+    expect_report(NOISY_KERNEL({
+                      out[get_global_id(0)] = 1;
+                      barrier(CLK_GLOBAL_MEM_FENCE);
+                      out[get_global_id(0)]++;
+                  }),
+                  row, "regions 2\n");
+    expect_report(NOISY_KERNEL({ out[get_global_id(0) * 64 + get_global_id(1)] = n; }), (Range){.global = {64, 64}},
+                  "width 8 along y; gathers 0, scatters 0,");
+}
+
+PROCESS_TEST(a_scalar_kernel_gives_its_reason, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=") {
+    start_opencl();
+    expect_report(NOISY_KERNEL({ out[0] = n; }), (Range){.global = {1}},
+                  "weftcl: k: scalar, since there is only one work-item at a time\n");
+    expect_report(NOISY_KERNEL({
+                      while (atomic_xchg(out, 1)) continue;
+                      atomic_xchg(out, 0);
+                  }),
+                  row, "weftcl: k: scalar, since a loop may wait for another work-item\n");
+}
+
+PROCESS_TEST(a_forced_width_of_one_is_named, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=1") {
+    start_opencl();
+    expect_report(NOISY_KERNEL({ out[get_global_id(0)] = n; }), row,
+                  "weftcl: k: scalar, since that width was asked for\n");
+}
