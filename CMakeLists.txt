@@ -28,7 +28,7 @@ include(cmake/install.cmake)
 
 # All that a program needs at run time.
 add_custom_target(driver)
-add_dependencies(driver weftcl weftcl-compiler)
+add_dependencies(driver weftcl weftcl-compiler weftcl-builtins)
 
 if(BUILD_TESTING)
   enable_testing()
