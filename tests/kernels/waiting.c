@@ -11,13 +11,16 @@ static void expect_exclusion(const char *take, const char *release) {
                     "%s; mem_fence(CLK_GLOBAL_MEM_FENCE); out[1] += 1; mem_fence(CLK_GLOBAL_MEM_FENCE); %s; }",
                     take, release);
     cl_uint got[3];
-    run_on_noise(build_kernel(source, ""), range, 0, got, sizeof got);
-    assert_int_equal(got[1], ITEMS);
+    for (int optimises = 0; optimises < 2; optimises++) {
+        run_on_noise(build_kernel(source, optimises ? "" : "-cl-opt-disable"), range, 0, got, sizeof got);
+        assert_int_equal(got[1], ITEMS);
+    }
     free(source);
 }
 
 TEST(a_lock_by_exchange) { expect_exclusion("while (atomic_xchg(out, 1))", "atomic_xchg(out, 0)"); }
 TEST(a_lock_by_comparison) { expect_exclusion("while (atomic_cmpxchg(out, 0, 1))", "atomic_xchg(out, 0)"); }
+TEST(a_lock_in_an_array) { expect_exclusion("while (atomic_xchg(&out[n], 1))", "atomic_xchg(&out[n], 0)"); }
 TEST(a_lock_by_maximum) { expect_exclusion("while (atomic_max(out, 1u))", "atomic_xchg(out, 0)"); }
 TEST(a_lock_by_clearing_a_bit) {
     expect_exclusion("if (!get_global_id(0)) atomic_or(out, 1); while (~atomic_and(out, ~1u) & 1)",

@@ -117,6 +117,7 @@ const Rule expression_rules[] = {
     {"index", 1, 0, "(uint)get_global_id(0) - (uint)get_global_offset(0)"},
     {"index", 2, 0, "(g $(>=|>) n ? g - n : $(0|2047|g))"},
     {"index", 1, 0, "n"},
+    {"index", 2, 0, "(g ^ $(n|(n & 7)|(1 << n % 6)))$(| + 8| + n)"},
     {"index", 4, DEEPER, "$u $(& 2047|% 2048|% 1000|>> 21|& 63)"},
     {"index", 1, DEEPER, "($condition ? $index : $index)"},
     {"index", 8, HAS_COUNTER, "$(g + $counter|g * 3 + $counter|($counter & 3) * total + g|g % 128 * 16 + $counter)"},

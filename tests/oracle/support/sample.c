@@ -6,6 +6,7 @@
 const char sample_prelude[] =
     "#pragma OPENCL FP_CONTRACT OFF\n"
     "typedef struct { uchar tag; uint word; ushort halves[3]; uchar bytes[5]; ulong wide; ushort2 pair; } Record;\n"
+    "#define ZEROS {{0}}\n"
     "constant uint primes[] = {2, 3, 5, 7, 11, 13, 17, 19};\n"
     "uint bits(float f) { return f != f ? 1 : as_uint(f + 0.0f); }\n";
 
@@ -13,7 +14,7 @@ static const char *const unsigned_types[] = {"uchar", "ushort", "uint", "ulong"}
 
 static size_t volume(const size_t sizes[3]) { return sizes[0] * (sizes[1] ?: 1) * (sizes[2] ?: 1); }
 
-static Range draw_range(Deriver *deriver, unsigned dimensions, bool needs_groups) {
+static Range draw_range(Deriver *deriver, unsigned dimensions, bool needs_groups, bool is_tall) {
     static const size_t rows[] = {1, 2, 3, 4, 7, 8, 8, 12, 16, 16, 17, 24, 32, 32, 33, 64, 64, 100, 128};
     static const size_t columns[] = {1, 1, 2, 3, 4, 5, 8, 16};
     static const size_t offsets[] = {1, 5, 64, 1000, 0x7fffffe9, 0xfffffff3, 0x2ffffffd0};
@@ -27,6 +28,7 @@ static Range draw_range(Deriver *deriver, unsigned dimensions, bool needs_groups
             if (has_offset) range.offset[d] = DRAW_FROM(deriver, offsets);
         }
         if (volume(range.global) > MOST_ITEMS || volume(range.local) > MOST_GROUP_ITEMS) continue;
+        if (is_tall && (range.local[1] < 8 || range.local[0] < 7)) continue;
         if (!needs_groups && draw(deriver, 2)) memset(range.local, 0, sizeof range.local);
         return range;
     }
@@ -74,7 +76,7 @@ static const struct {
     {VECTORS, "$V v = vload$N(g, z), o = vload$N(n, (global const $E *)in);", "vstore$N(v + o + vload$N(g, z), g, z);"},
     {ARRAYS, "$scalar t[9];for (int k = 0; k < 9; k++) t[k] = $(k|in[g + k]|g * k);",
      "for (int k = 0; k < 9; k++) out[g] = out[g] * 3 + t[k];"},
-    {STRUCTS, "Record r[2] = {};r[1].word = g;r[0].halves[1] = in[g];",
+    {STRUCTS, "Record r[2] = ZEROS;r[1].word = g;r[0].halves[1] = in[g];",
      "for (int k = 0; k < 2; k++) out[g] = out[g] * 3 + r[k].tag + r[k].word + r[k].halves[n % 3] + "
      "r[k].bytes[g % 5] + r[k].wide + r[k].pair.y;"},
     {CURSORS, "int i = g;uint j = $(g|n);global const uint *cursor = in + $(g|n);",
@@ -82,7 +84,7 @@ static const struct {
     {OWNS_LOCAL, "$(local $scalar s[128]|local $X *s = passed);s[l] = in[g];", "out[g] += s[l];"},
     {OWNS_LOCAL, "local uint few[4];local $(uint|ushort|ulong) more[4];if (l < 4) few[l] = more[l] = l;",
      "if (l < 4) out[g] += few[l] * 3 + more[l];"},
-    {VECTORS | ARRAYS, "$V e[3] = {v, o, v};", "out[g] += e[g % 3].y + e[n % 3].x;"},
+    {VECTORS | ARRAYS, "$V e[3];e[0] = e[2] = v, e[1] = o;", "out[g] += e[g % 3].y + e[n % 3].x;"},
     {BARRIERS | ATOMICS, "local uint bins[8];", ""},
 };
 
@@ -99,7 +101,7 @@ static void write_ids(Deriver *deriver, FILE *to, unsigned traits, const Range *
     fputs("const uint total = get_global_size(0) * get_global_size(1) * get_global_size(2);", to);
 }
 
-static void write_kernel(Deriver *deriver, FILE *to, unsigned traits, const Sample *sample) {
+static void write_kernel(Deriver *deriver, FILE *to, unsigned traits, const char *body, const Sample *sample) {
     // 1021 is a prime above any total, so it permutes.
     static const char *const layouts[] = {"(g) * 4 + (k)",
                                           "(g) * 4 + (k)",
@@ -126,7 +128,8 @@ static void write_kernel(Deriver *deriver, FILE *to, unsigned traits, const Samp
     write_ids(deriver, to, traits, &sample->range);
     for (size_t i = 0; i < COUNT(variables); i++)
         if (!(variables[i].trait & ~traits)) derive(deriver, to, traits, variables[i].declaration);
-    derive(deriver, to, traits, traits & BARRIERS ? "$body done:;" : "$lone_body done:;");
+    derive(deriver, to, traits, body);
+    fputs("done:;", to);
     for (size_t i = 0; i < COUNT(variables); i++)
         if (!(variables[i].trait & ~traits)) derive(deriver, to, traits, variables[i].summary);
     fputs("}", to);
@@ -138,10 +141,17 @@ Sample make_sample(unsigned seed, Parts *parts) {
     Deriver deriver = {.state = (uint64_t)seed << 32, .parts = parts};
     parts->count = 0;
     unsigned traits = draw_traits(&deriver), cell = draw(&deriver, 4), component = draw(&deriver, 4);
+    const char *body = traits & BARRIERS ? "$body" : "$lone_body";
+    bool has_rows = !draw(&deriver, 10);
+    if (has_rows) {
+        traits &= IN_KERNEL | CELLS | OWNS_CELLS | GROUPS | BARRIERS | OWNS_LOCAL;
+        body = "const $G column = get_global_id(0) - get_global_offset(0), "
+               "row = get_global_id(1) - get_global_offset(1);$row_body";
+    }
     unsigned dimensions = traits & ONE_DIMENSION ? 1 : 2 + draw(&deriver, 2);
     deriver.vector_length = DRAW_FROM(&deriver, lengths);
 
-    Sample sample = {.seed = seed, .range = draw_range(&deriver, dimensions, traits & GROUPS)};
+    Sample sample = {.seed = seed, .range = draw_range(&deriver, dimensions, traits & GROUPS, has_rows)};
     size_t total = volume(sample.range.global);
     sample.y_is_x = !draw(&deriver, 3);
     for (size_t i = 0; i < COUNT(sample.n); i++) sample.n[i] = draw(&deriver, N_LIMIT);
@@ -162,7 +172,7 @@ Sample make_sample(unsigned seed, Parts *parts) {
 
     size_t size;
     FILE *stream = open_memstream(&sample.source, &size);
-    write_kernel(&deriver, stream, traits, &sample);
+    write_kernel(&deriver, stream, traits, body, &sample);
     fputc('\n', stream);
     fclose(stream);
     return sample;

@@ -45,9 +45,18 @@ const Rule statement_rules[] = {
     {"statement", 2, NESTS | JUMPS,
      "if ($condition) goto inside#;$statement if ($condition) {$statement inside#:;$statement}"},
 
+    {"statement", 1, LOOPS,
+     "for (global const $1=scalar *at = (global const $1 *)in + $(g|g * 40), *end = at + $(n|n + g % 3); at < end; "
+     "at += $(1|1|3|total)) $variable += *at;"},
+    {"statement", 2, LOOPS,
+     "for (int k = 0; k < $(n|9); k++) $variable += in[$1=flat_id / $2=row_length * 40 + k] ^ in[$1 % $2 + k];"},
+    {"flat_id", 1, 0, "$(g|g|(uint)g|(int)(g + n))"},
+    {"row_length", 1, 0, "$(16|24|32|100|(n + 1)|(int)(n + 1))"},
     {"counter_type_wide", 1, 0, "$(int|int|uint|size_t)"},
     {"accumulate", 1, 0, "$1=variable = $1 * 3 + in[k];"},
     {"walk", 1, 0, "$1=variable = $1 * 3 + in[$(k * total + g|g * 40 + k|g * n + k|k|g + k|65535 - g * n - k)];"},
+
+    {"walk", 1, 0, "$1=variable = $1 * 3 + ((global const $scalar *)in)[g * $(40|n) + k];"},
 
     {"assignment", 0, 0, ""},
     {"assignment", 10, 0, "$variable $(=|+=|^=|+=) $u;"},
@@ -115,6 +124,13 @@ const Rule statement_rules[] = {
      "{int fuel = n & 3;if ($uniform_condition) goto second#;first#:;$tangled_steps second#:;$tangled_steps "
      "if (fuel-- > 0) goto first#;}"},
     {"step", 6, NESTS | OWNS_LOCAL, "s[l] ^= $u;$sync$reading_local$sync"},
+    {"step", 4, BARRIERS,
+     "$sync if ($(l|l|(int)l|get_local_id(0)) $(<|<|<=|==|>) $(0|n|(int)n - 3|$uniform % 40)$(| && $condition)) "
+     "{$assignment}$sync"},
+    {"step", 2, OWNS_LOCAL, "$sync if ((l ^ $1=partner) < size$(| && $plain_condition)) s[l ^ $1] ^= $variable;$sync"},
+    {"step", 1, OWNS_LOCAL,
+     "$sync if ((l ^ $1=partner) < size && (l ^ $1) > l && s[l] > s[l ^ $1]) {ulong old = s[l];s[l] = s[l ^ $1];"
+     "s[l ^ $1] = old;}$sync"},
     {"step", 2, OWNS_LOCAL, "s[l] = $u;$sync$variable += s[size - 1 - l];$sync"},
     {"step", 2, OWNS_LOCAL,
      "for (uint span = $(64|64|8); span > 0; span >>= 1) {$sync if (l < span && l + span < size) "
@@ -133,9 +149,34 @@ const Rule statement_rules[] = {
     {"step", 1, COLLECTIVES, "q += work_group_$(any|all)($condition) != 0;"},
     {"step", 2, COLLECTIVES | ONE_DIMENSION, "q ^= work_group_broadcast($u, $uniform % size);"},
     {"step", 8, SUB_GROUPS, "$(|if (get_sub_group_id() & 1) |if (sub_group_any($condition)) )$exchange"},
+    {"partner", 1, 0, "$(n|(n & 7)|(1 << n % 6)|(p & 31)|3)"},
+    {"plain_condition", 1, 0, "$condition", .takes = OWNS_LOCAL},
     {"exchange", 4, 0, "$variable += sub_group_$combination(($(uint|int|long))$u);"},
     {"exchange", 2, 0, "$variable += sub_group_broadcast($u, $uniform % get_sub_group_size());"},
     {"exchange", 1, 0, "$variable += sub_group_$(any|all)($condition) != 0;"},
+
+    // Like a matrix product: rows load the same values, and branch on their ids alone.
+    {"row_block", 1, 0, "$row_statement$(|$row_statement)"},
+    {"row_statement", 0, 0, ""},
+    {"row_statement", 5, 0,
+     "for (int k = 0; k < $(n|9|n + column % 3); k++) $(|if (row + k $relation 9) |if (column > k) )"
+     "$variable += in[$(k * 40 + column|column + k|column * 5 + k)] * in[row * $(40|n) + k];"},
+    {"row_statement", 2, 0, "$(a|b|out[g]) += $(row|column|in[g]|in[column]|(row > 3)|(row & 1 ? b : n));"},
+    {"row_statement", 1, 0, "atomic_add(sums + $(0|row % 16|column % 16), $(1|a));"},
+    {"row_statement", 1, OWNS_CELLS, "x[CELL(g, 1)] ^= a, b += y[CELL(g, 1)];"},
+    {"row_statement", 4, NESTS, "if ($place) {$row_block}$(| else {$row_block})"},
+    {"row_statement", 1, MAY_RETURN, "if ($place) return;"},
+    {"place", 0, 0, "1"},
+    {"place", 4, 0, "$(row|row|column|(row & 4)|(uchar)(row - n)) $relation $(0|5|n|n / 2)"},
+    {"place", 2, 0, "row < $(7|n) && column $(<|>) n"},
+    {"place", 1, 0, "in[column] & 1"},
+    {"place", 1, GROUPS, "get_local_id($(0|1)) $relation $(0|4)"},
+    {"row_step", 1, 0, "$row_statement"},
+    {"row_step", 2, OWNS_LOCAL,
+     "s[l] = $variable;$sync for (int k = 0; k < get_local_size(1); k++) $variable += "
+     "s[k * get_local_size(0) + get_local_id(0)] * in[row + k];$sync"},
+    {"row_body", 1, 0, "$row_step$(|for (int turn = 0; turn < n % 3; turn++) ){$row_step}$row_ending"},
+    {"row_ending", 1, 0, "$row_block", .gives = MAY_RETURN},
 
     {"body", 1, BARRIERS, "$step$step$steps$ending"},
     {"ending", 1, 0, "$(|$statement)", .gives = MAY_RETURN},

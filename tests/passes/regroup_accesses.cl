@@ -1,0 +1,40 @@
+// RUN: weftcl-compiler show portable %s > %t
+// RUN: weftcl-compiler passes ..regroup_accesses %t -k pixels -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=PIXELS
+// RUN: weftcl-compiler passes ..regroup_accesses %t -k stored -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=STORED
+// RUN: weftcl-compiler passes ..regroup_accesses %t -k aliased -w 8 -i x86-64-v3 -p 0 | FileCheck %s -check-prefix=ALIASED
+// RUN: weftcl-compiler passes ..regroup_accesses %t -k rows -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=ROWS
+
+// PIXELS: load <3 x i8>
+// PIXELS-NOT: load
+kernel void pixels(global uchar *out, global const uchar *in) {
+    size_t id = get_global_id(0);
+    out[id] = in[3 * id] + in[3 * id + 1] + in[3 * id + 2];
+}
+
+// STORED-NOT: store i8
+// STORED: store <2 x i8>
+// STORED-NOT: store
+kernel void stored(global uchar *out) {
+    size_t id = get_global_id(0);
+    out[2 * id] = id;
+    out[2 * id + 1] = id >> 8;
+}
+
+// The store between the loads may change what the second one reads.
+// ALIASED-NOT: load <
+// ALIASED: load i8
+// ALIASED: store i8
+// ALIASED: load i8
+kernel void aliased(global uchar *out, global uchar *in) {
+    size_t id = get_global_id(0);
+    out[id] = in[2 * id];
+    out[id] += in[2 * id + 1];
+}
+
+// A walk along a row is unrolled first, to give it neighbours.
+// ROWS: load <4 x float>
+kernel void rows(global float *out, global const float *in, int n) {
+    float sum = 0;
+    for (int k = 0; k < n; k++) sum += in[get_global_id(0) * n + k];
+    out[get_global_id(0)] = sum;
+}

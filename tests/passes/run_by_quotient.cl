@@ -1,0 +1,16 @@
+// RUN: weftcl-compiler show portable %s > %t
+// RUN: weftcl-compiler passes ..run_by_quotient %t -k flat -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=FLAT
+
+// The body runs once for each quotient in the packet, with the lanes that have it.
+// FLAT: %[[QUOTIENT:.+]] = udiv i32
+// FLAT: {{^}}row:
+// FLAT: %[[FIRST:.+]] = call i32 @__weft_shuffle_uint(i32 %[[QUOTIENT]],
+// FLAT: %[[IS_DUE:.+]] = icmp eq i32 %[[QUOTIENT]], %[[FIRST]]
+// FLAT: {{^}}row.done:
+// FLAT-NEXT: br i1 %[[IS_DUE]], label %{{.+}}, label %row{{$}}
+kernel void flat(global float *out, global const float *in, uint n) {
+    uint id = get_global_id(0);
+    float sum = 0;
+    for (uint k = 0; k < n; k++) sum += in[id / n * n + k] * in[k * n + id % n];
+    out[id] = sum;
+}

@@ -1,0 +1,25 @@
+; RUN: weftcl-compiler passes widen %s -w 8 -k one_address | FileCheck %s --check-prefix=ONE
+; RUN: weftcl-compiler passes widen %s -w 8 -k exchange | FileCheck %s --check-prefix=EXCHANGE
+
+; The lanes' updates of one address become one update.
+; ONE-LABEL: define {{.*}}@one_address.x8(
+; ONE-NOT: br
+; ONE: atomicrmw add ptr addrspace(1) %total, i32
+; ONE-NOT: {{atomicrmw|br }}
+; ONE: ret <8 x i32>
+define i32 @one_address(ptr addrspace(1) %total, i32 "weft-varying" %value) {
+entry:
+  %old = atomicrmw add ptr addrspace(1) %total, i32 %value monotonic
+  ret i32 %old
+}
+
+; Exchanges do not combine.
+; EXCHANGE-LABEL: define {{.*}}@exchange.x8(
+; EXCHANGE: {{^}}lane:
+; EXCHANGE: atomicrmw xchg
+; EXCHANGE: br i1 %{{.+}}, label %lane,
+define i32 @exchange(ptr addrspace(1) %slot, i32 "weft-varying" %value) {
+entry:
+  %old = atomicrmw xchg ptr addrspace(1) %slot, i32 %value monotonic
+  ret i32 %old
+}
