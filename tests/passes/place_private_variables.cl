@@ -1,15 +1,15 @@
 // RUN: weftcl-compiler show portable %s > %t
-// RUN: weftcl-compiler passes ..place_private_variables %t -k interleaved -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=INTERLEAVED
-// RUN: weftcl-compiler passes ..place_private_variables %t -k escapes -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=ESCAPES
+// RUN: weftcl-compiler passes ..place_private_variables %t -k woven -w 8 | FileCheck %s -check-prefix=WOVEN
+// RUN: weftcl-compiler passes ..place_private_variables %t -k escapes -w 8 | FileCheck %s -check-prefix=ESCAPES
 
 // Element k of lane l lies at (k * 8 + l) * 4, so a uniform k is one contiguous access.
-// INTERLEAVED-NOT: alloca
-// INTERLEAVED-DAG: %[[ROW:.+]] = shl {{.*}}i64 %{{.+}}, 5
-// INTERLEAVED-DAG: %[[START:.+]] = getelementptr i8, ptr %frame, i64 %[[ROW]]
-// INTERLEAVED-DAG: %[[LANE:.+]] = shl {{.*}}i64 %lane, 2
-// INTERLEAVED: %[[PLACE:.+]] = getelementptr i8, ptr %[[START]], i64 %[[LANE]]
-// INTERLEAVED: store i32 %{{.+}}, ptr %[[PLACE]]
-kernel void interleaved(global int *out, int n) {
+// WOVEN-NOT: alloca
+// WOVEN-DAG: %[[ROW:.+]] = shl {{.*}}i64 %{{.+}}, 5
+// WOVEN-DAG: %[[START:.+]] = getelementptr i8, ptr %frame, i64 %[[ROW]]
+// WOVEN-DAG: %[[LANE:.+]] = shl {{.*}}i64 %lane, 2
+// WOVEN: %[[PLACE:.+]] = getelementptr i8, ptr %[[START]], i64 %[[LANE]]
+// WOVEN: store i32 %{{.+}}, ptr %[[PLACE]]
+kernel void woven(global int *out, int n) {
     int table[16];
     for (int k = 0; k < n; k++) table[k] = out[get_global_id(0)] + k;
     out[get_global_id(0)] = table[n / 2];
