@@ -31,11 +31,12 @@ OPERATIONS = {
     "boxFilter": (GREY, lambda m: cv2.blur(m, (5, 5)), 1),
     "medianBlur": (GREY, lambda m: cv2.medianBlur(m, 3), 0),
     "erode": (GREY, lambda m: cv2.erode(m, np.ones((5, 5), np.uint8)), 0),
-    "pyrDown": (GREY, cv2.pyrDown, 0),
+    "pyrDown": (GREY, cv2.pyrDown, 1),  # Its kernel rounds ties to even, and its CPU code rounds them up.
     "equalizeHist": (GREY, cv2.equalizeHist, 1),
     "integral": (GREY, cv2.integral, 0),
     "sumElems": (COLOUR, cv2.sumElems, 0),
-    "meanStdDev": (GREY, lambda m: cv2.meanStdDev(m)[1], 1e-3),
+    # Without a mask, the Python binding passes an empty one that OpenCV cannot give to its kernel.
+    "meanStdDev": (GREY[:128, :128].copy(), lambda m: cv2.meanStdDev(m, mask=m)[1], 1e-3),
     "minMaxLoc": (FLOATS, lambda m: cv2.minMaxLoc(m)[:2], 0),
     "exp": (FLOATS.astype(np.float64), cv2.exp, 1e-9),
     "gemm": (FLOATS, lambda m: cv2.gemm(m, m, 1, m, 0.5), 1e-3),
@@ -43,22 +44,31 @@ OPERATIONS = {
 }
 
 
+def printf_buffer_size(device):
+    """PyOpenCL asks for this size_t with room for four bytes."""
+    size = ctypes.c_size_t()
+    LOADER.clGetDeviceInfo(ctypes.c_void_p(device.int_ptr), cl.device_info.PRINTF_BUFFER_SIZE, ctypes.c_size_t(8),
+                           ctypes.byref(size), None)
+    return size.value
+
+
 def expected_answers(device):
-    same_name = """name vendor version extensions available type address_bits compiler_available double_fp_config
+    same_name = """name version extensions available type address_bits compiler_available double_fp_config
         driver_version endian_little error_correction_support execution_capabilities global_mem_cache_size
         global_mem_cache_type global_mem_cacheline_size global_mem_size host_unified_memory image2d_max_height
         image2d_max_width image3d_max_depth image3d_max_height image3d_max_width image_max_array_size
         image_max_buffer_size image_support linker_available local_mem_size local_mem_type max_clock_frequency
         max_compute_units max_constant_args max_constant_buffer_size max_mem_alloc_size max_parameter_size
         max_read_image_args max_samplers max_work_group_size max_write_image_args mem_base_addr_align
-        printf_buffer_size profiling_timer_resolution single_fp_config opencl_c_version""".split()
+        profiling_timer_resolution single_fp_config opencl_c_version""".split()
     same_name += [f"{kind}_vector_width_{scalar}" for kind in ("native", "preferred")
                   for scalar in ("char", "short", "int", "long", "half", "float", "double")]
-    answers = {name.replace("_", ""): getattr(device, name) for name in same_name if name != "vendor"}
+    answers = {name.replace("_", ""): getattr(device, name) for name in same_name}
     return answers | {
         "vendorname": device.vendor, "vendorid": 0, "isamd": False, "isintel": False, "isnvidia": False,
         "openclversion": device.version, "deviceversionmajor": 3, "deviceversionminor": 0,
         "maxworkitemdims": 3, "imagefrombuffersupport": True, "intelsubgroupssupport": False,
+        "printfbuffersize": printf_buffer_size(device),
         "halffpconfig": device.half_fp_config if "cl_khr_fp16" in device.extensions else 0,
     }
 
