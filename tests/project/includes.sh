@@ -6,7 +6,7 @@ tree=$(mktemp -d)
 trap 'rm -rf "$tree"' EXIT
 
 while read -r folder header want; do
-    mkdir "$tree/$folder"
+    mkdir -p "$tree/$folder"
     echo "#include \"$header\"" >"$tree/$folder/file.c"
     got=refused
     if "$check" "$tree"; then got=accepted; fi
@@ -19,6 +19,9 @@ done <<'END'
 icd runtime/event.h accepted
 runtime compiler/protocol.h accepted
 compiler device/kernel_abi.h accepted
+builtins/pack compiler/job.h accepted
+builtins compiler/job.h refused
+builtins/pack runtime/event.h refused
 runtime icd/info.h refused
 runtime compiler/job.h refused
 device runtime/event.h refused
