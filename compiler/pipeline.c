@@ -66,6 +66,7 @@ const Pass pipeline[] = {
     PASS(limit_rows),
     PASS(join_rows),
     PASS(run_by_quotient),
+    PASS(assume_strides),
     PASS(widen_regions),
     // Groups.
     PASS(lower_for_target),

@@ -17,6 +17,13 @@ bool bridge_inline(LLVMValueRef call, void (*report)(void *listener, LLVMValueRe
     return true;
 }
 
+LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef *values, unsigned count) {
+    ValueToValueMapTy twins;
+    Function *clone = CloneFunction(unwrap<Function>(function), twins);
+    for (LLVMValueRef &value : MutableArrayRef(values, count)) value = wrap(twins[unwrap(value)]);
+    return wrap(clone);
+}
+
 void bridge_replace_and_simplify(LLVMValueRef instruction, LLVMValueRef replacement) {
     replaceAndRecursivelySimplify(unwrap<Instruction>(instruction), unwrap(replacement));
 }

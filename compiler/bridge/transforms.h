@@ -10,6 +10,8 @@ extern "C" {
 
 // Copies only the blocks that constant arguments leave reachable. Reports the calls that it copied, last first.
 bool bridge_inline(LLVMValueRef call, void (*report)(void *listener, LLVMValueRef call), void *listener);
+// Each of the function's `values` is replaced by its twin in the clone.
+LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef *values, unsigned count);
 // Also folds what the replacement makes constant.
 void bridge_replace_and_simplify(LLVMValueRef instruction, LLVMValueRef replacement);
 // The instruction and what follows it move to a new block.

@@ -39,6 +39,13 @@ Label add_label(Builder b, const char *name) {
     return LLVMAppendBasicBlockInContext(LLVMGetBuilderContext(b), current_function(b), name);
 }
 
+Label make_new_entry(Builder b, Value function) {
+    Label old = LLVMGetEntryBasicBlock(function);
+    LLVMPositionBuilderAtEnd(b, LLVMInsertBasicBlockInContext(LLVMGetBuilderContext(b), old, ""));
+    LLVMSetCurrentDebugLocation2(b, NULL);
+    return old;
+}
+
 void position_before(Builder b, Value instruction) {
     LLVMPositionBuilderBefore(b, instruction);
     LLVMSetCurrentDebugLocation2(b, LLVMInstructionGetDebugLoc(instruction));
@@ -92,6 +99,23 @@ Value build_call(Builder b, Value function, Value *arguments) {
 
 Value build_intrinsic_call(Builder b, const char *name, Type result, Value *arguments, unsigned count) {
     return bridge_build_intrinsic(b, LLVMLookupIntrinsicID(name, strlen(name)), result, arguments, count);
+}
+
+Value build_call_by_name(Builder b, const char *name, Type result, Value *arguments, unsigned count) {
+    LLVMModuleRef module = LLVMGetGlobalParent(current_function(b));
+    Value function = LLVMGetNamedFunction(module, name);
+    Type types[count + 1];
+    for (unsigned i = 0; i < count; i++) types[i] = LLVMTypeOf(arguments[i]);
+    if (!function) function = LLVMAddFunction(module, name, LLVMFunctionType(result, types, count, false));
+    return build_call(b, function, arguments);
+}
+
+Value build_safe_divisor(Builder b, Value divisor, bool is_signed) {
+    Type type = LLVMTypeOf(divisor);
+    Value is_unsafe = LLVMBuildIsNull(b, divisor, "");
+    if (is_signed)
+        is_unsafe = LLVMBuildOr(b, is_unsafe, LLVMBuildICmp(b, LLVMIntEQ, divisor, constant_of(type, -1), ""), "");
+    return LLVMBuildSelect(b, is_unsafe, constant_of(type, 1), divisor, "");
 }
 
 void build_prefetch(Builder b, Value pointer) {

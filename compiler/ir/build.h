@@ -15,6 +15,8 @@ Value constant_ramp(Type vector, int64_t step);
 
 Value current_function(Builder b);
 Label add_label(Builder b, const char *name);
+// Gives the function an empty entry block and moves there. Returns the old one.
+Label make_new_entry(Builder b, Value function);
 // New code goes before the instruction and takes its source location.
 void position_before(Builder b, Value instruction);
 void position_after(Builder b, Value instruction);
@@ -39,6 +41,10 @@ Value build_call(Builder b, Value function, Value *arguments);
 Value build_intrinsic_call(Builder b, const char *name, Type result, Value *arguments, unsigned count);
 #define BUILD_INTRINSIC(b, name, result, ...)                                                                          \
     build_intrinsic_call(b, name, result, (Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__})))
+// Declares the function if need be.
+Value build_call_by_name(Builder b, const char *name, Type result, Value *arguments, unsigned count);
+// 1 in place of a divisor that could trap.
+Value build_safe_divisor(Builder b, Value divisor, bool is_signed);
 void build_prefetch(Builder b, Value pointer);
 // A copy of the instruction, with other operands (for a call, other arguments).
 Value build_copy(Builder b, Value instruction, Value *operands);

@@ -1,12 +1,13 @@
 #include "compiler/ir/expression.h"
 
+#include "compiler/bridge/transforms.h"
 #include "compiler/ir/build.h"
 
 static bool fits_in(Value value, unsigned *budget) {
     if (!LLVMIsAInstruction(value)) return true;
     bool is_pure = LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) || LLVMIsAICmpInst(value) ||
-                   LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value) ||
-                   (LLVMIsABinaryOperator(value) && !is_division(value));
+                   LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value) || LLVMIsABinaryOperator(value) ||
+                   ((intrinsic_of(value) || get_metadata(value, "invariant.load")) && bridge_is_speculatable(value));
     if (!is_pure || !(*budget)--) return false;
     for (unsigned i = 0; i < count_operands(value); i++)
         if (!fits_in(operand(value, i), budget)) return false;
@@ -30,5 +31,11 @@ Value rebuild_expression(Builder b, Value expression, const Map *replacements) {
     Value operands[count_operands(expression)];
     for (unsigned i = 0; i < count_operands(expression); i++)
         operands[i] = rebuild_expression(b, operand(expression, i), replacements);
-    return build_copy(b, expression, operands);
+    // The copy may run where the original would not have.
+    if (is_division(expression))
+        operands[1] =
+            build_safe_divisor(b, operands[1], opcode_of(expression) == LLVMSDiv || opcode_of(expression) == LLVMSRem);
+    Value copy = build_copy(b, expression, operands);
+    bridge_drop_poison_flags(copy);
+    return copy;
 }

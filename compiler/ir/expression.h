@@ -1,4 +1,5 @@
-// Integer and address expressions that rest on nothing but parameters, and so can be computed anywhere.
+// Integer and address expressions that rest on nothing but parameters and images' descriptions, and so can be computed
+// anywhere.
 #pragma once
 
 #include "compiler/ir/arena.h"

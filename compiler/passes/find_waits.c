@@ -8,6 +8,7 @@
 #include "compiler/passes/item.h"
 #include "compiler/passes/passes.h"
 #include "compiler/primitives.h"
+#include "compiler/vectorise/shape.h"
 
 typedef enum Wait { WAIT_NONE, WAIT_WATCHING, WAIT_TRYING } Wait;
 
@@ -15,8 +16,9 @@ static Wait wait_of(Value access) {
     if (LLVMIsALoadInst(access)) return is_atomic(access) || LLVMGetVolatile(access) ? WAIT_WATCHING : WAIT_NONE;
     if (!LLVMIsAAtomicRMWInst(access)) return LLVMIsAAtomicCmpXchgInst(access) ? WAIT_TRYING : WAIT_NONE;
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(access);
-    if (operation != LLVMAtomicRMWBinOpXchg && LLVMIsNull(operand(access, 1))) return WAIT_WATCHING;
-    return operation == LLVMAtomicRMWBinOpXchg || operation == LLVMAtomicRMWBinOpOr ? WAIT_TRYING : WAIT_NONE;
+    bool counts = operation == LLVMAtomicRMWBinOpAdd || operation == LLVMAtomicRMWBinOpSub;
+    if ((counts || operation == LLVMAtomicRMWBinOpOr) && LLVMIsNull(operand(access, 1))) return WAIT_WATCHING;
+    return counts ? WAIT_NONE : WAIT_TRYING;
 }
 
 static bool decides_branch(const Flow *flow, const Block *loop, Value value, unsigned depth) {
@@ -47,7 +49,9 @@ void find_waits(Job *job) {
     Flow flow = find_flow(&job->arena, job->kernel);
     FOR_EACH_BLOCK (loop, &flow) {
         Wait wait = is_header(loop) ? wait_in(&flow, loop) : WAIT_NONE;
-        if (wait != WAIT_NONE) job->packing.reason = "a loop may wait for another work-item";
+        if (wait == WAIT_NONE) continue;
+        set_fact(job->kernel, FACT_LOCKS, 1);
+        job->packing.reason = "a loop may wait for another work-item";
         job->needs_fibres |= wait == WAIT_WATCHING;
     }
 }

@@ -3,14 +3,6 @@
 #include "compiler/ir/build.h"
 #include "compiler/passes/passes.h"
 
-Value build_safe_divisor(Builder b, Value divisor, bool is_signed) {
-    Type type = LLVMTypeOf(divisor);
-    Value is_unsafe = LLVMBuildIsNull(b, divisor, "");
-    if (is_signed)
-        is_unsafe = LLVMBuildOr(b, is_unsafe, LLVMBuildICmp(b, LLVMIntEQ, divisor, constant_of(type, -1), ""), "");
-    return LLVMBuildSelect(b, is_unsafe, constant_of(type, 1), divisor, "");
-}
-
 static void guard(Builder b, Value division) {
     LLVMOpcode opcode = opcode_of(division);
     position_before(b, division);

@@ -24,6 +24,7 @@ void split_regions(Job *job);
 void limit_rows(Job *job);
 void join_rows(Job *job);
 void run_by_quotient(Job *job);
+void assume_strides(Job *job);
 void widen_regions(Job *job);
 void make_group_function(Job *job);
 void lower_for_target(Job *job);
@@ -42,8 +43,6 @@ void remove_unused_functions(Job *job);
 
 // For inline_calls.c: inlines the call, and nothing in what it copies.
 bool inline_one_call(Value call);
-// From guard_division.c: 1 in place of a divisor that could trap.
-Value build_safe_divisor(Builder b, Value divisor, bool is_signed);
 // For choose_width.c: of the item function.
 bool gains_from_joined_rows(Job *job);
 // For regroup_accesses.c: by the tags of tag_aliases.c.

@@ -1,10 +1,11 @@
 // A flat id that the kernel splits by division, as in `row = id / n, column = id % n`, gives addresses whose strides
 // are only guesses. Where testing each would cost much, the region instead runs once for each row that its packet
 // touches, with the lanes of that row. There the quotient is uniform and the remainder strided.
-#include "compiler/bridge/transforms.h"
+
 #include "compiler/ir/expression.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/region.h"
+#include "compiler/primitives.h"
 
 enum { MOST_SPLITS = 6 };
 
@@ -38,21 +39,13 @@ static bool has_many_guesses(const Analysis *analysis) {
     return guesses >= FEWEST;
 }
 
-static Value call_primitive(Job *job, const char *name, Type result, Value *arguments, unsigned count) {
-    Value function = LLVMGetNamedFunction(job->module, name);
-    Type types[] = {LLVMTypeOf(arguments[0]), LLVMTypeOf(arguments[count - 1])};
-    if (!function) function = LLVMAddFunction(job->module, name, LLVMFunctionType(result, types, count, false));
-    return build_call(job->builder, function, arguments);
-}
-
 static Value in_first_lane(Job *job, Value value) {
     Builder b = job->builder;
-    Value yes = constant_of(integer_type(b, 1), true),
-          active = call_primitive(job, "__weft_ballot", integer_type(b, 64), &yes, 1);
+    Value yes = constant_of(integer_type(b, 1), true), active = build_ballot(b, yes);
     Value lane =
         LLVMBuildTrunc(b, BUILD_INTRINSIC(b, "llvm.cttz", LLVMTypeOf(active), active, yes), integer_type(b, 32), "");
     const char *name = element_bits(LLVMTypeOf(value)) == 32 ? "__weft_shuffle_uint" : "__weft_shuffle_ulong";
-    return call_primitive(job, name, LLVMTypeOf(value), (Value[]){value, lane}, 2);
+    return build_call_by_name(b, name, LLVMTypeOf(value), (Value[]){value, lane}, 2);
 }
 
 // At the function's start, where the kernel's own tests of the divisor have not been made yet.
@@ -76,11 +69,10 @@ static void wrap_in_loop(Job *job, Value function, const List *splits) {
     FOR_EACH_INSTRUCTION (instruction, function)
         if (LLVMIsAReturnInst(instruction)) end = instruction;
     if (!end) return;
-    Label entry = LLVMGetEntryBasicBlock(function), body = bridge_split_block(first_instruction(function));
-    position_before(b, LLVMGetBasicBlockTerminator(entry));
+    Label body = make_new_entry(b, function), entry = LLVMGetInsertBlock(b);
     Label header = add_label(b, "row"), latch = add_label(b, "row.done"), exit = add_label(b, ""),
           last = LLVMGetInstructionParent(end);
-    LLVMSetSuccessor(LLVMGetBasicBlockTerminator(entry), 0, header);
+    LLVMBuildBr(b, header);
 
     Value is_due = constant_of(integer_type(b, 1), true), *results = ALLOCATE(&job->arena, Value, splits->count);
     FOR_EACH (Value, split, *splits) {

@@ -62,10 +62,12 @@ static Value move_in_frame(Job *job, Type type, Value stored, uint64_t start) {
         }
         return whole;
     }
-    Type kept = element_bits(type) % 8 ? with_elements(type, integer_type(b, round_up(element_bits(type), 8))) : type;
+    Type kept = element_bits(type) % 8 ? with_elements(type, integer_type(b, round_up(element_bits(type), 32))) : type;
     Value pointer = build_lane_address(b, build_frame_address(b, start), bytes_of(kept));
     if (stored) return build_store(b, LLVMBuildSExtOrBitCast(b, stored, kept, ""), pointer, 1);
-    return LLVMBuildTruncOrBitCast(b, build_load(b, kept, pointer, 1), type, "");
+    Value loaded = build_load(b, kept, pointer, 1);
+    if (element_bits(type) == 1) return LLVMBuildICmp(b, LLVMIntSLT, loaded, LLVMConstNull(kept), "");
+    return LLVMBuildTruncOrBitCast(b, loaded, type, "");
 }
 
 static void declare_region(Copy *copy) {

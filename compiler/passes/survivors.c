@@ -42,9 +42,9 @@ static void find_room(Survivors *survivors, Value value) {
     Saved *saved = ALLOCATE(&job->arena, Saved, 1);
     *saved = (Saved){
         .value = value, .type = LLVMTypeOf(value), .is_shared = is_uniform(shape_of(survivors->of_group, value))};
-    // Booleans vary as masks do, and aggregates are kept field by field.
-    uint64_t size = element_bits(saved->type) == 1 ? 4ull * length_of(saved->type)
-                                                   : LLVMABISizeOfType(job->target->layout, saved->type);
+    // Booleans are kept as the lanes of masks are.
+    uint64_t size = element_bits(saved->type) % 8 ? round_up(element_bits(saved->type), 32) / 8 * length_of(saved->type)
+                                                  : LLVMABISizeOfType(job->target->layout, saved->type);
     if (saved->is_shared) {
         saved->offset = job->state_size;
         job->state_size += round_up(size, 8);

@@ -1,16 +1,13 @@
 // Replaces each region's function by one that runs a packet. A row's last packet may have lanes to spare: a test at
 // the top turns them off, and the vectoriser treats it as it does any other.
-#include "compiler/bridge/transforms.h"
+
 #include "compiler/passes/passes.h"
 #include "compiler/passes/region.h"
 #include "compiler/vectorise/widen.h"
 
 static void guard_tail(Job *job, Value function) {
     Builder b = job->builder;
-    Label entry = LLVMGetEntryBasicBlock(function), body = bridge_split_block(first_instruction(function));
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
-    LLVMPositionBuilderAtEnd(b, entry);
-    LLVMSetCurrentDebugLocation2(b, NULL);
+    Label body = make_new_entry(b, function);
     Value lane = LLVMBuildTrunc(b, LLVMGetParam(function, ITEM_LANE), integer_type(b, 32), "");
     Value left = LLVMBuildTrunc(b, LLVMGetParam(function, ITEM_LANES_LEFT), integer_type(b, 32), "");
     Label spare = add_label(b, "spare");

@@ -4,6 +4,12 @@
 #include "compiler/primitives.h"
 #include "device/kernel_abi.h"
 
+#include <stdlib.h>
+
+static bool is_apart(Shape shape, Value access) {
+    return !is_linear(shape) || llabs(shape.stride) > 4ll * bytes_of(accessed_type(access));
+}
+
 double memory_cost(const Analysis *analysis) {
     enum { SPACED = 3, GATHERED = 8 };
     double cost = 0;
@@ -12,10 +18,8 @@ double memory_cost(const Analysis *analysis) {
             Value pointer = pointer_of(access);
             if (!pointer || space_of(pointer) == SPACE_PRIVATE) continue;
             Shape shape = shape_of(analysis, pointer);
-            int64_t size = bytes_of(accessed_type(access)), distance = shape.stride < 0 ? -shape.stride : shape.stride;
-            cost += weight_of(block) * (!is_linear(shape) || distance > 4 * size ? GATHERED
-                                        : distance > size                        ? SPACED
-                                                                                 : 1);
+            bool is_spaced = llabs(shape.stride) > bytes_of(accessed_type(access));
+            cost += weight_of(block) * (is_apart(shape, access) ? GATHERED : is_spaced ? SPACED : 1);
         }
     return cost;
 }
@@ -114,7 +118,8 @@ static Mix mix_of(const Analysis *analysis, const Block *root) {
             Value pointer = pointer_of(instruction);
             Shape shape = pointer ? shape_of(analysis, pointer) : UNIFORM;
 
-            mix.by_lane += !is_linear(shape) && !is_atomic(instruction) && space_of(pointer) != SPACE_PRIVATE;
+            mix.by_lane += pointer && is_apart(shape, instruction) && !is_atomic(instruction) &&
+                           space_of(pointer) != SPACE_PRIVATE;
             mix.operations += !pointer && !LLVMIsAPHINode(instruction) && !LLVMIsACastInst(instruction) &&
                               lane_bits(analysis, instruction);
         }
@@ -140,22 +145,61 @@ unsigned items_in_registers(const Analysis *analysis, const Target *target) {
     return target->vector_registers * target->vector_bits / MAX(32, pressure(analysis, hottest) + mask_bits);
 }
 
-// In registers for each value. Loops are bound by latency, and short regions by the cost of each packet.
-static unsigned most_registers(const Profile *code, const Mix *mix) {
-    enum { SHORT_CODE = 40 };
+// In cycles, roughly.
+static unsigned latency_of(Value instruction) {
+    Type element = element_of(LLVMTypeOf(instruction));
+    if (opcode_of(instruction) == LLVMFDiv || call_suffix(instruction, "llvm.sqrt") || is_division(instruction))
+        return 12;
+    if (LLVMIsAPHINode(instruction) || LLVMIsABitCastInst(instruction)) return 0;
+    return (!is_integer(element) && !LLVMIsASelectInst(instruction)) || opcode_of(instruction) == LLVMMul ? 4 : 1;
+}
+
+static unsigned longest_chain(const Analysis *analysis, const Block *root) {
+    Map ready = {0};
+    unsigned longest = 0;
+    FOR_EACH_ENCLOSED (block, &analysis->flow, root)
+        FOR_EACH_IN_BLOCK (instruction, block->label) {
+            if (!lane_bits(analysis, instruction)) continue;
+            unsigned *time = ALLOCATE(analysis->arena, unsigned, 1);
+            for (unsigned i = 0; i < count_operands(instruction); i++) {
+                const unsigned *source = map_get(&ready, operand(instruction, i));
+                if (source) *time = MAX(*time, *source);
+            }
+            *time += latency_of(instruction);
+            longest = MAX(longest, *time);
+            map_set(analysis->arena, &ready, instruction, time);
+        }
+    return longest;
+}
+
+// Code that is too long for the processor to overlap with its next round needs other chains of operations beside it,
+// and those are worth their spills.
+static unsigned chains_for_latency(const Analysis *analysis, const Block *root, const Mix *mix) {
+    enum { OVERLAPPED = 50, OPERATIONS_A_CYCLE = 4, MOST_CHAINS = 4 };
+    if (mix->operations < OVERLAPPED || mix->by_lane * OVERLAPPED / 2 > mix->operations) return 1;
+    return MIN(MOST_CHAINS, 1 + OPERATIONS_A_CYCLE * longest_chain(analysis, root) / mix->operations);
+}
+
+// Short loops are bound by latency, and short regions by the cost of each packet.
+static unsigned chains_in_registers(const Profile *code, const Mix *mix) {
+    enum { SHORT_REGIONS = 30 };
     if (is_header(code->hottest)) return mix->by_lane || mix->diverges ? 4 : 8;
-    return mix->by_lane || (code->has_barrier && code->size <= SHORT_CODE) ? 4 : 2;
+    return code->has_barrier && code->size <= SHORT_REGIONS ? 4 : 2;
 }
 
 unsigned preferred_width(const Analysis *analysis, const Target *target) {
     // Code generation takes time for each register's worth of each instruction.
-    enum { REGISTER_INSTRUCTIONS = 2400 };
+    enum { REGISTER_INSTRUCTIONS = 2000 };
     Profile code = profile(analysis);
     Mix mix = mix_of(analysis, code.hottest);
     unsigned native = target->vector_bits / 32, room = items_in_registers(analysis, target);
-    // A second chain of operations is worth a few spills.
-    if (room < 2 * native) room += room / 2;
-    unsigned most = MIN(MIN(native * most_registers(&code, &mix), WEFT_MAX_WIDTH), room);
+    bool has_whole_vectors = code.widest_lane > 64;
+    // A second chain is worth a few spills.
+    if (room < 2 * native && !has_whole_vectors) room += room / 2;
+    unsigned most = MIN(native * chains_in_registers(&code, &mix), room);
+    if (!has_whole_vectors)
+        most = MAX(most, native * MIN(chains_for_latency(analysis, code.hottest, &mix), 128 / code.widest_lane));
+    most = MIN(most, WEFT_MAX_WIDTH);
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
     while (2 * width <= most && 2 * width * code.size <= REGISTER_INSTRUCTIONS * native) width *= 2;

@@ -136,6 +136,11 @@ static Shape linear_shape(const Analysis *analysis, Value instruction) {
     }
 }
 
+static bool may_change_in_region(Value load) {
+    return is_atomic(load) || LLVMGetVolatile(load) ||
+           (has_fact(function_of(load), FACT_LOCKS) && !get_metadata(load, "invariant.load"));
+}
+
 // What gives each work-item its own result, or all lanes the same, whatever its operands are.
 static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *shape) {
     bool in_packet = analysis->scope == SCOPE_PACKET, is_shared = false;
@@ -145,7 +150,7 @@ static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *sh
     case LLVMAtomicCmpXchg: break;
     case LLVMLoad:
         if (has_fact(instruction, FACT_GUESS)) return *shape = GUESSED(get_fact(instruction, FACT_GUESS)), true;
-        if (in_packet || !is_atomic(instruction)) return false;
+        if (in_packet || !may_change_in_region(instruction)) return false;
         break;
     case LLVMCall:
         if (call_suffix(instruction, "__weft_shuffle_"))

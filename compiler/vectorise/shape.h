@@ -27,6 +27,8 @@ typedef struct Shape {
 #define FACT_VARYING "weft-varying"
 #define FACT_PER_PACKET "weft-per-packet" // uniform in a packet, but not in a group
 #define FACT_GUESS "weft-guess"
+// Of a function whose work-items may change memory for one another between barriers.
+#define FACT_LOCKS "weft-locks"
 
 static inline bool is_linear(Shape shape) { return shape.kind == SHAPE_LINEAR; }
 static inline bool is_exact(Shape shape) { return shape.certain_bits == ALL_BITS; }

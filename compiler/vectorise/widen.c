@@ -91,7 +91,8 @@ Value widen_callee(Widener *w, Value call) {
     Value wide = map_get(forms, key);
     if (wide) return wide;
     wide = widen(w->job, function, w->width, true);
-    LLVMSetFunctionCallConv(wide, LLVMFastCallConv);
+    // A function that is seldom called saves the registers itself, so that its caller's usual path need not.
+    LLVMSetFunctionCallConv(wide, get_attribute(function, "cold") ? LLVMPreserveAllCallConv : LLVMFastCallConv);
     map_set(w->arena, forms, key, wide);
     return wide;
 }

@@ -11,11 +11,12 @@ static Value copy_for_first_lane(Widener *w, Value instruction) {
         operands[i] = first_of(w, operand(instruction, i));
         if (!operands[i]) operands[i] = LLVMConstNull(LLVMTypeOf(operand(instruction, i)));
     }
-    bool may_be_idle = w->mask && !is_uniform(shape(w, instruction));
-    if (may_be_idle && opcode_of(instruction) == LLVMOr) return LLVMBuildAdd(w->b, operands[0], operands[1], "");
+    if (is_uniform(shape(w, instruction))) return build_copy(w->b, instruction, operands);
+    // Flags speak only for the lanes that use the result, and lane 0 may not. Where it runs, those against wrapping
+    // stay, for the sake of loops: what LLVM concludes from them still holds in 32 bits.
+    if (opcode_of(instruction) == LLVMOr) return LLVMBuildAdd(w->b, operands[0], operands[1], "");
     Value copy = build_copy(w->b, instruction, operands);
-    // What the flags promise holds only for the lanes that run.
-    if (may_be_idle) bridge_drop_poison_flags(copy);
+    if (w->mask || is_pointer(LLVMTypeOf(copy))) bridge_drop_poison_flags(copy);
     return copy;
 }
 
