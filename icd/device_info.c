@@ -2,6 +2,7 @@
 #include "device/allocate.h"
 #include "device/cpu.h"
 #include "device/limits.h"
+#include "device/settings.h"
 #include "device/thread.h"
 #include "device/topology.h"
 #include "icd/names.h"
@@ -40,7 +41,6 @@ static const Answer fixed_answers[] = {
     TEXT(CL_DEVICE_PROFILE, "FULL_PROFILE"),
     TEXT(CL_DEVICE_VERSION, OPENCL_VERSION_TEXT),
     ANSWER(CL_DEVICE_NUMERIC_VERSION, cl_version, OPENCL_VERSION),
-    TEXT(CL_DRIVER_VERSION, WEFTCL_VERSION),
     TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     ANSWER(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_EXTENSIONS_WITH_VERSION, cl_name_version, DEVICE_EXTENSIONS(NAME_VERSION)),
@@ -142,6 +142,11 @@ static cl_int answer_name(const InfoSink *sink) {
     return info_text(sink, name);
 }
 
+// Libraries keep program binaries under this version, and those of an ordinary run have no debug information.
+static cl_int answer_driver_version(const InfoSink *sink) {
+    return info_text(sink, setting_has(SETTING_DEBUG, "1") ? WEFTCL_VERSION "-debug" : WEFTCL_VERSION);
+}
+
 // OpenCL's widest vector has 16 components.
 static cl_int answer_native_width(const InfoSink *sink, size_t component_size) {
     size_t width = device_limits()->vector_bits / (8 * component_size);
@@ -161,6 +166,7 @@ static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_devi
     const Limits *limits = device_limits();
     switch (query) {
     case CL_DEVICE_NAME: return answer_name(sink);
+    case CL_DRIVER_VERSION: return answer_driver_version(sink);
     case CL_DEVICE_EXTENSIONS: return info_text(sink, extension_names + 1);
     case CL_DEVICE_PLATFORM: return info_pointer(sink, the_platform());
     case CL_DEVICE_REFERENCE_COUNT: return info_uint(sink, object_reference_count(device));

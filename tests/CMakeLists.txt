@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 
 set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
 set(areas_run_at_width_1 builtins images kernels maths)
+set(run_on_plain_executor builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
 add_test(NAME clear_scratch COMMAND ${CMAKE_COMMAND} -E rm -rf ${scratch})
@@ -38,6 +39,9 @@ foreach(source IN LISTS programs)
   weftcl_add_test(${name} COMMAND ${target})
   if(area IN_LIST areas_run_at_width_1)
     weftcl_add_test(${name}.width1 COMMAND ${target} ENVIRONMENT WEFTCL_WIDTH=1)
+  endif()
+  if(name IN_LIST run_on_plain_executor)
+    weftcl_add_test(${name}.plain COMMAND ${target} ENVIRONMENT WEFTCL_EXECUTOR=plain)
   endif()
 endforeach()
 

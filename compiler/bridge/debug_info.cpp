@@ -71,6 +71,23 @@ void debug_add_macro(LLVMMetadataRef unit, const char *name, const char *body) {
     node->replaceMacros(prepend(macro, node->getMacros().get()));
 }
 
+void debug_add_inclusion(LLVMMetadataRef unit, LLVMMetadataRef file) {
+    auto *node = unwrap<DICompileUnit>(unit);
+    auto include = [&](unsigned line, DIFile *included, ArrayRef<Metadata *> content) {
+        return DIMacroFile::get(node->getContext(), dwarf::DW_MACINFO_start_file, line, included,
+                                DIMacroNodeArray(MDTuple::get(node->getContext(), content)));
+    };
+    SmallVector<Metadata *> outside, inside;
+    for (DIMacroNode *entry : node->getMacros())
+        if (auto *source = dyn_cast<DIMacroFile>(entry))
+            append_range(inside, source->getElements());
+        else
+            outside.push_back(entry);
+    inside.push_back(include(INT_MAX / 2 + inside.size(), unwrap<DIFile>(file), {}));
+    outside.push_back(include(0, node->getFile(), inside));
+    node->replaceMacros(MDTuple::get(node->getContext(), outside));
+}
+
 void debug_strip_function(LLVMValueRef function) { stripDebugInfo(*unwrap<Function>(function)); }
 
 void debug_keep_only_lines(LLVMModuleRef module) { stripNonLineTableDebugInfo(*unwrap(module)); }

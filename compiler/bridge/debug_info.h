@@ -20,6 +20,8 @@ void debug_set_location(LLVMMetadataRef variable_expression, LLVMMetadataRef loc
 void debug_add_variable(LLVMMetadataRef unit, LLVMMetadataRef variable_expression);
 // Defines it before the first line of the unit's source.
 void debug_add_macro(LLVMMetadataRef unit, const char *name, const char *body);
+// Records that the unit's source includes the file after its last line.
+void debug_add_inclusion(LLVMMetadataRef unit, LLVMMetadataRef file);
 
 void debug_strip_function(LLVMValueRef function);
 void debug_keep_only_lines(LLVMModuleRef module);

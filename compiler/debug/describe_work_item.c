@@ -173,6 +173,12 @@ static void describe_unit(const Describer *describer, LLVMMetadataRef unit) {
     debug_add_macro(unit, "get_max_sub_group_size()", heap_format("%uu", describer->job->options.sub_group_size));
 }
 
+// gdb knows no macros in a file that the unit never included, such as one that only #line names.
+static void include_files(Job *job, LLVMMetadataRef unit) {
+    List files = debug_nodes_of_kind(job, LLVMDIFileMetadataKind);
+    FOR_EACH (LLVMMetadataRef, file, files) debug_add_inclusion(unit, file);
+}
+
 void describe_work_item(Job *job) {
     if (!has_debug_information(job)) return;
     debug_drop_address_spaces(job->module);
@@ -183,6 +189,9 @@ void describe_work_item(Job *job) {
         anchor(&describer, moved->description);
     }
     List units = debug_nodes_of_kind(job, LLVMDICompileUnitMetadataKind);
-    FOR_EACH (LLVMMetadataRef, unit, units) describe_unit(&describer, unit);
+    FOR_EACH (LLVMMetadataRef, unit, units) {
+        describe_unit(&describer, unit);
+        include_files(job, unit);
+    }
     LLVMDisposeDIBuilder(describer.builder);
 }

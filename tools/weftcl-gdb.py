@@ -1,0 +1,282 @@
+"""gdb commands for kernels that WeftCL built for debugging. docs/debugging.md describes them.
+
+The records that they read are declared in device/plain_abi.h and described to gdb by the compiler.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import gdb
+from gdb.unwinder import register_unwinder
+
+# By WeftItemState.
+STATES = ("not started", "ready", "waits for its sub-group", "waits for its turn", "waits at a barrier", "finished")
+# What cpu_switch_stack leaves on the stack of a work-item that waits.
+SAVED_REGISTERS = ("r15", "r14", "r13", "r12", "rbx", "rbp", "rip")
+STEPPING_COMMANDS = ("next", "step", "finish", "until", "advance")
+
+
+def is_kernel_code(place: gdb.Symtab_and_line) -> bool:
+    source = place.symtab
+    record = gdb.lookup_symbol("__weft_item", source.static_block())[0] if source else None
+    return record is not None and record.symtab.objfile == source.objfile
+
+
+def kernel_frames(frame: gdb.Frame | None) -> list[gdb.Frame]:
+    """The frames of OpenCL C functions, from this one out to the kernel's."""
+    frames = []
+    while frame is not None:
+        if is_kernel_code(frame.find_sal()):
+            frames.append(frame)
+        frame = frame.older()
+    return frames
+
+
+def place_of(frame: gdb.Frame) -> str:
+    place = frame.find_sal()
+    return f"{frame.name()} at {place.symtab.filename}:{place.line}"
+
+
+class Redirection:
+    """An unwinder that shows a waiting work-item's frames as the newest frame's callers. It writes nothing."""
+
+    def __init__(self) -> None:
+        self.name = "weftcl"
+        self.enabled = False
+        self.stack_pointer = 0
+
+    def __call__(self, pending_frame: gdb.PendingFrame) -> gdb.UnwindInfo | None:
+        if pending_frame.level() != 0:
+            return None
+        word = gdb.lookup_type("void").pointer()
+        saved = gdb.Value(self.stack_pointer).cast(word.pointer())
+        # As the lowest of all frames, it may be called from any stack.
+        identity = type("FrameId", (), {"sp": gdb.Value(1).cast(word), "pc": pending_frame.read_register("rip")})
+        caller = pending_frame.create_unwind_info(identity)
+        for index, register in enumerate(SAVED_REGISTERS):
+            caller.add_saved_register(register, saved[index])
+        caller.add_saved_register("rsp", saved + len(SAVED_REGISTERS))
+        return caller
+
+    @contextmanager
+    def to(self, stack_pointer: int) -> Iterator[None]:
+        self.stack_pointer = stack_pointer
+        self.enabled = True
+        gdb.invalidate_cached_frames()
+        try:
+            yield
+        finally:
+            self.enabled = False
+            gdb.invalidate_cached_frames()
+
+
+class Group:
+    """The work-group that the selected thread runs."""
+
+    redirection = Redirection()
+
+    def __init__(self) -> None:
+        try:
+            self.selected_level = gdb.selected_frame().level()
+            frames = kernel_frames(gdb.selected_frame()) or kernel_frames(gdb.newest_frame())
+        except gdb.error:
+            frames = []
+        if not frames:
+            raise gdb.GdbError("This thread is not in a kernel built with -g -cl-opt-disable or WEFTCL_DEBUG=1.")
+        self.kernel, self.function, self.place = frames[-1].name(), frames[0].name(), place_of(frames[0])
+        self.record = frames[0].read_var("__weft_group")
+        self.record.fetch_lazy()
+        running = frames[0].read_var("__weft_item").address
+        self.items = self.record["items"].cast(running.type)
+        self.running = int(running - self.items)
+        self.count = int(self.record["item_count"])
+
+    def coordinates(self, array: gdb.Value) -> str:
+        return "(" + ", ".join(str(array[d]) for d in range(int(self.record["dimensions"]))) + ")"
+
+    def state_of(self, index: int) -> str:
+        return "running" if index == self.running else STATES[int(self.items[index]["state"])]
+
+    def has_frames(self, index: int) -> bool:
+        return self.state_of(index) not in (STATES[0], STATES[-1])
+
+    def find_item(self, local_id: str) -> int:
+        """From X, X,Y or X,Y,Z."""
+        index, stride = 0, 1
+        parts = local_id.split(",")
+        for dimension, part in enumerate(parts):
+            if len(parts) > 3 or not part.isdecimal() or int(part) >= int(self.record["size"][dimension]):
+                size = self.coordinates(self.record["size"])
+                raise gdb.GdbError(f"A group of size {size} has no local id {local_id}.")
+            index += int(part) * stride
+            stride *= int(self.record["size"][dimension])
+        return index
+
+    @contextmanager
+    def frames_of(self, index: int) -> Iterator[list[gdb.Frame]]:
+        try:
+            if index == self.running:
+                yield kernel_frames(gdb.newest_frame())
+            else:
+                with self.redirection.to(int(self.items[index]["stack_pointer"])):
+                    yield kernel_frames(gdb.newest_frame().older())
+        finally:
+            frame = gdb.newest_frame()
+            for _ in range(self.selected_level):
+                frame = frame.older() or frame
+            frame.select()
+
+
+class Prefix(gdb.Command):
+    """Look at the work-items of the OpenCL kernel that this thread runs."""
+
+    def __init__(self) -> None:
+        super().__init__("weftcl", gdb.COMMAND_STATUS, gdb.COMPLETE_NONE, True)
+
+
+class Where(gdb.Command):
+    """Say which kernel, work-group and work-item this is."""
+
+    def __init__(self) -> None:
+        super().__init__("weftcl where", gdb.COMMAND_STATUS, gdb.COMPLETE_NONE)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        group = Group()
+        item, show = group.items[group.running], group.coordinates
+        print(f"kernel {group.kernel}, group {show(group.record['id'])} of {show(group.record['count'])}, "
+              f"local id {show(item['local_id'])} of {show(group.record['size'])}, "
+              f"global id {show(item['global_id'])}")
+        print(f"in {group.place}")
+
+
+class Items(gdb.Command):
+    """List the work-items of this group by local id, with their lines. Neighbours that are alike share a row."""
+
+    def __init__(self) -> None:
+        super().__init__("weftcl items", gdb.COMMAND_STATUS, gdb.COMPLETE_NONE)
+
+    @staticmethod
+    def describe(group: Group, index: int) -> str:
+        if not group.has_frames(index):
+            return group.state_of(index)
+        with group.frames_of(index) as frames:
+            return f"{group.state_of(index)} in {place_of(frames[0])}"
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        group = Group()
+        rows = [self.describe(group, index) for index in range(group.count)]
+        first = 0
+        for last, row in enumerate(rows):
+            if rows[last + 1:last + 2] == [row]:
+                continue
+            ids = (group.coordinates(group.items[index]["local_id"]) for index in sorted({first, last}))
+            print(f"{'*' if last == group.running else ' '} {' to '.join(ids)}: {row}")
+            first = last + 1
+
+
+class Print(gdb.Command):
+    """Print an expression for another work-item of this group.
+Usage: weftcl print X[,Y[,Z]] EXPRESSION
+The numbers are its local id. The expression is read in its call of the selected function, or else in its kernel."""
+
+    def __init__(self) -> None:
+        super().__init__("weftcl print", gdb.COMMAND_DATA, gdb.COMPLETE_EXPRESSION)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        local_id, _, expression = argument.partition(" ")
+        if not expression:
+            raise gdb.GdbError("Usage: weftcl print X[,Y[,Z]] EXPRESSION")
+        group = Group()
+        index = group.find_item(local_id)
+        if not group.has_frames(index):
+            raise gdb.GdbError(f"Work-item {local_id} has {group.state_of(index)}, so it has no variables.")
+        with group.frames_of(index) as frames:
+            next((frame for frame in frames if frame.name() == group.function), frames[-1]).select()
+            try:
+                gdb.execute(f"print {expression}")
+            except gdb.error as error:
+                raise gdb.GdbError(str(error)) from None
+
+
+class Conditions:
+    """gdb 13 gives `&&` the opposite result in OpenCL C. It reads a pending breakpoint's condition as C, though."""
+
+    def __init__(self) -> None:
+        self.known: dict[int, str | None] = {}
+        self.pending: set[int] = set()
+        if gdb.execute("with language opencl -- output 1 && 1", to_string=True) == "0":
+            gdb.events.breakpoint_created.connect(self.check)
+            gdb.events.breakpoint_modified.connect(self.check)
+
+    def check(self, point: gdb.Breakpoint) -> None:
+        is_new = self.known.get(point.number) != point.condition and point.number not in self.pending
+        self.known[point.number] = point.condition
+        (self.pending.add if point.pending else self.pending.discard)(point.number)
+        places = (gdb.find_pc_line(location.address) for location in getattr(point, "locations", ()))
+        if is_new and "&&" in (point.condition or "") and any(map(is_kernel_code, places)):
+            print(f"warning: breakpoint {point.number}: this gdb gets && wrong in OpenCL C. Write (A) & (B).")
+
+    def change(self, point: gdb.Breakpoint, condition: str | None) -> None:
+        self.known[point.number] = condition
+        language = "c" if "&&" in (condition or "") else "auto"
+        gdb.execute(f"with language {language} -- condition {point.number} {condition or ''}", to_string=True)
+
+
+class Focus(gdb.Function):
+    """Whether the work-item that is being stepped, or the host, is running.
+
+Stepping over a barrier runs the rest of the group. For that long, this is a condition of every breakpoint."""
+
+    def __init__(self) -> None:
+        super().__init__("_weftcl_in_focus")
+        self.item: int | None = None
+        self.conditions = Conditions()
+        self.changed: list[tuple[gdb.Breakpoint, str | None]] = []
+
+    @staticmethod
+    def running_item() -> int | None:
+        with suppress(gdb.error):
+            if is_kernel_code(gdb.selected_frame().find_sal()):
+                return int(gdb.selected_frame().read_var("__weft_item").address)
+        return None
+
+    def invoke(self, *arguments: gdb.Value) -> int:
+        return int(self.running_item() in (None, self.item))
+
+    def begin(self) -> None:
+        self.end()
+        self.item = self.running_item()
+        for point in gdb.breakpoints() if self.item else ():
+            if point.type != gdb.BP_BREAKPOINT or point.pending:
+                continue
+            self.changed.append((point, point.condition))
+            self.conditions.change(point, f"$_weftcl_in_focus() ? ({point.condition or 1}) : 0")
+
+    def end(self, *event: object) -> None:
+        while self.changed:
+            point, own = self.changed.pop()
+            if point.is_valid():
+                self.conditions.change(point, own)
+
+
+def hook_stepping(focus: Focus) -> None:
+    """Leaves alone the hooks that the user has defined."""
+    for command in STEPPING_COMMANDS:
+        try:
+            gdb.execute(f"show user hook-{command}", to_string=True)
+        except gdb.error:
+            gdb.execute(f"define hook-{command}\npython weftcl_focus.begin()\nend")
+    gdb.events.stop.connect(focus.end)
+    gdb.events.exited.connect(focus.end)
+    gdb.events.before_prompt.connect(focus.end)
+
+
+weftcl_focus = Focus()
+hook_stepping(weftcl_focus)
+register_unwinder(None, Group.redirection, replace=True)  # type: ignore[arg-type]  # gdb takes any such object
+Prefix()
+Where()
+Items()
+Print()
