@@ -55,7 +55,7 @@ TEST(work_item_functions_answer_in_conditions_and_expressions) {
         "printf \"lanes %d %d %d\\n\", get_sub_group_id(), get_sub_group_local_id(), get_sub_group_size()\n"
         "printf \"sub-groups %d %d\\n\", get_num_sub_groups(), get_enqueued_num_sub_groups()\n continue\n");
     EXPECT_IN_ORDER(output, "weigh (value=30, which=6) at program.cl:7\n", "ids 2 1 1 100\nsizes 4 4 2 1\nmore 2 2\n",
-                    "linear 30 6\nlanes 1 2 4\nsub-groups 2 2\n", SUMS_RESULT);
+                    "linear 30 6\nlanes 1 2 4\nsub-groups 2 2\n", "result 906 3906\n");
 }
 
 TEST(finish_shows_vectors_and_structures) {
