@@ -12,15 +12,17 @@
         (void)y;                                                                                                       \
         return expression;                                                                                             \
     }
-#define OF_X_IN_LIBM(F)                                                                                                \
-    F(acos, 4, -1, 1)                                                                                                  \
-    F(acosh, 4, 1, 4)                                                                                                  \
-    F(asin, 4, -1, 1) F(asinh, 4, -3, 3) F(atan, 5, -4, 4) F(atanh, 5, -1, 1) F(cbrt, 2, -9, 9) F(ceil, 0, -9, 9)      \
-        F(cos, 4, -20, 20) F(cosh, 4, -5, 5) F(erf, 16, -6, 6) F(erfc, 16, -2, 28) F(exp, 3, -110, 90)                 \
-            F(exp10, 3, -46, 40) F(exp2, 3, -152, 130) F(expm1, 3, -2, 2) F(fabs, 0, -9, 9) F(floor, 0, -9, 9)         \
-                F(log, 3, 0, 4) F(log10, 3, 0, 4) F(log1p, 2, -1, 2) F(log2, 3, 0, 4) F(logb, 0, -9, 9)                \
-                    F(rint, 0, -9, 9) F(round, 0, -9, 9) F(sin, 4, -20, 20) F(sinh, 4, -3, 3) F(sqrt, 0, 0, 4)         \
-                        F(tan, 5, -20, 20) F(tanh, 5, -3, 3) F(tgamma, 16, -45, 45) F(trunc, 0, -9, 9)
+// clang-format off
+#define OF_X_IN_LIBM(F) \
+    F(acos, 4, -1, 1) F(acosh, 4, 1, 4) F(asin, 4, -1, 1) F(asinh, 4, -3, 3) \
+    F(atan, 5, -4, 4) F(atanh, 5, -1, 1) F(cbrt, 2, -9, 9) F(ceil, 0, -9, 9) \
+    F(cos, 4, -20, 20) F(cosh, 4, -5, 5) F(erf, 16, -6, 6) F(erfc, 16, -2, 28) \
+    F(exp, 3, -110, 90) F(exp10, 3, -46, 40) F(exp2, 3, -152, 130) F(expm1, 3, -2, 2) \
+    F(fabs, 0, -9, 9) F(floor, 0, -9, 9) F(log, 3, 0, 4) F(log10, 3, 0, 4) \
+    F(log1p, 2, -1, 2) F(log2, 3, 0, 4) F(logb, 0, -9, 9) F(rint, 0, -9, 9) \
+    F(round, 0, -9, 9) F(sin, 4, -20, 20) F(sinh, 4, -3, 3) F(sqrt, 0, 0, 4) \
+    F(tan, 5, -20, 20) F(tanh, 5, -3, 3) F(tgamma, 16, -45, 45) F(trunc, 0, -9, 9)
+// clang-format on
 #define LIBM_EXACT(name, ...) EXACT(name, name##l(x))
 #define LIBM_ROW(name, ...) {#name "(x)", OF_X, exact_##name, __VA_ARGS__},
 OF_X_IN_LIBM(LIBM_EXACT)
