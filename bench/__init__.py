@@ -1,0 +1,1 @@
+"""Times OpenCL drivers side by side. docs/performance.md describes it."""

@@ -1,0 +1,99 @@
+"""Times OpenCL drivers side by side, and checks their results."""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from bench import chart, kernel_files, overheads, programs, report, scaling
+from bench.drivers import Contest, Driver
+from bench.model import Failure, Row
+
+ROOT = Path(__file__).resolve().parent.parent
+Benchmark = Callable[[Contest], list[Row]]
+OWN: dict[str, Benchmark] = {
+    **{f"{path.parent.name}/{path.stem}": partial(kernel_files.measure, path) for path in kernel_files.FILES},
+    "overheads": overheads.measure,
+    **{f"scaling/{name}": partial(scaling.measure, name) for name in scaling.SOURCES},
+}
+REAL = {f"programs/{name}": measure for name, measure in programs.PROGRAMS.items()}
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("/usr/bin/python3 -m bench", description=__doc__)
+    parser.add_argument("drivers", nargs="+", metavar="NAME=VENDORS",
+                        help="the subject, then its peers, each with a folder that holds its .icd file alone")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--programs", dest="benchmarks", action="store_const", const=REAL, default=OWN,
+                      help="run real programs in place of kernels, overheads and scaling")
+    mode.add_argument("--all", dest="benchmarks", action="store_const", const=OWN | REAL, help="run both")
+    parser.add_argument("--only", type=re.compile, default="", metavar="REGEX",
+                        help="select by name, such as 'patterns/gemm|overheads'")
+    parser.add_argument("--rounds", type=int, default=1, help="runs with a warm cache after the cold one (default: 1)")
+    parser.add_argument("--time-limit", type=float, default=120, metavar="SECONDS", help="for a run (default: 120)")
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build tree (default: build)")
+    parser.add_argument("--record", action="store_true", help="record the results, and rewrite the page and its chart")
+    options = parser.parse_args()
+    names = [driver.partition("=")[0] for driver in options.drivers if re.fullmatch(r"[\w.+-]+=.+", driver)]
+    if len(names) < 2 or len(set(names)) != len(options.drivers):
+        parser.error("give the subject and at least one peer, each as NAME=VENDORS with a name of its own")
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    options.benchmarks = {name: run for name, run in options.benchmarks.items() if options.only.search(name)}
+    if not options.benchmarks:
+        parser.error("--only matches no benchmark")
+    return options
+
+
+@contextmanager
+def fresh_contest(options: argparse.Namespace) -> Iterator[Contest]:
+    with tempfile.TemporaryDirectory() as folder:
+        drivers = [Driver(name, Path(vendors).resolve(), Path(folder) / f"{name}.files", options.time_limit)
+                   for name, vendors in (driver.split("=", 1) for driver in options.drivers)]
+        yield Contest(drivers, options.build.resolve() / "bench", options.rounds)
+
+
+def describe_machine() -> str:
+    processor = re.search(r"^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return f"{len(os.sched_getaffinity(0))} cores of an {os.uname().machine} {processor[1] if processor else 'CPU'}"
+
+
+def name_drivers(options: argparse.Namespace) -> dict[str, str]:
+    with fresh_contest(options) as contest:
+        names = contest.on_each(lambda driver: driver.run(contest.tools / "name_driver").output.strip())
+    if missing := [name for name, version in names.items() if isinstance(version, Failure)]:
+        sys.exit(f"error: cannot open {', '.join(missing)}")
+    return {name: str(version) for name, version in names.items()}
+
+
+def record(results: report.Results) -> None:
+    results = report.merge_into_record(ROOT / "bench/results.json", results)
+    report.rewrite_page(ROOT / "docs/performance.md", results)
+    panels = {name.capitalize(): results.table(name) for name in report.KERNEL_TABLES}
+    (ROOT / "docs/performance.svg").write_text(chart.draw(next(iter(results.drivers)), panels))
+
+
+def main() -> int:
+    options = parse_options()
+    results = report.Results(describe_machine(), name_drivers(options))
+    for count, (name, benchmark) in enumerate(options.benchmarks.items(), 1):
+        with fresh_contest(options) as contest:
+            rows = benchmark(contest)
+        print(f"[{count}/{len(options.benchmarks)}] {name} {report.row_line(rows[0])}", file=sys.stderr)
+        results.rows += rows
+    print("\n\n".join(report.sections(results).values()))
+    if options.record:
+        record(results)
+    return any(row.has_failed for row in results.rows)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except FileNotFoundError as error:
+        sys.exit(f"error: {error.filename} is missing; docs/performance.md lists what the benchmark needs")

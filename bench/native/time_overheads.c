@@ -1,0 +1,61 @@
+// Prints lines of JSON with the costs of starting and of small commands, and the memory that they took.
+#include "bench/native/host.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TRIPS = 5000, QUEUED = 20000, ITEMS = 64 };
+
+static void time_commands(void) {
+    double start = now_ms();
+    Host host = open_host();
+    double open_ms = now_ms() - start;
+    cl_kernel kernel = build_kernel(&host, "kernel void k(global int *a) { a[get_global_id(0)] += 1; }", "");
+    cl_int error, counts[ITEMS] = {0};
+    cl_mem buffer = clCreateBuffer(host.context, CL_MEM_COPY_HOST_PTR, sizeof counts, counts, &error);
+    check(error, "clCreateBuffer");
+    CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+
+    const Grid grid = {1, {ITEMS}, {0}};
+    static double trips_ms[TRIPS];
+    for (int i = 0; i < TRIPS; i++) trips_ms[i] = launch_ms(&host, kernel, &grid);
+
+    start = now_ms();
+    for (int i = 0; i < QUEUED; i++) enqueue(&host, kernel, &grid);
+    CHECK(clFinish(host.queue));
+    double queued_ms = (now_ms() - start) / QUEUED;
+
+    start = now_ms();
+    for (int i = 0; i < TRIPS; i++)
+        CHECK(clEnqueueReadBuffer(host.queue, buffer, CL_TRUE, 0, sizeof *counts, counts, 0, NULL, NULL));
+    double read_ms = (now_ms() - start) / TRIPS;
+    if (counts[0] != TRIPS + QUEUED) fail("%d of %d launches ran", counts[0], TRIPS + QUEUED);
+
+    printf("{\"open_ms\": %.3f, \"trip_us\": %.3f, \"queued_us\": %.3f, \"read_us\": %.3f}\n", open_ms,
+           median(trips_ms, TRIPS) * 1e3, queued_ms * 1e3, read_ms * 1e3);
+}
+
+// The host is a child, and this process inherits any helper that the driver detaches from it. Waiting for a process
+// gives the peak of the largest among it and its own children.
+int main(void) {
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) fail("cannot adopt orphans: %m");
+    pid_t host = fork();
+    if (host < 0) fail("cannot fork: %m");
+    if (host == 0) {
+        time_commands();
+        return EXIT_SUCCESS;
+    }
+    long host_kib = 0, helper_kib = 0;
+    struct rusage usage;
+    int status;
+    for (pid_t process; (process = wait4(-1, &status, 0, &usage)) > 0;) {
+        if (process == host && status) fail("the host failed");
+        long *peak = process == host ? &host_kib : &helper_kib;
+        if (usage.ru_maxrss > *peak) *peak = usage.ru_maxrss;
+    }
+    printf("{\"host_mib\": %.1f, \"helper_mib\": %.1f}\n", host_kib / 1024.0, helper_kib / 1024.0);
+}
