@@ -32,7 +32,7 @@ def parse_options() -> argparse.Namespace:
     mode.add_argument("--programs", dest="benchmarks", action="store_const", const=REAL, default=OWN,
                       help="run real programs in place of kernels, overheads and scaling")
     mode.add_argument("--all", dest="benchmarks", action="store_const", const=OWN | REAL, help="run both")
-    parser.add_argument("--only", type=re.compile, default="", metavar="REGEX",
+    parser.add_argument("--only", default="", metavar="REGEX",
                         help="select by name, such as 'patterns/gemm|overheads'")
     parser.add_argument("--rounds", type=int, default=1, help="runs with a warm cache after the cold one (default: 1)")
     parser.add_argument("--time-limit", type=float, default=120, metavar="SECONDS", help="for a run (default: 120)")
@@ -44,7 +44,7 @@ def parse_options() -> argparse.Namespace:
         parser.error("give the subject and at least one peer, each as NAME=VENDORS with a name of its own")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    options.benchmarks = {name: run for name, run in options.benchmarks.items() if options.only.search(name)}
+    options.benchmarks = {name: run for name, run in options.benchmarks.items() if re.search(options.only, name)}
     if not options.benchmarks:
         parser.error("--only matches no benchmark")
     return options

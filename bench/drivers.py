@@ -40,7 +40,8 @@ class Driver:
         except subprocess.TimeoutExpired:
             raise Failure(f"over {self.time_limit:g} s") from None
         if done.returncode:
-            print(f"{self.name}: exit {done.returncode}: {(done.stderr or done.stdout).strip()[-400:]}", file=sys.stderr)
+            last_words = (done.stderr or done.stdout).strip()[-400:]
+            print(f"{self.name}: exit {done.returncode}: {last_words}", file=sys.stderr)
             raise Failure("crashed" if done.returncode < 0 else "failed")
         return Finished(done.stdout, done.stderr, time.monotonic() - start)
 

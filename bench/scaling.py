@@ -44,7 +44,8 @@ def many_barriers(count: int) -> str:
     body = ["local uint shared[2][64];"]
     for i in range(count):
         body += [*statements(8, choices), f"shared[{i % 2}][l] = {choices.choice(VARIABLES)};",
-                 "barrier(CLK_LOCAL_MEM_FENCE);", f"{choices.choice(VARIABLES)} += shared[{i % 2}][(l + {i + 1}) % 64];"]
+                 "barrier(CLK_LOCAL_MEM_FENCE);",
+                 f"{choices.choice(VARIABLES)} += shared[{i % 2}][(l + {i + 1}) % 64];"]
     return kernel("k", body)
 
 

@@ -67,3 +67,5 @@ weftcl_add_test(conformance/piglit
   COMMAND ${debian_python} -m conformance piglit api custom program program-build
           program-execute/[g-l]* program-execute-builtin/builtin-float-[ce]* --logs ${scratch}/conformance/piglit
   ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
+weftcl_add_test(bench/command COMMAND ${debian_python} ${CMAKE_CURRENT_SOURCE_DIR}/bench/bench_test.py
+  ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
