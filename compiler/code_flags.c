@@ -5,12 +5,19 @@
 #include <time.h>
 
 static const struct option options[] = {
-    {"kernel", required_argument, NULL, 'k'},   {"build", required_argument, NULL, 'b'},
-    {"isa", required_argument, NULL, 'i'},      {"width", required_argument, NULL, 'w'},
-    {"group", required_argument, NULL, 'g'},    {"extent", required_argument, NULL, 'e'},
-    {"promises", required_argument, NULL, 'p'}, {"handles", required_argument, NULL, 'h'},
-    {"plain", no_argument, NULL, 'P'},          {"verify", no_argument, NULL, 'v'},
-    {"time", no_argument, NULL, 't'},           {0},
+    {"kernel", required_argument, NULL, 'k'},
+    {"build", required_argument, NULL, 'b'},
+    {"isa", required_argument, NULL, 'i'},
+    {"width", required_argument, NULL, 'w'},
+    {"group", required_argument, NULL, 'g'},
+    {"extent", required_argument, NULL, 'e'},
+    {"promises", required_argument, NULL, 'p'},
+    {"handles", required_argument, NULL, 'h'},
+    {"plain", no_argument, NULL, 'P'},
+    {"check", no_argument, NULL, 'C'},
+    {"verify", no_argument, NULL, 'v'},
+    {"time", no_argument, NULL, 't'},
+    {0},
 };
 
 static bool read_numbers(char *text, uint32_t *numbers, size_t count, uint32_t fallback) {
@@ -33,6 +40,7 @@ static bool take_option(HelperRequest *request, bool *is_timed, int option) {
     case 'p': return read_numbers(optarg, &code->variant.promises, 1, 0);
     case 'h': return read_numbers(optarg, code->variant.handles, WEFT_SPECIALISED_HANDLES, 0);
     case 'P': code->is_plain = true; return true;
+    case 'C': code->is_checked = true; return true;
     case 'v': code->verify = true; return true;
     case 't': *is_timed = true; return true;
     default: return false;
@@ -40,7 +48,7 @@ static bool take_option(HelperRequest *request, bool *is_timed, int option) {
 }
 
 bool read_code_flags(int argc, char **argv, HelperRequest *request, bool *is_timed) {
-    for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:p:h:Pvt", options, NULL)) != -1;)
+    for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:p:h:PCvt", options, NULL)) != -1;)
         if (!take_option(request, is_timed, option)) return false;
     return true;
 }

@@ -15,6 +15,7 @@
     "  -h, --handles A,B,...  image formats and sampler bits\n"                                                        \
     "  -b, --build OPTIONS    as for clBuildProgram\n"                                                                 \
     "  -P, --plain            for the plain executor\n"                                                                \
+    "  -C, --check            for check mode\n"                                                                        \
     "  -v, --verify           check the module after each pass\n"                                                      \
     "  -t, --time             print each step's processor time on standard error\n"
 #define DEFAULT_LEVEL "x86-64-v4"

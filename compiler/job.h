@@ -16,6 +16,7 @@ typedef struct JobOptions {
     bool is_debugged;        // with all that a debugger needs
     bool has_debug_information;
     const char *debug_folder; // for copies of the source; empty if there is none
+    bool is_checked;          // for check mode
     bool optimise;
     bool flush_subnormals;
     bool verify; // check the module after each pass
@@ -62,6 +63,7 @@ typedef struct Job {
     uint64_t state_size;
     Map wide_functions;
     ReportCounts report_counts;
+    LLVMValueRef check_tables;  // or null
     LLVMMetadataRef subprogram; // the kernel's description for debuggers, or null
     List moved_variables;
     uint64_t stack_size; // of a fibre

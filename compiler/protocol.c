@@ -122,6 +122,7 @@ static void carry_request(Wire *wire, void *record) {
     carry_flag(wire, &request->code.verify);
     carry_flag(wire, &request->code.is_plain);
     carry_flag(wire, &request->code.is_debugged);
+    carry_flag(wire, &request->code.is_checked);
 }
 
 static void carry_argument(Wire *wire, void *item) {

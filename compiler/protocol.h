@@ -42,6 +42,7 @@ typedef struct CodeOptions {
     bool verify;
     bool is_plain;    // for the plain executor, whatever the build options
     bool is_debugged; // as if built with -g -cl-opt-disable
+    bool is_checked;  // for check mode, on the plain executor
 } CodeOptions;
 
 typedef struct HelperRequest {

@@ -8,6 +8,6 @@ foreach(version 1_0 1_1 1_2 2_0 2_1 2_2)
 endforeach()
 target_link_libraries(weftcl_driver_options INTERFACE Threads::Threads ${CMAKE_DL_LIBS} m)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c check/*.c)
 add_library(weftcl_device OBJECT ${sources})
 target_link_libraries(weftcl_device PUBLIC weftcl_driver_options)

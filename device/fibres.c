@@ -53,7 +53,7 @@ static void suspend(WeftItem *item, WeftItemState state) {
 }
 
 static void await_group(WeftItem *item, uint32_t fences) {
-    (void)fences;
+    if (item->group->checker) check_reach_barrier(item->group->checker, item, fences);
     suspend(item, WEFT_ITEM_AWAITS_GROUP);
 }
 
@@ -120,11 +120,14 @@ static bool serve_lanes(Scheduler *scheduler, WeftItem *lanes, unsigned count) {
     }
     if (place == UINT64_MAX) return false;
     Exchange *calls[WEFT_MAX_WIDTH] = {0};
+    uint64_t met = 0;
     for (unsigned i = 0; i < count; i++) {
         if (lanes[i].state != WEFT_ITEM_AWAITS_LANES || lanes[i].place != place) continue;
         calls[i] = scheduler->exchanges[linear_id(&lanes[i])];
         lanes[i].state = WEFT_ITEM_READY;
+        met |= 1ull << i;
     }
+    if (scheduler->group.checker) check_meet_lanes(scheduler->group.checker, lanes, count, met);
     exchange_among(calls, scheduler->code->common.width);
     return true;
 }
@@ -140,6 +143,7 @@ static void run_sub_group(Scheduler *scheduler, WeftItem *lanes, unsigned count)
 // Needs all work-items to be at a barrier or finished. False if all are finished.
 static bool open_barrier(Scheduler *scheduler) {
     WeftGroup *group = &scheduler->group;
+    if (group->checker) check_open_barrier(group->checker);
     bool any_waits = false;
     for (WeftItem *item = group->items; item < group->items + group->item_count; item++) {
         if (item->state == WEFT_ITEM_FINISHED) continue;
@@ -195,20 +199,22 @@ uint64_t fibres_record_size(const WeftLaunch *launch) {
 uint64_t fibres_thread_limit(const WeftLaunch *launch) { return MOST_STACKS / most_items(launch); }
 
 bool fibres_run_groups(const WeftPlainCode *code, const WeftLaunch *launch, const WeftWorker *memory, Stacks *stacks,
-                       uint64_t first, uint64_t count) {
+                       Checker *checker, uint64_t first, uint64_t count) {
     if (!stacks_reserve(stacks, code->stack_size, most_items(launch))) return false;
     WeftItem *items = (WeftItem *)memory->private_memory;
     Scheduler scheduler = {
         .group = {.items = items,
                   .launch = *launch,
                   .worker = {memory->local_memory, memory->local_size, stacks->first, stacks->count * stacks->size, 0},
-                  .services = {await_group, await_lanes, count_poll, await_turn}},
+                  .services =
+                      {.barrier = await_group, .exchange = await_lanes, .poll = count_poll, .await_turn = await_turn}},
         .code = code,
         .stacks = stacks,
         .exchanges = (Exchange **)(items + most_items(launch)),
     };
     for (uint64_t number = first; number < first + count && !scheduler.lacked_memory; number++) {
         enter_group(&scheduler.group, number, code->common.width);
+        if (checker) check_enter_group(checker, &scheduler.group, number);
         run_group(&scheduler);
     }
     if (stacks->open_count > MOST_IDLE_STACKS) stacks_free(stacks);

@@ -1,6 +1,7 @@
 // The plain executor: runs work-groups with one fibre for each work-item that has to wait.
 #pragma once
 
+#include "device/check/check.h"
 #include "device/plain_abi.h"
 #include "device/stacks.h"
 
@@ -8,8 +9,9 @@
 uint64_t fibres_record_size(const WeftLaunch *launch);
 
 // Runs groups [first, first + count) in order. False if it found no memory for a stack, so that work is undone.
+// `checker` is NULL unless the code is for check mode.
 bool fibres_run_groups(const WeftPlainCode *code, const WeftLaunch *launch, const WeftWorker *memory, Stacks *stacks,
-                       uint64_t first, uint64_t count);
+                       Checker *checker, uint64_t first, uint64_t count);
 
 // How many threads may run this launch's groups at once.
 uint64_t fibres_thread_limit(const WeftLaunch *launch);

@@ -19,6 +19,7 @@ typedef struct Run {
     const Launch *launch;
     uint64_t first_tile; // of the range that the pool is given
     uint64_t private_offset, private_size;
+    Checker *checker; // or NULL
     bool is_timed;
     _Atomic uint64_t busy_nanoseconds;
     atomic_bool lacked_memory;
@@ -55,8 +56,8 @@ static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count
     first += run->first_tile;
     if (!(code->flags & WEFT_CODE_PLAIN))
         code->run(&launch->grid, &memory, first, count);
-    else if (!fibres_run_groups((const WeftPlainCode *)code, &launch->grid, &memory, &worker->fibre_stacks, first,
-                                count))
+    else if (!fibres_run_groups((const WeftPlainCode *)code, &launch->grid, &memory, &worker->fibre_stacks,
+                                run->checker, first, count))
         run->lacked_memory = true;
     if (flushes) cpu_restore_float_mode(mode);
     if (run->is_timed) atomic_fetch_add_explicit(&run->busy_nanoseconds, clock_now() - start, memory_order_relaxed);
@@ -89,11 +90,14 @@ static void spread_tiles(Run *run, Pool *pool, uint64_t tiles) {
 bool launch_run(Launch *launch, Pool *pool) {
     const WeftCode *code = launch->native->code;
     bool is_debugged = launch->native->is_debugged;
-    unsigned cores = is_debugged && !setting_has(SETTING_DEBUG_THREADS, "all") ? 1 : pool_thread_count(pool);
+    bool is_serial = launch->checked || (is_debugged && !setting_has(SETTING_DEBUG_THREADS, "all"));
+    unsigned cores = is_serial ? 1 : pool_thread_count(pool);
     uint64_t tiles = choose_tiles(&launch->grid, code, cores);
     Run run = {.launch = launch,
                .private_offset = WEFT_SLACK + roundup(launch->local_size, WEFT_ALIGNMENT) + WEFT_SLACK,
                .private_size = private_size_of_tile(&launch->grid, code)};
+    if (launch->checked && !(run.checker = check_begin(launch->checked, (const WeftPlainCode *)code, &launch->grid)))
+        return false;
     PrintfOutput output;
     printf_begin(&output, is_debugged);
     launch->grid.services = &output.services;
@@ -102,6 +106,7 @@ bool launch_run(Launch *launch, Pool *pool) {
     else
         pool_run_range(pool, tiles, tiles, run_tiles, &run);
     printf_end(&output);
+    if (run.checker) check_end(run.checker);
     launch->grid.services = NULL;
     return !run.lacked_memory;
 }

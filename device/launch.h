@@ -1,6 +1,7 @@
 // Runs a kernel's native code over a grid, on a pool's threads.
 #pragma once
 
+#include "device/check/check.h"
 #include "device/kernel_abi.h"
 #include "device/pool.h"
 
@@ -18,6 +19,7 @@ typedef struct Launch {
     WeftLaunch grid;
     NativeCode *native;
     uint64_t local_size;
+    const CheckedLaunch *checked; // if the code is for check mode
 } Launch;
 
 // The most work-items in a group whose items need this much private memory each. Zero if even one is too many.

@@ -1,6 +1,7 @@
 // What the driver and a kernel compiled for the plain executor agree on, beyond kernel_abi.h.
 #pragma once
 
+#include "device/check/abi.h"
 #include "device/kernel_abi.h"
 
 // What WEFT_CODE_SYMBOL is when its flags have WEFT_CODE_PLAIN. `common.run` is null.
@@ -10,6 +11,7 @@ typedef struct WeftPlainCode {
     // A power of two. A stack is aligned to its size and its last word points to the WeftItem that runs on it, so
     // that code and debuggers alike find the work-item from the stack pointer.
     uint64_t stack_size;
+    const WeftCheckTables *checks; // null unless the code is for check mode
 } WeftPlainCode;
 
 enum {
@@ -36,6 +38,7 @@ typedef struct WeftItem {
     uint64_t place;
     uint64_t state;      // WeftItemState
     void *stack_pointer; // while it waits, as cpu_switch_stack left it
+    uint64_t must_stop;  // in the debugger, for a fault that check mode has just reported
 } WeftItem;
 
 typedef enum WeftExchangeKind {
@@ -58,6 +61,7 @@ typedef struct WeftPlainServices {
     void (*poll)(WeftItem *item);
     // Returns once all earlier work-items are at a barrier or finished.
     void (*await_turn)(WeftItem *item);
+    WeftCheckServices check;
 } WeftPlainServices;
 
 struct WeftGroup {
@@ -67,4 +71,5 @@ struct WeftGroup {
     WeftLaunch launch;
     WeftWorker worker;
     WeftPlainServices services;
+    struct Checker *checker; // or null
 };

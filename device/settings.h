@@ -13,6 +13,8 @@
     X(TRACE, SETTING_IS_TEXT, "")                                                                                      \
     X(DEBUG, SETTING_IS_CHOICE, "0,1")                                                                                 \
     X(DEBUG_THREADS, SETTING_IS_CHOICE, "one,all")                                                                     \
+    X(CHECK, SETTING_IS_CHOICE, "0,1")                                                                                 \
+    X(ON_FAULT, SETTING_IS_LIST, "fail,stop")                                                                          \
     X(EXECUTOR, SETTING_IS_CHOICE, "fast,plain")                                                                       \
     X(WIDTH, SETTING_IS_CHOICE, "1,2,4,8,16,32,64")                                                                    \
     X(VERIFY, SETTING_IS_CHOICE, "on,off")                                                                             \
@@ -35,3 +37,9 @@ const char *setting_text(Setting setting);
 uint64_t setting_number(Setting setting, uint64_t fallback);
 // Whether `choice` was chosen or listed.
 bool setting_has(Setting setting, const char *choice);
+
+static inline bool setting_checks_kernels(void) { return setting_has(SETTING_CHECK, "1"); }
+// A stop at a fault is of little use without the kernel's variables.
+static inline bool setting_debugs_kernels(void) {
+    return setting_has(SETTING_DEBUG, "1") || (setting_checks_kernels() && setting_has(SETTING_ON_FAULT, "stop"));
+}

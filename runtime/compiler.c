@@ -66,7 +66,8 @@ HelperReply compiler_answer(HelperRequest request) {
     const Limits *limits = device_limits();
     request.instruction_set = limits->isa;
     request.code.sub_group_size = limits->sub_group_size;
-    request.code.is_debugged = setting_has(SETTING_DEBUG, "1");
+    request.code.is_debugged = setting_debugs_kernels();
+    request.code.is_checked = setting_checks_kernels();
     if (request.kind == REQUEST_KERNEL) request.code.width = limits->forced_width;
     request.code.verify = setting_has(SETTING_VERIFY, "on");
 

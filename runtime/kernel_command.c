@@ -1,6 +1,7 @@
 // A kernel command carries a copy of its arguments, so the kernel object can change or go as soon as it is enqueued.
 #include "runtime/kernel_command.h"
 
+#include "runtime/checked_launch.h"
 #include "runtime/error.h"
 #include "runtime/memory.h"
 #include "runtime/promises.h"
@@ -14,7 +15,7 @@ typedef struct KernelPayload {
     Launch launch;
     const Variants *variants;
     cl_context context;
-    unsigned char room[]; // for the argument block, at the next multiple of WEFT_ALIGNMENT
+    unsigned char room[]; // for the argument block, at the next multiple of WEFT_ALIGNMENT, and a CheckedLaunch
 } KernelPayload;
 
 static cl_int run_kernel(void *data, Pool *pool) {
@@ -45,7 +46,9 @@ static uint64_t place_local_arguments(cl_kernel kernel, const KernelDescription 
 cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *variants, const WeftLaunch *grid) {
     const KernelDescription *description = variants->description;
     Command *command;
-    size_t size = sizeof(KernelPayload) + WEFT_ALIGNMENT + description->argument_block_size;
+    size_t block_size = roundup(description->argument_block_size, alignof(CheckedLaunch));
+    size_t size = sizeof(KernelPayload) + WEFT_ALIGNMENT + block_size;
+    if (variants->is_checked) size += checked_launch_size(description);
     TRY(command_create(request, &kernel_command, size, 1 + description->argument_count, &command));
     KernelPayload *payload = command_payload(command);
     payload->variants = variants;
@@ -60,6 +63,8 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
     unsigned char *block = payload->room + -(uintptr_t)payload->room % WEFT_ALIGNMENT;
     memcpy(block, kernel->argument_block, description->argument_block_size);
     payload->launch.local_size = place_local_arguments(kernel, description, block);
+    payload->launch.checked =
+        variants->is_checked ? describe_checked_launch(block + block_size, kernel, description, block) : NULL;
     payload->launch.grid = *grid;
     payload->launch.grid.arguments = block;
     payload->launch.grid.variables = variants->module->variables.symbol;

@@ -46,8 +46,9 @@ static bool make_variants(Module *module) {
         Variants *variants = &module->variants[i];
         variants->module = module;
         variants->description = &module->reply.kernels[i];
-        variants->is_debugged = variants->description->is_debugged || setting_has(SETTING_DEBUG, "1");
-        variants->is_plain = variants->is_debugged || setting_has(SETTING_EXECUTOR, "plain");
+        variants->is_debugged = variants->description->is_debugged || setting_debugs_kernels();
+        variants->is_checked = setting_checks_kernels();
+        variants->is_plain = variants->is_debugged || variants->is_checked || setting_has(SETTING_EXECUTOR, "plain");
     }
     return module->variants != NULL;
 }

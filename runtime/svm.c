@@ -75,12 +75,17 @@ void svm_free(cl_context context, void *pointer) {
         report_error(context, CL_INVALID_VALUE, "%p did not come from clSVMAlloc, or is already freed", pointer);
 }
 
-size_t svm_bytes_from(const void *pointer) {
+AddressRange svm_allocation_around(uintptr_t address) {
     object_lock(&allocations);
-    const Allocation *allocation = find_around(pointer);
-    size_t size = allocation ? allocation->size - ((uintptr_t)pointer - allocation->start) : 0;
+    const Allocation *allocation = find_around((const void *)address);
+    AddressRange range = allocation ? (AddressRange){allocation->start, allocation->size} : (AddressRange){0};
     object_unlock(&allocations);
-    return size;
+    return range;
+}
+
+size_t svm_bytes_from(const void *pointer) {
+    AddressRange range = svm_allocation_around((uintptr_t)pointer);
+    return range.size ? range.size - ((uintptr_t)pointer - range.start) : 0;
 }
 
 static cl_int run_free(void *payload, Pool *pool) {

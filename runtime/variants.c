@@ -81,7 +81,7 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
                              .kernel = variants->description->name,
                              .code = {.variant = compiled->variant, .is_plain = variants->is_plain}};
     char debug_folder[PATH_MAX];
-    if (variants->is_debugged || variants->description->has_debug_information) {
+    if (variants->is_debugged || (variants->description->has_debug_information && !variants->is_checked)) {
         debug_folder_find(debug_folder);
         request.debug_folder = debug_folder;
     }

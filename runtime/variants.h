@@ -19,7 +19,7 @@ typedef struct CompiledVariant {
 typedef struct Variants {
     struct Module *module;
     const KernelDescription *description;
-    bool is_debugged;
+    bool is_debugged, is_checked;
     bool is_plain; // so that the general variant serves all launches
     // Filled from the front and never changed, so launches read it without a lock. The last is the general variant.
     CompiledVariant *_Atomic compiled[VARIANT_LIMIT + 1];

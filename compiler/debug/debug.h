@@ -4,7 +4,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/job.h"
 
-// For either executor, first of all.
+// For either executor.
 void place_sources(Job *job);
 void hide_kernel_stubs(Job *job);
 

@@ -30,13 +30,14 @@ static HelperStatus open_job(const HelperRequest *request, Job *job) {
     if (!load_kernel(job->module, job->kernel)) return HELPER_BAD_BITCODE;
 
     bool is_debugged = request->code.is_debugged || is_built_for_debugging(job->kernel);
-    bool is_plain = request->code.is_plain || is_debugged;
+    bool is_plain = request->code.is_plain || request->code.is_checked || is_debugged;
     job->options = (JobOptions){
         .variant = request->code.variant,
         .width = request->code.width,
         .sub_group_size = request->code.sub_group_size,
         .is_plain = is_plain,
         .is_debugged = is_debugged,
+        .is_checked = request->code.is_checked,
         .has_debug_information = has_effect(job->kernel, EFFECT_DEBUG_INFORMATION),
         .debug_folder = request->debug_folder ? request->debug_folder : "",
         .optimise = !is_plain && !has_effect(job->kernel, EFFECT_NO_OPTIMISATION),

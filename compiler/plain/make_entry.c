@@ -38,7 +38,7 @@ static void internalise(Value symbol) {
 }
 
 // A backtrace then shows the kernel once, under its own name.
-static void drop_stub(Job *job) {
+void drop_stub(Job *job) {
     Value body = kernel_body(job->kernel);
     if (body == job->kernel || LLVMGlobalGetValueType(body) != LLVMGlobalGetValueType(job->kernel)) return;
     set_name(job->kernel, "");
@@ -47,9 +47,9 @@ static void drop_stub(Job *job) {
 }
 
 void make_entry(Job *job) {
-    drop_stub(job);
     FOR_EACH_FUNCTION (function, job->module) internalise(function);
-    FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(job->module), LLVMGetNextGlobal) internalise(variable);
+    FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(job->module), LLVMGetNextGlobal)
+        if (variable != job->check_tables) internalise(variable);
     Type type = LLVMFunctionType(LLVMVoidTypeInContext(job->context), NULL, 0, false);
     Value entry = LLVMAddFunction(job->module, "__weft_run_item", type);
     LLVMPositionBuilderAtEnd(job->builder, LLVMAppendBasicBlockInContext(job->context, entry, ""));

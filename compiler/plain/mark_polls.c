@@ -7,12 +7,14 @@ static bool may_poll(Value access) {
     return (is_atomic(access) || LLVMGetVolatile(access)) && is_used(access);
 }
 
+void mark_poll(Builder b, Value instruction) {
+    if (!may_poll(instruction)) return;
+    position_before(b, instruction);
+    build_service_call(b, offsetof(WeftPlainServices, poll), LLVMVoidTypeInContext(LLVMGetBuilderContext(b)), NULL, 0);
+}
+
 void mark_polls(Job *job) {
+    if (job->options.is_checked) return; // its polls were marked along with its checks
     FOR_EACH_FUNCTION (function, job->module)
-        FOR_EACH_INSTRUCTION (instruction, function) {
-            if (!may_poll(instruction)) continue;
-            position_before(job->builder, instruction);
-            build_service_call(job->builder, offsetof(WeftPlainServices, poll), LLVMVoidTypeInContext(job->context),
-                               NULL, 0);
-        }
+        FOR_EACH_INSTRUCTION (instruction, function) mark_poll(job->builder, instruction);
 }

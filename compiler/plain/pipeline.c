@@ -1,5 +1,6 @@
 // From a kernel in portable bitcode to a function that runs one work-item. This is the oracle for the fast path, so
 // the two share only the passes that give OpenCL C its meaning.
+#include "compiler/check/check.h"
 #include "compiler/debug/debug.h"
 #include "compiler/passes/link_builtins.h"
 #include "compiler/passes/lower_printf.h"
@@ -39,14 +40,16 @@ static void write_report(Job *job) {
 
 #define PASS(name) {#name, name}
 const Pass plain_pipeline[] = {
-    PASS(place_sources),
     PASS(hide_kernel_stubs),
     PASS(retarget),
+    PASS(drop_stub),
+    PASS(link_builtins),
+    PASS(instrument),
+    PASS(place_sources),
     PASS(lower_printf),
     PASS(note_moved_variables),
     PASS(place_program_variables),
     PASS(place_local_variables),
-    PASS(link_builtins),
     PASS(make_entry),
     PASS(inline_accessors),
     PASS(show_results),

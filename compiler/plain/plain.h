@@ -9,11 +9,15 @@
 // In their order, ending with a null name.
 extern const Pass plain_pipeline[];
 
+void drop_stub(Job *job);
 void make_entry(Job *job);
 void number_places(Job *job);
 void mark_polls(Job *job);
 void define_primitives(Job *job);
 void size_stack(Job *job);
+
+// What mark_polls does to each instruction.
+void mark_poll(Builder b, Value instruction);
 
 // running_item.c. These serve any pass before size_stack.
 // The WeftItem that runs, and its WeftGroup.

@@ -43,7 +43,8 @@ static void export_code(Job *job, uint64_t stack_size) {
         LLVMConstNull(LLVMTypeOf(job->kernel)),     constant64(b, 0), constant64(b, 0), constant32(b, flags),
         constant32(b, job->options.sub_group_size), constant32(b, 0), constant32(b, 1)};
     Value fields[] = {LLVMConstStructInContext(job->context, common, COUNT_OF(common), false), job->kernel,
-                      constant64(b, (int64_t)stack_size)};
+                      constant64(b, (int64_t)stack_size),
+                      job->check_tables ? job->check_tables : LLVMConstNull(pointer_type(b, SPACE_PRIVATE))};
     Value record = LLVMConstStructInContext(job->context, fields, COUNT_OF(fields), false);
     Value code = LLVMAddGlobal(job->module, LLVMTypeOf(record), WEFT_CODE_SYMBOL);
     LLVMSetInitializer(code, record);

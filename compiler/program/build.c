@@ -21,7 +21,7 @@ static LLVMModuleRef translate_again(Translation translation, FILE *log) {
 HelperStatus build_source(const HelperRequest *request, bool with_names, HelperReply *reply, FILE *log) {
     BuildOptions options;
     if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
-    if (request->code.is_debugged) options.effects |= EFFECT_DEBUG_INFORMATION;
+    if (request->code.is_debugged || request->code.is_checked) options.effects |= EFFECT_DEBUG_INFORMATION;
     Translation translation = {
         .source = request->inputs[0],
         .headers = request->headers,

@@ -1,0 +1,104 @@
+// What a report quotes from the source: the text of lines, and the names of variables.
+#include "compiler/bridge/debug_info.h"
+#include "compiler/check/check.h"
+#include "compiler/debug/debug.h"
+#include "compiler/heap.h"
+
+#include <ctype.h>
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { LONGEST_QUOTATION = 160 };
+
+typedef struct Lines {
+    const char **starts;
+    size_t count;
+} Lines;
+
+static const char *text_of(const char *(*get)(LLVMMetadataRef, unsigned *), LLVMMetadataRef file) {
+    unsigned length = 0;
+    const char *text = get(file, &length);
+    return heap_text(length ? text : "", length);
+}
+
+static LLVMMetadataRef file_node_of(Value instruction) {
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+    return location ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
+}
+
+const char *file_of(Value instruction) {
+    return file_node_of(instruction) ? text_of(LLVMDIFileGetFilename, file_node_of(instruction)) : "";
+}
+
+typedef struct FileSearch {
+    const char *name, *text;
+} FileSearch;
+
+// The lines that a #line directive gives to a file may stand in any other.
+static void search_file(void *listener, LLVMMetadataRef node) {
+    FileSearch *search = listener;
+    if (search->text || LLVMGetMetadataKind(node) != LLVMDIFileMetadataKind) return;
+    search->text = unfold_lines(text_of(LLVMDIFileGetSource, node), text_of(LLVMDIFileGetFilename, node), search->name);
+}
+
+static const Lines *lines_of(Instrumenter *in, LLVMMetadataRef file) {
+    Lines *lines = map_get(&in->source_lines, file);
+    if (lines) return lines;
+    lines = ALLOCATE(&in->job->arena, Lines, 1);
+    map_set(&in->job->arena, &in->source_lines, file, lines);
+    FileSearch search = {.name = text_of(LLVMDIFileGetFilename, file)};
+    search_file(&search, file);
+    if (!search.text) debug_list_nodes(in->job->module, search_file, &search);
+    for (const char *line = search.text; line && *line; line = strchr(line, '\n') + 1)
+        APPEND(lines->starts, lines->count, line);
+    return lines;
+}
+
+const char *line_text_of(Instrumenter *in, Value instruction) {
+    unsigned number = LLVMGetDebugLocLine(instruction);
+    const Lines *lines = number && file_node_of(instruction) ? lines_of(in, file_node_of(instruction)) : NULL;
+    if (!lines || number > lines->count) return "";
+    const char *line = lines->starts[number - 1];
+    line += strspn(line, " \t");
+    size_t whole = strcspn(line, "\r\n"), length = MIN(whole, LONGEST_QUOTATION);
+    // The cut falls between two characters of UTF-8, and nothing in the text can steer a terminal.
+    while (length && length < whole && (line[length] & 0xc0) == 0x80) length--;
+    char *text = heap_format("%.*s%s", (int)length, line, length < whole ? " ..." : "");
+    for (char *at = text; *at; at++)
+        if (iscntrl((unsigned char)*at)) *at = ' ';
+    return text;
+}
+
+static void name_variable(Instrumenter *in, Value variable, LLVMMetadataRef description) {
+    enum { NAME_OPERAND = 1 };
+    Value name = operand(LLVMMetadataAsValue(in->job->context, description), NAME_OPERAND);
+    unsigned length = 0;
+    const char *text = name ? LLVMGetMDString(name, &length) : NULL;
+    if (text && variable) map_set(&in->job->arena, &in->variable_names, variable, heap_text(text, length));
+}
+
+static void name_global(Instrumenter *in, Value variable) {
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
+        if (LLVMGetMetadataKind(node) == LLVMDIGlobalVariableExpressionMetadataKind)
+            name_variable(in, variable, LLVMDIGlobalVariableExpressionGetVariable(node));
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
+void find_variable_names(Instrumenter *in) {
+    FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(in->job->module), LLVMGetNextGlobal) name_global(in, variable);
+    FOR_EACH_FUNCTION (function, in->job->module)
+        FOR_EACH_INSTRUCTION (instruction, function)
+            FOR_EACH_LINKED (LLVMDbgRecordRef, record, LLVMGetFirstDbgRecord(instruction), LLVMGetNextDbgRecord)
+                if (LLVMDbgRecordGetKind(record) == LLVMDbgRecordDeclare)
+                    name_variable(in, LLVMDbgVariableRecordGetValue(record, 0),
+                                  LLVMDbgVariableRecordGetVariable(record));
+}
+
+const char *variable_name(const Instrumenter *in, Value variable) {
+    const char *name = map_get(&in->variable_names, variable);
+    return name ? name : "";
+}

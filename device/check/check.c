@@ -1,0 +1,52 @@
+// The life of a checked launch.
+#include "device/allocate.h"
+#include "device/check/report.h"
+
+#include <string.h>
+
+static void destroy(Checker *checker) {
+    shadow_free(&checker->shadow);
+    deallocate(checker->findings);
+    deallocate(checker->published);
+    deallocate(checker->item_states);
+    deallocate(checker->spare);
+    deallocate(checker->objects);
+    deallocate(checker);
+}
+
+static uint64_t volume(const uint64_t size[3]) { return size[0] * size[1] * size[2]; }
+
+Checker *check_begin(const CheckedLaunch *launch, const WeftPlainCode *code, const WeftLaunch *grid) {
+    Checker *checker = allocate(sizeof *checker);
+    if (!checker) return NULL;
+    checker->launch = launch;
+    checker->code = code;
+    checker->tables = code->checks;
+    checker->grid = grid;
+    checker->now = 1;
+    checker->group_capacity = (uint32_t)volume(grid->group_size);
+    checker->is_exhausted = volume(grid->group_count) > UINT32_MAX / checker->group_capacity;
+    checker->objects = allocate_array(checker->tables->object_count, sizeof(Object));
+    checker->spare = allocate_aligned(WEFT_ALIGNMENT, checker->tables->largest_access);
+    checker->item_states = allocate_array(checker->group_capacity, sizeof(ItemState));
+    checker->published = allocate_array(checker->is_exhausted ? 0 : volume(grid->group_count), sizeof(uint32_t));
+    if (checker->objects && checker->spare && checker->item_states && checker->published) return checker;
+    destroy(checker);
+    return NULL;
+}
+
+void check_enter_group(Checker *checker, WeftGroup *group, uint64_t number) {
+    checker->group = group;
+    group->checker = checker;
+    group->services.check = check_services;
+    if (number == 0) place_objects(checker);
+    tick(checker);
+    checker->group_state =
+        (GroupState){.first_item = (uint32_t)number * checker->group_capacity, .start = checker->now};
+    memset(checker->item_states, 0, group->item_count * sizeof(ItemState));
+}
+
+void check_end(Checker *checker) {
+    report_summary(checker);
+    destroy(checker);
+}

@@ -1,0 +1,108 @@
+// The objects that a launch may touch: where they lie, and which one an address belongs to.
+#include "device/check/checker.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+static Object describe_argument(const Checker *checker, const CheckedArgument *argument) {
+    Object object = {argument->range, "argument", NULL, SPACE_GLOBAL, true, argument->is_read_only, true};
+    switch (argument->kind) {
+    case CHECKED_BUFFER: break;
+    case CHECKED_LOCAL:
+        object.role = "local argument";
+        object.space = SPACE_LOCAL;
+        object.range.start += (uintptr_t)checker->group->worker.local_memory;
+        break;
+    case CHECKED_POINTER:
+        if (!argument->range.start) break;
+        object.role = "the shared allocation of argument";
+        object.range = checker->launch->find_allocation(argument->range.start);
+        object.is_known = object.range.size != 0;
+        break;
+    default: object.is_known = false;
+    }
+    return object;
+}
+
+static Object describe_object(const Checker *checker, uint64_t number) {
+    const WeftObject *listed = &checker->tables->objects[number];
+    AddressRange range = {listed->position, listed->size};
+    switch (listed->kind) {
+    case WEFT_OBJECT_PRIVATE: return (Object){range, "private variable", .space = SPACE_PRIVATE, .is_known = true};
+    case WEFT_OBJECT_LOCAL:
+        range.start += (uintptr_t)checker->group->worker.local_memory;
+        return (Object){range, "local variable", .space = SPACE_LOCAL, .is_known = true, .is_watched = true};
+    case WEFT_OBJECT_SHARED:
+        range.start += (uintptr_t)checker->grid->variables;
+        return (Object){range, "program variable", .space = SPACE_GLOBAL, .is_known = true, .is_watched = true};
+    case WEFT_OBJECT_CONSTANT:
+        return (Object){range, "constant", .space = SPACE_GLOBAL, .is_known = true, .is_read_only = true};
+    default: return describe_argument(checker, &checker->launch->arguments[number - WEFT_FIRST_ARGUMENT]);
+    }
+}
+
+static bool overlap(AddressRange a, AddressRange b) { return a.start < b.start + b.size && b.start < a.start + a.size; }
+
+static bool may_be_written(const Checker *checker, AddressRange range) {
+    for (uint64_t i = WEFT_FIRST_ARGUMENT; i < checker->tables->object_count; i++)
+        if (checker->tables->objects[i].kind == WEFT_OBJECT_ARGUMENT && overlap(checker->objects[i].range, range))
+            return true;
+    return false;
+}
+
+void place_objects(Checker *checker) {
+    const WeftCheckTables *tables = checker->tables;
+    for (uint64_t i = WEFT_FIRST_ARGUMENT; i < tables->object_count; i++) {
+        checker->objects[i] = describe_object(checker, i);
+        checker->objects[i].name = tables->objects[i].name;
+    }
+    // A buffer that nothing writes has no races, and most reads are of such buffers.
+    for (uint64_t i = WEFT_FIRST_ARGUMENT; i < tables->object_count; i++)
+        if (tables->objects[i].kind == WEFT_OBJECT_INPUT &&
+            checker->launch->arguments[i - WEFT_FIRST_ARGUMENT].kind == CHECKED_BUFFER)
+            checker->objects[i].is_watched = may_be_written(checker, checker->objects[i].range);
+}
+
+// Of several buffers around the address, one that allows the most.
+static const Object *find_listed(const Checker *checker, uintptr_t address) {
+    const Object *found = NULL;
+    for (const Object *object = checker->objects; object < checker->objects + checker->tables->object_count; object++) {
+        if (!object->is_known || object->space == SPACE_PRIVATE || !range_holds(object->range, address, 1)) continue;
+        if (!found || found->is_read_only > object->is_read_only ||
+            (found->is_read_only == object->is_read_only && object->range.size > found->range.size))
+            found = object;
+    }
+    return found;
+}
+
+static const Object *find_around(Checker *checker, uintptr_t address) {
+    const Object *listed = find_listed(checker, address);
+    if (listed) return listed;
+    if (!range_holds(checker->allocation.range, address, 1))
+        checker->allocation = (Object){checker->launch->find_allocation(address), "a shared allocation",
+                                       .space = SPACE_GLOBAL, .is_known = true, .is_watched = true};
+    return checker->allocation.range.size ? &checker->allocation : NULL;
+}
+
+static bool is_mapped(Checker *checker, uintptr_t address) {
+    uintptr_t page = address & -(uintptr_t)getpagesize();
+    if (!page || (page != checker->host_page && mincore((void *)page, 1, &(unsigned char){0}))) return false;
+    checker->host_page = page;
+    return true;
+}
+
+const Object *find_object(Checker *checker, uintptr_t address, uintptr_t first_seen) {
+    static const Object stack = {{0, UINT64_MAX}, "private memory", .space = SPACE_PRIVATE};
+    static const Object host = {{0, UINT64_MAX}, "the host's memory", .space = SPACE_GLOBAL, .is_watched = true};
+    const WeftWorker *worker = &checker->group->worker;
+    if (range_holds((AddressRange){(uintptr_t)worker->private_memory, worker->private_size}, address, 1)) {
+        bool is_own = (address ^ (uintptr_t)&worker) < checker->code->stack_size && address > (uintptr_t)&worker;
+        return is_own ? &stack : NULL;
+    }
+    // A pointer may have been stored while it was just outside its object, so the address itself has the first say.
+    const Object *object = find_around(checker, address);
+    if (!object && first_seen) object = find_around(checker, first_seen);
+    if (object) return object;
+    // With fine-grained system sharing, a kernel may follow any pointer of the host's.
+    return is_mapped(checker, address) ? &host : NULL;
+}

@@ -1,0 +1,210 @@
+// The wording of reports. Standard error stays locked from a report's heading to its last line.
+#include "device/check/report.h"
+
+#include "device/allocate.h"
+#include "device/check/consequences.h"
+#include "device/log.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SAY(...) (void)fprintf(stderr, __VA_ARGS__)
+
+// A fault that this launch was the first to meet.
+typedef struct Finding {
+    const WeftSpot *spot;
+    Fault fault;
+    uint64_t repeats;
+} Finding;
+
+static const char *const fault_names[] = {
+    [FAULT_BOUNDS] = "access out of bounds",
+    [FAULT_NULL] = "access through a null pointer",
+    [FAULT_ALIGNMENT] = "misaligned access",
+    [FAULT_READ_ONLY] = "write to read-only memory",
+    [FAULT_UNINITIALISED] = "read of uninitialised local memory",
+    [FAULT_RACE] = "data race",
+    [FAULT_IMAGE] = "write outside an image",
+    [FAULT_BARRIER] = "divergent barrier",
+    [FAULT_DIVISION] = "integer division by zero",
+};
+
+static WeftSpot *spot_of(const Checker *checker, uint32_t site) {
+    return &checker->tables->spots[checker->tables->sites[site].spot];
+}
+
+static bool is_repeat(Checker *checker, WeftSpot *spot, Fault fault) {
+    if (atomic_fetch_or(&spot->reported, 1u << fault) & 1u << fault) {
+        for (size_t i = 0; i < checker->finding_count; i++)
+            checker->findings[i].repeats += checker->findings[i].spot == spot && checker->findings[i].fault == fault;
+        return true;
+    }
+    Finding *findings = reallocate_array(checker->findings, checker->finding_count + 1, sizeof *findings);
+    if (!findings) return false;
+    findings[checker->finding_count++] = (Finding){spot, fault, 0};
+    checker->findings = findings;
+    return false;
+}
+
+static void say_position(const WeftSpot *spot) {
+    if (spot->line)
+        SAY("%s:%" PRIu32, spot->file, spot->line);
+    else
+        SAY("an unknown line");
+}
+
+static void say_spot(const Checker *checker, uint32_t site) {
+    const WeftSpot *spot = spot_of(checker, site);
+    SAY("    at ");
+    say_position(spot);
+    if (strcmp(spot->function, checker->launch->kernel) != 0) SAY(" in %s", spot->function);
+    SAY("%s%s\n", *spot->text ? ": " : "", spot->text);
+}
+
+static void say_ids(const Checker *checker, const char *label, const uint64_t ids[3]) {
+    SAY("%s", label);
+    for (uint32_t d = 0; d < checker->grid->dimensions; d++) SAY("%s%" PRIu64, d ? ", " : " (", ids[d]);
+    SAY(")");
+}
+
+// By its number, since its group may be long gone.
+static void say_item(const Checker *checker, uint64_t group_number, uint64_t index) {
+    const WeftLaunch *grid = checker->grid;
+    uint64_t global[3], local[3], group[3];
+    for (int d = 0; d < 3; d++) {
+        group[d] = group_number % grid->group_count[d];
+        group_number /= grid->group_count[d];
+        uint64_t start = group[d] * grid->group_size[d], left = grid->global_size[d] - start;
+        uint64_t size = left < grid->group_size[d] ? left : grid->group_size[d];
+        local[d] = index % size;
+        index /= size;
+        global[d] = grid->global_offset[d] + start + local[d];
+    }
+    say_ids(checker, "work-item", global);
+    say_ids(checker, ", local id", local);
+    say_ids(checker, " in group", group);
+}
+
+static void say_running_item(const Checker *checker, const WeftItem *item) {
+    const uint64_t *id = item->group->id, *count = checker->grid->group_count;
+    say_item(checker, id[0] + count[0] * (id[1] + count[1] * id[2]), index_in_group(item));
+}
+
+// False for a repeat. Otherwise says who did the deed and where, and end_report must follow.
+static bool begin_report(Checker *checker, Fault fault, const char *deed, const WeftItem *item, uint32_t site) {
+    if (is_repeat(checker, spot_of(checker, site), fault)) return false;
+    flockfile(stderr);
+    log_always("%s in kernel '%s'", fault_names[fault], checker->launch->kernel);
+    SAY("  %s by ", deed);
+    say_running_item(checker, item);
+    SAY("\n");
+    say_spot(checker, site);
+    return true;
+}
+
+static void end_report(WeftItem *item) {
+    funlockfile(stderr);
+    draw_consequences(item);
+}
+
+static const char *deed_of(uint32_t flags, bool writes) {
+    if (flags & WEFT_SITE_ATOMIC) return writes ? "atomic write" : "atomic read";
+    return writes ? "write" : "read";
+}
+
+static bool begin_access_report(Checker *checker, Fault fault, const Access *access) {
+    return begin_report(checker, fault, deed_of(access->flags, access->flags & WEFT_SITE_WRITES), access->item,
+                        access->site);
+}
+
+static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
+
+static void say_target(const Access *access) {
+    const Object *object = access->object;
+    SAY("  %" PRIu64 " byte%s at ", access->size, plural(access->size));
+    if (!object || !object->is_known) {
+        SAY("address 0x%" PRIxPTR ", in %s\n", access->address, object ? object->role : "no buffer or variable");
+        return;
+    }
+    SAY("offset %" PRId64 " of %s", (int64_t)(access->address - object->range.start), object->role);
+    if (object->name && *object->name) SAY(" '%s'", object->name);
+    if (object->range.start)
+        SAY(", which has %" PRIu64 " byte%s\n", object->range.size, plural(object->range.size));
+    else
+        SAY(", which is null\n");
+}
+
+void report_access(Checker *checker, Fault fault, const Access *access) {
+    if (!begin_access_report(checker, fault, access)) return;
+    say_target(access);
+    if (fault == FAULT_ALIGNMENT)
+        SAY("  the type needs a multiple of %" PRIu32 "\n", checker->tables->sites[access->site].alignment);
+    end_report(access->item);
+}
+
+void report_race(Checker *checker, const Access *access, const Stamp *rival, bool rival_writes) {
+    if (!begin_access_report(checker, FAULT_RACE, access)) return;
+    SAY("  %s by ", deed_of(checker->tables->sites[rival->site].flags, rival_writes));
+    say_item(checker, rival->item / checker->group_capacity, rival->item % checker->group_capacity);
+    SAY("\n");
+    say_spot(checker, rival->site);
+    say_target(access);
+    end_report(access->item);
+}
+
+static const char *name_of_image(const Checker *checker, const WeftImage *image) {
+    for (uint64_t i = WEFT_FIRST_ARGUMENT; i < checker->tables->object_count; i++)
+        if (checker->objects[i].range.start == (uintptr_t)image) return checker->objects[i].name;
+    return "";
+}
+
+void report_image_write(Checker *checker, WeftItem *item, uint32_t site, const WeftImage *image, const int32_t at[3]) {
+    if (!begin_report(checker, FAULT_IMAGE, "write", item, site)) return;
+    uint32_t size[] = {image->width, image->height, image->depth * image->layers};
+    int dimensions = size[2] > 1 || at[2] ? 3 : 2;
+    SAY("  pixel");
+    for (int d = 0; d < dimensions; d++) SAY("%s%" PRId32, d ? ", " : " (", at[d]);
+    SAY(") of argument '%s', which has", name_of_image(checker, image));
+    for (int d = 0; d < dimensions; d++) SAY("%s%" PRIu32, d ? " x " : " ", size[d]);
+    SAY(" pixels\n");
+    end_report(item);
+}
+
+void report_barrier(Checker *checker, WeftItem *item, const Attendance *attendance) {
+    uint32_t site = state_of(checker, item)->site, other_site = state_of(checker, attendance->absentee)->site;
+    if (!begin_report(checker, FAULT_BARRIER, "reached", item, site)) return;
+    SAY("  only %" PRIu32 " of the %s's %" PRIu32 " work-items came; ", attendance->count, attendance->team,
+        attendance->size);
+    say_running_item(checker, attendance->absentee);
+    if (attendance->absentee->state == WEFT_ITEM_FINISHED) {
+        SAY(" has finished\n");
+    } else if (state_of(checker, attendance->absentee)->is_announced ||
+               attendance->absentee->state == WEFT_ITEM_AWAITS_GROUP) {
+        SAY(" waits%s\n", other_site == site ? " in another call" : "");
+        say_spot(checker, other_site);
+    } else {
+        SAY(" has gone past\n");
+    }
+    end_report(item);
+}
+
+void report_division(Checker *checker, WeftItem *item, uint32_t site) {
+    if (begin_report(checker, FAULT_DIVISION, "division", item, site)) end_report(item);
+}
+
+void report_summary(const Checker *checker) {
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    for (const Finding *finding = checker->findings; finding < checker->findings + checker->finding_count; finding++) {
+        if (!finding->repeats) continue;
+        flockfile(stderr);
+        SAY("weftcl: the %s at ", fault_names[finding->fault]);
+        say_position(finding->spot);
+        SAY(" happened %" PRIu64 " more time%s in this launch\n", finding->repeats, plural(finding->repeats));
+        funlockfile(stderr);
+    }
+    if ((checker->is_exhausted || checker->shadow.is_full) && !atomic_flag_test_and_set(&has_warned))
+        log_always("a launch of kernel '%s' was too large to check all of it for races and uninitialised reads",
+                   checker->launch->kernel);
+}

@@ -1,0 +1,32 @@
+// Telling the user of faults. Each kind is reported once for a spot in the source, and its repeats are counted.
+#pragma once
+
+#include "device/check/checker.h"
+
+typedef enum Fault {
+    FAULT_NONE,
+    FAULT_BOUNDS,
+    FAULT_NULL,
+    FAULT_ALIGNMENT,
+    FAULT_READ_ONLY,
+    FAULT_UNINITIALISED,
+    FAULT_RACE,
+    FAULT_IMAGE,
+    FAULT_BARRIER,
+    FAULT_DIVISION,
+} Fault;
+
+// Who came to a barrier.
+typedef struct Attendance {
+    const char *team;
+    uint32_t size, count;
+    const WeftItem *absentee; // the first
+} Attendance;
+
+void report_access(Checker *checker, Fault fault, const Access *access);
+void report_race(Checker *checker, const Access *access, const Stamp *rival, bool rival_writes);
+void report_image_write(Checker *checker, WeftItem *item, uint32_t site, const WeftImage *image, const int32_t at[3]);
+void report_barrier(Checker *checker, WeftItem *item, const Attendance *attendance);
+void report_division(Checker *checker, WeftItem *item, uint32_t site);
+// When the launch ends: the repeats, and what could not be checked.
+void report_summary(const Checker *checker);

@@ -1,0 +1,76 @@
+// What instrumented code calls: the checks that need no history, and the origins of pointers in memory.
+#include "device/check/report.h"
+
+#include <string.h>
+
+// An address below this is a null pointer plus an offset.
+enum { NULL_REGION = 64 << 10 };
+
+static uintptr_t address_in(WeftOrigin origin) { return origin & ((1ull << WEFT_ORIGIN_ADDRESS_BITS) - 1); }
+
+// The offset counts too, since a buffer in the host's memory may start anywhere, and on another device it would not.
+static bool is_misaligned(const Access *access, uint32_t alignment) {
+    return access->address & (alignment - 1) && (access->address - access->object->range.start) & (alignment - 1);
+}
+
+static Fault judge(const Access *access, uint32_t alignment) {
+    const Object *object = access->object;
+    if (!object) return access->address < NULL_REGION ? FAULT_NULL : FAULT_BOUNDS;
+    if (!range_holds(object->range, access->address, access->size))
+        return object->range.start ? FAULT_BOUNDS : FAULT_NULL;
+    if (is_misaligned(access, alignment)) return FAULT_ALIGNMENT;
+    return access->flags & WEFT_SITE_WRITES && object->is_read_only ? FAULT_READ_ONLY : FAULT_NONE;
+}
+
+static void *check_access(WeftItem *item, uint32_t site, WeftOrigin origin, void *address, uint64_t size,
+                          const void *value) {
+    if (!size) return address;
+    Checker *checker = item->group->checker;
+    const WeftSite *listed = &checker->tables->sites[site];
+    const Object *object = &checker->objects[origin >> WEFT_ORIGIN_ADDRESS_BITS];
+    Object variable;
+    if (!object->is_known) {
+        object = find_object(checker, (uintptr_t)address, address_in(origin));
+    } else if (object->space == SPACE_PRIVATE) {
+        variable = *object;
+        variable.range.start = address_in(origin);
+        object = &variable;
+    }
+    Access access = {item, site, listed->flags, object, (uintptr_t)address, size, value};
+    Fault fault = judge(&access, listed->alignment);
+    if (fault != FAULT_NONE) {
+        report_access(checker, fault, &access);
+        return listed->flags & WEFT_SITE_COPIES ? NULL : memset(checker->spare, 0, size);
+    }
+    if (object->is_watched && !checker->is_exhausted) watch_access(checker, &access);
+    return address;
+}
+
+// An origin that another has pushed out, or whose pointer was overwritten as bytes, is merely unknown again.
+static StoredOrigin *stored_origin(const WeftItem *item, uint64_t slot) {
+    return &item->group->checker->origins[slot * GOLDEN_RATIO >> (64 - STORED_ORIGIN_BITS)];
+}
+
+static void leave_origin(WeftItem *item, uint64_t slot, uint64_t pointer, WeftOrigin origin) {
+    *stored_origin(item, slot) = (StoredOrigin){slot, pointer, origin};
+}
+
+static WeftOrigin find_origin(WeftItem *item, uint64_t slot, uint64_t pointer) {
+    const StoredOrigin *stored = stored_origin(item, slot);
+    return stored->slot == slot && stored->pointer == pointer ? stored->origin : address_in(pointer);
+}
+
+static void check_division(WeftItem *item, uint32_t site, uint32_t is_by_zero) {
+    if (is_by_zero) report_division(item->group->checker, item, site);
+}
+
+// The built-in itself skips such a write.
+static void check_image_write(WeftItem *item, uint32_t site, const void *handle, uint32_t x, uint32_t y, uint32_t z) {
+    const WeftImage *image = handle;
+    if (x >= image->width || y >= image->height || z >= image->depth * image->layers)
+        report_image_write(item->group->checker, item, site, image, (int32_t[]){(int32_t)x, (int32_t)y, (int32_t)z});
+}
+
+const WeftCheckServices check_services = {
+    check_access, leave_origin, find_origin, check_division, check_image_write, note_fence, note_approach, note_move,
+};
