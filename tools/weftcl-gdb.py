@@ -24,6 +24,10 @@ def is_kernel_code(place: gdb.Symtab_and_line) -> bool:
     return record is not None and record.symtab.objfile == source.objfile
 
 
+def is_in_kernel(point: gdb.Breakpoint) -> bool:
+    return any(is_kernel_code(gdb.find_pc_line(location.address)) for location in getattr(point, "locations", ()))
+
+
 def kernel_frames(frame: gdb.Frame | None) -> list[gdb.Frame]:
     """The frames of OpenCL C functions, from this one out to the kernel's."""
     frames = []
@@ -214,8 +218,7 @@ class Conditions:
         is_new = self.known.get(point.number) != point.condition and point.number not in self.pending
         self.known[point.number] = point.condition
         (self.pending.add if point.pending else self.pending.discard)(point.number)
-        places = (gdb.find_pc_line(location.address) for location in getattr(point, "locations", ()))
-        if is_new and "&&" in (point.condition or "") and any(map(is_kernel_code, places)):
+        if is_new and "&&" in (point.condition or "") and is_in_kernel(point):
             print(f"warning: breakpoint {point.number}: this gdb gets && wrong in OpenCL C. Write (A) & (B).")
 
     def change(self, point: gdb.Breakpoint, condition: str | None) -> None:
@@ -227,7 +230,7 @@ class Conditions:
 class Focus(gdb.Function):
     """Whether the work-item that is being stepped, or the host, is running.
 
-Stepping over a barrier runs the rest of the group. For that long, this is a condition of every breakpoint."""
+Stepping over a barrier runs the rest of the group. For that long, this is a condition of the kernel's breakpoints."""
 
     def __init__(self) -> None:
         super().__init__("_weftcl_in_focus")
@@ -249,7 +252,7 @@ Stepping over a barrier runs the rest of the group. For that long, this is a con
         self.end()
         self.item = self.running_item()
         for point in gdb.breakpoints() if self.item else ():
-            if point.type != gdb.BP_BREAKPOINT or point.pending:
+            if point.type != gdb.BP_BREAKPOINT or not is_in_kernel(point):
                 continue
             self.changed.append((point, point.condition))
             self.conditions.change(point, f"$_weftcl_in_focus() ? ({point.condition or 1}) : 0")

@@ -35,3 +35,10 @@ for file in "$prefix"/lib/weftcl/{weftcl-compiler,builtins.lib}; do
     if run_example; then exit 1; fi
     mv hidden "$file"
 done
+
+# gdb loads the script with the driver, once it is told to trust the prefix.
+scripts=$scratch/$prefix/share/gdb/auto-load
+OCL_ICD_VENDORS="$scratch/$prefix/etc/OpenCL/vendors" gdb -nx -batch -iex "add-auto-load-scripts-directory $scripts" \
+    -iex "add-auto-load-safe-path $scripts" -ex 'set breakpoint pending on' -ex 'break clCreateContext' -ex run \
+    -ex 'help weftcl' --args "$example" edges.png | tee output
+grep -q '^weftcl items' output
