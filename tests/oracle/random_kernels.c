@@ -8,7 +8,7 @@ enum { BATCH = 10, DEFAULT_SEED_COUNT = 300 };
 
 // The lengths of the lists have no common factor, so every combination comes up. An instruction set is only a cap.
 static Settings settings_for(unsigned seed) {
-    static const char *const widths[] = {"", "8", "16", "4", "", "32", "2", "", "64", "1", ""};
+    static const char *const widths[] = {"", "8", "16", "4", "", "32", "2", "8", "", "64", "1", "4", ""};
     static const char *const sets[] = {"", "x86-64-v2", "x86-64-v3", "x86-64", ""};
     static const char *const options[] = {"", "", "", "", "", "", "-cl-opt-disable"};
     unsigned batch = seed / BATCH;

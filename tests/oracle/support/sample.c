@@ -39,16 +39,16 @@ static unsigned draw_traits(Deriver *deriver) {
         unsigned traits, percent;
     } odds[] = {{LOOPS, 60},
                 {JUMPS, 30},
-                {DIVISION, 20},
-                {WIDE, 20},
-                {REALS, 15},
-                {VECTORS, 20},
-                {ARRAYS, 20},
-                {STRUCTS, 12},
+                {DIVISION, 15},
+                {WIDE, 15},
+                {REALS, 10},
+                {VECTORS, 14},
+                {ARRAYS, 14},
+                {STRUCTS, 7},
                 {CELLS | OWNS_CELLS, 40},
                 {ATOMICS, 15},
-                {CALLS, 12},
-                {CURSORS, 25},
+                {CALLS, 8},
+                {CURSORS, 20},
                 {GROUPS, 20},
                 {ONE_DIMENSION, 55},
                 {GROUPS | BARRIERS | OWNS_LOCAL, 30},
@@ -71,7 +71,7 @@ static const struct {
      ""},
     {IN_KERNEL, "uint p = n, q = $digit, a = $(g|in[g]|n), b = $(in[g + 1]|0|g * 2), c = $(7|n - g|in[g + 2]);",
      "out[g] += a + $(3 * b + 5 * c + 7 * p + q|3 * b + 5 * c|3 * b);"},
-    {WIDE, "ulong w = $(g|n|(ulong)in[g] << 20);", "out[g] += w % 0xfffffffb;"},
+    {WIDE, "ulong w = $(g|n|(ulong)in[g] << 20);", "out[g] += w ^ w >> 31;"},
     {REALS, "float f = $(g|n|in[g] >> 20);", "out[g] += bits(f);"},
     {VECTORS, "$V v = vload$N(g, z), o = vload$N(n, (global const $E *)in);", "vstore$N(v + o + vload$N(g, z), g, z);"},
     {ARRAYS, "$scalar t[9];for (int k = 0; k < 9; k++) t[k] = $(k|in[g + k]|g * k);",
@@ -120,7 +120,7 @@ static void write_kernel(Deriver *deriver, FILE *to, unsigned traits, const char
                "$(|__attribute__((noinline)) )uint HELPER(uint a, uint b, uint *kept, $G g, uint total, uint n, "
                "global const uint *in) {uint c = *kept;$helper_body}");
     }
-    deriver->fuel = 2 + draw(deriver, 5);
+    deriver->fuel = 1 + draw(deriver, 5);
     fprintf(to, "kernel void k%u", sample->seed);
     derive(deriver, to, traits,
            "(global uint *out, global $X *x, global $X *y, global $E *z, global uint *sums, "
@@ -136,7 +136,7 @@ static void write_kernel(Deriver *deriver, FILE *to, unsigned traits, const char
 }
 
 Sample make_sample(unsigned seed, Parts *parts) {
-    static const unsigned lengths[] = {2, 2, 3, 3, 4, 4, 8, 16};
+    static const unsigned lengths[] = {2, 2, 2, 3, 3, 3, 4, 4, 4, 4, 8, 16};
     static const char *const id_types[] = {"int", "int", "uint", "uint", "size_t", "size_t", "long", "short"};
     Deriver deriver = {.state = (uint64_t)seed << 32, .parts = parts};
     parts->count = 0;
