@@ -8,7 +8,9 @@ enum { BATCH = 10, DEFAULT_SEED_COUNT = 300 };
 
 // The lengths of the lists have no common factor, so every combination comes up. An instruction set is only a cap.
 static Settings settings_for(unsigned seed) {
-    static const char *const widths[] = {"", "8", "16", "4", "", "32", "2", "8", "", "64", "1", "4", ""};
+    // The widest are rare, since they take several times as long to compile.
+    static const char *const widths[] = {"",  "8", "4", "16", "",  "2", "8",  "32", "4", "", "1", "8",
+                                         "2", "",  "4", "64", "8", "",  "16", "4",  "2", "", "8"};
     static const char *const sets[] = {"", "x86-64-v2", "x86-64-v3", "x86-64", ""};
     static const char *const options[] = {"", "", "", "", "", "", "-cl-opt-disable"};
     unsigned batch = seed / BATCH;
@@ -98,7 +100,7 @@ PROCESS_TEST(fast_path_agrees_with_plain_executor) {
         if (count > last - seed) count = last - seed + 1;
         failures += count_failures(seed, count, first == last);
     }
-    CHECK(!failures, "%u of %u kernels failed; ORACLE_SEEDS=SEED is_alone one", failures, last - first + 1);
+    CHECK(!failures, "%u of %u kernels failed; ORACLE_SEEDS=SEED reduces one", failures, last - first + 1);
     printf("%u kernels agree, of which %u were vectorised\n", last - first + 1, vectorised_count);
     CHECK(seeds || vectorised_count > DEFAULT_SEED_COUNT * 3 / 4, "too few kernels were vectorised");
 }

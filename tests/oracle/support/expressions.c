@@ -125,6 +125,11 @@ const Rule expression_rules[] = {
     {"index", 3, GROUPS, "$(l|l * 4 + 1|size - 1 - l|get_local_id(1) * 16 + get_local_id(0) % 16)"},
     {"index", 5, CURSORS, "i"},
 
+    {"edged", 0, 0, "0"},
+    {"edged", 4, 0, "clamp((int)g $(+|-) $digit, 0, (int)total - 1)$(| * 2| + n)"},
+    {"edged", 4, 0, "$((g + n) % total|(g ? g - 1 : total - 1)|(g + 1 < total ? g + 1 : g)|(g + n) & 63|g / 32)"},
+    {"edged", 1, 0, "$index"},
+
     {"neighbour", 0, 0, "0"},
     {"neighbour", 6, 0,
      "$(size - 1 - l|(l + 1) % size|(l + n) % size|l / 2|(l ? l - 1 : 0)|min((uint)l + 2, size - 1))"},

@@ -6,6 +6,9 @@
 const char sample_prelude[] =
     "#pragma OPENCL FP_CONTRACT OFF\n"
     "typedef struct { uchar tag; uint word; ushort halves[3]; uchar bytes[5]; ulong wide; ushort2 pair; } Record;\n"
+    "typedef struct { uchar bytes[3]; } Trio;\n"
+    "typedef struct { uchar bytes[7]; } Odd;\n"
+    "typedef union { ulong whole; ushort half_word; Trio trio; Odd odd; } Overlay;\n"
     "#define ZEROS {{0}}\n"
     "constant uint primes[] = {2, 3, 5, 7, 11, 13, 17, 19};\n"
     "uint bits(float f) { return f != f ? 1 : as_uint(f + 0.0f); }\n";
@@ -79,6 +82,7 @@ static const struct {
     {STRUCTS, "Record r[2] = ZEROS;r[1].word = g;r[0].halves[1] = in[g];",
      "for (int k = 0; k < 2; k++) out[g] = out[g] * 3 + r[k].tag + r[k].word + r[k].halves[n % 3] + "
      "r[k].bytes[g % 5] + r[k].wide + r[k].pair.y;"},
+    {STRUCTS, "Overlay m;m.whole = g;", "out[g] += m.whole ^ m.whole >> 32;"},
     {CURSORS, "int i = g;uint j = $(g|n);global const uint *cursor = in + $(g|n);",
      "out[g] += in[i] + in[j] + *cursor;"},
     {OWNS_LOCAL, "$(local $scalar s[128]|local $X *s = passed);s[l] = in[g];", "out[g] += s[l];"},
