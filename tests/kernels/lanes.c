@@ -202,6 +202,49 @@ TEST(a_hoisted_fact_need_not_hold_for_the_first_lane) {
     EXPECT_EACH(got, 64, want[i]);
 }
 
+// The same with a subtraction that cannot wrap in its branch, where the first lane's id is the constant 0.
+TEST(a_hoisted_subtraction_may_wrap_in_the_first_lane) {
+    const char *source = NOISY_KERNEL({
+        size_t l = get_local_id(0);
+        uint sum = 0;
+        for (uint k = 0; k < n; k++)
+            if (l >= n) sum += in[(l - n) * k];
+        out[get_global_id(0)] = sum;
+    });
+    cl_uint got[32];
+    run_on_noise(build_kernel(source, ""), (Range){.global = {32}, .local = {8}}, 3, got, sizeof got);
+    EXPECT_EACH(got, 32, i % 8 < 3 ? 0 : noise(0) + noise(i % 8 - 3) + noise(2 * (i % 8 - 3)));
+}
+
+// The structure travels as an integer of 56 bits.
+TEST(an_odd_sized_structure_moves_under_a_mask) {
+    const char *source = NOISY_KERNEL({
+        typedef struct {
+            uchar bytes[7];
+        } Odd;
+        union {
+            ulong whole;
+            Odd odd;
+        } overlay = {0};
+        size_t g = get_global_id(0);
+        if (in[g] & 1) overlay.odd = ((global const Odd *)in)[g];
+        ((global ulong *)out)[g] = overlay.whole;
+        if (in[g] & 2) ((global Odd *)(out + 64))[g] = overlay.odd;
+    });
+    struct {
+        cl_ulong wholes[32];
+        cl_uchar bytes[32 * 7];
+    } got;
+    cl_uint in[64];
+    cl_ulong want[32] = {0};
+    for (unsigned i = 0; i < 64; i++) in[i] = noise(i);
+    for (size_t g = 0; g < 32; g++)
+        if (in[g] & 1) memcpy(&want[g], (char *)in + 7 * g, 7);
+    run_on_noise(build_kernel(source, ""), (Range){.global = {32}}, 0, &got, sizeof got);
+    EXPECT_EACH(got.wholes, 32, want[i]);
+    EXPECT_EACH(got.bytes, 32 * 7, in[i / 7] & 2 ? want[i / 7] >> i % 7 * 8 : 0);
+}
+
 // Without mask registers, a masked store to local memory writes back what its idle lanes read: here, the next array.
 PROCESS_TEST(a_masked_store_spares_the_next_local_array, "WEFTCL_ISA=x86-64-v3") {
     start_opencl();
