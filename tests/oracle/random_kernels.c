@@ -4,7 +4,7 @@
 #include "tests/oracle/support/trial.h"
 
 // Seeds in one batch share a program and their settings.
-enum { BATCH = 10, DEFAULT_SEED_COUNT = 300 };
+enum { BATCH = 10, DEFAULT_SEED_COUNT = 300, PROGRESS_STEP = 500 };
 
 // The lengths of the lists have no common factor, so every combination comes up. An instruction set is only a cap.
 static Settings settings_for(unsigned seed) {
@@ -99,6 +99,9 @@ PROCESS_TEST(fast_path_agrees_with_plain_executor) {
         count = BATCH - seed % BATCH;
         if (count > last - seed) count = last - seed + 1;
         failures += count_failures(seed, count, first == last);
+        if ((seed + count) % PROGRESS_STEP) continue;
+        printf("Up to seed %u: %u failed\n", seed + count - 1, failures);
+        fflush(stdout);
     }
     CHECK(!failures, "%u of %u kernels failed; ORACLE_SEEDS=SEED reduces one", failures, last - first + 1);
     printf("%u kernels agree, of which %u were vectorised\n", last - first + 1, vectorised_count);

@@ -2,10 +2,12 @@
 #include "tests/oracle/support/trial.h"
 
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SECONDS_PER_SAMPLE = 120 };
+// Of processor time, so that a busy machine does not look like a hang.
+static const struct itimerval sample_limit = {.it_value.tv_sec = 30};
 
 static cl_program build_samples(const Sample *samples, unsigned count, const char *more_options) {
     const char *sources[count + 1];
@@ -54,7 +56,7 @@ static _Noreturn void run_in_child(const Sample *samples, unsigned count, Settin
     cl_program program = build_samples(samples, count, settings.is_reference ? "" : settings.options);
     cl_mem input = guarded_noise(INPUT_SIZE, 0);
     for (unsigned i = 0; i < count; i++) {
-        alarm(SECONDS_PER_SAMPLE);
+        setitimer(ITIMER_PROF, &sample_limit, NULL);
         run_sample(program, input, &samples[i], &outcomes[i]);
     }
     _exit(EXIT_SUCCESS);
