@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+STREAMS = "kernel_read_write/test_image_streams"
+
 
 @dataclass(frozen=True)
 class Suite:
@@ -30,6 +32,10 @@ def images(name: str, program: str, options: str = "", quick_options: str = "") 
     return Suite(f"images_{name}", f"images/{program}", options, quick_options)
 
 
+def sampled_reads(name: str, options: str, shapes: tuple[str, ...] = ("1Darray", "2D", "2Darray", "3D")) -> Suite:
+    return Suite(f"images_streams_{name}", f"images/{STREAMS}", f"read {options}", sub_tests=shapes)
+
+
 # "-w" is the suites' own quick mode, and "-[N]" thins its inputs further. The factors leave one buffer of inputs for
 # each function, which still starts with the special values.
 SUITES = [
@@ -41,7 +47,10 @@ SUITES = [
     Suite("allocations_single", "allocations/test_allocations", "single", "5%"),
     Suite("allocations_multiple", "allocations/test_allocations", "multiple", "5%"),
     plain("atomics"),
-    plain("c11_atomics", "-internalIterations 100"),
+    # Each way to reach an atomic multiplies the kernels, so only two sub-tests try them all.
+    plain("c11_atomics", "-internalIterations 100 -noGlobalVariables -noGenericAddressSpace"),
+    Suite("c11_atomics_all_pointers", "c11_atomics/test_c11_atomics", quick_options="-internalIterations 100",
+          sub_tests=("atomic_init", "atomic_load")),
     plain("events"),
     plain("profiling"),
     plain("printf"),
@@ -60,7 +69,13 @@ SUITES = [
     Suite("math_brute_force", "math_brute_force/test_bruteforce", quick_options="-w -[1024]"),
     images("info", "clGetInfo/test_cl_get_info"),
     images("methods", "kernel_image_methods/test_kernel_image_methods"),
-    images("streams", "kernel_read_write/test_image_streams"),
+    # Checking every format with every sampler in every shape takes the suite an hour. These cover each pair of them.
+    images("streams", STREAMS, quick_options="write read_write"),
+    sampled_reads("1d", "", ("1D",)),
+    sampled_reads("linear", "CL_FILTER_LINEAR UNNORMALIZED CL_ADDRESS_CLAMP", ("1Darray",)),
+    sampled_reads("unorm", "CL_BGRA CL_UNORM_INT8"),
+    sampled_reads("float", "CL_R CL_FLOAT"),
+    sampled_reads("integer", "CL_RG CL_SIGNED_INT16"),
     images("samplerless", "samplerlessReads/test_samplerless_reads"),
     images("copy", "clCopyImage/test_cl_copy_images"),
     images("fill", "clFillImage/test_cl_fill_images"),

@@ -1,13 +1,18 @@
 """Runs cases, each in its own process, and keeps a journal from which a run can resume."""
 
 import json
+import os
 import re
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from conformance.model import Case, Outcome, SetUpError
+
+# The driver compiles a kernel again at width 1 after a crash or a time-out, which would hide the fault behind a pass.
+COMPILER_GAVE_UP = "stayed scalar after"
 
 
 def require_weftcl() -> None:
@@ -46,17 +51,28 @@ class Journal:
         return self.log_path(case).read_text(errors="replace")
 
 
+def judge(case: Case, status: int | None, output: str, remarks: str) -> Outcome:
+    if status is None:
+        return Outcome.TIMEOUT
+    if status < 0:
+        return Outcome.CRASH
+    return Outcome.FAIL if status > 0 or COMPILER_GAVE_UP in remarks else case.judge(output)
+
+
 def run_case(case: Case, journal: Journal, time_limit: float) -> tuple[Outcome, float]:
+    """The log gets standard error after standard output, so that the driver's remarks break none of the case's lines."""
     journal.log_path(case).parent.mkdir(parents=True, exist_ok=True)
     start = time.monotonic()
-    try:
-        with journal.log_path(case).open("w") as log:
-            status = subprocess.call(case.command, cwd=case.folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
-                                     timeout=time_limit)
-    except subprocess.TimeoutExpired:
-        return Outcome.TIMEOUT, time_limit
-    outcome = Outcome.CRASH if status < 0 else Outcome.FAIL if status > 0 else case.judge(journal.log(case))
-    return outcome, time.monotonic() - start
+    with journal.log_path(case).open("w") as log, TemporaryFile("w+", errors="replace") as errors:
+        try:
+            status = subprocess.call(case.command, cwd=case.folder, env=os.environ | {"WEFTCL_LOG": "vectorise"},
+                                     stdin=subprocess.DEVNULL, stdout=log, stderr=errors, timeout=time_limit)
+        except subprocess.TimeoutExpired:
+            status = None
+        errors.seek(0)
+        output, remarks = journal.log(case), errors.read()
+        log.write(remarks)
+    return judge(case, status, output, remarks), time.monotonic() - start
 
 
 def run_cases(cases: list[Case], journal: Journal, jobs: int, time_limit: float) -> None:
