@@ -61,10 +61,12 @@ INLINE float quick_rsqrt(float x) {
 EXPONENTIALS_AND_LOGARITHMS(half_)
 EXPONENTIALS_AND_LOGARITHMS(native_)
 
-// half_sin and its kin have a bound on their relative error, but only up to 2^16.
-UNARY(half_sin, flip_sign(sine_of(reduce_moderate_angle(fabs(x))), sign_of(x)))
-UNARY(half_cos, cosine_of(reduce_moderate_angle(fabs(x))))
-UNARY(half_tan, flip_sign(tangent_of(reduce_moderate_angle(fabs(x))), sign_of(x)))
+// half_sin and its kin have a bound on their relative error, but only up to 2^16. Where the reduction breaks
+// down they must still give the sine of some angle, so it is zero there. x - x makes a NaN of an infinite angle.
+INLINE Angle limited_angle(float x) { return reduce_moderate_angle(fabs(x) < 0x1p22f ? fabs(x) : x - x); }
+UNARY(half_sin, flip_sign(sine_of(limited_angle(x)), sign_of(x)))
+UNARY(half_cos, cosine_of(limited_angle(x)))
+UNARY(half_tan, flip_sign(tangent_of(limited_angle(x)), sign_of(x)))
 UNARY(half_rsqrt, __weft_rsqrt_estimate(x))
 
 UNARY(native_sin, quick_sin(x))

@@ -62,3 +62,15 @@ PROCESS_TEST(without_fma, "WEFTCL_ISA=x86-64-v2") {
     check_both_precisions(false, 1);
     stop_opencl();
 }
+
+TEST(half_sines_of_any_finite_angle_are_in_range) {
+    static float got[SAMPLES];
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global float *out) {
+                                        float x = exp2(127.0f * get_global_id(0) / get_global_size(0));
+                                        out[get_global_id(0)] = hypot(half_sin(x), half_cos(x));
+                                    }),
+                                    "");
+    run_kernel(kernel, SAMPLES, 0, got, sizeof got);
+    for (size_t i = 0; i < SAMPLES; i++) CHECK(fabsf(got[i] - 1) < 0x1p-10F, "the radius at %zu is %a", i, got[i]);
+    OK(clReleaseKernel(kernel));
+}
