@@ -16,6 +16,9 @@ DECLARED_SKIP = re.compile(r"^SKIPPED \d+ of|^\w+ test (not supported|currently 
 # Many tests give up with a remark like these and then return success.
 GIVING_UP = re.compile(r"\bskip(ping|ped)?\b|\bunsupported\b|(not|n't) (yet )?(support|run\b|executed|available|test)"
                        r"|\bonly supports\b", re.IGNORECASE)
+# These concern only a part of a test that ran. The first is the driver's reason for an error that the test provoked.
+ASIDE = re.compile(r"^(cl\w+: CL_\w+: .*|Data type not supported : half|Skipping test as local_size is small.*)\n",
+                   re.MULTILINE)
 
 
 def judge(suite: Suite, output: str) -> Outcome:
@@ -26,7 +29,7 @@ def judge(suite: Suite, output: str) -> Outcome:
     passed = PASSED_TEST.search(output)
     if not passed:
         return Outcome.FAIL
-    last_remark = passed["body"].strip().rpartition("\n")[2]
+    last_remark = ASIDE.sub("", passed["body"]).strip().rpartition("\n")[2]
     if GIVING_UP.search(last_remark) or not re.search(suite.proof, passed["body"]):
         return Outcome.SKIP
     return Outcome.PASS
@@ -42,8 +45,9 @@ def list_sub_tests(program: Path) -> tuple[str, ...]:
 
 def cases_of(suite: Suite, program: Path, full: bool) -> list[Case]:
     options = suite.options.split() + ([] if full else suite.quick_options.split())
+    start = [str(program), *(["dropped"] if suite.drops_first_argument else [])]
     return [
-        Case(suite.name, name, " ".join(options), (str(program), name, *options), program.parent,
+        Case(suite.name, name, " ".join(options), (*start, name, *options), program.parent,
              partial(judge, suite), omitted=not full and bool(re.fullmatch(suite.omitted_when_quick, name)))
         for name in suite.sub_tests or list_sub_tests(program)
     ]

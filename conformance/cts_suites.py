@@ -14,6 +14,7 @@ class Suite:
     omitted_when_quick: str = ""  # A regular expression for the names of sub-tests.
     sub_tests: tuple[str, ...] = ()  # For a program whose --list does not show them.
     proof: str = ""  # For a program that skips in silence: a regular expression for what it prints when it does not.
+    drops_first_argument: bool = False  # Given only one name, such a program runs all its sub-tests.
 
 
 def conversion_names() -> tuple[str, ...]:
@@ -67,7 +68,7 @@ SUITES = [
     plain("contractions"),
     plain("half", "-w -[4096]"),
     Suite("math_brute_force", "math_brute_force/test_bruteforce", quick_options="-w -[1024]"),
-    images("info", "clGetInfo/test_cl_get_info"),
+    images("info", "clGetInfo/test_cl_get_info", quick_options="small_images"),
     images("methods", "kernel_image_methods/test_kernel_image_methods"),
     # Checking every format with every sampler in every shape takes the suite an hour. These cover each pair of them.
     images("streams", STREAMS, quick_options="write read_write"),
@@ -77,9 +78,9 @@ SUITES = [
     sampled_reads("float", "CL_R CL_FLOAT"),
     sampled_reads("integer", "CL_RG CL_SIGNED_INT16"),
     images("samplerless", "samplerlessReads/test_samplerless_reads"),
-    images("copy", "clCopyImage/test_cl_copy_images"),
-    images("fill", "clFillImage/test_cl_fill_images"),
-    images("read_write", "clReadWriteImage/test_cl_read_write_images"),
+    images("copy", "clCopyImage/test_cl_copy_images", quick_options="small_images"),
+    images("fill", "clFillImage/test_cl_fill_images", quick_options="small_images"),
+    images("read_write", "clReadWriteImage/test_cl_read_write_images", quick_options="small_images"),
     Suite("thread_dimensions", "thread_dimensions/test_thread_dimensions", quick_options="-w",
           omitted_when_quick=r"full_.*"),
     plain("mem_host_flags"),
@@ -88,7 +89,7 @@ SUITES = [
     Suite("multiple_device_context", "multiple_device_context/test_multiples"),
     plain("SVM"),
     plain("generic_address_space"),
-    plain("non_uniform_work_group"),
+    Suite("non_uniform_work_group", "non_uniform_work_group/test_non_uniform_work_group", drops_first_argument=True),
     plain("workgroups"),
     plain("subgroups"),
 ]

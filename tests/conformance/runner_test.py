@@ -31,6 +31,7 @@ CASES = {
     "gave_up_too": ("echo 'Device lacks images. Skipping test.'; echo", "skip"),
     "failing": ("echo 'wrong by 3'; exit 1", "fail"),
     "failing_inside": ("echo 'FAILED 1 of 2 sub-tests.'", "fail"),
+    "refused": ("echo 'clCreatePipe: CL_INVALID_OPERATION: pipes are not supported'", "pass"),
     "remarked_on": ("echo 'k: gathers are not supported' >&2", "pass"),
     "retried": ("[ $WEFTCL_LOG = vectorise ] && echo 'weftcl: k: stayed scalar after this error' >&2", "fail"),
     "left_early": ("exit 0", "fail"),
@@ -71,7 +72,7 @@ class RunnerTest(unittest.TestCase):
         self.run_runner("--record", "-j2", status=1)
         self.assertEqual(self.recorded(), {name: outcome for name, (_, outcome) in CASES.items()})
         self.assertEqual(self.recorded("printf"), {"all": "not run"})
-        self.assertRegex(self.page.read_text(), r"(?s)^before\n.*\| basic \|  \| 3 \| 4 \| 0 \| 0 \| 5 \|.*\nafter\n$")
+        self.assertRegex(self.page.read_text(), r"(?s)^before\n.*\| basic \|  \| 4 \| 4 \| 0 \| 0 \| 5 \|.*\nafter\n$")
         self.assertNotIn("old", self.page.read_text())
 
     def test_time_limit(self):
