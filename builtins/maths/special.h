@@ -46,3 +46,10 @@ CONST_OVERLOAD real tgamma(real x) {
     if (x < 0 && is_whole(x)) return NAN;
     return fabs(x) < STIRLING_START ? gamma_by_recurrence(x) : gamma_by_stirling(x);
 }
+
+// Gamma changes sign at each of its poles, where the sign is specified as 0.
+INLINE real lgamma_r_of(real x, private int *sign) {
+    *sign = !(x <= 0) ? 1 : is_whole(x) ? 0 : is_whole(floor(x) / 2) ? 1 : -1;
+    return lgamma(x);
+}
+WITH_SECOND_RESULT(lgamma_r, int)

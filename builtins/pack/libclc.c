@@ -28,18 +28,12 @@ static bool has_base_name(LLVMValueRef function, const char *const *names) {
     return false;
 }
 
-// A pointer's address space is part of a mangled name, and nvptx64 numbers the spaces in its own way. So of the
-// functions with pointers we take only the maths with a second result, in the scalar and private form from which
-// builtins/second_results.cl makes the others.
+// A pointer's address space is part of a mangled name, and nvptx64 numbers the spaces in its own way. So we take no
+// function with a pointer.
 static bool is_usable(LLVMValueRef function) {
-    static const char *const second_results[] = {"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos", NULL};
     if (strncmp(name_of(function), "_Z", 2) != 0) return false;
-    for (LLVMValueRef parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter)) {
-        LLVMTypeRef type = LLVMTypeOf(parameter);
-        if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
-            return has_base_name(function, second_results) && LLVMGetPointerAddressSpace(type) == 0 &&
-                   !is_vector(result_type(function));
-    }
+    for (LLVMValueRef parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter))
+        if (LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMPointerTypeKind) return false;
     return true;
 }
 

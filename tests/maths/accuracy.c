@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { SAMPLES = 6144 };
 
@@ -73,4 +74,12 @@ TEST(half_sines_of_any_finite_angle_are_in_range) {
     run_kernel(kernel, SAMPLES, 0, got, sizeof got);
     for (size_t i = 0; i < SAMPLES; i++) CHECK(fabsf(got[i] - 1) < 0x1p-10F, "the radius at %zu is %a", i, got[i]);
     OK(clReleaseKernel(kernel));
+}
+
+// So many doubles come back from the seldom-called functions through memory, not in registers.
+PROCESS_TEST(wide_packets, "WEFTCL_WIDTH=32") {
+    start_opencl();
+    for (size_t i = 0; i < math_function_count; i++)
+        if (strstr(math_functions[i].call, "rem")) check_function(&math_functions[i], false, false, "");
+    stop_opencl();
 }

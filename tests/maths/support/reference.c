@@ -53,6 +53,13 @@ static long double low_quotient_bits(long double x, long double y) {
 
 static long double binary_exponent(long double x) { return x == 0 || !isfinite(x) ? 0 : ilogbl(x) + 1; }
 
+static long double sign_of_gamma(long double x) {
+    int sign = 0;
+    if (x > 0 || x != floorl(x)) (void)lgammal_r(x, &sign);
+    return sign;
+}
+
+EXACT(gamma_sign, sign_of_gamma(x))
 EXACT(acospi, acosl(x) / M_PIl)
 EXACT(asinpi, asinl(x) / M_PIl)
 EXACT(atanpi, atanl(x) / M_PIl)
@@ -104,6 +111,7 @@ const MathFunction math_functions[] = {
     {"frexp(x, &count)", OF_X, exact_significand, 0, -9, 9},
     {"(frexp(x, &count), TO_REAL(count))", OF_X, exact_exponent, 0, -9, 9},
     {"TO_REAL(clamp(ilogb(x), -3000, 3000))", OF_X, exact_ilogb, 0, -9, 9},
+    {"(lgamma_r(x, &count), TO_REAL(count))", OF_X, exact_gamma_sign, 0, -9, 9},
     {"remquo(x, y, &count)", OF_X_Y, exact_remainder, 0, -400, 400},
     {"(remquo(x, y, &count), TO_REAL(count % 128))", OF_X_Y, exact_quotient, 0, -400, 400},
 };
