@@ -113,15 +113,14 @@ INLINE real residual(real c, real a, real b) {
         return result;                                                                                                 \
     }                                                                                                                  \
     EACH_VECTOR_SIZE(VECTOR_SECOND_RESULT, space, name, second)
+// Not a loop: the inliner must see how many copies of a large function it would make.
+#define COMPONENT_RESULTS(s, name) results.s = name(x.s, &other), others.s = other
 #define VECTOR_SECOND_RESULT(n, space, name, second)                                                                   \
     OVERLOAD REAL(n) name(REAL(n) x, space second##n *out) {                                                           \
         second other;                                                                                                  \
         second##n others = 0;                                                                                          \
         REAL(n) results = 0;                                                                                           \
-        _Pragma("unroll") for (int i = 0; i < n; i++) {                                                                \
-            results[i] = name(x[i], &other);                                                                           \
-            others[i] = other;                                                                                         \
-        }                                                                                                              \
+        COMPONENTS_##n(COMPONENT_RESULTS, name);                                                                       \
         *out = others;                                                                                                 \
         return results;                                                                                                \
     }
