@@ -144,7 +144,8 @@ static cl_int answer_name(const InfoSink *sink) {
 
 // Libraries keep program binaries under this version, and those of an ordinary run have no debug information.
 static cl_int answer_driver_version(const InfoSink *sink) {
-    return info_text(sink, setting_has(SETTING_DEBUG, "1") ? WEFTCL_VERSION "-debug" : WEFTCL_VERSION);
+    bool needs_source = setting_debugs_kernels() || setting_checks_kernels();
+    return info_text(sink, needs_source ? WEFTCL_VERSION "-debug" : WEFTCL_VERSION);
 }
 
 // OpenCL's widest vector has 16 components.

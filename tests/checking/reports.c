@@ -38,6 +38,9 @@ TEST(lines_of_headers_and_directives) {
     EXPECT_FAULT(source, "helper.h:2 in set: *p = 1; //  [2J\n", "at pasted.cl:71: set(out + i + bad);");
 }
 
+// Otherwise they would load the binaries that they kept from an ordinary run, which have no lines.
+TEST(libraries_see_another_driver) { EXPECT_CONTAINS(INFO_TEXT(clGetDeviceInfo, device, CL_DRIVER_VERSION), "-debug"); }
+
 PROCESS_TEST(silent_when_off, "WEFTCL_CHECK=0", "WEFTCL_ON_FAULT=fail") {
     start_opencl();
     assert_string_equal(reports_of(prepare(KERNEL(out[0] = i;)), 1), "");
