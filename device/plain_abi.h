@@ -39,6 +39,7 @@ typedef struct WeftItem {
     uint64_t state;      // WeftItemState
     void *stack_pointer; // while it waits, as cpu_switch_stack left it
     uint64_t must_stop;  // in the debugger, for a fault that check mode has just reported
+    WeftBlame blame;     // for its latest traced read
 } WeftItem;
 
 typedef enum WeftExchangeKind {

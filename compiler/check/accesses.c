@@ -78,6 +78,7 @@ static void check_value_access(Instrumenter *in, Value access) {
                    pointer_position(access),
                    {.flags = flags_of(access), .alignment = LLVMGetAlignment(access)},
                    .size = constant64(in->b, (int64_t)size_of(in, type))};
+    if (has_fact(access, FACT_TRACED)) use.site.flags |= WEFT_SITE_TRACED;
     if (has_fact(access, FACT_COMPONENTS)) {
         use.site.component_size = element_bits(type) / 8;
         use.site.components = (uint32_t)get_fact(access, FACT_COMPONENTS);

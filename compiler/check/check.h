@@ -33,6 +33,8 @@ typedef struct Instrumenter {
 #define FACT_STRUCTURE "weft-structure"
 // A load or store of a vector is about only these components, a bit for each.
 #define FACT_COMPONENTS "weft-components"
+// The blame for what a load reads is followed.
+#define FACT_TRACED "weft-traced"
 
 // tables.c
 // These give the new entry's number. `site.spot` is filled in from the instruction.
@@ -58,6 +60,9 @@ void pass_on_origins(Instrumenter *in, Value instruction);
 
 // components.c: before any check is added.
 void mark_components(Value access);
+
+// blame.c: for all of one function's instructions, before any check is added.
+void trace_blame(Instrumenter *in, const List *instructions);
 
 // accesses.c: if the instruction touches memory or writes to an image.
 void check_accesses(Instrumenter *in, Value instruction);

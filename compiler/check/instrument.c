@@ -83,6 +83,7 @@ static void add_checks(Instrumenter *in, Value function) {
     // The checks' own code must not be checked.
     List instructions = {0};
     FOR_EACH_INSTRUCTION (instruction, function) list_add(&in->job->arena, &instructions, instruction);
+    trace_blame(in, &instructions);
     FOR_EACH (Value, instruction, instructions) {
         if (is_division(instruction)) check_division(in, instruction);
         pass_on_origins(in, instruction);

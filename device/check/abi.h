@@ -21,6 +21,7 @@ typedef enum WeftSiteFlag {
     WEFT_SITE_FILLS = 1 << 6,       // with one byte
     WEFT_SITE_STRUCTURE = 1 << 7,   // whose padding and unused members need no value
     WEFT_SITE_NEEDS_LANES = 1 << 8, // a sub-group barrier
+    WEFT_SITE_TRACED = 1 << 9,      // a read that gets its blame in WeftItem.blame
 } WeftSiteFlag;
 
 // One checked operation.
@@ -52,6 +53,9 @@ typedef struct WeftObject {
 typedef uint64_t WeftOrigin;
 enum { WEFT_ORIGIN_ADDRESS_BITS = 48, WEFT_FIRST_ARGUMENT = 1, WEFT_MOST_OBJECTS = 1 << 16 };
 
+// Zero for a sound value. Otherwise the value depends on a read of unwritten local memory, which this stands for.
+typedef uint64_t WeftBlame;
+
 typedef struct WeftCheckTables {
     WeftSpot *spots;
     const WeftSite *sites;
@@ -70,6 +74,8 @@ typedef struct WeftCheckServices {
     // An origin is left where its pointer is stored, or under a small number that stands for a parameter or result.
     void (*leave_origin)(struct WeftItem *item, uint64_t slot, uint64_t pointer, WeftOrigin origin);
     WeftOrigin (*find_origin)(struct WeftItem *item, uint64_t slot, uint64_t pointer);
+    // A value has been stored at `address`, or if that is zero, is about to be used in a way that matters.
+    void (*use)(struct WeftItem *item, uint32_t site, WeftBlame blame, uint64_t address, uint64_t size);
     void (*divide)(struct WeftItem *item, uint32_t site, uint32_t is_by_zero);
     void (*write_image)(struct WeftItem *item, uint32_t site, const void *image, uint32_t x, uint32_t y, uint32_t z);
     void (*fence)(struct WeftItem *item, uint32_t reaches_other_groups);

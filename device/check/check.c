@@ -7,6 +7,7 @@
 static void destroy(Checker *checker) {
     shadow_free(&checker->shadow);
     deallocate(checker->findings);
+    deallocate(checker->blames);
     deallocate(checker->published);
     deallocate(checker->item_states);
     deallocate(checker->spare);

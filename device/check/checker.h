@@ -43,6 +43,7 @@ typedef struct GroupState {
     uint32_t start;                      // earlier times belong to other groups
     uint32_t opened[SHARED_SPACE_COUNT]; // its latest barrier
     uint32_t released, acquired;         // by any of its work-items
+    bool has_blames;                     // so that Checker.blames is its own
 } GroupState;
 
 typedef struct StoredOrigin {
@@ -72,6 +73,7 @@ struct Checker {
     ItemState *item_states;
     uint32_t *published; // for each group, its latest release that reaches other groups
     bool is_exhausted;   // times or work-items have outgrown a Stamp
+    WeftBlame *blames;   // for each byte of local memory
 
     struct Finding *findings;
     size_t finding_count;
@@ -108,6 +110,13 @@ extern const WeftCheckServices check_services;
 
 // races.c: for an access that is inside its object.
 void watch_access(Checker *checker, const Access *access);
+
+// blame.c
+// Zero if the read cannot be put in so few bits.
+WeftBlame blame_for_read(const Checker *checker, const Access *access);
+// Gives the blame that bytes of local memory have, which a write then clears. The group must have blames.
+WeftBlame exchange_blame(Checker *checker, uintptr_t address, uint64_t size, bool writes);
+void note_use(WeftItem *item, uint32_t site, WeftBlame blame, uint64_t address, uint64_t size);
 
 // meetings.c
 void note_fence(WeftItem *item, uint32_t reaches_other_groups);

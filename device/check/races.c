@@ -15,6 +15,7 @@ typedef struct Watch {
     // What the cells have shown.
     Stamp rival;
     bool rival_writes, saw_written, saw_unwritten;
+    WeftBlame blame;
     uint32_t seen_atomic; // the time of the latest atomic write
 } Watch;
 
@@ -90,6 +91,10 @@ static void watch_cell(Watch *watch, Cell *cell, uintptr_t address, size_t size)
 static void watch_bytes(Watch *watch, uintptr_t address, uint64_t size) {
     uintptr_t end = address + size;
     bool needs_bytes = (address | size) % (1 << SHADOW_WORD_SHIFT);
+    if (watch->space == SPACE_LOCAL && watch->checker->group_state.has_blames) {
+        WeftBlame blame = exchange_blame(watch->checker, address, size, watch->access->flags & WEFT_SITE_WRITES);
+        if (blame) watch->blame = blame;
+    }
     while (address < end) {
         uintptr_t stop = MIN(end, (address | (SHADOW_PAGE - 1)) + 1);
         const ShadowPage *page = shadow_page(&watch->checker->shadow, address, needs_bytes);
@@ -115,11 +120,18 @@ static void synchronise(const Watch *watch) {
     if (watch->space == SPACE_GLOBAL) *published = MAX(*published, state->fenced_widely);
 }
 
-static bool reads_unwritten(const Watch *watch) {
-    uint32_t flags = watch->access->flags;
+// Only a traced read can pass its blame on. For any other, reading is already a use.
+static void judge_local_read(const Watch *watch) {
+    const Access *access = watch->access;
+    bool is_traced = access->flags & WEFT_SITE_TRACED, is_structure = access->flags & WEFT_SITE_STRUCTURE;
+    if (is_traced)
+        access->item->blame = watch->blame;
+    else if (!is_structure)
+        note_use(access->item, access->site, watch->blame, 0, 0);
     // Without all of its cells, the shadow may have missed the write.
-    if (watch->space != SPACE_LOCAL || !(flags & WEFT_SITE_READS) || watch->checker->shadow.is_full) return false;
-    return watch->saw_unwritten && !(flags & WEFT_SITE_STRUCTURE && watch->saw_written);
+    if (!watch->saw_unwritten || (is_structure && watch->saw_written) || watch->checker->shadow.is_full) return;
+    if (is_traced) access->item->blame = blame_for_read(watch->checker, access);
+    if (!access->item->blame) report_access(watch->checker, FAULT_UNINITIALISED, access);
 }
 
 void watch_access(Checker *checker, const Access *access) {
@@ -135,5 +147,5 @@ void watch_access(Checker *checker, const Access *access) {
                     site->component_size);
     if (access->flags & (WEFT_SITE_ATOMIC | WEFT_SITE_VOLATILE)) synchronise(&watch);
     if (watch.rival.time) report_race(checker, access, &watch.rival, watch.rival_writes);
-    if (reads_unwritten(&watch)) report_access(checker, FAULT_UNINITIALISED, access);
+    if (watch.space == SPACE_LOCAL && access->flags & WEFT_SITE_READS) judge_local_read(&watch);
 }

@@ -144,6 +144,18 @@ void report_access(Checker *checker, Fault fault, const Access *access) {
     end_report(access->item);
 }
 
+void report_use(Checker *checker, const Access *read, WeftItem *user, uint32_t site) {
+    if (!begin_access_report(checker, FAULT_UNINITIALISED, read)) return;
+    if (user != read->item || spot_of(checker, site)->line != spot_of(checker, read->site)->line) {
+        SAY("  used by ");
+        say_running_item(checker, user);
+        SAY("\n");
+        say_spot(checker, site);
+    }
+    say_target(read);
+    end_report(user);
+}
+
 void report_race(Checker *checker, const Access *access, const Stamp *rival, bool rival_writes) {
     if (!begin_access_report(checker, FAULT_RACE, access)) return;
     SAY("  %s by ", deed_of(checker->tables->sites[rival->site].flags, rival_writes));

@@ -25,6 +25,7 @@ static Fault judge(const Access *access, uint32_t alignment) {
 static void *check_access(WeftItem *item, uint32_t site, WeftOrigin origin, void *address, uint64_t size,
                           const void *value) {
     if (!size) return address;
+    item->blame = 0;
     Checker *checker = item->group->checker;
     const WeftSite *listed = &checker->tables->sites[site];
     const Object *object = &checker->objects[origin >> WEFT_ORIGIN_ADDRESS_BITS];
@@ -72,5 +73,6 @@ static void check_image_write(WeftItem *item, uint32_t site, const void *handle,
 }
 
 const WeftCheckServices check_services = {
-    check_access, leave_origin, find_origin, check_division, check_image_write, note_fence, note_approach, note_move,
+    check_access,      leave_origin, find_origin,   note_use,  check_division,
+    check_image_write, note_fence,   note_approach, note_move,
 };

@@ -145,6 +145,18 @@ TEST(unwritten_local_memory) {
     EXPECT_FAULT(KERNEL(local int n; if (!l && !bad) n = 0; barrier(CLK_LOCAL_MEM_FENCE); atomic_inc(&n);), UNWRITTEN);
 }
 
+TEST(unwritten_values_count_only_once_they_matter) {
+    EXPECT_FAULT(KERNEL(local float a[32], b[32]; if (l < 20) a[l] = i; float sum = 0;
+                        for (int n = 0; n < 3; n++) sum = mad(a[l], 2, sum); b[31 - l] = sum;
+                        barrier(CLK_LOCAL_MEM_FENCE); if (l >= 12 - bad) out[i] = b[l];),
+                 UNWRITTEN, "read by work-item (20)", "used by work-item (11)", "offset 80 of local variable 'a'");
+    EXPECT_FAULT(KERNEL(local int a[32], b[32]; b[l] = a[l]; if (!bad) b[l] = 1; if (b[l] > 0) out[i] = 1;), UNWRITTEN);
+    EXPECT_FAULT(KERNEL(local int a[32]; int x = a[l]; out[i] = in[(bad ? x : 0) & 63];), UNWRITTEN);
+    EXPECT_FAULT(KERNEL(local int a[32], b[32]; b[l] = a[l]; if (!bad) b[l] = 1; barrier(CLK_LOCAL_MEM_FENCE);
+                        event_t e = async_work_group_copy(out + 32 * g, b, 32, 0); wait_group_events(1, &e);),
+                 UNWRITTEN, "of local variable 'a'");
+}
+
 TEST(an_earlier_group_initialises_nothing) {
     EXPECT_FAULT(KERNEL(local int a[32]; if (!g || !bad) a[l] = i; out[i] = a[l];), UNWRITTEN, "work-item (32)");
 }
