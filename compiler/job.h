@@ -29,6 +29,7 @@ typedef struct Packing {
     bool is_linear;     // packets follow the linear id across rows
     bool has_tail;      // a packet may have lanes to spare
     bool has_any_tile;  // WEFT_CODE_ANY_TILE
+    bool is_narrowed;   // to save compile time
     const char *reason; // for a width of 1
 } Packing;
 

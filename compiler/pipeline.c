@@ -24,9 +24,10 @@ static void write_report(Job *job) {
     const char *const directions[] = {"x", "y", "z"};
     (void)fprintf(
         job->report,
-        "%s: width %u along %s; gathers %u, scatters %u, tested at run time %u, lane by lane %u; regions %u\n",
+        "%s: width %u along %s; gathers %u, scatters %u, tested at run time %u, lane by lane %u; regions %u%s\n",
         job->kernel_name, packing->width, packing->is_linear ? "the linear id" : directions[packing->dimension],
-        counts->gathers, counts->scatters, counts->tested, counts->lane_by_lane, job->regions.count);
+        counts->gathers, counts->scatters, counts->tested, counts->lane_by_lane, job->regions.count,
+        packing->is_narrowed ? "; narrowed, to save compile time" : "");
 }
 
 #define PASS(name) {#name, name}
@@ -49,8 +50,8 @@ const Pass pipeline[] = {
     PASS(simplify),
     PASS(expand_memory_calls),
     PASS(tag_aliases),
-    PASS(split_vectors),
     PASS(optimise_loops),
+    PASS(split_vectors),
     PASS(merge_groups),
     // Packets.
     PASS(normalise),

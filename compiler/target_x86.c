@@ -3,6 +3,7 @@
 
 #include "compiler/ir/build.h"
 
+#include <llvm-c/Support.h>
 #include <string.h>
 
 typedef struct Level {
@@ -33,10 +34,19 @@ static const Level levels[] = {
       .has_permutation = true}},
 };
 
+// Instruction selection otherwise takes time that grows with the square of a block's length.
+static void bound_searches(void) {
+    static bool is_done;
+    const char *const options[] = {"", "-has-predecessor-max-steps=256", "-misched-limit=64"};
+    if (!is_done) LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
+    is_done = true;
+}
+
 bool target_open(Target *target, const char *instruction_set, bool optimise) {
     const Level *level = levels;
     while (strcmp(level->name, instruction_set) != 0)
         if (++level == levels + COUNT_OF(levels)) return false;
+    bound_searches();
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();

@@ -18,7 +18,7 @@
 #define INLINE static inline __attribute__((always_inline))
 // The vectoriser skips a rare branch that no lane takes, and widens a cold function once for all its callers.
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
-#define COLD static __attribute__((noinline, cold, const))
+#define COLD static __attribute__((noinline, const))
 
 // These expand `real` before they paste it.
 #define JOIN(a, b) JOIN_EXPANDED(a, b)

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
@@ -66,14 +67,14 @@ bool bridge_is_speculatable(LLVMValueRef instruction) {
     return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
 }
 
+unsigned bridge_known_trailing_zeros(LLVMValueRef integer, LLVMTargetDataRef layout) {
+    return computeKnownBits(unwrap(integer), *unwrap(layout)).countMinTrailingZeros();
+}
+
 bool bridge_may_write(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayWriteToMemory(); }
 
 bool bridge_only_computes(LLVMValueRef function) { return unwrap<Function>(function)->onlyReadsMemory(); }
 
 void bridge_drop_poison_flags(LLVMValueRef instruction) {
     unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
-}
-
-void bridge_copy_flags(LLVMValueRef from, LLVMValueRef to) {
-    if (auto *instruction = dyn_cast<Instruction>(unwrap(to))) instruction->copyIRFlags(unwrap(from));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 #include <stdbool.h>
 
 #ifdef __cplusplus
@@ -30,11 +31,10 @@ bool bridge_is_hint(LLVMValueRef instruction);
 // The comparison that means the same with its operands exchanged, or the opposite, or both.
 LLVMIntPredicate bridge_orient_predicate(LLVMIntPredicate predicate, bool swaps, bool inverts);
 bool bridge_is_speculatable(LLVMValueRef instruction);
+unsigned bridge_known_trailing_zeros(LLVMValueRef integer, LLVMTargetDataRef layout);
 bool bridge_may_write(LLVMValueRef instruction);
 bool bridge_only_computes(LLVMValueRef function);
 void bridge_drop_poison_flags(LLVMValueRef instruction);
-// No-wrap, exactness and fast-math flags. `to` may be a constant.
-void bridge_copy_flags(LLVMValueRef from, LLVMValueRef to);
 
 #ifdef __cplusplus
 }

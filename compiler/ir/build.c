@@ -131,6 +131,31 @@ Value build_copy(Builder b, Value instruction, Value *operands) {
     return copy;
 }
 
+static Value build_operation(Builder b, Value instruction, Type result, Value *operands) {
+    LLVMOpcode opcode = opcode_of(instruction);
+    switch (opcode) {
+    case LLVMICmp: return LLVMBuildICmp(b, LLVMGetICmpPredicate(instruction), operands[0], operands[1], "");
+    case LLVMFCmp: return LLVMBuildFCmp(b, LLVMGetFCmpPredicate(instruction), operands[0], operands[1], "");
+    case LLVMFNeg: return LLVMBuildFNeg(b, operands[0], "");
+    case LLVMFreeze: return LLVMBuildFreeze(b, operands[0], "");
+    case LLVMSelect: return LLVMBuildSelect(b, operands[0], operands[1], operands[2], "");
+    case LLVMCall:
+        return bridge_build_intrinsic(b, intrinsic_of(instruction), result, operands, count_operands(instruction));
+    // A conversion from unsigned is slow on some targets.
+    case LLVMUIToFP: return LLVMBuildCast(b, LLVMGetNNeg(instruction) ? LLVMSIToFP : opcode, operands[0], result, "");
+    default: break;
+    }
+    if (LLVMIsACastInst(instruction)) return LLVMBuildCast(b, opcode, operands[0], result, "");
+    return LLVMBuildBinOp(b, opcode, operands[0], operands[1], "");
+}
+
+Value build_with_type(Builder b, Value instruction, Type result, Value *operands) {
+    Value built = build_operation(b, instruction, result, operands);
+    if (LLVMCanValueUseFastMathFlags(instruction) && LLVMIsAInstruction(built) && LLVMCanValueUseFastMathFlags(built))
+        LLVMSetFastMathFlags(built, LLVMGetFastMathFlags(instruction));
+    return built;
+}
+
 void build_likely_branch(Builder b, Value condition, Label usual, Label rare) {
     LLVMContextRef context = LLVMGetBuilderContext(b);
     LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, "branch_weights", strlen("branch_weights")),

@@ -48,6 +48,8 @@ Value build_safe_divisor(Builder b, Value divisor, bool is_signed);
 void build_prefetch(Builder b, Value pointer);
 // A copy of the instruction, with other operands (for a call, other arguments).
 Value build_copy(Builder b, Value instruction, Value *operands);
+// The same element-wise operation, on operands of another length. It keeps only the flags that relax real arithmetic.
+Value build_with_type(Builder b, Value instruction, Type result, Value *operands);
 // Branches on a condition that is nearly always true.
 void build_likely_branch(Builder b, Value condition, Label usual, Label rare);
 

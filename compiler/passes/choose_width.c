@@ -53,6 +53,15 @@ static void pack_linearly(Job *job) {
     normalise_function(job, job->kernel);
 }
 
+static void mark_aligned_ids(Job *job) {
+    const Packing *packing = &job->packing;
+    unsigned length = known_length(job, packing->dimension);
+    set_fact(item_parameter(job, ITEM_LANE), FACT_BLOCK, packing->width);
+    set_fact(item_parameter(job, ITEM_LOCAL_ID + packing->dimension), FACT_BLOCK, packing->width);
+    if (promises(job, WEFT_PROMISE_NO_OFFSET) && (packing->has_any_tile || (length && length % packing->width == 0)))
+        set_fact(item_parameter(job, ITEM_GLOBAL_ID + packing->dimension), FACT_BLOCK, packing->width);
+}
+
 void choose_width(Job *job) {
     Packing *packing = &job->packing;
     const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
@@ -72,7 +81,9 @@ void choose_width(Job *job) {
         unsigned width = preferred_width(analysis, job->target), two_registers = job->target->vector_bits / 16;
         // The other registers are better spent on more rows.
         if (width > two_registers && gains_from_joined_rows(job)) width = two_registers;
-        packing->width = job->options.width ? job->options.width : fit_width(job, width);
+        width = fit_width(job, width);
+        packing->width = job->options.width ? job->options.width : MIN(width, affordable_width(analysis, job->target));
+        packing->is_narrowed = !job->options.width && packing->width < width;
         if (packing->width == 1) packing->reason = "its own vectors fill the registers";
     }
     if (packing->is_linear) {
@@ -81,4 +92,5 @@ void choose_width(Job *job) {
     }
     bool is_whole = packing->has_any_tile && job->options.variant.extent[packing->dimension] == WEFT_EXTENT_WHOLE;
     packing->has_tail = packing->width > 1 && !is_whole && (!length || length % packing->width);
+    mark_aligned_ids(job);
 }

@@ -31,15 +31,24 @@ static bool decides_branch(const Flow *flow, const Block *loop, Value value, uns
     return false;
 }
 
+static bool is_invariant(const Flow *flow, const Block *loop, Value value, unsigned depth) {
+    if (!defines(flow, loop, value)) return true;
+    if (!depth || LLVMIsAPHINode(value)) return false;
+    for (unsigned i = 0; i < count_operands(value); i++)
+        if (!is_invariant(flow, loop, operand(value, i), depth - 1)) return false;
+    return true;
+}
+
 static Wait wait_in(const Flow *flow, const Block *loop) {
-    enum { DEPTH = 4 };
+    enum { DEPTH = 6 };
     Wait wait = WAIT_NONE;
     FOR_EACH_ENCLOSED (block, flow, loop)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             Value pointer = pointer_of(instruction);
             if (is_barrier(instruction)) return WAIT_NONE;
-            if (block->loop == loop && pointer && space_of(pointer) != SPACE_PRIVATE && !defines(flow, loop, pointer) &&
-                wait_of(instruction) > wait && decides_branch(flow, loop, instruction, DEPTH))
+            if (block->loop == loop && pointer && space_of(pointer) != SPACE_PRIVATE &&
+                is_invariant(flow, loop, pointer, DEPTH) && wait_of(instruction) > wait &&
+                decides_branch(flow, loop, instruction, DEPTH))
                 wait = wait_of(instruction);
         }
     return wait;

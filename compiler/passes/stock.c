@@ -1,5 +1,6 @@
 // The few of LLVM's passes that pay for their time. None of them vectorises, and none widens loop counters: a
 // 64-bit counter that varies takes twice the registers.
+#include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
 #include "compiler/passes/link_builtins.h"
@@ -28,11 +29,21 @@ void run_stock_passes(Job *job, Value function, const char *passes) {
 
 void remove_unused_functions(Job *job) { run_stock_passes(job, NULL, "globaldce"); }
 
+// Nothing else can see a private variable change. Kernels say volatile to steer some GPU's register allocator.
+static void forget_private_volatile(Value function) {
+    FOR_EACH_INSTRUCTION (access, function) {
+        Value object = pointer_of(access) && LLVMGetVolatile(access) ? underlying_object(pointer_of(access)) : NULL;
+        if (object && LLVMIsAAllocaInst(object)) LLVMSetVolatile(access, false);
+    }
+}
+
 // Before inlining, so that constant arguments can prune what is copied. The library is stored in this state.
 void promote_variables(Job *job) {
-    FOR_EACH_FUNCTION (function, job->module)
-        if (!LLVMIsDeclaration(function) && !has_fact(function, BUILTIN_ATTRIBUTE))
-            run_stock_passes(job, function, "sroa,lower-expect");
+    FOR_EACH_FUNCTION (function, job->module) {
+        if (LLVMIsDeclaration(function) || has_fact(function, BUILTIN_ATTRIBUTE)) continue;
+        forget_private_volatile(function);
+        run_stock_passes(job, function, "sroa,lower-expect");
+    }
 }
 
 void simplify(Job *job) {

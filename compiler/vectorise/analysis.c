@@ -23,14 +23,17 @@ static bool worsen(Analysis *analysis, Value value, Shape shape) {
 }
 
 static Shape parameter_shape(Value parameter, Scope scope) {
-    if (has_fact(parameter, FACT_STRIDE))
-        return scope == SCOPE_PACKET ? STRIDED(get_fact(parameter, FACT_STRIDE)) : VARYING;
+    if (has_fact(parameter, FACT_STRIDE)) {
+        Shape shape = STRIDED(get_fact(parameter, FACT_STRIDE));
+        shape.block = (uint64_t)get_fact(parameter, FACT_BLOCK);
+        return scope == SCOPE_PACKET ? shape : VARYING;
+    }
     if (has_fact(parameter, FACT_VARYING)) return VARYING;
     return scope == SCOPE_GROUP && has_fact(parameter, FACT_PER_PACKET) ? VARYING : UNIFORM;
 }
 
 static Shape phi_shape(const Analysis *analysis, Value phi, const Visit *visit) {
-    Shape joined = {SHAPE_UNKNOWN, 0, 0};
+    Shape joined = {.kind = SHAPE_UNKNOWN};
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         Value value = LLVMGetIncomingValue(phi, i);
         bool is_unknown = LLVMIsUndef(value) || (LLVMIsAInstruction(value) && !map_get(&analysis->shapes, value));

@@ -59,14 +59,14 @@ Value interleave_components(Widener *w, Type type, const Value *components) {
         }
         return LLVMBuildBitCast(b, whole, wide_type(w, type), "");
     }
-    bool is_transposed = transposes_in_quads(w, type);
-    Value rows[4];
-    for (unsigned row = 0; is_transposed && row < 4; row++) rows[row] = transposed_row(b, components, row);
-    int indices[length * width];
-    for (unsigned i = 0; i < length * width; i++) {
-        unsigned lane = i / length, component = i % length;
-        indices[i] = (int)(is_transposed ? lane % 4 * width + lane / 4 * 4 + component : component * width + lane);
+    if (transposes_in_quads(w, type)) {
+        Value rows[4], lanes[width];
+        for (unsigned row = 0; row < 4; row++) rows[row] = transposed_row(b, components, row);
+        for (unsigned lane = 0; lane < width; lane++)
+            lanes[lane] = build_slice(b, rows[lane % 4], (int)(lane / 4 * 4), 1, 4);
+        return build_concatenation(b, lanes, width);
     }
-    return build_shuffle(b, build_concatenation(b, is_transposed ? rows : components, length), NULL, indices,
-                         length * width);
+    int indices[length * width];
+    for (unsigned i = 0; i < length * width; i++) indices[i] = (int)(i % length * width + i / length);
+    return build_shuffle(b, build_concatenation(b, components, length), NULL, indices, length * width);
 }

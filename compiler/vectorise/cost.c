@@ -175,9 +175,10 @@ static unsigned longest_chain(const Analysis *analysis, const Block *root) {
 // Code that is too long for the processor to overlap with its next round needs other chains of operations beside it,
 // and those are worth their spills.
 static unsigned chains_for_latency(const Analysis *analysis, const Block *root, const Mix *mix) {
-    enum { OVERLAPPED = 50, OPERATIONS_A_CYCLE = 4, MOST_CHAINS = 4 };
+    enum { OVERLAPPED = 50, OPERATIONS_A_CYCLE = 3, MOST_CHAINS = 4 };
     if (mix->operations < OVERLAPPED || mix->by_lane * OVERLAPPED / 2 > mix->operations) return 1;
-    return MIN(MOST_CHAINS, 1 + OPERATIONS_A_CYCLE * longest_chain(analysis, root) / mix->operations);
+    return MIN(MOST_CHAINS,
+               (OPERATIONS_A_CYCLE * longest_chain(analysis, root) + mix->operations / 2) / mix->operations);
 }
 
 // Short loops are bound by latency, and short regions by the cost of each packet.
@@ -187,9 +188,21 @@ static unsigned chains_in_registers(const Profile *code, const Mix *mix) {
     return code->has_barrier && code->size <= SHORT_REGIONS ? 4 : 2;
 }
 
+// Code written for warps splits its id by a constant. Within that many lanes the parts are uniform and strided.
+static unsigned shortest_period(const Analysis *analysis) {
+    uint64_t shortest = WEFT_MAX_WIDTH;
+    FOR_EACH_BLOCK (block, &analysis->flow)
+        FOR_EACH_IN_BLOCK (instruction, block->label) {
+            uint64_t divisor = constant_divisor(instruction);
+            Shape id = divisor ? shape_of(analysis, operand(instruction, 0)) : UNIFORM,
+                  part = shape_of(analysis, instruction);
+            if (id.stride > 0 && is_exact(id) && is_linear(part) && divisor / id.stride >= SHORTEST_PERIOD)
+                shortest = MIN(shortest, divisor / id.stride);
+        }
+    return (unsigned)shortest;
+}
+
 unsigned preferred_width(const Analysis *analysis, const Target *target) {
-    // Code generation takes time for each register's worth of each instruction.
-    enum { REGISTER_INSTRUCTIONS = 2000 };
     Profile code = profile(analysis);
     Mix mix = mix_of(analysis, code.hottest);
     unsigned native = target->vector_bits / 32, room = items_in_registers(analysis, target);
@@ -199,9 +212,17 @@ unsigned preferred_width(const Analysis *analysis, const Target *target) {
     unsigned most = MIN(native * chains_in_registers(&code, &mix), room);
     if (!has_whole_vectors)
         most = MAX(most, native * MIN(chains_for_latency(analysis, code.hottest, &mix), 128 / code.widest_lane));
-    most = MIN(most, WEFT_MAX_WIDTH);
+    most = MIN(most, shortest_period(analysis));
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
-    while (2 * width <= most && 2 * width * code.size <= REGISTER_INSTRUCTIONS * native) width *= 2;
+    while (2 * width <= most) width *= 2;
     return width;
+}
+
+unsigned affordable_width(const Analysis *analysis, const Target *target) {
+    // Code generation takes time for each register's worth of each instruction.
+    enum { REGISTER_INSTRUCTIONS = 2000 };
+    unsigned size = profile(analysis).size, registers = 1;
+    while (registers < WEFT_MAX_WIDTH && 2 * registers * size <= REGISTER_INSTRUCTIONS) registers *= 2;
+    return registers * target->vector_bits / 32;
 }

@@ -4,24 +4,17 @@
 
 #include <math.h>
 
-static const struct {
-    LLVMOpcode opcode, real_opcode;
-    const char *intrinsic, *real_intrinsic;
-    double real_identity;
-} operations[] = {
-    [WEFT_LANE_ADD] = {.opcode = LLVMAdd, .real_opcode = LLVMFAdd},
-    [WEFT_LANE_MUL] = {.opcode = LLVMMul, .real_opcode = LLVMFMul, .real_identity = 1},
-    [WEFT_LANE_MIN] = {.intrinsic = "llvm.smin", .real_intrinsic = "llvm.minnum", .real_identity = INFINITY},
-    [WEFT_LANE_MAX] = {.intrinsic = "llvm.smax", .real_intrinsic = "llvm.maxnum", .real_identity = -INFINITY},
-    [WEFT_LANE_UNSIGNED_MIN] = {.intrinsic = "llvm.umin"},
-    [WEFT_LANE_UNSIGNED_MAX] = {.intrinsic = "llvm.umax"},
-    [WEFT_LANE_AND] = {.opcode = LLVMAnd},
-    [WEFT_LANE_OR] = {.opcode = LLVMOr},
-    [WEFT_LANE_XOR] = {.opcode = LLVMXor},
+// Those that have no instruction.
+static const char *const intrinsics[][2] = {
+    [WEFT_LANE_MIN] = {"llvm.smin", "llvm.minnum"},
+    [WEFT_LANE_MAX] = {"llvm.smax", "llvm.maxnum"},
+    [WEFT_LANE_UNSIGNED_MIN] = {"llvm.umin"},
+    [WEFT_LANE_UNSIGNED_MAX] = {"llvm.umax"},
 };
 
 static Value identity(WeftLaneOperation operation, Type type) {
-    if (!is_integer(element_of(type))) return real_constant_of(type, operations[operation].real_identity);
+    static const double reals[] = {[WEFT_LANE_MUL] = 1, [WEFT_LANE_MIN] = INFINITY, [WEFT_LANE_MAX] = -INFINITY};
+    if (!is_integer(element_of(type))) return real_constant_of(type, reals[operation]);
     int64_t largest = INT64_MAX >> (64 - element_bits(type));
     switch (operation) {
     case WEFT_LANE_MUL: return constant_of(type, 1);
@@ -35,9 +28,14 @@ static Value identity(WeftLaneOperation operation, Type type) {
 
 Value combine(Widener *w, WeftLaneOperation operation, Value a, Value b) {
     bool is_real = !is_integer(element_of(LLVMTypeOf(a)));
-    const char *intrinsic = is_real ? operations[operation].real_intrinsic : operations[operation].intrinsic;
-    if (intrinsic) return BUILD_INTRINSIC(w->b, intrinsic, LLVMTypeOf(a), a, b);
-    return LLVMBuildBinOp(w->b, is_real ? operations[operation].real_opcode : operations[operation].opcode, a, b, "");
+    switch (operation) {
+    case WEFT_LANE_ADD: return LLVMBuildBinOp(w->b, is_real ? LLVMFAdd : LLVMAdd, a, b, "");
+    case WEFT_LANE_MUL: return LLVMBuildBinOp(w->b, is_real ? LLVMFMul : LLVMMul, a, b, "");
+    case WEFT_LANE_AND: return LLVMBuildAnd(w->b, a, b, "");
+    case WEFT_LANE_OR: return LLVMBuildOr(w->b, a, b, "");
+    case WEFT_LANE_XOR: return LLVMBuildXor(w->b, a, b, "");
+    default: return BUILD_INTRINSIC(w->b, intrinsics[operation][is_real], LLVMTypeOf(a), a, b);
+    }
 }
 
 static Value neutralise_idle_lanes(Widener *w, WeftLaneOperation operation, Value vector) {

@@ -6,13 +6,12 @@
 
 #include <stdlib.h>
 
-// A pattern that repeats more often than this is not worth a guess.
-enum { SHORTEST_PERIOD = 16 };
-
 Shape join_shapes(Shape a, Shape b) {
     if (a.kind == SHAPE_UNKNOWN || b.kind == SHAPE_VARYING) return b;
     if (b.kind == SHAPE_UNKNOWN || a.kind == SHAPE_VARYING) return a;
-    if (a.stride == b.stride) return (Shape){SHAPE_LINEAR, MIN(a.certain_bits, b.certain_bits), a.stride};
+    if (a.stride == b.stride)
+        return (Shape){SHAPE_LINEAR, MIN(a.certain_bits, b.certain_bits), a.stride,
+                       a.block && b.block ? MAX(a.block, b.block) : 0};
     return a.stride && b.stride ? VARYING : GUESSED(a.stride | b.stride);
 }
 
@@ -29,7 +28,7 @@ static Shape fit_to_type(Shape shape, Type type) {
 
 static Shape add_shapes(Shape a, Shape b) {
     if (!is_linear(a) || !is_linear(b)) return VARYING;
-    return (Shape){SHAPE_LINEAR, MIN(a.certain_bits, b.certain_bits), (int64_t)((uint64_t)a.stride + b.stride)};
+    return LINEAR(MIN(a.certain_bits, b.certain_bits), (int64_t)((uint64_t)a.stride + b.stride));
 }
 
 static Shape scale_shape(Shape shape, int64_t factor) {
@@ -52,7 +51,7 @@ static Shape shift_right(Shape shape, unsigned bits, unsigned distance) {
     if (distance >= bits) return VARYING;
     if (shape.stride & ((1ull << distance) - 1)) return spans_period(shape, 1ull << distance) ? GUESSED(0) : VARYING;
     unsigned certain = MIN(shape.certain_bits, bits);
-    return (Shape){SHAPE_LINEAR, certain > distance ? certain - distance : 0, shape.stride >> distance};
+    return LINEAR(certain > distance ? certain - distance : 0, shape.stride >> distance);
 }
 
 static Shape mask_bits(Shape shape, uint64_t mask) {
@@ -69,8 +68,7 @@ static Shape with_constant(Value instruction, Shape shape, int64_t constant) {
     case LLVMLShr:
     case LLVMAShr: return shift_right(shape, element_bits(LLVMTypeOf(instruction)), (unsigned)constant);
     case LLVMAnd: return mask_bits(shape, constant);
-    case LLVMXor:
-        return constant == -1 ? scale_shape(shape, -1) : constant % SHORTEST_PERIOD ? VARYING : mix_shape(shape);
+    case LLVMXor: return constant == -1 ? scale_shape(shape, -1) : mix_shape(shape);
     case LLVMSDiv:
     case LLVMUDiv: return spans_period(shape, constant) ? GUESSED(0) : VARYING;
     case LLVMSRem:
@@ -94,6 +92,48 @@ static Shape binary_shape(Value instruction, Shape a, Shape b) {
     case LLVMUDiv: return is_level(b) ? GUESSED(0) : VARYING;
     default: return VARYING;
     }
+}
+
+uint64_t constant_divisor(Value instruction) {
+    int64_t constant;
+    if (!LLVMIsABinaryOperator(instruction) || !is_constant_integer(operand(instruction, 1), &constant)) return 0;
+    switch (opcode_of(instruction)) {
+    case LLVMLShr:
+    case LLVMAShr: return constant < element_bits(LLVMTypeOf(instruction)) ? 1ull << (constant & 63) : 0;
+    case LLVMAnd: return constant & 1 ? ~constant & ((uint64_t)constant + 1) : constant & -(uint64_t)constant;
+    case LLVMUDiv:
+    case LLVMURem: return constant > 0 ? constant : 0;
+    default: return 0;
+    }
+}
+
+// The lanes of an id lie in one aligned block. Whatever divides by a multiple of its size treats them all alike, as
+// does whatever adds one. False for other operations.
+static bool acts_on_whole_block(const Analysis *analysis, Value instruction, Shape *shape) {
+    enum { LARGEST_BLOCK = 1 << 24 };
+    LLVMOpcode opcode = opcode_of(instruction);
+    if (!is_integer(LLVMTypeOf(instruction)) || element_bits(LLVMTypeOf(instruction)) < 32) return false;
+    if (opcode == LLVMTrunc || opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMFreeze)
+        return (*shape = shape_of(analysis, operand(instruction, 0))).block;
+    if (!LLVMIsABinaryOperator(instruction)) return false;
+    unsigned side = (opcode == LLVMAdd || opcode == LLVMOr) && is_uniform(shape_of(analysis, operand(instruction, 0)));
+    Value other = operand(instruction, !side);
+    *shape = shape_of(analysis, operand(instruction, side));
+    if (!shape->block || !is_uniform(shape_of(analysis, other))) return false;
+    int64_t constant;
+    if (opcode == LLVMShl) {
+        if (!is_constant_integer(other, &constant) || (uint64_t)constant > 24 ||
+            shape->block << constant > LARGEST_BLOCK)
+            return false;
+        *shape = (Shape){SHAPE_LINEAR, ALL_BITS, shape->stride << constant, shape->block << constant};
+        return true;
+    }
+    if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMOr || opcode == LLVMXor)
+        return bridge_known_trailing_zeros(other, analysis->layout) >= (unsigned)__builtin_ctzll(shape->block);
+    uint64_t divisor = constant_divisor(instruction);
+    if (!divisor || divisor % shape->block) return false;
+    if (opcode != LLVMURem && (opcode != LLVMAnd || !(LLVMConstIntGetZExtValue(other) & 1))) *shape = UNIFORM;
+    return true;
 }
 
 static Shape pointer_shape(const Analysis *analysis, Value gep) {
@@ -181,5 +221,8 @@ Shape derive_shape(const Analysis *analysis, Value instruction) {
     }
     if (all_uniform) return UNIFORM;
     if (all_level) return GUESSED(0);
-    return fit_to_type(linear_shape(analysis, instruction), LLVMTypeOf(instruction));
+    if (acts_on_whole_block(analysis, instruction, &shape)) return shape;
+    shape = fit_to_type(linear_shape(analysis, instruction), LLVMTypeOf(instruction));
+    shape.block = 0;
+    return shape;
 }

@@ -8,6 +8,8 @@
 typedef enum ShapeKind { SHAPE_UNKNOWN, SHAPE_LINEAR, SHAPE_VARYING } ShapeKind;
 
 enum { ALL_BITS = 64 };
+// A pattern that repeats more often than this is not worth a guess.
+enum { SHORTEST_PERIOD = 8 };
 
 // In a linear value, lane l holds lane 0's value plus l * stride, in the lowest `certain_bits` bits. So extending a
 // 32-bit index leaves 32 certain bits. With none, the stride is a guess that is worth testing at run time.
@@ -15,15 +17,18 @@ typedef struct Shape {
     ShapeKind kind;
     unsigned certain_bits;
     int64_t stride;
+    uint64_t block; // a power of two such that all lanes have the same quotient by it, or zero
 } Shape;
 
-#define UNIFORM ((Shape){SHAPE_LINEAR, ALL_BITS, 0})
-#define VARYING ((Shape){SHAPE_VARYING, 0, 0})
-#define STRIDED(stride) ((Shape){SHAPE_LINEAR, ALL_BITS, stride})
-#define GUESSED(stride) ((Shape){SHAPE_LINEAR, 0, stride})
+#define UNIFORM STRIDED(0)
+#define VARYING ((Shape){.kind = SHAPE_VARYING})
+#define LINEAR(bits, step) ((Shape){.kind = SHAPE_LINEAR, .certain_bits = (bits), .stride = (step)})
+#define STRIDED(stride) LINEAR(ALL_BITS, stride)
+#define GUESSED(stride) LINEAR(0, stride)
 
 // Facts of parameters, which are uniform otherwise. A load can have a guess.
 #define FACT_STRIDE "weft-stride"
+#define FACT_BLOCK "weft-block"
 #define FACT_VARYING "weft-varying"
 #define FACT_PER_PACKET "weft-per-packet" // uniform in a packet, but not in a group
 #define FACT_GUESS "weft-guess"
@@ -36,13 +41,16 @@ static inline bool is_exact(Shape shape) { return shape.certain_bits == ALL_BITS
 static inline bool is_level(Shape shape) { return is_linear(shape) && !shape.stride; }
 static inline bool is_uniform(Shape shape) { return is_exact(shape) && !shape.stride; }
 static inline bool same_shape(Shape a, Shape b) {
-    return a.kind == b.kind && a.certain_bits == b.certain_bits && a.stride == b.stride;
+    return a.kind == b.kind && a.certain_bits == b.certain_bits && a.stride == b.stride && a.block == b.block;
 }
 
 // Of a value that is one of two, the same one in all lanes.
 Shape join_shapes(Shape a, Shape b);
 // Of a value whose lanes each come from one of several values of that joined shape.
 Shape mix_shape(Shape joined);
+
+// For a division, remainder, shift or mask by a constant: the number that it divides by. Else zero.
+uint64_t constant_divisor(Value instruction);
 
 typedef struct Analysis Analysis;
 // From the shapes of its operands. Not for phis.

@@ -91,8 +91,7 @@ Value widen_callee(Widener *w, Value call) {
     Value wide = map_get(forms, key);
     if (wide) return wide;
     wide = widen(w->job, function, w->width, true);
-    // A function that is seldom called saves the registers itself, so that its caller's usual path need not.
-    LLVMSetFunctionCallConv(wide, get_attribute(function, "cold") ? LLVMPreserveAllCallConv : LLVMFastCallConv);
+    LLVMSetFunctionCallConv(wide, LLVMFastCallConv);
     map_set(w->arena, forms, key, wide);
     return wide;
 }

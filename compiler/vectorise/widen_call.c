@@ -12,9 +12,7 @@ static Value widen_intrinsic(Widener *w, Value call) {
         if (stays_scalar && !is_uniform(shape(w, argument))) return repeat_for_lanes(w, call);
         arguments[i] = stays_scalar ? first_of(w, argument) : vector_of(w, argument);
     }
-    Value wide = bridge_build_intrinsic(w->b, intrinsic, wide_type(w, LLVMTypeOf(call)), arguments, count);
-    bridge_copy_flags(call, wide);
-    return wide;
+    return build_with_type(w->b, call, wide_type(w, LLVMTypeOf(call)), arguments);
 }
 
 static Value call_wide_function(Widener *w, Value call) {

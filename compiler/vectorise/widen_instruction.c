@@ -3,6 +3,12 @@
 #include "compiler/bridge/transforms.h"
 #include "compiler/vectorise/walk.h"
 
+static bool has_uniform_operands(const Widener *w, Value instruction) {
+    for (unsigned i = 0; i < count_operands(instruction); i++)
+        if (!is_uniform(shape(w, operand(instruction, i)))) return false;
+    return true;
+}
+
 static Value copy_for_first_lane(Widener *w, Value instruction) {
     unsigned count = count_operands(instruction);
     Value *operands = ALLOCATE(w->arena, Value, count);
@@ -11,12 +17,12 @@ static Value copy_for_first_lane(Widener *w, Value instruction) {
         operands[i] = first_of(w, operand(instruction, i));
         if (!operands[i]) operands[i] = LLVMConstNull(LLVMTypeOf(operand(instruction, i)));
     }
-    if (is_uniform(shape(w, instruction))) return build_copy(w->b, instruction, operands);
-    // Flags speak only for the lanes that use the result, and lane 0 may not. Where it runs, those against wrapping
-    // stay, for the sake of loops: what LLVM concludes from them still holds in 32 bits.
-    if (opcode_of(instruction) == LLVMOr) return LLVMBuildAdd(w->b, operands[0], operands[1], "");
+    if (has_uniform_operands(w, instruction)) return build_copy(w->b, instruction, operands);
+    // Flags speak only for the lanes that use the result. Lane 0 may not, even with no mask: code gets hoisted.
+    if (opcode_of(instruction) == LLVMOr && LLVMGetIsDisjoint(instruction))
+        return LLVMBuildAdd(w->b, operands[0], operands[1], "");
     Value copy = build_copy(w->b, instruction, operands);
-    if (w->mask || is_pointer(LLVMTypeOf(copy))) bridge_drop_poison_flags(copy);
+    bridge_drop_poison_flags(copy);
     return copy;
 }
 
@@ -90,23 +96,14 @@ static Value insert_nested(Builder b, Value aggregate, Value field, const unsign
 }
 
 static Value widen_operation(Widener *w, Value instruction) {
-    Builder b = w->b;
-    Value x = vector_of(w, operand(instruction, 0));
-    Value y = count_operands(instruction) > 1 ? vector_of(w, operand(instruction, 1)) : NULL;
-    LLVMOpcode opcode = opcode_of(instruction);
-    switch (opcode) {
-    case LLVMICmp: return LLVMBuildICmp(b, LLVMGetICmpPredicate(instruction), x, y, "");
-    case LLVMFCmp: return LLVMBuildFCmp(b, LLVMGetFCmpPredicate(instruction), x, y, "");
-    case LLVMFNeg: return LLVMBuildFNeg(b, x, "");
-    case LLVMFreeze: return LLVMBuildFreeze(b, x, "");
-    case LLVMExtractValue: return extract_nested(b, x, LLVMGetIndices(instruction), LLVMGetNumIndices(instruction));
-    case LLVMInsertValue: return insert_nested(b, x, y, LLVMGetIndices(instruction), LLVMGetNumIndices(instruction));
-    default: break;
-    }
-    if (y) return LLVMBuildBinOp(b, opcode, x, y, "");
-    // A conversion from unsigned is slow on some targets.
-    if (opcode == LLVMUIToFP && LLVMGetNNeg(instruction)) opcode = LLVMSIToFP;
-    return LLVMBuildCast(b, opcode, x, wide_type(w, LLVMTypeOf(instruction)), "");
+    Value operands[2] = {vector_of(w, operand(instruction, 0))};
+    if (count_operands(instruction) > 1) operands[1] = vector_of(w, operand(instruction, 1));
+    if (LLVMIsAExtractValueInst(instruction))
+        return extract_nested(w->b, operands[0], LLVMGetIndices(instruction), LLVMGetNumIndices(instruction));
+    if (LLVMIsAInsertValueInst(instruction))
+        return insert_nested(w->b, operands[0], operands[1], LLVMGetIndices(instruction),
+                             LLVMGetNumIndices(instruction));
+    return build_with_type(w->b, instruction, wide_type(w, LLVMTypeOf(instruction)), operands);
 }
 
 static Lanes widen_for_all_lanes(Widener *w, Value instruction) {
@@ -120,17 +117,8 @@ static Lanes widen_for_all_lanes(Widener *w, Value instruction) {
     case LLVMShuffleVector: return (Lanes){.vector = widen_shuffle(w, instruction)};
     case LLVMExtractElement: return (Lanes){.vector = widen_extraction(w, instruction)};
     case LLVMInsertElement: return (Lanes){.components = widen_insertion(w, instruction)};
-    default: break;
+    default: return (Lanes){.vector = widen_operation(w, instruction)};
     }
-    Value vector = widen_operation(w, instruction);
-    if (LLVMCanValueUseFastMathFlags(instruction)) bridge_copy_flags(instruction, vector);
-    return (Lanes){.vector = vector};
-}
-
-static bool has_uniform_operands(const Widener *w, Value instruction) {
-    for (unsigned i = 0; i < count_operands(instruction); i++)
-        if (!is_uniform(shape(w, operand(instruction, i)))) return false;
-    return true;
 }
 
 void widen_instruction(Widener *w, Value instruction) {

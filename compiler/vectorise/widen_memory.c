@@ -1,7 +1,8 @@
 // Loads and stores. Where the lanes' addresses have a short stride, certainly or by a test at run time, whole
 // vectors are moved. Otherwise each lane goes to its own address.
 //
-// No byte is touched that no active lane names, except in the memory that this thread owns.
+// Outside the memory that this thread owns, no byte is written that no active lane names, and none is read that is
+// not between two such bytes or in the same word as one.
 #include "compiler/ir/address.h"
 
 #include "compiler/vectorise/access.h"
@@ -13,6 +14,8 @@ static Access describe(Widener *w, Value instruction) {
     AddressSpace space = space_of(pointer);
     if (is_vector(type) && is_power_of_two(size) && size <= 8 && !is_pointer(element_of(type)))
         type = integer_type(w->b, 8 * size);
+    // In an array, an integer of an odd size would be padded.
+    if (is_integer(type) && !is_power_of_two(size)) type = LLVMVectorType(integer_type(w->b, 8), size);
     return (Access){.w = w,
                     .instruction = instruction,
                     .type = type,
@@ -134,6 +137,31 @@ static Value move_each(const Access *access, LaneAddresses addresses, WalkKind k
     return access->is_store ? NULL : walk_result(&walk, &values);
 }
 
+// There is no gather of less than 32 bits. The aligned word around a valid address is on the same page.
+static Value gather_from_words(const Access *access, const LaneAddresses *addresses) {
+    Widener *w = access->w;
+    Builder b = w->b;
+    Type integers = LLVMTypeOf(addresses->lanes);
+    Value skew = LLVMBuildAnd(b, LLVMBuildPtrToInt(b, addresses->base, element_of(integers), ""), constant32(b, 3), "");
+    Value offsets = LLVMBuildAdd(b, LLVMBuildMul(b, addresses->lanes, constant_of(integers, addresses->scale), ""),
+                                 broadcast(w, skew), "");
+    LaneAddresses words = {build_offset(b, addresses->base, LLVMBuildNeg(b, skew, "")),
+                           LLVMBuildAShr(b, offsets, constant_of(integers, 2), ""), 4};
+    Access word = *access;
+    word.type = element_of(integers);
+    Value gathered = move_masked(&word, address_from(w, &words, words.lanes));
+    set_metadata(gathered, "tbaa", NULL);
+    Value shifts =
+        LLVMBuildShl(b, LLVMBuildAnd(b, offsets, constant_of(integers, 3), ""), constant_of(integers, 3), "");
+    return LLVMBuildTrunc(b, LLVMBuildLShr(b, gathered, shifts, ""), wide_type(w, access->type), "");
+}
+
+static bool can_gather_from_words(const Access *access, const LaneAddresses *addresses) {
+    return !access->is_store && is_integer(access->type) && access->size < 4 && access->alignment == access->size &&
+           addresses->base && element_bits(LLVMTypeOf(addresses->lanes)) == 32 &&
+           points_into_small_object(access->instruction);
+}
+
 static bool has_masked_form(const Access *access) {
     const Target *target = access->w->target;
     return target->has_mask_registers || (target->has_masked_loads && element_bits(access->type) >= 32);
@@ -148,6 +176,7 @@ static Value move_apart(const Access *access, LaneAddresses addresses, bool is_r
         return move_masked(access, addresses.base);
     if (has_instruction && !is_vector(access->type) && access->size >= 4)
         return move_masked(access, address_from(w, &addresses, addresses.lanes));
+    if (has_instruction && can_gather_from_words(access, &addresses)) return gather_from_words(access, &addresses);
     return move_each(access, addresses, is_rare || (access->is_store && w->mask) ? WALK_LOOP : WALK_UNROLLED);
 }
 
