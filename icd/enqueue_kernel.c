@@ -13,12 +13,17 @@ typedef struct Range {
     const size_t *offset, *global_size, *group_size;
 } Range;
 
+static bool was_released(const Argument *argument) {
+    cl_mem memory = argument->memory;
+    return memory && !(object_is(memory, OBJECT_MEMORY) && memory->serial == argument->memory_serial);
+}
+
 static cl_int check_arguments(cl_kernel kernel, const KernelDescription *description) {
     const char *name = description->name;
     for (size_t i = 0; i < description->argument_count; i++) {
         const Argument *argument = &kernel->arguments[i];
         REQUIRE(argument->is_set, kernel, CL_INVALID_KERNEL_ARGS, "argument %zu of %s is not set", i, name);
-        REQUIRE(!argument->memory || object_is(argument->memory, OBJECT_MEMORY), kernel, CL_INVALID_KERNEL_ARGS,
+        REQUIRE(!was_released(argument), kernel, CL_INVALID_KERNEL_ARGS,
                 "argument %zu of %s is a memory object that was released", i, name);
     }
     return CL_SUCCESS;

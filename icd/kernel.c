@@ -83,6 +83,7 @@ static cl_int store(cl_kernel kernel, cl_uint index, const void *bytes, Argument
     const ArgumentDescription *description = &kernel->description->arguments[index];
     if (bytes) memcpy(kernel->argument_block + description->offset, bytes, description->size);
     argument.is_set = true;
+    if (argument.memory) argument.memory_serial = argument.memory->serial;
     kernel->arguments[index] = argument;
     return CL_SUCCESS;
 }

@@ -8,6 +8,7 @@ typedef struct Argument {
     bool is_set;
     bool is_shared_pointer; // through which the kernel may reach any memory
     cl_mem memory;          // not held, as the specification has it
+    uint64_t memory_serial;
     size_t local_size;
 } Argument;
 

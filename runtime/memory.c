@@ -32,6 +32,8 @@ static cl_mem_flags inherit_flags(cl_mem_flags flags, cl_mem_flags parents) {
 cl_int memory_create(const MemorySource *source, cl_mem_object_type type, size_t size, cl_mem *created) {
     cl_mem memory = object_create(sizeof *memory, OBJECT_MEMORY, source->context, destroy_memory);
     if (!memory) return OUT_OF_MEMORY(source->context);
+    static _Atomic uint64_t last_serial;
+    memory->serial = ++last_serial;
     memory->type = type;
     memory->size = size;
     memory->flags = source->flags;

@@ -15,6 +15,7 @@ typedef void(CL_CALLBACK *MemoryDestructor)(cl_mem memory, void *user_data);
 
 struct _cl_mem {
     Object object;
+    uint64_t serial; // tells it from an earlier object at the same address
     cl_mem_object_type type;
     cl_mem_flags flags;   // as given, plus what is inherited
     unsigned char *bytes; // in `storage`, in the parent, or the application's own

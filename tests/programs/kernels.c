@@ -67,6 +67,21 @@ TEST(argument_errors) {
     OK(clReleaseKernel(kernel));
 }
 
+TEST(a_released_argument_is_refused_even_when_its_handle_comes_round_again) {
+    cl_kernel kernel = build_kernel(RAMP("i"), NULL);
+    cl_mem buffer = make_buffer(4, NULL);
+    ARG(kernel, 0, buffer);
+    for (int i = 0; i < 20; i++) {
+        OK(clReleaseMemObject(buffer));
+        buffer = make_buffer(4, NULL);
+        EXPECT(try_launch(kernel, (Range){.global = {1}}), CL_INVALID_KERNEL_ARGS);
+        EXPECT_CONTAINS(last_error_reason(), "was released");
+        ARG(kernel, 0, buffer);
+    }
+    OK(clReleaseMemObject(buffer));
+    OK(clReleaseKernel(kernel));
+}
+
 TEST(argument_information) {
     cl_kernel kernel = build_kernel(every_kind, "-cl-kernel-arg-info");
     char *name = INFO_TEXT(clGetKernelArgInfo, kernel, 1, CL_KERNEL_ARG_NAME);
