@@ -54,8 +54,8 @@ static HelperReply exchange(ByteSpan request) {
         close(connection);
         if (result != RECEIVE_CLOSED) return open_reply(reply);
     }
-    return refusal(HELPER_UNAVAILABLE, "error: weftcl-compiler ended without an answer, again and again. "
-                                       "The system may be out of memory or of processes.\n");
+    return refusal(HELPER_CRASHED, "error: weftcl-compiler ended without an answer, again and again. "
+                                   "The system may be out of memory or of processes.\n");
 }
 
 static HelperReply ask(HelperRequest request) {
@@ -73,9 +73,11 @@ static HelperReply ask(HelperRequest request) {
     return reply;
 }
 
-// A fallback is always reported.
-static HelperReply with_fallback_report(HelperReply reply, const char *kernel, const char *reason) {
-    char *report = format_text("%s%s: stayed scalar after this %s", reply.report, kernel, reason);
+// A fallback is always reported. It is cached only if trying again would take long: a crash or a lack of memory may
+// have been the machine's doing.
+static HelperReply as_fallback(HelperReply reply, const char *kernel, const HelperReply *failure) {
+    reply.is_repeatable = reply.is_repeatable && failure->status == HELPER_OUT_OF_TIME;
+    char *report = format_text("%s%s: stayed scalar after this %s", reply.report, kernel, failure->log);
     if (!report) return reply;
     reply.report = report;
     HelperReply reported = open_reply(reply_encode(&reply));
@@ -92,7 +94,7 @@ HelperReply helper_ask(HelperRequest request) {
 
     request.code.width = 1;
     HelperReply second = ask(request);
-    if (second.status == HELPER_OK) second = with_fallback_report(second, request.kernel, first.log);
+    if (second.status == HELPER_OK) second = as_fallback(second, request.kernel, &first);
     helper_free_reply(&first);
     return second;
 }

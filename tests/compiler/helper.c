@@ -3,11 +3,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -119,4 +121,70 @@ PROCESS_TEST(running_out_of_memory_becomes_a_log) {
                    "constant int x = X32(X32(X32(X32(X32(X32(X32(X32(1))))))));",
                    "ran out of memory");
     expect_working_builds();
+}
+
+TEST(clangs_crash_on_an_array_of_events_becomes_a_log) {
+    expect_failure("kernel void k() { event_t e[2] = {0, 0}; wait_group_events(2, e); }", "the compiler crashed");
+}
+
+static void *launch_and_check(void *kernel) {
+    cl_uint got[100];
+    run_kernel(kernel, COUNT(got), 0, got, sizeof got);
+    EXPECT_EACH(got, COUNT(got), 3 * i);
+    return NULL;
+}
+
+// Tracing the helper holds each new worker until it has its signal, so none can finish first.
+static void signal_next_workers(pid_t helper, int signal, int count) {
+    for (;;) {
+        int status = 0;
+        assert_int_equal(waitpid(helper, &status, __WALL), helper);
+        bool has_forked = status >> 16 == PTRACE_EVENT_FORK;
+        if (has_forked) {
+            long worker = 0;
+            assert_int_equal(ptrace(PTRACE_GETEVENTMSG, helper, NULL, &worker), 0);
+            assert_int_equal(waitpid((pid_t)worker, &status, __WALL), worker);
+            assert_int_equal(kill((pid_t)worker, signal), 0);
+            // A worker that is dead already goes back to its parent only when its tracer has seen it end.
+            if (signal == SIGKILL)
+                waitpid((pid_t)worker, &status, __WALL);
+            else
+                ptrace(PTRACE_DETACH, (pid_t)worker, NULL, NULL);
+        }
+        if (has_forked && !--count) break;
+        assert_int_equal(ptrace(PTRACE_CONT, helper, NULL, (long)(has_forked ? 0 : WSTOPSIG(status))), 0);
+    }
+    assert_int_equal(ptrace(PTRACE_DETACH, helper, NULL, NULL), 0);
+}
+
+// Gives what the vectoriser reports for a launch whose first `count` compilations get the signal.
+static char *report_after_signals(int signal, int count) {
+    const char *source = "kernel void k(global uint *o) { o[get_global_id(0)] = 3 * get_global_id(0); }";
+    cl_kernel kernel = build_kernel(source, "");
+    pid_t helper = count ? adopted_helper() : 0;
+    if (count) assert_int_equal(ptrace(PTRACE_SEIZE, helper, NULL, (long)PTRACE_O_TRACEFORK), 0);
+    begin_capture(STDERR_FILENO);
+    pthread_t launcher;
+    assert_int_equal(pthread_create(&launcher, NULL, launch_and_check, kernel), 0);
+    if (count) signal_next_workers(helper, signal, count);
+    assert_int_equal(pthread_join(launcher, NULL), 0);
+    OK(clReleaseKernel(kernel));
+    return end_capture();
+}
+
+static void expect_fallback(char *report, const char *reason) {
+    EXPECT_CONTAINS(report, "k: stayed scalar after");
+    EXPECT_CONTAINS(report, reason);
+    free(report);
+}
+
+PROCESS_TEST(a_kernel_is_compiled_again_at_width_1, "WEFTCL_LOG=vectorise") {
+    setenv("WEFTCL_CACHE_DIR", scratch_folder(), true);
+    adopt_orphans();
+    start_opencl();
+    expect_fallback(report_after_signals(SIGSEGV, 1), "crashed");
+    expect_fallback(report_after_signals(SIGKILL, 3), "without an answer");
+    expect_fallback(report_after_signals(SIGXCPU, 1), "processor time");
+    // Only that last fallback was cached.
+    expect_fallback(report_after_signals(0, 0), "processor time");
 }
