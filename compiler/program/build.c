@@ -18,6 +18,27 @@ static LLVMModuleRef translate_again(Translation translation, FILE *log) {
     return translate_source(open_context(log), &translation);
 }
 
+// What an object lacks matters even if none of its own kernels reaches it.
+static bool lacks_a_function(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION (function, module)
+        if (is_undefined(function)) return true;
+    return false;
+}
+
+// Only a thorough translation defines an `inline` function that must not be inlined. Other objects may define it too.
+// Returns whether the first translation needed one.
+static bool share_inline_functions(LLVMModuleRef thorough, LLVMModuleRef first) {
+    bool was_needed = false;
+    FOR_EACH_FUNCTION (function, thorough) {
+        if (LLVMIsDeclaration(function) || LLVMGetLinkage(function) == LLVMInternalLinkage) continue;
+        Value earlier = LLVMGetNamedFunction(first, name_of(function));
+        if (earlier && !LLVMIsDeclaration(earlier)) continue;
+        LLVMSetLinkage(function, LLVMWeakODRLinkage);
+        was_needed |= earlier != NULL;
+    }
+    return was_needed;
+}
+
 HelperStatus build_source(const HelperRequest *request, bool with_names, HelperReply *reply, FILE *log) {
     BuildOptions options;
     if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
@@ -38,9 +59,10 @@ HelperStatus build_source(const HelperRequest *request, bool with_names, HelperR
     if (!module) return HELPER_FAILED;
 
     SymbolGraph graph = symbol_graph(module);
-    if (!check_executable(&graph, NULL)) {
+    bool is_faulty = !check_executable(&graph, NULL);
+    if (is_faulty || (request->kind == REQUEST_COMPILE && lacks_a_function(module))) {
         LLVMModuleRef thorough = translate_again(translation, log);
-        if (thorough) graph = symbol_graph(thorough);
+        if (thorough && (share_inline_functions(thorough, module) || is_faulty)) graph = symbol_graph(thorough);
         if (request->kind == REQUEST_BUILD && !check_executable(&graph, log)) return HELPER_FAILED;
     }
     if (request->kind == REQUEST_BUILD) describe_executable(&graph, reply);

@@ -35,7 +35,7 @@ __attribute__((format(printf, 3, 4))) static void complain(Check *check, Value p
     va_end(arguments);
 }
 
-static bool is_undefined(Value value) {
+bool is_undefined(Value value) {
     if (!LLVMIsDeclaration(value)) return false;
     if (!LLVMIsAFunction(value)) return true;
     const char *name = name_of(value);

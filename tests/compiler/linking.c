@@ -51,6 +51,30 @@ TEST(objects_and_libraries_link) {
     OK(clReleaseProgram(program));
 }
 
+#define APART "inline __attribute__((noinline)) int thrice(int x) { return 3 * x; }\n"
+
+TEST(objects_share_an_inline_function_that_is_never_inlined) {
+    const char *others[] = {
+        APART "int part(void) { return thrice(2); }",
+        APART "int part(void) { return thrice(2); } kernel void second(global int *out) { *out = thrice(1); }",
+        APART "int part(void) { return 6; } int whole(void); kernel void second(global int *out) { *out = whole(); }",
+    };
+    for (size_t i = 0; i < COUNT(others); i++) {
+        cl_program main = compile(APART "int part(void); int whole(void) { return thrice(10) + part(); }"
+                                        "kernel void k(global int *out) { *out = whole(); }");
+        cl_program program = link_programs(main, compile(others[i]), "", CL_SUCCESS);
+        assert_int_equal(run(program, "k"), 36);
+        OK(clReleaseProgram(program));
+    }
+}
+
+TEST(a_library_defines_its_own_inline_functions) {
+    cl_program program = link_programs(compile("int part(void); kernel void k(global int *out) { *out = part(); }"),
+                                       compile(APART "int part(void) { return thrice(2); }"), "", CL_SUCCESS);
+    assert_int_equal(run(program, "k"), 6);
+    OK(clReleaseProgram(program));
+}
+
 TEST(link_errors_name_the_symbol) {
     expect_link_failure("int other(void) { return 1; }",
                         "int absent(void);\nkernel void k(global int *out) {\n  *out = absent();\n}",
