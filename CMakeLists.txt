@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(BUILD_TESTING "Build the tests and the example" ON)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_file(WEFTCL_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/share/clc ${LLVM_INSTALL_PREFIX}/share/clc REQUIRED)
 
 add_compile_options(-Wall -Wextra -Werror)
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 WEFTCL_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,5 @@
 # The built-in library: our OpenCL C, compiled file by file, and libclc, packed into one indexed file.
 find_program(WEFTCL_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
-find_file(WEFTCL_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/share/clc ${LLVM_INSTALL_PREFIX}/share/clc REQUIRED)
 
 file(GLOB packer_sources CONFIGURE_DEPENDS pack/*.c)
 add_executable(weftcl-pack ${packer_sources}

@@ -4,11 +4,8 @@
 file(GLOB_RECURSE identifying_files CONFIGURE_DEPENDS
   *.c *.cpp *.h *.txt
   ${PROJECT_SOURCE_DIR}/builtins/*
-  ${PROJECT_SOURCE_DIR}/device/features.h
-  ${PROJECT_SOURCE_DIR}/device/limits.h
-  ${PROJECT_SOURCE_DIR}/device/plain_abi.h
-  ${PROJECT_SOURCE_DIR}/device/printf_values.h
-  ${PROJECT_SOURCE_DIR}/device/kernel_abi.h)
+  ${PROJECT_SOURCE_DIR}/device/*.h)
+list(APPEND identifying_files ${WEFTCL_LIBCLC})
 add_custom_command(OUTPUT build_id.c
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=build_id.c "-DSALT=${PROJECT_VERSION} ${LLVM_PACKAGE_VERSION}"
           "-DFILES=${identifying_files}" -P ${CMAKE_CURRENT_SOURCE_DIR}/build_id.cmake
