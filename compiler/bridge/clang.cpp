@@ -44,9 +44,11 @@ class ObservedDisk final : public vfs::ProxyFileSystem {
     ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
         auto facts = status(path);
         if (!facts) return facts.getError();
-        if (facts->isDirectory()) return std::make_error_code(std::errc::is_a_directory);
         // A pipe or a device may never end.
-        if (!facts->isRegularFile()) return std::make_error_code(std::errc::not_supported);
+        if (!facts->isRegularFile()) {
+            tell(path, StringRef());
+            return std::make_error_code(facts->isDirectory() ? std::errc::is_a_directory : std::errc::not_supported);
+        }
         auto content = getUnderlyingFS().getBufferForFile(path, -1, false, /*IsVolatile=*/true);
         if (!content) return content.getError();
         tell(path, (*content)->getBuffer());

@@ -21,7 +21,7 @@ typedef struct ClangRun {
     const ClangFile *files; // these hide any on the disk; of two with one path, the first counts
     size_t file_count;
     FILE *log; // or null
-    // Hears of each file read from the disk, and with a null text of each path that led nowhere.
+    // Hears of each file read from the disk, and with a null text of each path that led to no file.
     void (*saw_file)(void *observer, const ClangFile *file);
     void *observer;
 } ClangRun;
