@@ -45,6 +45,24 @@ foreach(source IN LISTS programs)
   endif()
 endforeach()
 
+# Runs the tests of a program that match a pattern with an older CPU's instructions.
+function(weftcl_add_level_test level name pattern)
+  string(REPLACE "/" "_" target test_${name})
+  weftcl_add_test(${name}.${level} COMMAND ${target} ${pattern} ENVIRONMENT WEFTCL_ISA=${level})
+endfunction()
+
+# x86-64-v2 has no masks, gathers, FMA or half conversions. Plain x86-64 cannot even round to an integer.
+foreach(level x86-64 x86-64-v2 x86-64-v3)
+  weftcl_add_level_test(${level} builtins/conversions *hal[fv]*)
+  weftcl_add_level_test(${level} images/reading specialised_*)
+  weftcl_add_level_test(${level} images/writing along_rows_*)
+  weftcl_add_level_test(${level} kernels/barriers *)
+  weftcl_add_level_test(${level} kernels/lanes *)
+endforeach()
+weftcl_add_level_test(x86-64 maths/accuracy *exact)
+weftcl_add_level_test(x86-64-v2 maths/accuracy scalars_*)
+weftcl_add_level_test(x86-64-v3 maths/accuracy vectors)
+
 file(GLOB pass_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS passes/*.ll passes/*.cl)
 foreach(name IN LISTS pass_tests)
   weftcl_add_test(${name}

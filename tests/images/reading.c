@@ -175,7 +175,8 @@ static void check_wild_coordinates(const Shape *shape, const char *body) {
     static const Quad wild[] = {{.f = {NAN, -NAN, INFINITY, -INFINITY}},
                                 {.f = {3e38f, -3e38f, 0x1p31f, -1e-30f}},
                                 {.i = {INT_MAX, INT_MIN, -1, 1 << 28}}};
-    enum { VALUES = 4 * COUNT(wild), PLACES = VALUES * VALUES * VALUES };
+    // With one more, the launch is ragged like those of the other tests, and the cache has its kernel.
+    enum { VALUES = 4 * COUNT(wild), PLACES = VALUES * VALUES * VALUES + 1 };
     static Quad at[PLACES], got[PLACES];
     for (int i = 0; i < PLACES; i++)
         for (int axis = 0, rest = i; axis < 3; axis++, rest /= VALUES)

@@ -74,6 +74,9 @@ EXACT(pow, powl(x, y))
 EXACT(powr, positive_power(x, y))
 EXACT(rootn, root(x, y))
 EXACT(copysign, copysignl(x, y))
+EXACT(divide, x / y)
+EXACT(fma, fmal(x, y, -x))
+EXACT(fdim, fdiml(x, y))
 EXACT(fmod, fmodl(x, y))
 EXACT(remainder, remainderl(x, y))
 EXACT(quotient, low_quotient_bits(x, y))
@@ -98,6 +101,9 @@ const MathFunction math_functions[] = {
     {"pow(x, y)", OF_X_Y, exact_pow, 16, -2, 2},
     {"powr(x, y)", OF_X_Y, exact_powr, 16, 0.5, 2},
     {"copysign(x, y)", OF_X_Y, exact_copysign, 0, -4, 4},
+    {"x / y", OF_X_Y, exact_divide, 0, -4, 4},
+    {"fma(x, y, -x)", OF_X_Y, exact_fma, 0, 0.5, 2},
+    {"fdim(x, y)", OF_X_Y, exact_fdim, 0, -4, 4},
     {"fmod(x, y)", OF_X_Y, exact_fmod, 0, -400, 400},
     {"remainder(x, y)", OF_X_Y, exact_remainder, 0, -400, 400},
     {"pown(x, n)", OF_X_N, exact_pow, 16, -2, 2},
