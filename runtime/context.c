@@ -4,19 +4,10 @@
 #include "device/allocate.h"
 #include "runtime/error.h"
 
-typedef struct ContextFarewell {
-    ContextDestructor callback;
-    void *user_data;
-    struct ContextFarewell *next;
-} ContextFarewell;
-
 static void destroy_context(void *object) {
     cl_context context = object;
-    for (ContextFarewell *farewell = context->farewells, *next; farewell; farewell = next) {
-        next = farewell->next;
-        farewell->callback(context, farewell->user_data);
-        deallocate(farewell);
-    }
+    for (Farewell farewell; farewell_take(&context->farewells, &farewell);)
+        ((ContextDestructor)farewell.callback)(context, farewell.user_data);
     for (cl_uint i = 0; i < context->device_count; i++) object_drop(context->devices[i]);
     deallocate((void *)context->devices);
     deallocate(context->properties);
@@ -46,11 +37,5 @@ cl_int context_create(const cl_context_properties *properties, size_t property_l
 }
 
 cl_int context_add_destructor(cl_context context, ContextDestructor callback, void *user_data) {
-    ContextFarewell *farewell = allocate(sizeof *farewell);
-    if (!farewell) return OUT_OF_MEMORY(context);
-    object_lock(context);
-    *farewell = (ContextFarewell){callback, user_data, context->farewells};
-    context->farewells = farewell;
-    object_unlock(context);
-    return CL_SUCCESS;
+    return farewell_add(context, &context->farewells, (AnyCallback)callback, user_data);
 }

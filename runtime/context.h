@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/device.h"
+#include "runtime/farewell.h"
 
 typedef void(CL_CALLBACK *ErrorCallback)(const char *reason, const void *details, size_t size, void *user_data);
 typedef void(CL_CALLBACK *ContextDestructor)(cl_context context, void *user_data);
@@ -14,7 +15,7 @@ struct _cl_context {
     size_t property_length;
     ErrorCallback on_error;
     void *user_data;
-    struct ContextFarewell *farewells; // the newest first
+    Farewell *farewells;
 };
 
 // Safe for any value of `device`.

@@ -1,24 +1,15 @@
 // Creates and destroys memory objects.
 #include "runtime/memory.h"
 
-#include "device/allocate.h"
 #include "device/copy.h"
 #include "runtime/error.h"
 #include "runtime/mapping.h"
 
-typedef struct MemoryFarewell {
-    struct MemoryFarewell *next;
-    MemoryDestructor destructor;
-    void *user_data;
-} MemoryFarewell;
-
 static void destroy_memory(void *object) {
     cl_mem memory = object;
     forget_mappings(memory);
-    for (MemoryFarewell *farewell; (farewell = memory->farewells); deallocate(farewell)) {
-        memory->farewells = farewell->next;
-        farewell->destructor(memory, farewell->user_data);
-    }
+    for (Farewell farewell; farewell_take(&memory->farewells, &farewell);)
+        ((MemoryDestructor)farewell.callback)(memory, farewell.user_data);
     storage_free(&memory->storage);
     object_drop(memory->parent);
 }
@@ -62,11 +53,5 @@ cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created) {
 }
 
 cl_int memory_add_destructor(cl_mem memory, MemoryDestructor destructor, void *user_data) {
-    MemoryFarewell *farewell = allocate(sizeof *farewell);
-    if (!farewell) return OUT_OF_MEMORY(memory);
-    object_lock(memory);
-    *farewell = (MemoryFarewell){memory->farewells, destructor, user_data};
-    memory->farewells = farewell;
-    object_unlock(memory);
-    return CL_SUCCESS;
+    return farewell_add(memory, &memory->farewells, (AnyCallback)destructor, user_data);
 }

@@ -3,6 +3,7 @@
 
 #include "device/kernel_abi.h"
 #include "device/storage.h"
+#include "runtime/farewell.h"
 #include "runtime/object.h"
 
 enum {
@@ -26,8 +27,8 @@ struct _cl_mem {
     WeftImage image;        // what a kernel's image argument points to
 
     // Under the object's lock.
-    struct MemoryFarewell *farewells; // the newest first
-    struct Mapping *mappings;         // on an object without a parent: its own and those of all its views
+    Farewell *farewells;
+    struct Mapping *mappings; // on an object without a parent: its own and those of all its views
 };
 
 // Where a new object's bytes come from: the parent if there is one, else what `flags` say.
