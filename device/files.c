@@ -45,6 +45,8 @@ bool file_write(int file, off_t offset, const void *bytes, size_t size) {
 int file_keep(int file) {
     if (file < 0 || file > STDERR_FILENO) return file;
     int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int error = errno;
     close(file);
+    errno = error;
     return moved;
 }

@@ -3,13 +3,14 @@
 
 #include "device/cgroup.h"
 #include "device/cpu.h"
+#include "device/pixel.h"
 #include "device/settings.h"
 
 #include <pthread.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { LARGEST_PIXEL = 16, LONGEST_IMAGE_BUFFER = 1 << 27 };
+enum { LONGEST_IMAGE_BUFFER = 1 << 27 };
 
 static Limits limits;
 

@@ -1,6 +1,7 @@
 // The host's reading of the table of image formats.
 #include "device/pixel.h"
 
+#include "device/allocate.h"
 #include "device/image_formats.h"
 
 #include <CL/cl_half.h>
@@ -31,14 +32,14 @@ enum { ALPHA = 3 };
 
 #define FORMAT(order, type) {CL_##order, CL_##type},
 const cl_image_format pixel_formats[] = {WEFT_IMAGE_FORMATS(FORMAT)};
-const size_t pixel_format_count = sizeof pixel_formats / sizeof *pixel_formats;
+const size_t pixel_format_count = COUNT_OF(pixel_formats);
 
 // Both give zeros for what the table lacks.
 static ChannelOrder order_of(cl_image_format format) {
 #define ORDER(name, count, c0, c1, c2, c3, is_srgb) [CL_##name - CL_R] = {count, {c0, c1, c2, c3}, is_srgb},
     static const ChannelOrder orders[] = {WEFT_CHANNEL_ORDERS(ORDER)};
     cl_uint index = format.image_channel_order - CL_R;
-    return index < sizeof orders / sizeof *orders ? orders[index] : (ChannelOrder){0};
+    return index < COUNT_OF(orders) ? orders[index] : (ChannelOrder){0};
 }
 
 static ChannelType type_of(cl_image_format format) {
@@ -47,7 +48,7 @@ static ChannelType type_of(cl_image_format format) {
     [CL_##name - CL_SNORM_INT8] = {WEFT_UNORM, size, {red, green, blue, alpha}},
     static const ChannelType types[] = {WEFT_CHANNEL_TYPES(PLAIN) WEFT_PACKED_TYPES(PACKED)};
     cl_uint index = format.image_channel_data_type - CL_SNORM_INT8;
-    return index < sizeof types / sizeof *types ? types[index] : (ChannelType){0};
+    return index < COUNT_OF(types) ? types[index] : (ChannelType){0};
 }
 
 bool pixel_format_is_defined(cl_image_format format) {

@@ -7,8 +7,8 @@
 #include "device/log.h"
 #include "device/printf_values.h"
 
+#include <CL/cl_half.h>
 #include <locale.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -64,14 +64,6 @@ static int64_t sign_extend(uint64_t bits, unsigned size) {
     return (int64_t)(bits << (64 - 8 * size)) >> (64 - 8 * size);
 }
 
-static double half_to_double(uint64_t bits) {
-    int exponent = (int)(bits >> 10 & 0x1f);
-    unsigned fraction = bits & 0x3ff;
-    double magnitude = exponent ? (fraction | 0x400) * (double)(1U << exponent) * 0x1p-25 : fraction * 0x1p-24;
-    if (exponent == 0x1f) magnitude = fraction ? NAN : INFINITY;
-    return bits & 0x8000 ? -magnitude : magnitude;
-}
-
 static double element_as_double(const PrintfValue *value, unsigned index) {
     union {
         uint64_t bits;
@@ -79,7 +71,7 @@ static double element_as_double(const PrintfValue *value, unsigned index) {
         double twice;
     } element = {element_bits(value, index)};
     if (value->element_size == sizeof(double)) return element.twice;
-    return value->element_size == sizeof(float) ? element.single : half_to_double(element.bits);
+    return value->element_size == sizeof(float) ? element.single : cl_half_to_float((cl_half)element.bits);
 }
 
 // Digits, or a star that takes an argument. Numbers are clamped to just past the output limit.

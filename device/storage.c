@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum {
@@ -16,8 +17,6 @@ enum {
     STAGGER_STEP = L1_WAY + 9 * LIMIT_BASE_ALIGNMENT,
     STAGGER_COUNT = L1_WAY / LIMIT_BASE_ALIGNMENT,
 };
-
-static size_t round_up(size_t value, size_t power_of_two) { return (value + power_of_two - 1) & -power_of_two; }
 
 // Kernels walk several buffers in step. If all began on a page boundary, element i of each would fall in the same
 // cache set. Neighbours start over a kilobyte apart within a page, so that no load is mistaken for a recent store.
@@ -32,7 +31,7 @@ static bool take_from_heap(Storage *storage, size_t size, size_t alignment) {
         stagger = (next_stagger() % L1_WAY) & -alignment;
         alignment = L1_WAY;
     }
-    unsigned char *allocation = allocate_aligned(alignment, round_up(stagger + size, alignment));
+    unsigned char *allocation = allocate_aligned(alignment, roundup(stagger + size, alignment));
     if (!allocation) return false;
     *storage = (Storage){.bytes = allocation + stagger, .allocation = allocation};
     return true;
@@ -41,7 +40,7 @@ static bool take_from_heap(Storage *storage, size_t size, size_t alignment) {
 static bool map_huge_pages(Storage *storage, size_t size, size_t alignment) {
     size_t stagger = next_stagger() & -alignment;
     size_t boundary = alignment > HUGE_PAGE ? alignment : HUGE_PAGE;
-    size_t used = round_up(stagger + size, (size_t)getpagesize());
+    size_t used = roundup(stagger + size, (size_t)getpagesize());
     unsigned char *mapping = allocate_pages(used + boundary);
     if (!mapping) return false;
     unsigned char *first_page = mapping + (-(uintptr_t)mapping & (boundary - 1));

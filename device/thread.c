@@ -1,6 +1,7 @@
 // Threads, the clock and futexes.
 #include "device/thread.h"
 
+#include "device/allocate.h"
 #include "device/cpu.h"
 #include "device/limits.h"
 
@@ -18,7 +19,7 @@ bool thread_start(void *(*function)(void *), void *data) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;
     sigfillset(&blocked);
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
+    for (size_t i = 0; i < COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
 
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes)) return false;

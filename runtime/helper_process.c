@@ -2,6 +2,7 @@
 #include "runtime/helper_process.h"
 
 #include "compiler/protocol.h"
+#include "device/files.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -69,19 +70,11 @@ static void close_keeping_errno(int descriptor) {
     errno = error;
 }
 
-// A host that closed its standard streams may still write to their numbers.
-static int above_standard_streams(int descriptor) {
-    if (descriptor > STDERR_FILENO) return descriptor;
-    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close_keeping_errno(descriptor);
-    return moved;
-}
-
 static bool open_socket_pair(int type, int *ours, int *theirs) {
     int ends[2];
     if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends) != 0) return false;
-    *ours = above_standard_streams(ends[0]);
-    *theirs = above_standard_streams(ends[1]);
+    *ours = file_keep(ends[0]);
+    *theirs = file_keep(ends[1]);
     if (*ours >= 0 && *theirs >= 0) return true;
     close_keeping_errno(*ours);
     close_keeping_errno(*theirs);

@@ -1,4 +1,4 @@
-// The OpenCL headers, and whatever is newer than the oldest headers that we build with.
+// The OpenCL headers, and the basic types that the whole runtime uses.
 #pragma once
 
 #include <CL/cl_icd.h>
