@@ -16,11 +16,6 @@
 
 static const LibraryIndex *library;
 
-typedef struct Name {
-    const char *text;
-    size_t length;
-} Name;
-
 static const char *at_offset(uint32_t offset) { return (const char *)library + offset; }
 
 static int open_beside_program(void) {
@@ -49,22 +44,18 @@ bool library_open(void) {
     return true;
 }
 
-static int compare_with_entry(const void *key, const void *entry) {
-    const Name *name = key;
-    const char *listed = at_offset(((const LibraryEntry *)entry)->name_offset);
-    int order = strncmp(name->text, listed, name->length);
-    return order ? order : -(listed[name->length] != '\0');
+static int compare_with_entry(const void *name, const void *entry) {
+    return strcmp(name, at_offset(((const LibraryEntry *)entry)->name_offset));
 }
 
-static const LibraryEntry *find_entry(const char *text, size_t length) {
-    Name name = {text, length};
-    return bsearch(&name, library->entries, library->entry_count, sizeof(LibraryEntry), compare_with_entry);
+static const LibraryEntry *find_entry(const char *name) {
+    return bsearch(name, library->entries, library->entry_count, sizeof(LibraryEntry), compare_with_entry);
 }
 
-bool library_defines(const char *name, size_t length) { return find_entry(name, length) != NULL; }
+bool library_defines(const char *name) { return find_entry(name) != NULL; }
 
-LLVMModuleRef library_load(LLVMContextRef context, const char *name, size_t length) {
-    const LibraryEntry *entry = find_entry(name, length);
+LLVMModuleRef library_load(LLVMContextRef context, const char *name) {
+    const LibraryEntry *entry = find_entry(name);
     if (!entry) return NULL;
     LLVMMemoryBufferRef bytes =
         LLVMCreateMemoryBufferWithMemoryRange(at_offset(entry->piece_offset), entry->piece_size, LIBRARY_FILE, false);

@@ -9,7 +9,7 @@
 bool library_open(void);
 
 // Whether a module may call this function without defining it. The name is mangled.
-bool library_defines(const char *name, size_t length);
+bool library_defines(const char *name);
 
 // Reads the piece that defines a name, leaving the bodies of its functions unread. NULL if there is none.
-LLVMModuleRef library_load(LLVMContextRef context, const char *name, size_t length);
+LLVMModuleRef library_load(LLVMContextRef context, const char *name);

@@ -152,7 +152,6 @@ static void carry_kernel(Wire *wire, void *item) {
     carry_flag(wire, &kernel->has_argument_info);
     carry_flag(wire, &kernel->needs_uniform_groups);
     carry_flag(wire, &kernel->observes_groups);
-    carry_flag(wire, &kernel->prints);
     carry_flag(wire, &kernel->has_debug_information);
     carry_flag(wire, &kernel->is_debugged);
 }

@@ -100,8 +100,7 @@ typedef struct KernelDescription {
     uint32_t required_sub_group_size; // or zero
     bool has_argument_info;           // built with -cl-kernel-arg-info
     bool needs_uniform_groups;
-    bool observes_groups; // may tell where groups begin and end
-    bool prints;
+    bool observes_groups;       // may tell where groups begin and end
     bool has_debug_information; // built with -g
     bool is_debugged;           // built with -g -cl-opt-disable
 } KernelDescription;

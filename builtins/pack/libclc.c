@@ -11,16 +11,13 @@
 
 enum {
     NVPTX_CONSTANT_SPACE = 4,
-    SPIR_CONSTANT_SPACE = 2,
     LARGE_FUNCTION = 20, // instructions
     MAX_PARAMETERS = 3,  // of a function that works component by component
 };
 
-static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
+static Type result_type(Value function) { return LLVMGetReturnType(LLVMGlobalGetValueType(function)); }
 
-static LLVMTypeRef result_type(LLVMValueRef function) { return LLVMGetReturnType(LLVMGlobalGetValueType(function)); }
-
-static bool has_base_name(LLVMValueRef function, const char *const *names) {
+static bool has_base_name(Value function, const char *const *names) {
     MangledName parts;
     if (!mangled_name_parse(&parts, name_of(function))) return false;
     for (; *names; names++)
@@ -30,16 +27,16 @@ static bool has_base_name(LLVMValueRef function, const char *const *names) {
 
 // A pointer's address space is part of a mangled name, and nvptx64 numbers the spaces in its own way. So we take no
 // function with a pointer.
-static bool is_usable(LLVMValueRef function) {
+static bool is_usable(Value function) {
     if (strncmp(name_of(function), "_Z", 2) != 0) return false;
-    for (LLVMValueRef parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter))
-        if (LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMPointerTypeKind) return false;
+    for (Value parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter))
+        if (is_pointer(LLVMTypeOf(parameter))) return false;
     return true;
 }
 
 // The overload that does a vector function's work for one component, if there is one. In a mangled name a vector
 // is Dv4_f, and S_ repeats the first vector.
-static LLVMValueRef scalar_overload(LLVMModuleRef libclc, LLVMValueRef function) {
+static Value scalar_overload(LLVMModuleRef libclc, Value function) {
     static const char *const whole_vectors[] = {"cross", "normalize", "fast_normalize", "select", NULL};
     MangledName parts;
     if (!is_vector(result_type(function)) || has_base_name(function, whole_vectors) ||
@@ -60,38 +57,31 @@ static LLVMValueRef scalar_overload(LLVMModuleRef libclc, LLVMValueRef function)
 }
 
 // Sends the old function the way of everything else that is not exported.
-static void discard(LLVMValueRef function) {
+static void discard(Value function) {
     LLVMSetLinkage(function, LLVMInternalLinkage);
-    rename_value(function, "");
+    set_name(function, "");
 }
 
-static void copy_function_attributes(LLVMValueRef from, LLVMValueRef to) {
-    unsigned count = LLVMGetAttributeCountAtIndex(from, LLVMAttributeFunctionIndex);
-    LLVMAttributeRef attributes[count + 1];
-    LLVMGetAttributesAtIndex(from, LLVMAttributeFunctionIndex, attributes);
-    for (unsigned i = 0; i < count; i++) LLVMAddAttributeAtIndex(to, LLVMAttributeFunctionIndex, attributes[i]);
-}
-
-static void replace_with_wrapper(LLVMModuleRef libclc, LLVMValueRef function, LLVMValueRef scalar) {
+static void replace_with_wrapper(LLVMModuleRef libclc, Value function, Value scalar) {
     LLVMContextRef context = LLVMGetModuleContext(libclc);
     char name[MANGLED_NAME_LIMIT];
     snprintf(name, sizeof name, "%s", name_of(function));
     discard(function);
-    LLVMValueRef wrapper = LLVMAddFunction(libclc, name, LLVMGlobalGetValueType(function));
-    copy_function_attributes(scalar, wrapper);
+    Value wrapper = LLVMAddFunction(libclc, name, LLVMGlobalGetValueType(function));
+    copy_attributes(scalar, wrapper);
 
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    Builder builder = LLVMCreateBuilderInContext(context);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, wrapper, ""));
-    LLVMValueRef result = LLVMGetPoison(result_type(wrapper));
+    Value result = LLVMGetPoison(result_type(wrapper));
     unsigned count = LLVMCountParams(wrapper);
     for (unsigned component = 0; component < LLVMGetVectorSize(LLVMTypeOf(result)); component++) {
-        LLVMValueRef index = LLVMConstInt(LLVMInt64TypeInContext(context), component, false);
-        LLVMValueRef arguments[MAX_PARAMETERS];
+        Value index = LLVMConstInt(LLVMInt64TypeInContext(context), component, false);
+        Value arguments[MAX_PARAMETERS];
         for (unsigned i = 0; i < count; i++) {
-            LLVMValueRef whole = LLVMGetParam(wrapper, i);
+            Value whole = LLVMGetParam(wrapper, i);
             arguments[i] = is_vector(LLVMTypeOf(whole)) ? LLVMBuildExtractElement(builder, whole, index, "") : whole;
         }
-        LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(scalar), scalar, arguments, count, "");
+        Value call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(scalar), scalar, arguments, count, "");
         result = LLVMBuildInsertElement(builder, result, call, index, "");
     }
     LLVMBuildRet(builder, result);
@@ -100,33 +90,32 @@ static void replace_with_wrapper(LLVMModuleRef libclc, LLVMValueRef function, LL
 
 // A large function is widened across work-items once, as scalar code, and one of ours must serve every size.
 static void wrap_vector_overloads(LLVMModuleRef libclc, LLVMModuleRef library) {
-    for (LLVMValueRef function = LLVMGetLastFunction(libclc); function; function = LLVMGetPreviousFunction(function)) {
+    for (Value function = LLVMGetLastFunction(libclc); function; function = LLVMGetPreviousFunction(function)) {
         if (LLVMIsDeclaration(function) || defines_function(library, name_of(function))) continue;
-        LLVMValueRef scalar = scalar_overload(libclc, function);
+        Value scalar = scalar_overload(libclc, function);
         if (scalar && (defines_function(library, name_of(scalar)) || count_instructions(scalar) > LARGE_FUNCTION))
             replace_with_wrapper(libclc, function, scalar);
     }
 }
 
 // Our definition wins, and may call the one that it overrides as libclc_NAME.
-static void give_way(LLVMModuleRef libclc, LLVMValueRef function, LLVMModuleRef library) {
+static void give_way(LLVMModuleRef libclc, Value function, LLVMModuleRef library) {
     char name[MANGLED_NAME_LIMIT];
     char original[MANGLED_NAME_LIMIT];
     snprintf(name, sizeof name, "%s", name_of(function));
     if (mangled_name_add_prefix(original, "libclc_", name) && LLVMGetNamedFunction(library, original))
-        rename_value(function, original);
+        set_name(function, original);
     else
         discard(function);
     LLVMReplaceAllUsesWith(function, LLVMAddFunction(libclc, name, LLVMGlobalGetValueType(function)));
 }
 
-static LLVMTypeRef renumber_space(LLVMTypeRef type) {
-    if (LLVMGetTypeKind(type) != LLVMPointerTypeKind || LLVMGetPointerAddressSpace(type) != NVPTX_CONSTANT_SPACE)
-        return type;
-    return LLVMPointerTypeInContext(LLVMGetTypeContext(type), SPIR_CONSTANT_SPACE);
+static Type renumber_space(Type type) {
+    if (!is_pointer(type) || LLVMGetPointerAddressSpace(type) != NVPTX_CONSTANT_SPACE) return type;
+    return LLVMPointerTypeInContext(LLVMGetTypeContext(type), SPACE_CONSTANT);
 }
 
-static void drop_metadata(LLVMValueRef instruction) {
+static void drop_metadata(Value instruction) {
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(instruction, &count);
     for (unsigned i = 0; i < count; i++)
@@ -135,13 +124,13 @@ static void drop_metadata(LLVMValueRef instruction) {
 }
 
 void convert_libclc(LLVMModuleRef libclc, LLVMModuleRef library) {
-    EACH_FUNCTION(function, libclc) {
+    FOR_EACH_FUNCTION (function, libclc) {
         if (!LLVMIsDeclaration(function) && (LLVMGetLinkage(function) == LLVMInternalLinkage || !is_usable(function)))
             discard(function);
     }
-    EACH_TABLE(table, libclc) LLVMSetLinkage(table, LLVMInternalLinkage);
+    FOR_EACH_TABLE (table, libclc) LLVMSetLinkage(table, LLVMInternalLinkage);
     wrap_vector_overloads(libclc, library);
-    EACH_FUNCTION(function, libclc) {
+    FOR_EACH_FUNCTION (function, libclc) {
         if (!LLVMIsDeclaration(function) && defines_function(library, name_of(function)))
             give_way(libclc, function, library);
     }
@@ -149,9 +138,6 @@ void convert_libclc(LLVMModuleRef libclc, LLVMModuleRef library) {
     bridge_retype(libclc, renumber_space);
     leave_spir(libclc);
     // Its type-based alias information would not agree with a kernel's.
-    EACH_FUNCTION(function, libclc) {
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-            for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-                drop_metadata(at);
-    }
+    FOR_EACH_FUNCTION (function, libclc)
+        FOR_EACH_INSTRUCTION (instruction, function) drop_metadata(instruction);
 }

@@ -19,7 +19,7 @@ static bool has_prefix(const char *text, const char *prefix) { return strncmp(te
 
 // Built-ins are overloads or have reserved names. Any other name is hidden from kernels, and a static one from other
 // units as well.
-static void hide_if_private(LLVMValueRef global, unsigned unit_number) {
+static void hide_if_private(Value global, unsigned unit_number) {
     const char *name = name_of(global);
     char hidden[MANGLED_NAME_LIMIT];
     if (LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage)
@@ -28,28 +28,28 @@ static void hide_if_private(LLVMValueRef global, unsigned unit_number) {
         snprintf(hidden, sizeof hidden, LIBRARY_PRIVATE_PREFIX "%s", name);
     else
         return;
-    rename_value(global, hidden);
+    set_name(global, hidden);
 }
 
 // Makes room for a function's definition, unless that is the one to give way.
-static bool claim_name(LLVMModuleRef library, LLVMValueRef function) {
+static bool claim_name(LLVMModuleRef library, Value function) {
     if (!defines_function(library, name_of(function))) return true;
     if (LLVMGetLinkage(function) == LLVMWeakAnyLinkage) return false;
-    LLVMValueRef earlier = LLVMGetNamedFunction(library, name_of(function));
+    Value earlier = LLVMGetNamedFunction(library, name_of(function));
     if (LLVMGetLinkage(earlier) != LLVMWeakAnyLinkage) errx(EXIT_FAILURE, "%s is defined twice", name_of(function));
-    rename_value(earlier, "");
+    set_name(earlier, "");
     LLVMReplaceAllUsesWith(earlier, LLVMAddFunction(library, name_of(function), LLVMGlobalGetValueType(earlier)));
     LLVMDeleteFunction(earlier);
     return true;
 }
 
 void merge_unit(LLVMModuleRef library, LLVMModuleRef unit, unsigned number) {
-    EACH_FUNCTION(function, unit) hide_if_private(function, number);
-    EACH_TABLE(table, unit) hide_if_private(table, number);
-    EACH_FUNCTION(function, unit) {
+    FOR_EACH_FUNCTION (function, unit) hide_if_private(function, number);
+    FOR_EACH_TABLE (table, unit) hide_if_private(table, number);
+    FOR_EACH_FUNCTION (function, unit) {
         if (!LLVMIsDeclaration(function) && claim_name(library, function)) bridge_transplant(library, function);
     }
-    EACH_TABLE(table, unit) {
+    FOR_EACH_TABLE (table, unit) {
         if (!LLVMIsDeclaration(table)) bridge_transplant(library, table);
     }
     LLVMDisposeModule(unit);
@@ -57,7 +57,7 @@ void merge_unit(LLVMModuleRef library, LLVMModuleRef unit, unsigned number) {
 
 static void check_complete(LLVMModuleRef library) {
     bool complete = true;
-    EACH_FUNCTION(function, library) {
+    FOR_EACH_FUNCTION (function, library) {
         const char *name = name_of(function);
         if (!LLVMIsDeclaration(function) || has_prefix(name, "llvm.") || has_prefix(name, "__weft_")) continue;
         warnx("%s is called but not defined", name);
@@ -68,18 +68,12 @@ static void check_complete(LLVMModuleRef library) {
 }
 
 void finish_library(LLVMModuleRef library) {
-    LLVMContextRef context = LLVMGetModuleContext(library);
-    LLVMAttributeRef builtin = LLVMCreateStringAttribute(context, BUILTIN_ATTRIBUTE, strlen(BUILTIN_ATTRIBUTE), "", 0);
-    LLVMAttributeRef always_inline =
-        LLVMCreateEnumAttribute(context, LLVMGetEnumAttributeKindForName("alwaysinline", strlen("alwaysinline")), 0);
-    unsigned no_inline = LLVMGetEnumAttributeKindForName("noinline", strlen("noinline"));
-    EACH_FUNCTION(function, library) {
+    FOR_EACH_FUNCTION (function, library) {
         if (LLVMIsDeclaration(function)) continue;
         if (LLVMGetLinkage(function) == LLVMWeakAnyLinkage) LLVMSetLinkage(function, LLVMExternalLinkage);
-        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, builtin);
-        if (LLVMGetFirstUse(function) && count_instructions(function) <= TINY_FUNCTION &&
-            !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, no_inline))
-            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, always_inline);
+        set_fact(function, BUILTIN_ATTRIBUTE, true);
+        if (is_used(function) && count_instructions(function) <= TINY_FUNCTION && !get_attribute(function, "noinline"))
+            add_attribute(function, "alwaysinline", 0);
     }
     run_passes(library, "always-inline,globaldce");
     check_complete(library);

@@ -5,7 +5,6 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdlib.h>
-#include <string.h>
 
 LLVMModuleRef read_module(LLVMContextRef context, const char *path) {
     LLVMMemoryBufferRef bytes;
@@ -24,21 +23,7 @@ void run_passes(LLVMModuleRef module, const char *passes) {
     LLVMDisposePassBuilderOptions(options);
 }
 
-const char *name_of(LLVMValueRef value) {
-    size_t length;
-    return LLVMGetValueName2(value, &length);
-}
-
-void rename_value(LLVMValueRef value, const char *name) { LLVMSetValueName2(value, name, strlen(name)); }
-
-unsigned count_instructions(LLVMValueRef function) {
-    unsigned count = 0;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-        for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) count++;
-    return count;
-}
-
 bool defines_function(LLVMModuleRef module, const char *name) {
-    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    Value function = LLVMGetNamedFunction(module, name);
     return function && !LLVMIsDeclaration(function);
 }

@@ -1,20 +1,13 @@
 // The program that turns compiled OpenCL C and libclc into the built-in library. It runs only at build time.
 #pragma once
 
-#include <llvm-c/Core.h>
-#include <stdbool.h>
+#include "compiler/ir/ir.h"
 
-#define EACH_FUNCTION(function, module)                                                                                \
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); (function); (function) = LLVMGetNextFunction(function))
-#define EACH_TABLE(table, module)                                                                                      \
-    for (LLVMValueRef table = LLVMGetFirstGlobal(module); (table); (table) = LLVMGetNextGlobal(table))
+#define FOR_EACH_TABLE(table, module) FOR_EACH_LINKED (Value, table, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
 
 // modules.c. Any failure ends the program with a message.
 LLVMModuleRef read_module(LLVMContextRef context, const char *path);
 void run_passes(LLVMModuleRef module, const char *passes);
-const char *name_of(LLVMValueRef value);
-void rename_value(LLVMValueRef value, const char *name);
-unsigned count_instructions(LLVMValueRef function);
 bool defines_function(LLVMModuleRef module, const char *name);
 
 // unit.c: makes what Clang compiled from one source file ready to be packed.

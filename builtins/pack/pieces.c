@@ -14,18 +14,18 @@
 enum { FUNCTIONS_PER_PIECE = 12 };
 
 typedef struct Symbol {
-    LLVMValueRef global;
+    Value global;
     LibraryEntry entry;
 } Symbol;
 
 static size_t list_definitions(LLVMModuleRef library, Symbol *symbols) {
     size_t count = 0;
-    EACH_FUNCTION(function, library) {
+    FOR_EACH_FUNCTION (function, library) {
         if (LLVMIsDeclaration(function)) continue;
         if (symbols) symbols[count].global = function;
         count++;
     }
-    EACH_TABLE(table, library) {
+    FOR_EACH_TABLE (table, library) {
         if (symbols) symbols[count].global = table;
         count++;
     }

@@ -8,13 +8,13 @@
 // See builtins/handles.h. By now an image is its pointer, and a sampler a pointer that holds its bits.
 static void unwrap_handles(LLVMModuleRef unit) {
     static const char overloads[] = "_Z13__weft_handle";
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(unit));
-    EACH_FUNCTION(function, unit) {
+    Builder builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(unit));
+    FOR_EACH_FUNCTION (function, unit) {
         if (strncmp(name_of(function), overloads, strlen(overloads)) != 0) continue;
         for (LLVMUseRef use; (use = LLVMGetFirstUse(function));) {
-            LLVMValueRef call = LLVMGetUser(use);
+            Value call = LLVMGetUser(use);
             LLVMPositionBuilderBefore(builder, call);
-            LLVMReplaceAllUsesWith(call, LLVMBuildPointerCast(builder, LLVMGetOperand(call, 0), LLVMTypeOf(call), ""));
+            LLVMReplaceAllUsesWith(call, LLVMBuildPointerCast(builder, operand(call, 0), LLVMTypeOf(call), ""));
             LLVMInstructionEraseFromParent(call);
         }
     }

@@ -61,7 +61,7 @@ HelperStatus make_variables(const HelperRequest *request, HelperReply *reply, FI
     LLVMStripModuleDebugInfo(module);
     Value block = gather_variables(module);
     keep_only(module, block);
-    LLVMSetValueName2(block, WEFT_VARIABLES_SYMBOL, sizeof WEFT_VARIABLES_SYMBOL - 1);
+    set_name(block, WEFT_VARIABLES_SYMBOL);
     LLVMSetTarget(module, target->triple);
     LLVMSetModuleDataLayout(module, target->layout);
     reply->output = make_shared_object(target, module, log);

@@ -39,7 +39,7 @@ bool is_undefined(Value value) {
     if (!LLVMIsDeclaration(value)) return false;
     if (!LLVMIsAFunction(value)) return true;
     const char *name = name_of(value);
-    return !LLVMGetIntrinsicID(value) && strcmp(name, "printf") != 0 && !library_defines(name, strlen(name));
+    return !LLVMGetIntrinsicID(value) && strcmp(name, "printf") != 0 && !library_defines(name);
 }
 
 static void check_symbols(Check *check, const Reach *reach) {

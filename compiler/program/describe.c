@@ -48,7 +48,7 @@ static ArgumentKind argument_kind(Type type) {
         if (strcmp(name, "spirv.Image") == 0) return ARGUMENT_IMAGE;
         if (strcmp(name, "spirv.Sampler") == 0) return ARGUMENT_SAMPLER;
     }
-    if (LLVMGetTypeKind(type) != LLVMPointerTypeKind) return ARGUMENT_VALUE;
+    if (!is_pointer(type)) return ARGUMENT_VALUE;
     switch (LLVMGetPointerAddressSpace(type)) {
     case SPACE_PRIVATE: return ARGUMENT_VALUE;
     case SPACE_CONSTANT: return ARGUMENT_CONSTANT;
@@ -160,7 +160,6 @@ static void describe_calls(const Reach *reach, KernelDescription *description) {
     for (size_t i = 0; i < reach->count; i++) {
         if (!LLVMIsDeclaration(reach->symbols[i]->value)) continue;
         const char *name = source_name(reach->symbols[i]->value);
-        if (strcmp(name, "printf") == 0) description->prints = true;
         for (size_t b = 0; b < COUNT_OF(group_builtins); b++)
             if (fnmatch(group_builtins[b], name, 0) == 0) description->observes_groups = true;
     }

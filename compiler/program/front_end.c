@@ -138,10 +138,8 @@ static void tidy(LLVMModuleRef module) {
         if (is_public_and_inline(function) && !is_kernel(function)) LLVMSetLinkage(function, LLVMWeakODRLinkage);
 
     // Lists such as llvm.used would keep alive what no kernel needs.
-    for (Value variable = LLVMGetFirstGlobal(module), next = NULL; variable; variable = next) {
-        next = LLVMGetNextGlobal(variable);
+    FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
         if (LLVMGetLinkage(variable) == LLVMAppendingLinkage) LLVMDeleteGlobal(variable);
-    }
 }
 
 LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation) {
