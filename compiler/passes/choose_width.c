@@ -77,7 +77,7 @@ void choose_width(Job *job) {
         packing->width = 1;
     } else {
         packing->is_linear =
-            !packing->has_any_tile && !has_one_row && length && length < job->target->vector_bits / 64 + 1;
+            !packing->has_any_tile && !has_one_row && length && length < MIN(WEFT_NARROW_EXTENT, job->target->vector_bits / 32);
         unsigned width = preferred_width(analysis, job->target), two_registers = job->target->vector_bits / 16;
         // The other registers are better spent on more rows.
         if (width > two_registers && gains_from_joined_rows(job)) width = two_registers;

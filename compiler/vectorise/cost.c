@@ -212,11 +212,12 @@ unsigned preferred_width(const Analysis *analysis, const Target *target) {
     unsigned most = MIN(native * chains_in_registers(&code, &mix), room);
     if (!has_whole_vectors)
         most = MAX(most, native * MIN(chains_for_latency(analysis, code.hottest, &mix), 128 / code.widest_lane));
-    most = MIN(most, shortest_period(analysis));
+    
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
     while (2 * width <= most) width *= 2;
-    return width;
+ for (unsigned period = shortest_period(analysis); width > period;) width /= 2;
+ return width;
 }
 
 unsigned affordable_width(const Analysis *analysis, const Target *target) {
