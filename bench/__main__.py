@@ -86,9 +86,9 @@ def main() -> int:
             rows = benchmark(contest)
         print(f"[{count}/{len(options.benchmarks)}] {name} {report.row_line(rows[0])}", file=sys.stderr)
         results.rows += rows
+        if options.record:
+            record(results)
     print("\n\n".join(report.sections(results).values()))
-    if options.record:
-        record(results)
     return any(row.has_failed for row in results.rows)
 
 
