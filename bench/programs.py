@@ -102,9 +102,9 @@ PROGRAMS: dict[str, Callable[[Contest], list[Row]]] = {
     "clpeak": clpeak,
     "sgemm": partial(script, "sgemm", "CLBlast SGEMM, n = {}, GFLOP/s", True),
     "opencv": partial(script, "opencv", "OpenCV `{}`, ms", False),
-    "hashcat_md5": partial(hashcat, 0, "MD5"),
-    "hashcat_sha256": partial(hashcat, 1400, "SHA-256"),
     "ffmpeg_unsharp": partial(ffmpeg, "unsharp_opencl", "1280x720", 8),
     "ffmpeg_nlmeans": partial(ffmpeg, "nlmeans_opencl", "320x240", 4),
     "clblast_test": partial(clblast_test, "xhemv"),
+    "hashcat_md5": partial(hashcat, 0, "MD5"),
+    "hashcat_sha256": partial(hashcat, 1400, "SHA-256"),
 }
