@@ -42,6 +42,11 @@ bool points_into_small_object(Value access) {
     return space == SPACE_PRIVATE || space == SPACE_LOCAL || has_fact(function_of(access), FACT_SMALL_OBJECTS);
 }
 
+uint64_t field_offset(LLVMTargetDataRef layout, Type aggregate, unsigned index) {
+    if (is_struct(aggregate)) return LLVMOffsetOfElement(layout, aggregate, index);
+    return index * LLVMABISizeOfType(layout, field_of(aggregate, index));
+}
+
 static int64_t times(int64_t a, int64_t b) { return (int64_t)((uint64_t)a * (uint64_t)b); }
 
 static void add_constant(Address *address, int64_t value) {

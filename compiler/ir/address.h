@@ -14,6 +14,8 @@ Value underlying_object(Value pointer);
 AddressSpace space_of(Value pointer);
 bool points_into_small_object(Value access);
 
+uint64_t field_offset(LLVMTargetDataRef layout, Type aggregate, unsigned index);
+
 // The value is sign-extended to 64 bits, then scaled.
 typedef struct Term {
     Value value;

@@ -19,15 +19,28 @@ static const char *reason_to_stay_scalar(Job *job, const Analysis *analysis) {
     return widening_obstacle(job->module);
 }
 
+static bool has_whole_rows(const Job *job) {
+    return job->packing.has_any_tile && job->options.variant.extent[job->packing.dimension] == WEFT_EXTENT_WHOLE;
+}
+
+// Leaves few lanes idle at the end of a row.
 static unsigned fit_width(const Job *job, unsigned width) {
     unsigned native = job->target->vector_bits / 32, dimension = job->packing.dimension;
     unsigned length = job->packing.is_linear ? group_volume(job) : known_length(job, dimension);
-    if (!length)
-        return job->options.variant.extent[dimension] == WEFT_EXTENT_WHOLE && job->packing.has_any_tile ? width
-               : is_short(job, dimension) ? MIN(width, WEFT_NARROW_EXTENT / 2)
-                                          : MIN(width, job->packing.has_any_tile ? 4 * native : 2 * native);
-    while (width >= 2 * length || (width > native && length % width)) width /= 2;
-    return width;
+    while (length && (width >= 2 * length || (width > native && length % width))) width /= 2;
+    if (length || has_whole_rows(job)) return width;
+    if (is_short(job, dimension)) return MIN(width, WEFT_NARROW_EXTENT / 2);
+    return MIN(width, job->packing.has_any_tile ? 4 * native : 2 * native);
+}
+
+static unsigned best_width(Job *job, const Analysis *analysis) {
+    unsigned width = preferred_width(analysis, job->target), two_registers = job->target->vector_bits / 16;
+    // The other registers are better spent on more rows.
+    if (width > two_registers && gains_from_joined_rows(job)) width = two_registers;
+    width = fit_width(job, width);
+    unsigned affordable = affordable_width(analysis, job->target);
+    job->packing.is_narrowed = affordable < width;
+    return MIN(width, affordable);
 }
 
 // Rewrites the ids in terms of the linear one.
@@ -76,21 +89,15 @@ void choose_width(Job *job) {
     } else if ((packing->reason = reason_to_stay_scalar(job, analysis))) {
         packing->width = 1;
     } else {
-        packing->is_linear =
-            !packing->has_any_tile && !has_one_row && length && length < MIN(WEFT_NARROW_EXTENT, job->target->vector_bits / 32);
-        unsigned width = preferred_width(analysis, job->target), two_registers = job->target->vector_bits / 16;
-        // The other registers are better spent on more rows.
-        if (width > two_registers && gains_from_joined_rows(job)) width = two_registers;
-        width = fit_width(job, width);
-        packing->width = job->options.width ? job->options.width : MIN(width, affordable_width(analysis, job->target));
-        packing->is_narrowed = !job->options.width && packing->width < width;
+        packing->is_linear = !packing->has_any_tile && !has_one_row && length &&
+                             length < MIN(WEFT_NARROW_EXTENT, job->target->vector_bits / 32);
+        packing->width = job->options.width ? job->options.width : best_width(job, analysis);
         if (packing->width == 1) packing->reason = "its own vectors fill the registers";
     }
     if (packing->is_linear) {
         length = group_volume(job);
         pack_linearly(job);
     }
-    bool is_whole = packing->has_any_tile && job->options.variant.extent[packing->dimension] == WEFT_EXTENT_WHOLE;
-    packing->has_tail = packing->width > 1 && !is_whole && (!length || length % packing->width);
+    packing->has_tail = packing->width > 1 && !has_whole_rows(job) && (!length || length % packing->width);
     mark_aligned_ids(job);
 }

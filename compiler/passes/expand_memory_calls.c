@@ -1,5 +1,6 @@
 // Turns copies and fills of a known size, and accesses to whole aggregates, into accesses that can be widened.
 #include "compiler/bridge/transforms.h"
+#include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
 #include "compiler/passes/passes.h"
 
@@ -55,8 +56,7 @@ static Value move_fields(Job *job, Type type, Value stored, Value pointer, unsig
         return stored ? build_store(b, stored, pointer, alignment) : build_load(b, type, pointer, alignment);
     Value whole = LLVMGetPoison(type);
     for (unsigned i = 0; i < count_fields(type); i++) {
-        uint64_t offset = is_struct(type) ? LLVMOffsetOfElement(job->target->layout, type, i)
-                                          : i * LLVMABISizeOfType(job->target->layout, field_of(type, i));
+        uint64_t offset = field_offset(job->target->layout, type, i);
         Value field = move_fields(job, field_of(type, i), stored ? LLVMBuildExtractValue(b, stored, i, "") : NULL,
                                   build_field(b, pointer, (int64_t)offset), alignment_at(alignment, offset));
         if (!stored) whole = LLVMBuildInsertValue(b, whole, field, i, "");

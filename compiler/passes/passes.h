@@ -26,8 +26,8 @@ void join_rows(Job *job);
 void run_by_quotient(Job *job);
 void assume_strides(Job *job);
 void widen_regions(Job *job);
-void make_group_function(Job *job);
 void lower_for_target(Job *job);
+void make_group_function(Job *job);
 void lower_masks(Job *job);
 
 // stock.c: lists of LLVM's own passes.
@@ -41,9 +41,9 @@ void run_stock_passes(Job *job, Value function, const char *passes);
 void normalise_function(Job *job, Value function);
 void remove_unused_functions(Job *job);
 
-// For inline_calls.c: inlines the call, and nothing in what it copies.
+// inline_calls.c: inlines the call, and nothing in what it copies.
 bool inline_one_call(Value call);
-// For choose_width.c: of the item function.
+// join_rows.c: asked of the item function.
 bool gains_from_joined_rows(Job *job);
-// For regroup_accesses.c: by the tags of tag_aliases.c.
+// tag_aliases.c: by their tags.
 bool may_alias(Value access, Value other);

@@ -54,8 +54,7 @@ static Value move_in_frame(Job *job, Type type, Value stored, uint64_t start) {
     if (is_aggregate(type)) {
         Value whole = LLVMGetPoison(type);
         for (unsigned i = 0; i < count_fields(type); i++) {
-            uint64_t offset = is_struct(type) ? LLVMOffsetOfElement(job->target->layout, type, i)
-                                              : i * LLVMABISizeOfType(job->target->layout, field_of(type, i));
+            uint64_t offset = field_offset(job->target->layout, type, i);
             Value part = stored ? LLVMBuildExtractValue(b, stored, i, "") : NULL;
             part = move_in_frame(job, field_of(type, i), part, start + offset * job->packing.width);
             if (!stored) whole = LLVMBuildInsertValue(b, whole, part, i, "");

@@ -117,7 +117,6 @@ static Mix mix_of(const Analysis *analysis, const Block *root) {
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             Value pointer = pointer_of(instruction);
             Shape shape = pointer ? shape_of(analysis, pointer) : UNIFORM;
-
             mix.by_lane += pointer && is_apart(shape, instruction) && !is_atomic(instruction) &&
                            space_of(pointer) != SPACE_PRIVATE;
             mix.operations += !pointer && !LLVMIsAPHINode(instruction) && !LLVMIsACastInst(instruction) &&
@@ -194,9 +193,9 @@ static unsigned shortest_period(const Analysis *analysis) {
     FOR_EACH_BLOCK (block, &analysis->flow)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             uint64_t divisor = constant_divisor(instruction);
-            Shape id = divisor ? shape_of(analysis, operand(instruction, 0)) : UNIFORM,
-                  part = shape_of(analysis, instruction);
-            if (id.stride > 0 && is_exact(id) && is_linear(part) && divisor / id.stride >= SHORTEST_PERIOD)
+            if (!divisor || !is_linear(shape_of(analysis, instruction))) continue;
+            Shape id = shape_of(analysis, operand(instruction, 0));
+            if (id.stride > 0 && is_exact(id) && divisor / id.stride >= SHORTEST_PERIOD)
                 shortest = MIN(shortest, divisor / id.stride);
         }
     return (unsigned)shortest;
@@ -212,12 +211,12 @@ unsigned preferred_width(const Analysis *analysis, const Target *target) {
     unsigned most = MIN(native * chains_in_registers(&code, &mix), room);
     if (!has_whole_vectors)
         most = MAX(most, native * MIN(chains_for_latency(analysis, code.hottest, &mix), 128 / code.widest_lane));
-    
+
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
     while (2 * width <= most) width *= 2;
- for (unsigned period = shortest_period(analysis); width > period;) width /= 2;
- return width;
+    for (unsigned period = shortest_period(analysis); width > period;) width /= 2;
+    return width;
 }
 
 unsigned affordable_width(const Analysis *analysis, const Target *target) {

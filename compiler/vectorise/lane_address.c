@@ -69,7 +69,7 @@ static bool fits_32_bits(Value term) {
 // Uniform terms go to the base.
 static LaneAddresses exact_addresses(Widener *w, const Address *address, const Term *only_varying) {
     Builder b = w->b;
-    LaneAddresses addresses = {build_field(b, first_of(w, address->root), address->constant), NULL, 1};
+    LaneAddresses addresses = {.base = build_field(b, first_of(w, address->root), address->constant), .scale = 1};
     for (const Term *term = address->terms; term < address->terms + address->count; term++) {
         if (is_uniform(shape(w, term->value))) {
             Value offset = add_scaled(b, NULL, resize(b, first_of(w, term->value), 64), term->scale);
@@ -97,15 +97,15 @@ static LaneAddresses narrow_addresses(Widener *w, const Address *address) {
         else
             lanes = add_scaled(b, lanes, narrow_vector(w, term->value, NARROWING_DEPTH), term->scale / scale);
     if (shared) lanes = LLVMBuildAdd(b, lanes, broadcast(w, shared), "");
-    return (LaneAddresses){build_field(b, first_of(w, address->root), address->constant), lanes, scale};
+    return (LaneAddresses){build_field(b, first_of(w, address->root), address->constant), lanes, scale, true};
 }
 
 LaneAddresses lane_addresses(Widener *w, Value access) {
     Value pointer = pointer_of(access);
     int64_t stride = shape(w, pointer).stride;
     if (has_certain_stride(w->analysis, access) && is_small_step(stride))
-        return (LaneAddresses){first_address(w, access), constant_ramp(wide_type(w, integer_type(w->b, 32)), stride),
-                               1};
+        return (LaneAddresses){first_address(w, access), constant_ramp(wide_type(w, integer_type(w->b, 32)), stride), 1,
+                               true};
     Address address = split_address(w->analysis->layout, pointer, EXACTLY);
     const Term *varying = NULL;
     unsigned varying_count = 0;
@@ -113,6 +113,9 @@ LaneAddresses lane_addresses(Widener *w, Value access) {
         if (!is_uniform(shape(w, term->value))) varying = term, varying_count++;
     if (!varying || !is_uniform(shape(w, address.root))) return (LaneAddresses){.lanes = vector_of(w, pointer)};
     bool is_small = points_into_small_object(access) && is_small_step(address.constant);
+    // Narrow elements are gathered from the words around them, which needs near offsets.
+    if (is_small && bytes_of(accessed_type(access)) < 4 && !is_linear(shape(w, pointer)))
+        return narrow_addresses(w, &address);
     bool is_one_index = varying_count == 1 && fits_32_bits(varying->value);
     if (is_one_index && (!is_small || (is_power_of_two(varying->scale) && varying->scale <= 8)))
         return exact_addresses(w, &address, varying);

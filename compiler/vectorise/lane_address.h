@@ -8,6 +8,7 @@ typedef struct LaneAddresses {
     Value base;
     Value lanes;
     int64_t scale;
+    bool is_near; // lanes * scale is an offset in a small object, and far from overflowing
 } LaneAddresses;
 
 // Whether the lanes' addresses are known to be the pointer's stride apart.

@@ -189,7 +189,7 @@ static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *sh
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg: break;
     case LLVMLoad:
-        if (has_fact(instruction, FACT_GUESS)) return *shape = GUESSED(get_fact(instruction, FACT_GUESS)), true;
+
         if (in_packet || !may_change_in_region(instruction)) return false;
         break;
     case LLVMCall:
@@ -211,6 +211,7 @@ static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *sh
 
 Shape derive_shape(const Analysis *analysis, Value instruction) {
     Shape shape;
+    if (has_fact(instruction, FACT_GUESS)) return GUESSED(get_fact(instruction, FACT_GUESS));
     if (has_own_shape(analysis, instruction, &shape)) return shape;
     bool all_uniform = true, all_level = true;
     for (unsigned i = 0; i < count_operands(instruction); i++) {

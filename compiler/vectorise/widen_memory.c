@@ -146,7 +146,7 @@ static Value gather_from_words(const Access *access, const LaneAddresses *addres
     Value offsets = LLVMBuildAdd(b, LLVMBuildMul(b, addresses->lanes, constant_of(integers, addresses->scale), ""),
                                  broadcast(w, skew), "");
     LaneAddresses words = {build_offset(b, addresses->base, LLVMBuildNeg(b, skew, "")),
-                           LLVMBuildAShr(b, offsets, constant_of(integers, 2), ""), 4};
+                           LLVMBuildAShr(b, offsets, constant_of(integers, 2), ""), 4, true};
     Access word = *access;
     word.type = element_of(integers);
     Value gathered = move_masked(&word, address_from(w, &words, words.lanes));
@@ -158,8 +158,7 @@ static Value gather_from_words(const Access *access, const LaneAddresses *addres
 
 static bool can_gather_from_words(const Access *access, const LaneAddresses *addresses) {
     return !access->is_store && is_integer(access->type) && access->size < 4 && access->alignment == access->size &&
-           addresses->base && element_bits(LLVMTypeOf(addresses->lanes)) == 32 &&
-           points_into_small_object(access->instruction);
+           addresses->is_near;
 }
 
 static bool has_masked_form(const Access *access) {
