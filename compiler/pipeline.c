@@ -74,6 +74,7 @@ const Pass pipeline[] = {
     PASS(make_group_function),
     PASS(attach_subprogram),
     PASS(tidy),
+    PASS(cut_long_blocks),
     PASS(lower_masks),
     PASS(write_report),
     {NULL, NULL},

@@ -28,6 +28,7 @@ void assume_strides(Job *job);
 void widen_regions(Job *job);
 void lower_for_target(Job *job);
 void make_group_function(Job *job);
+void cut_long_blocks(Job *job);
 void lower_masks(Job *job);
 
 // stock.c: lists of LLVM's own passes.
