@@ -23,6 +23,7 @@ Checker *check_begin(const CheckedLaunch *launch, const WeftPlainCode *code, con
     checker->launch = launch;
     checker->code = code;
     checker->tables = code->checks;
+    checker->sites = code->checks->sites;
     checker->grid = grid;
     checker->now = 1;
     checker->group_capacity = (uint32_t)volume(grid->group_size);

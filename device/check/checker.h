@@ -57,6 +57,7 @@ struct Checker {
     const CheckedLaunch *launch;
     const WeftPlainCode *code;
     const WeftCheckTables *tables;
+    const WeftSite *sites; // the tables' own, one load nearer
     const WeftLaunch *grid;
     WeftGroup *group;
 

@@ -41,9 +41,7 @@ static inline bool is_ordered(const Watch *watch, const Stamp *earlier) {
     return is_handed_over(watch, earlier);
 }
 
-static uint32_t flags_of(const Watch *watch, const Stamp *stamp) {
-    return watch->checker->tables->sites[stamp->site].flags;
-}
+static uint32_t flags_of(const Watch *watch, const Stamp *stamp) { return watch->checker->sites[stamp->site].flags; }
 
 // OpenCL C 1 has no atomic load, and programs use a volatile one in its place.
 static bool are_both_atomic(uint32_t writer, uint32_t other) {
@@ -134,18 +132,19 @@ static void judge_local_read(const Watch *watch) {
     if (!access->item->blame) report_access(watch->checker, FAULT_UNINITIALISED, access);
 }
 
-void watch_access(Checker *checker, const Access *access) {
+// Flattened, so that the Watch lives in registers.
+__attribute__((flatten)) void watch_access(Checker *checker, const Access *access) {
     Watch watch = {.checker = checker,
                    .access = access,
                    .state = state_of(checker, access->item),
                    .stamp = {checker->now, number_of(checker, access->item), access->site},
                    .space = access->object->space};
-    const WeftSite *site = &checker->tables->sites[access->site];
+    const WeftSite *site = &checker->sites[access->site];
     if (!site->component_size) watch_bytes(&watch, access->address, access->size);
     for (uint32_t rest = site->components; rest; rest &= rest - 1)
         watch_bytes(&watch, access->address + (uint64_t)__builtin_ctz(rest) * site->component_size,
                     site->component_size);
     if (access->flags & (WEFT_SITE_ATOMIC | WEFT_SITE_VOLATILE)) synchronise(&watch);
-    if (watch.rival.time) report_race(checker, access, &watch.rival, watch.rival_writes);
+    if (watch.rival.time) report_race(checker, access, watch.rival, watch.rival_writes);
     if (watch.space == SPACE_LOCAL && access->flags & WEFT_SITE_READS) judge_local_read(&watch);
 }

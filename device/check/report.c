@@ -32,7 +32,7 @@ static const char *const fault_names[] = {
 };
 
 static WeftSpot *spot_of(const Checker *checker, uint32_t site) {
-    return &checker->tables->spots[checker->tables->sites[site].spot];
+    return &checker->tables->spots[checker->sites[site].spot];
 }
 
 static bool is_repeat(Checker *checker, WeftSpot *spot, Fault fault) {
@@ -140,7 +140,7 @@ void report_access(Checker *checker, Fault fault, const Access *access) {
     if (!begin_access_report(checker, fault, access)) return;
     say_target(access);
     if (fault == FAULT_ALIGNMENT)
-        SAY("  the type needs a multiple of %" PRIu32 "\n", checker->tables->sites[access->site].alignment);
+        SAY("  the type needs a multiple of %" PRIu32 "\n", checker->sites[access->site].alignment);
     end_report(access->item);
 }
 
@@ -156,12 +156,12 @@ void report_use(Checker *checker, const Access *read, WeftItem *user, uint32_t s
     end_report(user);
 }
 
-void report_race(Checker *checker, const Access *access, const Stamp *rival, bool rival_writes) {
+void report_race(Checker *checker, const Access *access, Stamp rival, bool rival_writes) {
     if (!begin_access_report(checker, FAULT_RACE, access)) return;
-    SAY("  %s by ", deed_of(checker->tables->sites[rival->site].flags, rival_writes));
-    say_item(checker, rival->item / checker->group_capacity, rival->item % checker->group_capacity);
+    SAY("  %s by ", deed_of(checker->sites[rival.site].flags, rival_writes));
+    say_item(checker, rival.item / checker->group_capacity, rival.item % checker->group_capacity);
     SAY("\n");
-    say_spot(checker, rival->site);
+    say_spot(checker, rival.site);
     say_target(access);
     end_report(access->item);
 }

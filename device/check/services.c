@@ -22,12 +22,12 @@ static Fault judge(const Access *access, uint32_t alignment) {
     return access->flags & WEFT_SITE_WRITES && object->is_read_only ? FAULT_READ_ONLY : FAULT_NONE;
 }
 
-static void *check_access(WeftItem *item, uint32_t site, WeftOrigin origin, void *address, uint64_t size,
-                          const void *value) {
-    if (!size) return address;
+__attribute__((noinline)) static void *examine_access(WeftItem *item, uint32_t site, WeftOrigin origin, void *address,
+                                                      uint64_t size, const void *value) {
     item->blame = 0;
+    if (!size) return address;
     Checker *checker = item->group->checker;
-    const WeftSite *listed = &checker->tables->sites[site];
+    const WeftSite *listed = &checker->sites[site];
     const Object *object = &checker->objects[origin >> WEFT_ORIGIN_ADDRESS_BITS];
     Object variable;
     if (!object->is_known) {
@@ -45,6 +45,19 @@ static void *check_access(WeftItem *item, uint32_t site, WeftOrigin origin, void
     }
     if (object->is_watched && !checker->is_exhausted) watch_access(checker, &access);
     return address;
+}
+
+// Most accesses are sound reads of a buffer that has no races. Those pass here, without a stack frame.
+static void *check_access(WeftItem *item, uint32_t site, WeftOrigin origin, void *address, uint64_t size,
+                          const void *value) {
+    const Checker *checker = item->group->checker;
+    const WeftSite *listed = &checker->sites[site];
+    const Object *object = &checker->objects[origin >> WEFT_ORIGIN_ADDRESS_BITS];
+    bool is_plain_read = listed->flags == WEFT_SITE_READS && !((uintptr_t)address & (listed->alignment - 1));
+    if (is_plain_read && object->space == SPACE_GLOBAL && !object->is_watched &&
+        range_holds(object->range, (uintptr_t)address, size))
+        return address;
+    return examine_access(item, site, origin, address, size, value);
 }
 
 // An origin that another has pushed out, or whose pointer was overwritten as bytes, is merely unknown again.

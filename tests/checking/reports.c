@@ -84,7 +84,7 @@ TEST(gdb_stops_on_the_faulty_line) {
                                 "-ex continue -ex 'print get_local_id(0)' -ex continue "
                                 "--args '%s' --own-process faulty_program >'%s' 2>&1",
                                 program, log);
-    assert_int_equal(system(command), 0); // NOLINT(cert-env33-c)
+    assert_int_equal(system(command), 0); // NOLINT(bugprone-command-processor)
     char *output = read_file(log, NULL);
     EXPECT_CONTAINS(output, "k (bad=1, ");
     EXPECT_CONTAINS(output, "3\tint twice = 2 * i;");
