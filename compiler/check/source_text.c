@@ -15,19 +15,13 @@ typedef struct Lines {
     size_t count;
 } Lines;
 
-static const char *text_of(const char *(*get)(LLVMMetadataRef, unsigned *), LLVMMetadataRef file) {
-    unsigned length = 0;
-    const char *text = get(file, &length);
-    return heap_text(length ? text : "", length);
-}
-
 static LLVMMetadataRef file_node_of(Value instruction) {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
     return location ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
 }
 
 const char *file_of(Value instruction) {
-    return file_node_of(instruction) ? text_of(LLVMDIFileGetFilename, file_node_of(instruction)) : "";
+    return file_node_of(instruction) ? debug_file_text(LLVMDIFileGetFilename, file_node_of(instruction)) : "";
 }
 
 typedef struct FileSearch {
@@ -38,7 +32,8 @@ typedef struct FileSearch {
 static void search_file(void *listener, LLVMMetadataRef node) {
     FileSearch *search = listener;
     if (search->text || LLVMGetMetadataKind(node) != LLVMDIFileMetadataKind) return;
-    search->text = unfold_lines(text_of(LLVMDIFileGetSource, node), text_of(LLVMDIFileGetFilename, node), search->name);
+    search->text = unfold_lines(debug_file_text(LLVMDIFileGetSource, node),
+                                debug_file_text(LLVMDIFileGetFilename, node), search->name);
 }
 
 static const Lines *lines_of(Instrumenter *in, LLVMMetadataRef file) {
@@ -46,7 +41,7 @@ static const Lines *lines_of(Instrumenter *in, LLVMMetadataRef file) {
     if (lines) return lines;
     lines = ALLOCATE(&in->job->arena, Lines, 1);
     map_set(&in->job->arena, &in->source_lines, file, lines);
-    FileSearch search = {.name = text_of(LLVMDIFileGetFilename, file)};
+    FileSearch search = {.name = debug_file_text(LLVMDIFileGetFilename, file)};
     search_file(&search, file);
     if (!search.text) debug_list_nodes(in->job->module, search_file, &search);
     for (const char *line = search.text; line && *line; line = strchr(line, '\n') + 1)

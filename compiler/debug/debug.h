@@ -21,6 +21,8 @@ void describe_work_item(Job *job);
 static inline bool has_debug_information(const Job *job) { return job->options.has_debug_information; }
 // Of LLVMMetadataRef, whose kind is an LLVMMetadataKind.
 List debug_nodes_of_kind(Job *job, unsigned kind);
+// What a function such as LLVMDIFileGetSource gives, as a string.
+const char *debug_file_text(const char *(*get)(LLVMMetadataRef, unsigned *), LLVMMetadataRef file);
 
 // The lines of a source that its #line directives give to the file `name`, each at its number. Null if there are none.
 const char *unfold_lines(const char *source, const char *source_name, const char *name);

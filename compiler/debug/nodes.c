@@ -1,6 +1,7 @@
 // Finds the parts of a module's debug information.
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
+#include "compiler/heap.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -19,4 +20,10 @@ List debug_nodes_of_kind(Job *job, unsigned kind) {
     Search search = {.arena = &job->arena, .kind = kind};
     if (has_debug_information(job)) debug_list_nodes(job->module, consider, &search);
     return search.found;
+}
+
+const char *debug_file_text(const char *(*get)(LLVMMetadataRef, unsigned *), LLVMMetadataRef file) {
+    unsigned length = 0;
+    const char *text = get(file, &length);
+    return heap_text(length ? text : "", length);
 }

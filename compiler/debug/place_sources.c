@@ -23,12 +23,6 @@ typedef struct SourceFile {
     const char *text; // empty if only a #line directive names the file
 } SourceFile;
 
-static const char *text_of(const char *(*get)(LLVMMetadataRef, unsigned *), LLVMMetadataRef file) {
-    unsigned length = 0;
-    const char *text = get(file, &length);
-    return heap_text(text, length);
-}
-
 static bool is_on_disk(const SourceFile *file) {
     const char *path = *file->name == '/' ? file->name : heap_format("%s/%s", file->folder, file->name);
     struct stat status;
@@ -65,8 +59,9 @@ void place_sources(Job *job) {
     List nodes = debug_nodes_of_kind(job, LLVMDIFileMetadataKind);
     SourceFile *files = ALLOCATE(&job->arena, SourceFile, nodes.count);
     FOR_EACH (LLVMMetadataRef, node, nodes)
-        files[node_index] = (SourceFile){node, text_of(LLVMDIFileGetDirectory, node),
-                                         text_of(LLVMDIFileGetFilename, node), text_of(LLVMDIFileGetSource, node)};
+        files[node_index] =
+            (SourceFile){node, debug_file_text(LLVMDIFileGetDirectory, node),
+                         debug_file_text(LLVMDIFileGetFilename, node), debug_file_text(LLVMDIFileGetSource, node)};
     for (const SourceFile *file = files; file < files + nodes.count; file++) {
         const char *text = is_on_disk(file) ? NULL : find_text(file, files, nodes.count);
         if (text) place_file(job, file, text);
