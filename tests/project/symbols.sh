@@ -1,0 +1,24 @@
+#!/bin/bash
+# Checks that the driver brings nothing into its host: no library but the C one, no name but the loader's entry
+# points, and no call that ends the process or changes its signals or environment.
+# Usage: symbols.sh DRIVER
+set -euo pipefail
+driver=$1
+
+expect() {
+    [[ $2 == "$3" ]] && return
+    echo "$1: '$2', not '$3'" >&2
+    exit 1
+}
+
+names() { nm --dynamic --format=just-symbols --without-symbol-versions "$1" "$driver" | LC_ALL=C sort; }
+
+needed=$(readelf --dynamic "$driver" | sed -n 's/.*(NEEDED).*\[\(lib.*\)\.so.*/\1/p' | LC_ALL=C sort | xargs)
+expect "It needs" "$needed" "libc libm"
+
+exported=$(names --defined-only | xargs)
+expect "It exports" "$exported" "clGetExtensionFunctionAddress clGetPlatformInfo clIcdGetPlatformIDsKHR"
+
+# exit itself serves WEFTCL_ON_FAULT=fail.
+rude=$(names --undefined-only | sed -En '/^(_[Ee]xit|abort|__assert_fail|signal|sigaction|setenv|putenv|setlocale)$/p')
+expect "It calls" "$rude" ""
