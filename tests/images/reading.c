@@ -67,8 +67,6 @@ static void check_fetching(cl_kernel kernel, const Image *image, cl_addressing_m
     free(got);
 }
 
-static bool takes_samplers(const Shape *shape) { return shape->type != CL_MEM_OBJECT_IMAGE1D_BUFFER; }
-
 static void check_every_sampler(cl_kernel kernel, const Shape *shape, cl_image_format format) {
     Image image = make_padded_image(shape, format);
     for (size_t n = 0; n < SAMPLER_COUNT; n++)
@@ -78,19 +76,21 @@ static void check_every_sampler(cl_kernel kernel, const Shape *shape, cl_image_f
 }
 
 TEST(every_shape_and_sampler) {
+    cl_kernel kernel = build_sampling_of_any_shape();
     for (const Shape *shape = shapes; shape < shapes + COUNT(shapes); shape++) {
         if (!takes_samplers(shape)) continue;
-        cl_kernel kernel = build_access(shape, REALS, GENERAL, "read_only", "READ(sampler, FLOAT_AT)");
         check_every_sampler(kernel, shape, usual_format(shape));
         if (shape->depth) check_every_sampler(kernel, shape, (cl_image_format){CL_DEPTH, CL_FLOAT});
-        OK(clReleaseKernel(kernel));
     }
+    OK(clReleaseKernel(kernel));
 }
 
 TEST(every_format_and_sampler) {
     Formats formats = supported_formats(shape_2d, CL_MEM_READ_ONLY);
     for (ColourKind kind = REALS; kind <= UNSIGNED_INTEGERS; kind++) {
-        cl_kernel kernel = build_access(shape_2d, kind, GENERAL, "read_only", "READ(sampler, FLOAT_AT)");
+        cl_kernel kernel = kind == REALS
+                               ? build_sampling_of_any_shape()
+                               : build_access(shape_2d, kind, GENERAL, "read_only", "READ(sampler, FLOAT_AT)");
         for (cl_uint i = 0; i < formats.count; i++)
             if (colour_kind(formats.list[i]) == kind) check_every_sampler(kernel, shape_2d, formats.list[i]);
         OK(clReleaseKernel(kernel));
@@ -171,7 +171,7 @@ TEST(along_rows_that_end_at_guard_pages) {
 }
 
 // Every pixel has the same colour, so that is all that a read may give, alone or blended with the border.
-static void check_wild_coordinates(const Shape *shape, const char *body) {
+static void check_wild_coordinates(cl_kernel kernel, const Shape *shape) {
     static const Quad wild[] = {{.f = {NAN, -NAN, INFINITY, -INFINITY}},
                                 {.f = {3e38f, -3e38f, 0x1p31f, -1e-30f}},
                                 {.i = {INT_MAX, INT_MIN, -1, 1 << 28}}};
@@ -181,7 +181,6 @@ static void check_wild_coordinates(const Shape *shape, const char *body) {
     for (int i = 0; i < PLACES; i++)
         for (int axis = 0, rest = i; axis < 3; axis++, rest /= VALUES)
             at[i].i[axis] = wild[rest % VALUES / 4].i[rest % 4];
-    cl_kernel kernel = build_access(shape, REALS, GENERAL, "read_only", body);
     Image image = make_guarded_image(shape, usual_format(shape));
     memset(image.pixels, 0x33, image.size);
     for (size_t n = 0; n < SAMPLER_COUNT; n++) {
@@ -191,14 +190,18 @@ static void check_wild_coordinates(const Shape *shape, const char *body) {
             CHECK(got[i].f[0] >= least && got[i].f[0] < 0.201, "%s, sampler %zu: read %g", shape->name, n, got[i].f[0]);
     }
     release_image(&image);
-    OK(clReleaseKernel(kernel));
 }
 
 TEST(wild_coordinates_stay_in_the_image) {
+    cl_kernel sampling = build_sampling_of_any_shape();
     for (const Shape *shape = shapes; shape < shapes + COUNT(shapes); shape++) {
-        if (takes_samplers(shape)) check_wild_coordinates(shape, "READ(sampler, FLOAT_AT)");
-        check_wild_coordinates(shape, takes_samplers(shape) ? "READ(sampler, INT_AT)" : "READ(INT_AT)");
+        if (takes_samplers(shape)) check_wild_coordinates(sampling, shape);
+        const char *body = takes_samplers(shape) ? "READ(sampler, INT_AT)" : "READ(INT_AT)";
+        cl_kernel fetching = build_access(shape, REALS, GENERAL, "read_only", body);
+        check_wild_coordinates(fetching, shape);
+        OK(clReleaseKernel(fetching));
     }
+    OK(clReleaseKernel(sampling));
 }
 
 // The specification allows 1.5 ulp, and none at 0, 1 and -1.

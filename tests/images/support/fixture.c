@@ -80,11 +80,15 @@ void release_image(Image *image) {
     free_guarded_memory(image->pixels, image->size);
 }
 
+static const char *other_images(Variant variant) {
+    static char others[WEFT_SPECIALISED_HANDLES * 32];
+    for (int i = 0, used = 0; i < WEFT_SPECIALISED_HANDLES; i++)
+        used += snprintf(others + used, sizeof others - used, "image2d_t other%d, ", i);
+    return variant == GENERAL ? others : "";
+}
+
 cl_kernel build_access(const Shape *shape, ColourKind kind, Variant variant, const char *access, const char *body) {
     static const char *const suffixes[] = {"f", "i", "ui"}, *const types[] = {"float4", "int4", "uint4"};
-    char others[WEFT_SPECIALISED_HANDLES * 32] = "";
-    for (int i = 0, used = 0; variant == GENERAL && i < WEFT_SPECIALISED_HANDLES; i++)
-        used += snprintf(others + used, sizeof others - used, "image2d_t other%d, ", i);
     char *source = format_text("#define INT_AT at.%s\n"
                                "#define FLOAT_AT as_float4(at).%s\n"
                                "#define READ(...) *colour = as_uint4((%s)(read_image%s(image, __VA_ARGS__)))\n"
@@ -96,10 +100,39 @@ cl_kernel build_access(const Shape *shape, ColourKind kind, Variant variant, con
                                "    %s;\n"
                                "}\n",
                                shape->coordinate, shape->coordinate, types[kind], suffixes[kind], suffixes[kind],
-                               types[kind], shape->depth ? ".x" : "", others, access, shape->name, body);
+                               types[kind], shape->depth ? ".x" : "", other_images(variant), access, shape->name, body);
     cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0");
     free(source);
     return kernel;
+}
+
+cl_kernel build_sampling_of_any_shape(void) {
+    char *source;
+    size_t length;
+    FILE *text = open_memstream(&source, &length);
+    fprintf(text, "kernel void k(%s", other_images(GENERAL));
+    for (size_t n = 0; n < COUNT(shapes); n++) fprintf(text, "%s image%zu, ", shapes[n].name, n);
+    fputs("uint shape, sampler_t sampler, global float4 *places, global float4 *colours) {\n"
+          "    size_t i = get_global_id(0);\n",
+          text);
+    for (size_t n = 0; n < COUNT(shapes); n++)
+        if (takes_samplers(&shapes[n]))
+            fprintf(text, "    if (shape == %zu) colours[i] = read_imagef(image%zu, sampler, places[i].%s);\n", n, n,
+                    shapes[n].coordinate);
+    fputs("}\n", text);
+    fclose(text);
+    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0");
+    free(source);
+    return kernel;
+}
+
+// The arguments for the shapes that are not read need an image all the same.
+static void set_image_of_each_shape(cl_kernel kernel, const Image *image, Image spares[COUNT(shapes)]) {
+    for (cl_uint n = 0; n < COUNT(shapes); n++) {
+        spares[n] = make_padded_image(&shapes[n], usual_format(&shapes[n]));
+        ARG(kernel, WEFT_SPECIALISED_HANDLES + n, (&shapes[n] == image->shape ? image : &spares[n])->memory);
+    }
+    ARG(kernel, WEFT_SPECIALISED_HANDLES + COUNT(shapes), (cl_uint)(image->shape - shapes));
 }
 
 void run_access(cl_kernel kernel, const Image *image, Sampler sampler, size_t count, const Quad *at, Quad *colours) {
@@ -107,13 +140,19 @@ void run_access(cl_kernel kernel, const Image *image, Sampler sampler, size_t co
     cl_sampler handle = NEW(clCreateSampler, context, sampler.normalised, sampler.addressing, sampler.filter);
     cl_mem places = make_buffer(count * sizeof *at, at), results = make_buffer(count * sizeof *colours, colours);
     cl_uint first = INFO(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS) - 4;
-    for (cl_uint i = 0; i < first; i++) ARG(kernel, i, other);
-    ARG(kernel, first, image->memory);
+    for (cl_uint i = 0; i < first && i < WEFT_SPECIALISED_HANDLES; i++) ARG(kernel, i, other);
+    Image spares[COUNT(shapes)];
+    bool takes_any_shape = first > WEFT_SPECIALISED_HANDLES;
+    if (takes_any_shape)
+        set_image_of_each_shape(kernel, image, spares);
+    else
+        ARG(kernel, first, image->memory);
     ARG(kernel, first + 1, handle);
     ARG(kernel, first + 2, places);
     ARG(kernel, first + 3, results);
     launch(kernel, count, 0);
     read_buffer(results, colours, count * sizeof *colours);
+    for (size_t n = 0; takes_any_shape && n < COUNT(shapes); n++) release_image(&spares[n]);
     OK(clReleaseMemObject(results));
     OK(clReleaseMemObject(places));
     OK(clReleaseSampler(handle));

@@ -27,6 +27,11 @@ cl_image_format usual_format(const Shape *shape);
 // FLOAT_AT, which are coordinates, READ(...), which sets *colour, and WRITE(coordinate), which stores it.
 cl_kernel build_access(const Shape *shape, ColourKind kind, Variant variant, const char *access, const char *body);
 
+// A GENERAL kernel that does READ(sampler, FLOAT_AT) for reals, on an image of any shape that takes samplers. That
+// read is slow to compile, so the shapes share it.
+cl_kernel build_sampling_of_any_shape(void);
+static inline bool takes_samplers(const Shape *shape) { return shape->type != CL_MEM_OBJECT_IMAGE1D_BUFFER; }
+
 // A coordinate or a colour.
 typedef union {
     cl_int i[4];
