@@ -60,7 +60,7 @@ def judge(case: Case, status: int | None, output: str, remarks: str) -> Outcome:
 
 
 def run_case(case: Case, journal: Journal, time_limit: float) -> tuple[Outcome, float]:
-    """The log gets standard error after standard output, so that the driver's remarks break none of the case's lines."""
+    """The log gets standard error after standard output, so the driver's remarks break none of the case's lines."""
     journal.log_path(case).parent.mkdir(parents=True, exist_ok=True)
     start = time.monotonic()
     with journal.log_path(case).open("w") as log, TemporaryFile("w+", errors="replace") as errors:

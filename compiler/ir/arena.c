@@ -1,4 +1,5 @@
 #include "compiler/ir/arena.h"
+#include "compiler/heap.h"
 
 #include <stdalign.h>
 #include <stdint.h>
@@ -15,8 +16,7 @@ void *arena_allocate(Arena *arena, size_t size) {
     size = (size + alignof(max_align_t)) & -alignof(max_align_t);
     if (size > (size_t)(arena->end - arena->next)) {
         size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
-        Chunk *chunk = calloc(1, sizeof *chunk + room);
-        if (!chunk) abort();
+        Chunk *chunk = heap_array(1, sizeof *chunk + room);
         chunk->previous = arena->chunks;
         *arena = (Arena){chunk, (char *)chunk->bytes, (char *)chunk->bytes + room};
     }

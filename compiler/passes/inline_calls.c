@@ -81,9 +81,14 @@ static void answer_image_format(Inliner *inliner, Value call) {
     replace_instruction(call, load);
 }
 
-static bool handles_any_format(const Inliner *inliner, Value call) {
-    for (unsigned i = 0; get_attribute(callee_of(call), "noinline") && i < count_operands(call); i++)
-        if (map_get(&inliner->unknown_formats, operand(call, i))) return true;
+// The callee's parameter then holds an unknown format too.
+static bool handles_any_format(Inliner *inliner, Value call) {
+    Value callee = callee_of(call);
+    for (unsigned i = 0; get_attribute(callee, "noinline") && i < count_operands(call); i++) {
+        if (!map_get(&inliner->unknown_formats, operand(call, i))) continue;
+        map_set(&inliner->job->arena, &inliner->unknown_formats, LLVMGetParam(callee, i), callee);
+        return true;
+    }
     return false;
 }
 

@@ -1,5 +1,6 @@
 // Makes the function that the driver calls, and the WeftCode that describes it. For each tile it runs the regions as
 // a state machine, and each region as loops over the packets.
+#include "compiler/code_record.h"
 #include "compiler/passes/frame.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/region.h"
@@ -227,23 +228,17 @@ static void run_tiles(Group *group, Value first, Value count) {
     close_loop(b, tiles);
 }
 
-static void export_code(Job *job) {
-    Builder b = job->builder;
-    WeftCodeFlag flags = (job->packing.has_any_tile ? WEFT_CODE_ANY_TILE : 0) |
-                         (job->options.flush_subnormals ? WEFT_CODE_FLUSHES_SUBNORMALS : 0);
-    unsigned rows = 1;
-    FOR_EACH (Region *, region, job->regions) rows = MAX(rows, region->joined_rows);
-    Value fields[] = {job->kernel,
-                      constant64(b, keeps_frames(job) ? 0 : (int64_t)frame_size(job)),
-                      constant64(b, keeps_frames(job) ? (int64_t)(frame_size(job) / job->packing.width) : 0),
-                      constant32(b, flags),
-                      constant32(b, job->packing.width),
-                      constant32(b, job->packing.dimension),
-                      constant32(b, rows)};
-    Value record = LLVMConstStructInContext(job->context, fields, COUNT_OF(fields), false);
-    Value code = LLVMAddGlobal(job->module, LLVMTypeOf(record), WEFT_CODE_SYMBOL);
-    LLVMSetInitializer(code, record);
-    LLVMSetGlobalConstant(code, true);
+static WeftCode describe_code(const Job *job) {
+    WeftCode code = {.flags = job->packing.has_any_tile ? WEFT_CODE_ANY_TILE : 0,
+                     .width = job->packing.width,
+                     .lane_dimension = job->packing.dimension,
+                     .joined_rows = 1};
+    if (keeps_frames(job))
+        code.item_size = frame_size(job) / code.width;
+    else
+        code.private_size = frame_size(job);
+    FOR_EACH (Region *, region, job->regions) code.joined_rows = MAX(code.joined_rows, region->joined_rows);
+    return code;
 }
 
 void make_group_function(Job *job) {
@@ -255,7 +250,7 @@ void make_group_function(Job *job) {
     job->kernel =
         LLVMAddFunction(job->module, job->kernel_name,
                         LLVMFunctionType(LLVMVoidTypeInContext(job->context), parameters, COUNT_OF(parameters), false));
-    LLVMSetLinkage(job->kernel, LLVMInternalLinkage);
+
     add_attribute(job->kernel, "nounwind", 0);
     target_adopt_function(job->target, job->kernel);
     LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(job->context, job->kernel, "entry"));
@@ -270,6 +265,6 @@ void make_group_function(Job *job) {
         inline_one_call(call);
         LLVMDeleteFunction(callee);
     }
-    export_code(job);
+    export_code(job, job->kernel, describe_code(job), NULL, 0);
     remove_unused_functions(job);
 }

@@ -1,4 +1,5 @@
 // Finds a stack size that the kernel cannot outgrow, and exports the WeftPlainCode. No code may be added afterwards.
+#include "compiler/code_record.h"
 #include "compiler/plain/plain.h"
 
 // A return address, saved registers and realignment.
@@ -36,20 +37,12 @@ static uint64_t stack_need(Job *job, Map *needs, Value function) {
     return *need += deepest_call;
 }
 
-static void export_code(Job *job, uint64_t stack_size) {
+static void export_plain_code(Job *job, uint64_t stack_size) {
     Builder b = job->builder;
-    WeftCodeFlag flags = WEFT_CODE_PLAIN | (job->options.flush_subnormals ? WEFT_CODE_FLUSHES_SUBNORMALS : 0);
-    Value common[] = {
-        LLVMConstNull(LLVMTypeOf(job->kernel)),     constant64(b, 0), constant64(b, 0), constant32(b, flags),
-        constant32(b, job->options.sub_group_size), constant32(b, 0), constant32(b, 1)};
-    Value fields[] = {LLVMConstStructInContext(job->context, common, COUNT_OF(common), false), job->kernel,
-                      constant64(b, (int64_t)stack_size),
-                      job->check_tables ? job->check_tables : LLVMConstNull(pointer_type(b, SPACE_PRIVATE))};
-    Value record = LLVMConstStructInContext(job->context, fields, COUNT_OF(fields), false);
-    Value code = LLVMAddGlobal(job->module, LLVMTypeOf(record), WEFT_CODE_SYMBOL);
-    LLVMSetInitializer(code, record);
-    LLVMSetGlobalConstant(code, true);
-    LLVMSetLinkage(job->kernel, LLVMInternalLinkage);
+    WeftCode common = {.flags = WEFT_CODE_PLAIN, .width = job->options.sub_group_size, .joined_rows = 1};
+    Value further[] = {job->kernel, constant64(b, (int64_t)stack_size),
+                       job->check_tables ? job->check_tables : LLVMConstNull(pointer_type(b, SPACE_PRIVATE))};
+    export_code(job, LLVMConstNull(LLVMTypeOf(job->kernel)), common, further, COUNT_OF(further));
 }
 
 // gdb finds the end of a prologue by the frame pointer.
@@ -65,7 +58,7 @@ void size_stack(Job *job) {
     while (size < need) size *= 2;
     job->stack_size = size;
     fix_stack_size(job, size);
-    export_code(job, size);
+    export_plain_code(job, size);
     FOR_EACH_FUNCTION (function, job->module) {
         if (LLVMIsDeclaration(function)) continue;
         target_adopt_function(job->target, function);

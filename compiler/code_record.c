@@ -1,0 +1,23 @@
+#include "compiler/code_record.h"
+
+#include "compiler/ir/build.h"
+
+void export_code(Job *job, Value run, WeftCode code, const Value *further, unsigned count) {
+    Builder b = job->builder;
+    if (job->options.flush_subnormals) code.flags |= WEFT_CODE_FLUSHES_SUBNORMALS;
+    Value common[] = {run,
+                      constant64(b, (int64_t)code.private_size),
+                      constant64(b, (int64_t)code.item_size),
+                      constant32(b, code.flags),
+                      constant32(b, code.width),
+                      constant32(b, code.lane_dimension),
+                      constant32(b, code.joined_rows)};
+    Value *fields = ALLOCATE(&job->arena, Value, count + 1);
+    fields[0] = LLVMConstStructInContext(job->context, common, COUNT_OF(common), false);
+    for (unsigned i = 0; i < count; i++) fields[i + 1] = further[i];
+    Value record = LLVMConstStructInContext(job->context, fields, count + 1, false);
+    Value symbol = LLVMAddGlobal(job->module, LLVMTypeOf(record), WEFT_CODE_SYMBOL);
+    LLVMSetInitializer(symbol, record);
+    LLVMSetGlobalConstant(symbol, true);
+    LLVMSetLinkage(job->kernel, LLVMInternalLinkage);
+}
