@@ -77,6 +77,21 @@ static Value lane_slot(Walk *walk, const Column *column) {
     return LLVMBuildGEP2(b, bytes, column->memory, &walk->lane, 1, "");
 }
 
+// Moving a value out of a vector register costs more than a shift, so 32-bit lanes leave two at a time.
+static Value extract_from_pair(Builder b, Value vector, unsigned lane) {
+    Value pairs =
+        LLVMBuildBitCast(b, vector, LLVMVectorType(integer_type(b, 64), length_of(LLVMTypeOf(vector)) / 2), "");
+    Value pair = LLVMBuildFreeze(b, LLVMBuildExtractElement(b, pairs, constant32(b, lane / 2), ""), "");
+    return LLVMBuildTrunc(b, LLVMBuildLShr(b, pair, constant64(b, lane % 2 * 32), ""), integer_type(b, 32), "");
+}
+
+Value read_index(Walk *walk, const Column *column) {
+    Builder b = walk->w->b;
+    if (!column->whole || LLVMIsConstant(column->whole) || column->type != integer_type(b, 32))
+        return read_lane(walk, column);
+    return extract_from_pair(b, column->whole, walk->steps - 1);
+}
+
 Value read_lane(Walk *walk, const Column *column) {
     Builder b = walk->w->b;
     unsigned length = length_of(column->type);

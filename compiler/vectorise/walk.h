@@ -34,6 +34,8 @@ Column walk_input(Walk *walk, Value vector, Type type);
 Column walk_output(Walk *walk, Type type);
 bool next_lane(Walk *walk);
 Value read_lane(Walk *walk, const Column *column);
+// The same, for a value that is wanted in a scalar register.
+Value read_index(Walk *walk, const Column *column);
 void write_lane(Walk *walk, Column *column, Value value);
 Value walk_result(Walk *walk, const Column *column);
 

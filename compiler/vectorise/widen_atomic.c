@@ -41,7 +41,7 @@ static Value update_each(Widener *w, Value update) {
         if (!is_uniform(shape(w, operand(update, i))))
             columns[i] = walk_input(&walk, vector_of(w, operand(update, i)), accessed_type(update));
     while (next_lane(&walk)) {
-        Value operands[3] = {address_from(w, &addresses, read_lane(&walk, &columns[0]))};
+        Value operands[3] = {address_from(w, &addresses, read_index(&walk, &columns[0]))};
         for (unsigned i = 1; i < count; i++)
             operands[i] = columns[i].type ? read_lane(&walk, &columns[i]) : first_of(w, operand(update, i));
         Value result = build_copy(w->b, update, operands);
