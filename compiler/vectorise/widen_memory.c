@@ -128,7 +128,8 @@ static Value move_each(const Access *access, LaneAddresses addresses, WalkKind k
     Column values =
         access->is_store ? walk_input(&walk, access->stored, access->type) : walk_output(&walk, access->type);
     while (next_lane(&walk)) {
-        Value pointer = address_from(w, &addresses, read_lane(&walk, &places));
+        Value pointer =
+            address_from(w, &addresses, access->size <= 4 ? read_index(&walk, &places) : read_lane(&walk, &places));
         if (access->is_store)
             access_store(access, read_lane(&walk, &values), pointer);
         else
@@ -171,11 +172,13 @@ static Value move_apart(const Access *access, LaneAddresses addresses, bool is_r
     // Loads at constant offsets need no index, and beat the gather instruction.
     bool has_instruction =
         access->is_store ? w->target->has_mask_registers : w->target->has_gather && (w->mask || !access->is_certain);
+    // Before mask registers came, gathering words for their bytes was only shorter than a load for each lane.
+    bool gathers_words = has_instruction && (is_rare || w->target->has_mask_registers);
     if (is_contiguous(access) && access->is_certain && has_masked_form(access))
         return move_masked(access, addresses.base);
     if (has_instruction && !is_vector(access->type) && access->size >= 4)
         return move_masked(access, address_from(w, &addresses, addresses.lanes));
-    if (has_instruction && can_gather_from_words(access, &addresses)) return gather_from_words(access, &addresses);
+    if (gathers_words && can_gather_from_words(access, &addresses)) return gather_from_words(access, &addresses);
     return move_each(access, addresses, is_rare || (access->is_store && w->mask) ? WALK_LOOP : WALK_UNROLLED);
 }
 
