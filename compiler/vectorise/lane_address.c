@@ -77,6 +77,7 @@ static LaneAddresses exact_addresses(Widener *w, const Address *address, const T
         } else if (term == only_varying) {
             addresses.lanes = narrow_vector(w, term->value, 1);
             addresses.scale = term->scale;
+            addresses.index = term->value;
         } else {
             addresses.lanes = add_scaled(b, addresses.lanes, resize(b, vector_of(w, term->value), 64), term->scale);
         }
@@ -97,7 +98,7 @@ static LaneAddresses narrow_addresses(Widener *w, const Address *address) {
         else
             lanes = add_scaled(b, lanes, narrow_vector(w, term->value, NARROWING_DEPTH), term->scale / scale);
     if (shared) lanes = LLVMBuildAdd(b, lanes, broadcast(w, shared), "");
-    return (LaneAddresses){build_field(b, first_of(w, address->root), address->constant), lanes, scale, true};
+    return (LaneAddresses){build_field(b, first_of(w, address->root), address->constant), lanes, scale, true, NULL};
 }
 
 LaneAddresses lane_addresses(Widener *w, Value access) {
@@ -105,7 +106,7 @@ LaneAddresses lane_addresses(Widener *w, Value access) {
     int64_t stride = shape(w, pointer).stride;
     if (has_certain_stride(w->analysis, access) && is_small_step(stride))
         return (LaneAddresses){first_address(w, access), constant_ramp(wide_type(w, integer_type(w->b, 32)), stride), 1,
-                               true};
+                               true, NULL};
     Address address = split_address(w->analysis->layout, pointer, EXACTLY);
     const Term *varying = NULL;
     unsigned varying_count = 0;

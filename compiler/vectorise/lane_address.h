@@ -9,6 +9,7 @@ typedef struct LaneAddresses {
     Value lanes;
     int64_t scale;
     bool is_near; // lanes * scale is an offset in a small object, and far from overflowing
+    Value index;  // the scalar function's value that the lanes hold, if there is one
 } LaneAddresses;
 
 // Whether the lanes' addresses are known to be the pointer's stride apart.

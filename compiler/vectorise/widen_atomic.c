@@ -1,4 +1,5 @@
 // Atomic updates happen in the order of the lanes. Those of one address are combined into one.
+#include "compiler/bridge/transforms.h"
 #include "compiler/ir/address.h"
 #include "compiler/vectorise/lane_address.h"
 
@@ -29,19 +30,40 @@ static Value update_once(Widener *w, Value update, WeftLaneOperation operation) 
     return combine(w, operation, old, earlier);
 }
 
+// For a local update whose index was just read from a contiguous run of a buffer, as in a histogram: that load.
+static Value load_of_index(const Widener *w, Value update, Value index) {
+    Value load = index && opcode_of(index) == LLVMZExt ? operand(index, 0) : index;
+    if (!load || !LLVMIsALoadInst(load) || is_atomic(load) || LLVMGetVolatile(load)) return NULL;
+    if (space_of(pointer_of(load)) != SPACE_GLOBAL || !has_certain_stride(w->analysis, load) ||
+        shape(w, pointer_of(load)).stride != bytes_of(LLVMTypeOf(load)))
+        return NULL;
+    Value between = load;
+    while (between && between != update && !bridge_may_write(between)) between = LLVMGetNextInstruction(between);
+    return between == update ? load : NULL;
+}
+
+// Which costs less than taking it out of a vector.
+static Value reload_index(Widener *w, Value load, Value index, unsigned lane) {
+    Type type = LLVMTypeOf(load);
+    Value pointer = build_field(w->b, first_of(w, pointer_of(load)), (int64_t)lane * bytes_of(type));
+    return LLVMBuildZExtOrBitCast(w->b, build_load(w->b, type, pointer, 1), LLVMTypeOf(index), "");
+}
+
 static Value update_each(Widener *w, Value update) {
 
     unsigned count = count_operands(update);
     bool is_swap = LLVMIsAAtomicCmpXchgInst(update);
     LaneAddresses addresses = lane_addresses(w, update);
     bool is_cheap = !w->mask && space_of(pointer_of(update)) == SPACE_LOCAL;
+    Value load = is_cheap ? load_of_index(w, update, addresses.index) : NULL;
     Walk walk = plan_walk(w, is_cheap ? WALK_UNROLLED : WALK_LOOP);
     Column columns[3] = {walk_addresses(&walk, &addresses)}, results = walk_output(&walk, accessed_type(update));
     for (unsigned i = 1; i < count; i++)
         if (!is_uniform(shape(w, operand(update, i))))
             columns[i] = walk_input(&walk, vector_of(w, operand(update, i)), accessed_type(update));
     while (next_lane(&walk)) {
-        Value operands[3] = {address_from(w, &addresses, read_index(&walk, &columns[0]))};
+        Value index = load ? reload_index(w, load, addresses.index, walk.steps - 1) : read_index(&walk, &columns[0]);
+        Value operands[3] = {address_from(w, &addresses, index)};
         for (unsigned i = 1; i < count; i++)
             operands[i] = columns[i].type ? read_lane(&walk, &columns[i]) : first_of(w, operand(update, i));
         Value result = build_copy(w->b, update, operands);

@@ -147,7 +147,7 @@ static Value gather_from_words(const Access *access, const LaneAddresses *addres
     Value offsets = LLVMBuildAdd(b, LLVMBuildMul(b, addresses->lanes, constant_of(integers, addresses->scale), ""),
                                  broadcast(w, skew), "");
     LaneAddresses words = {build_offset(b, addresses->base, LLVMBuildNeg(b, skew, "")),
-                           LLVMBuildAShr(b, offsets, constant_of(integers, 2), ""), 4, true};
+                           LLVMBuildAShr(b, offsets, constant_of(integers, 2), ""), 4, true, NULL};
     Access word = *access;
     word.type = element_of(integers);
     Value gathered = move_masked(&word, address_from(w, &words, words.lanes));

@@ -260,3 +260,45 @@ PROCESS_TEST(a_masked_store_spares_the_next_local_array, "WEFTCL_ISA=x86-64-v3")
     run_on_noise(kernel, (Range){.global = {16}, .local = {16}}, 0, got, sizeof got);
     EXPECT_EACH(got, 12, (i / 4 + 1) * noise(3 - i % 4));
 }
+
+// The indices are known to be small, and leave their vector in pairs.
+PROCESS_TEST(a_private_structure_is_copied_to_a_varying_place, "WEFTCL_WIDTH=4") {
+    start_opencl();
+    const char *source = NOISY_KERNEL({
+        typedef struct {
+            uchar tag;
+            uint word;
+            ushort halves[3];
+            uchar bytes[5];
+            ulong wide;
+            ushort2 pair;
+        } Record;
+        size_t g = get_global_id(0);
+        Record r[2] = {{0}};
+        r[1].word = g;
+        r[0].halves[1] = in[g];
+        r[in[g] & 1] = r[1];
+        for (int k = 0; k < 2; k++) out[g] = out[g] * 3 + r[k].word + r[k].halves[n] + r[k].bytes[g % 5] + r[k].pair.y;
+    });
+    cl_uint got[64];
+    run_on_noise(build_kernel(source, ""), (Range){.global = {64}}, 1, got, sizeof got);
+    EXPECT_EACH(got, 64, noise(i) & 1 ? 3 * (noise(i) & 0xffff) + i : 4 * i);
+}
+
+TEST(a_histogram_counts_every_byte) {
+    const char *source = NOISY_KERNEL({
+        local uint bins[256];
+        uint l = get_local_id(0);
+        bins[l] = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint row = 0; row < n; row++) atomic_inc(&bins[((global const uchar *)in)[row * 256 + l]]);
+        atomic_add(&bins[in[l] >> 24], 2);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[l] = bins[l];
+    });
+    cl_uint got[256], want[256] = {0};
+    for (unsigned i = 0; i < 3 * 256; i++) want[noise(i / 4) >> i % 4 * 8 & 0xff]++;
+    for (unsigned i = 0; i < 256; i++) want[noise(i) >> 24] += 2;
+    run_on_noise(build_kernel(source, ""), (Range){.global = {256}, .local = {256}}, 3, got, sizeof got);
+    EXPECT_EACH(got, 256, want[i]);
+}
