@@ -87,14 +87,16 @@ typedef struct Spawn {
     int error;
 } Spawn;
 
-// The helper gets the socket and nothing else of the host's: no terminal, descriptor or signal setting.
+// The helper gets the socket and no other descriptor or signal setting of the host's. A process group of its own keeps
+// the terminal's signals from it, and the host's session keeps it under the user's priority.
 static bool prepare_spawn(Spawn *spawn, int socket) {
     sigset_t none, all;
     sigemptyset(&none);
     sigfillset(&all);
     posix_spawnattr_setsigmask(&spawn->attributes, &none);
     posix_spawnattr_setsigdefault(&spawn->attributes, &all);
-    posix_spawnattr_setflags(&spawn->attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&spawn->attributes,
+                             POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     return posix_spawn_file_actions_adddup2(&spawn->actions, socket, SERVER_DESCRIPTOR) == 0 &&
            posix_spawn_file_actions_addclosefrom_np(&spawn->actions, SERVER_DESCRIPTOR + 1) == 0 &&
            posix_spawn_file_actions_addopen(&spawn->actions, STDIN_FILENO, "/dev/null", O_RDWR, 0) == 0 &&
