@@ -9,6 +9,6 @@
 #define OPENCL_VERSION_TEXT "OpenCL 3.0 " DRIVER_NAME " " WEFTCL_VERSION
 
 // An initialiser of a cl_name_version.
-#define NAME_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
+#define NAME_VERSION(name, major, minor, patch, ...) {CL_MAKE_VERSION(major, minor, patch), #name},
 // A piece of a string literal whose first character is to be skipped.
-#define SPACE_AND_NAME(name, major, minor, patch) " " #name
+#define SPACE_AND_NAME(name, ...) " " #name

@@ -1,7 +1,6 @@
 // The WEFTCL_* settings, and the documents that list them and the features.
 #include "tests/support/test.h"
 
-#include "device/features.h"
 #include "device/settings.h"
 
 #include <unistd.h>
@@ -60,15 +59,5 @@ TEST(document_lists_exactly_the_settings) {
 #define EXPECT_ROW(name, kind, choices) expect_row(document, "\n| `WEFTCL_" #name "` |", choices);
     WEFT_SETTINGS(EXPECT_ROW)
     assert_int_equal(occurrences(document, "\n| `WEFTCL_"), SETTING_COUNT);
-    free(document);
-}
-
-TEST(document_lists_exactly_the_features) {
-#define QUOTED(name, major, minor, patch) "`" #name "`",
-    const char *names[] = {WEFT_PLATFORM_EXTENSIONS(QUOTED) WEFT_LANGUAGE_EXTENSIONS(QUOTED)
-                               WEFT_LANGUAGE_FEATURES(QUOTED)};
-    char *document = read_file(TEST_SOURCE_DIR "/../../docs/features.md", NULL);
-    for (size_t i = 0; i < COUNT(names); i++) EXPECT_CONTAINS(document, names[i]);
-    assert_int_equal(occurrences(document, "`cl_") + occurrences(document, "`__opencl_c_"), COUNT(names));
     free(document);
 }

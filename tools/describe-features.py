@@ -1,0 +1,38 @@
+#!/usr/bin/python3
+"""Writes the tables of docs/features.md from device/features.h."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "docs/features.md"
+GENERATED = re.compile(r"(?<=<!-- tables -->\n).*(?=<!-- end of tables -->)", re.DOTALL)
+LIST = re.compile(r"((?:^//.*\n)+)#define \w+\(X\)((?:.*\\\n)*.*)", re.MULTILINE)
+ROW = re.compile(r'X\((\w+), (\d+), (\d+), (\d+),[\s\\]*"([^"]*)"\)')
+
+
+def tables(header: str) -> str:
+    lines: list[str] = []
+    for comment, body in LIST.findall(header):
+        rows = [f"| `{name}` | {major}.{minor}.{patch} | {use} |" for name, major, minor, patch, use in ROW.findall(body)]
+        if rows:
+            lines += ["", *(line[3:] for line in comment.splitlines())]
+            lines += ["", "| Name | Version | What it gives |", "|---|---|---|", *rows]
+    return "\n".join(lines) + "\n\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if the page is out of date")
+    page = PAGE.read_text()
+    wanted = GENERATED.sub(lambda _: tables((ROOT / "device/features.h").read_text()), page)
+    if not parser.parse_args().check:
+        PAGE.write_text(wanted)
+    elif page != wanted:
+        sys.exit(f"{PAGE.relative_to(ROOT)} is out of date: run tools/describe-features.py")
+
+
+if __name__ == "__main__":
+    main()
