@@ -14,15 +14,12 @@ const cl_icd_dispatch dispatch_table = {.clGetKernelSubGroupInfoKHR = clGetKerne
                                             WINDOWS_ENTRY_POINTS(WINDOWS_SLOT)};
 
 // Core functions are listed too, because LWJGL looks them up here.
-#define NAMED(name) {#name, (void *)(name)},
+#define ALIAS(name, function) {#name, (void *)(function)},
+#define NAMED(name) ALIAS(name, name)
 static const struct {
     const char *name;
     void *function;
-} functions[] = {{"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
-                 {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
-                 {"weftcl_set_allocation_gate", (void *)set_allocation_gate},
-                 {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
-                 CORE_ENTRY_POINTS(NAMED)};
+} functions[] = {EXTENSION_ENTRY_POINTS(NAMED) ALIASED_ENTRY_POINTS(ALIAS) CORE_ENTRY_POINTS(NAMED)};
 
 EXPORTED void *clGetExtensionFunctionAddress(const char *func_name) {
     for (size_t i = 0; func_name && i < COUNT_OF(functions); i++)

@@ -1,4 +1,5 @@
-// Every slot of the loader's dispatch table. Each function is defined under its own name by its object family's file.
+// Every entry point: the slots of the loader's dispatch table, and the functions that are only looked up by name.
+// Each is defined under its own name by the file of its object family or its extension.
 #pragma once
 
 // clang-format off
@@ -117,6 +118,16 @@
     X(clCreateBufferWithProperties)             \
     X(clCreateImageWithProperties)              \
     X(clSetContextDestructorCallback)
+
+// Found by name, through clGetExtensionFunctionAddressForPlatform.
+#define EXTENSION_ENTRY_POINTS(X)               \
+    X(clIcdGetPlatformIDsKHR)
+
+// Found in the same way: X(name, function) for a name that stands for another function.
+#define ALIASED_ENTRY_POINTS(X)                                                  \
+    X(clCreateCommandQueueWithPropertiesKHR, clCreateCommandQueueWithProperties) \
+    X(clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo)                       \
+    X(weftcl_set_allocation_gate, set_allocation_gate)
 
 // Of extensions that WeftCL lacks. They refuse every call.
 #define REFUSED_ENTRY_POINTS(X)                 \

@@ -1,7 +1,6 @@
 // The dispatch table, contexts, queues and the lifetimes of objects.
 #include "tests/runtime/support/probes.h"
 
-#include <CL/cl_icd.h>
 #include <dlfcn.h>
 
 // A function that the driver lacked would bind to the loader's, which would call itself for ever.

@@ -18,6 +18,12 @@ static void CL_CALLBACK keep_error_reason(const char *reason, const void *detail
     pthread_mutex_unlock(&error_reason_lock);
 }
 
+void *extension_function(const char *name) {
+    void *function = clGetExtensionFunctionAddressForPlatform(platform, name);
+    CHECK(function, "the platform has no function %s", name);
+    return function;
+}
+
 const char *last_error_reason(void) { return error_reason; }
 
 void expect_status_at(const char *file, int line, const char *call, cl_int got, cl_int want) {

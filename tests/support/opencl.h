@@ -1,8 +1,7 @@
 // The OpenCL fixture and shorthands. Every helper fails the test on an error, except those named try_*.
 #pragma once
 
-#include <CL/cl.h>
-#include <CL/cl_ext.h>
+#include "runtime/opencl.h"
 
 extern cl_platform_id platform;
 extern cl_device_id device;
@@ -12,6 +11,10 @@ extern cl_command_queue queue; // In order.
 // Sets the four objects above, and fails unless the platform is WeftCL.
 void start_opencl(void);
 void stop_opencl(void);
+
+// A function that is looked up by name, with its own type: OK(EXTENSION(clMemFreeINTEL)(context, pointer)).
+#define EXTENSION(name) ((__typeof__(&name))extension_function(#name))
+void *extension_function(const char *name);
 
 // The latest reason that the driver sent to the context's callback.
 const char *last_error_reason(void);
