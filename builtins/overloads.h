@@ -1,6 +1,8 @@
 // Macros that stamp out a built-in's overloads. A "size" is a vector's length, or empty for a scalar.
 #pragma once
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
 #define OVERLOAD __attribute__((overloadable))
 // Reads and writes no memory, constant tables aside. The compiler may keep such a function out of line.
 #define CONST_OVERLOAD __attribute__((overloadable, const))
@@ -18,7 +20,7 @@
 #define EACH_UNSIGNED(F, ...)                                                                                          \
     F(uchar, ##__VA_ARGS__) F(ushort, ##__VA_ARGS__) F(uint, ##__VA_ARGS__) F(ulong, ##__VA_ARGS__)
 #define EACH_INTEGER(F, ...) EACH_SIGNED(F, ##__VA_ARGS__) EACH_UNSIGNED(F, ##__VA_ARGS__)
-#define EACH_FLOAT(F, ...) F(float, ##__VA_ARGS__) F(double, ##__VA_ARGS__)
+#define EACH_FLOAT(F, ...) F(half, ##__VA_ARGS__) F(float, ##__VA_ARGS__) F(double, ##__VA_ARGS__)
 #define EACH_TYPE(F, ...) EACH_INTEGER(F, ##__VA_ARGS__) EACH_FLOAT(F, ##__VA_ARGS__)
 
 #define EACH_WRITABLE_SPACE(F, ...)                                                                                    \

@@ -18,6 +18,7 @@
     X(cl_khr_local_int32_extended_atomics, 1, 0, 0, "`atom_min` and the like, in local memory")                        \
     X(cl_khr_int64_base_atomics, 1, 0, 0, "`atom_add` and the like, on 64 bits")                                       \
     X(cl_khr_int64_extended_atomics, 1, 0, 0, "`atom_min` and the like, on 64 bits")                                   \
+    X(cl_khr_fp16, 1, 0, 0, "Half precision")                                                                          \
     X(cl_khr_fp64, 1, 0, 0, "Double precision")                                                                        \
     X(cl_khr_3d_image_writes, 1, 0, 0, "Writes to 3D images")                                                          \
     X(cl_khr_depth_images, 1, 0, 0, "Depth images")                                                                    \

@@ -54,6 +54,7 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_OPENCL_C_FEATURES, cl_name_version, WEFT_LANGUAGE_FEATURES(NAME_VERSION)),
     ANSWER(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC & ~CL_FP_FMA),
     ANSWER(CL_DEVICE_SINGLE_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
     ANSWER(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config, IEEE_ARITHMETIC),
     ANSWER(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities, ALL_ATOMICS),
@@ -70,6 +71,7 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, cl_uint, 1),
     ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, cl_uint, 1),
     ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, cl_uint, 1),
+    ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 1),
     ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, cl_uint, 1),
     ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE, cl_uint, 1),
 
@@ -116,9 +118,6 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, LIMIT_IMAGE_BASE_ALIGNMENT),
 
     // What the device lacks.
-    ANSWER(CL_DEVICE_HALF_FP_CONFIG, cl_device_fp_config, 0),
-    ANSWER(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 0),
-    ANSWER(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
     TEXT(CL_DEVICE_IL_VERSION, ""),
     NOTHING(CL_DEVICE_ILS_WITH_VERSION),
     TEXT(CL_DEVICE_BUILT_IN_KERNELS, ""),
@@ -187,6 +186,7 @@ static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_devi
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return answer_native_width(sink, sizeof(cl_short));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: return answer_native_width(sink, sizeof(cl_int));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: return answer_native_width(sink, sizeof(cl_long));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: // halves are computed as floats
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return answer_native_width(sink, sizeof(cl_float));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return answer_native_width(sink, sizeof(cl_double));
 
