@@ -26,7 +26,7 @@ typedef struct Run {
 } Run;
 
 uint64_t launch_group_limit(uint64_t private_size) {
-    uint64_t items = LIMIT_GROUP_SIZE;
+    uint64_t items = device_limits()->group_size;
     while (items && private_size > LIMIT_PRIVATE_MEMORY / items) items /= 2;
     return items;
 }

@@ -14,11 +14,13 @@ enum { LONGEST_IMAGE_BUFFER = 1 << 27 };
 
 static Limits limits;
 
+static uint64_t lowered(uint64_t limit, Setting setting) { return MIN(limit, setting_number(setting, limit)); }
+
 static void measure_cores(uint64_t quota) {
     // The main thread's mask, since the first caller may be a thread that the host has pinned.
     if (sched_getaffinity(getpid(), sizeof limits.cores, &limits.cores))
         for (long core = sysconf(_SC_NPROCESSORS_ONLN); core-- > 0;) CPU_SET(core, &limits.cores);
-    limits.compute_units = MIN((uint64_t)CPU_COUNT(&limits.cores), quota);
+    limits.compute_units = lowered(MIN((uint64_t)CPU_COUNT(&limits.cores), quota), SETTING_MAX_THREADS);
 }
 
 static void measure_memory(uint64_t quota) {
@@ -26,6 +28,7 @@ static void measure_memory(uint64_t quota) {
     limits.memory_size = MIN(installed, quota);
     // The host needs room for its own copy of the data.
     limits.allocation_size = limits.memory_size / 2 / LIMIT_BASE_ALIGNMENT * LIMIT_BASE_ALIGNMENT;
+    limits.allocation_size = lowered(limits.allocation_size, SETTING_MAX_ALLOCATION);
     limits.image_buffer_size = MIN(limits.allocation_size / LARGEST_PIXEL, LONGEST_IMAGE_BUFFER);
 }
 
@@ -42,6 +45,9 @@ static void measure(void) {
     measure_cores(quota.cores);
     measure_memory(quota.memory);
     measure_vectors();
+    limits.poses_as_gpu = setting_has(SETTING_DEVICE_TYPE, "gpu");
+    limits.group_size = lowered(LIMIT_GROUP_SIZE, SETTING_MAX_GROUP_SIZE);
+    limits.local_memory_size = lowered(LIMIT_LOCAL_MEMORY, SETTING_MAX_LOCAL_MEMORY);
 }
 
 const Limits *device_limits(void) {

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <sched.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-// Limits that are the same on every machine.
+// Limits that are the same on every machine. Settings can lower the first two, so checks read those from the record.
 enum {
     LIMIT_GROUP_SIZE = 4096, // in all, and in each dimension
     LIMIT_LOCAL_MEMORY = 256 << 10,
@@ -29,7 +30,10 @@ enum {
 
 typedef struct Limits {
     cpu_set_t cores;        // the affinity mask
-    unsigned compute_units; // as many of those cores as the cgroup's quota pays for
+    unsigned compute_units; // as many of those cores as the cgroup's quota pays for and the settings allow
+    bool poses_as_gpu;
+    size_t group_size;
+    uint64_t local_memory_size;
     uint64_t memory_size;
     uint64_t allocation_size;   // of the largest memory object
     uint64_t image_buffer_size; // pixels

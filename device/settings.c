@@ -1,21 +1,26 @@
 // Reads and checks the WEFTCL_* environment variables.
 #include "device/settings.h"
 
-#include "device/log.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <linux/limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#define PREFIX "WEFTCL_"
+
+enum { QUOTED_LENGTH = 80 };
 
 static const struct {
     const char *name;
     SettingKind kind;
     const char *choices;
 } settings[] = {
-#define ROW(name, kind, choices) {"WEFTCL_" #name, kind, choices},
+#define ROW(name, kind, choices) {PREFIX #name, kind, choices},
     WEFT_SETTINGS(ROW)
 #undef ROW
 };
@@ -58,6 +63,9 @@ static const char *unmet_need(Setting setting, const char *text) {
     if (strlen(text) >= PATH_MAX) return "a shorter value";
     switch (settings[setting].kind) {
     case SETTING_IS_SIZE: return parse_size(text, &size) ? NULL : "a size such as 500M";
+    case SETTING_IS_ROOM: return parse_size(text, &size) && size ? NULL : "a size above 0, such as 48K or 1G";
+    case SETTING_IS_COUNT:
+        return parse_size(text, &size) && size && !text[strspn(text, "0123456789")] ? NULL : "a whole number above 0";
     case SETTING_IS_CHOICE: return list_has(choices, text, strlen(text)) ? NULL : "one of ";
     case SETTING_IS_LIST: return list_is_within(text, choices) ? NULL : "one or more of ";
     default: return NULL;
@@ -67,15 +75,11 @@ static const char *unmet_need(Setting setting, const char *text) {
 static void read_settings(void) {
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         const char *text = secure_getenv(settings[setting].name);
-        if (!text || !*text) continue;
-        const char *need = unmet_need(setting, text);
-        const char *choices = settings[setting].choices;
-        if (need)
-            log_always("ignoring %s=%.80s: expected %s%s", settings[setting].name, text, need, choices ? choices : "");
-        else
-            memcpy(values[setting], text, strlen(text) + 1);
+        if (text && !unmet_need(setting, text)) memcpy(values[setting], text, strlen(text) + 1);
     }
 }
+
+const char *setting_name(Setting setting) { return settings[setting].name; }
 
 const char *setting_text(Setting setting) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -91,4 +95,50 @@ uint64_t setting_number(Setting setting, uint64_t fallback) {
 
 bool setting_has(Setting setting, const char *choice) {
     return list_has(setting_text(setting), choice, strlen(choice));
+}
+
+// How many letters must be added, dropped or changed. `typed` has at most QUOTED_LENGTH.
+static size_t edit_distance(const char *typed, size_t length, const char *name) {
+    size_t row[QUOTED_LENGTH + 1];
+    for (size_t i = 0; i <= length; i++) row[i] = i;
+    for (; *name; name++) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i <= length; i++) {
+            size_t changed = diagonal + (toupper((unsigned char)typed[i - 1]) != *name);
+            diagonal = row[i];
+            row[i] = MIN(changed, MIN(row[i - 1], row[i]) + 1);
+        }
+    }
+    return row[length];
+}
+
+// The nearest setting that has at least half of its own letters right, or SETTING_COUNT.
+static Setting setting_meant(const char *typed, size_t length) {
+    Setting meant = SETTING_COUNT;
+    size_t least = SIZE_MAX;
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        size_t distance = edit_distance(typed, length, settings[setting].name);
+        if (distance >= least || 2 * distance > strlen(settings[setting].name) - strlen(PREFIX)) continue;
+        least = distance;
+        meant = setting;
+    }
+    return meant;
+}
+
+void settings_review(void (*complain)(const char *format, ...)) {
+    if (getauxval(AT_SECURE)) return;
+    for (char **variable = environ; variable && *variable; variable++) {
+        const char *name = *variable, *equals = strchr(name, '=');
+        if (strncmp(name, PREFIX, strlen(PREFIX)) || !equals || !equals[1]) continue;
+        int length = (int)MIN(equals - name, QUOTED_LENGTH);
+        Setting meant = setting_meant(name, length);
+        const char *need;
+        if (meant == SETTING_COUNT)
+            complain("ignoring %.*s: there is no such setting", length, name);
+        else if (!list_has(settings[meant].name, name, length))
+            complain("ignoring %.*s: there is no such setting; did you mean %s?", length, name, settings[meant].name);
+        else if ((need = unmet_need(meant, equals + 1)))
+            complain("ignoring %.*s=%.*s: expected %s%s", length, name, QUOTED_LENGTH, equals + 1, need,
+                     settings[meant].choices);
+    }
 }

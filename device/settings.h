@@ -1,4 +1,4 @@
-// The one table of WEFTCL_* environment variables. They are read once; a bad value gets one message and is ignored.
+// The one table of WEFTCL_* environment variables. They are read once, and a bad value is ignored.
 #pragma once
 
 #include <stdbool.h>
@@ -7,6 +7,11 @@
 // Each row is X(name without WEFTCL_, kind, the choices). A test checks docs/settings.md against it.
 #define WEFT_SETTINGS(X)                                                                                               \
     X(LOG, SETTING_IS_LIST, "errors,vectorise")                                                                        \
+    X(DEVICE_TYPE, SETTING_IS_CHOICE, "cpu,gpu")                                                                       \
+    X(MAX_GROUP_SIZE, SETTING_IS_COUNT, "")                                                                            \
+    X(MAX_LOCAL_MEMORY, SETTING_IS_ROOM, "")                                                                           \
+    X(MAX_ALLOCATION, SETTING_IS_ROOM, "")                                                                             \
+    X(MAX_THREADS, SETTING_IS_COUNT, "")                                                                               \
     X(CACHE, SETTING_IS_CHOICE, "on,off")                                                                              \
     X(CACHE_DIR, SETTING_IS_TEXT, "")                                                                                  \
     X(CACHE_SIZE, SETTING_IS_SIZE, "")                                                                                 \
@@ -15,6 +20,7 @@
     X(DEBUG_THREADS, SETTING_IS_CHOICE, "one,all")                                                                     \
     X(CHECK, SETTING_IS_CHOICE, "0,1")                                                                                 \
     X(ON_FAULT, SETTING_IS_LIST, "fail,stop")                                                                          \
+    X(FAULT_LIST, SETTING_IS_TEXT, "")                                                                                 \
     X(EXECUTOR, SETTING_IS_CHOICE, "fast,plain")                                                                       \
     X(WIDTH, SETTING_IS_CHOICE, "1,2,4,8,16,32,64")                                                                    \
     X(VERIFY, SETTING_IS_CHOICE, "on,off")                                                                             \
@@ -23,6 +29,8 @@
 typedef enum SettingKind {
     SETTING_IS_TEXT,
     SETTING_IS_SIZE,   // a number, with K, M or G for powers of 1024
+    SETTING_IS_ROOM,   // a size above zero
+    SETTING_IS_COUNT,  // a plain number above zero
     SETTING_IS_CHOICE, // one of the choices
     SETTING_IS_LIST,   // some of the choices, with commas between
 } SettingKind;
@@ -31,12 +39,17 @@ typedef enum SettingKind {
 typedef enum Setting { WEFT_SETTINGS(SETTING_ID) SETTING_COUNT } Setting;
 #undef SETTING_ID
 
+// The variable's name, with WEFTCL_.
+const char *setting_name(Setting setting);
 // NULL when the variable is unset, empty or bad.
 const char *setting_text(Setting setting);
-// A size, or a choice that is a number.
+// A size, a count, or a choice that is a number.
 uint64_t setting_number(Setting setting, uint64_t fallback);
 // Whether `choice` was chosen or listed.
 bool setting_has(Setting setting, const char *choice);
+
+// Makes one complaint for each WEFTCL_* variable with a bad value or an unknown name.
+void settings_review(__attribute__((format(printf, 1, 2))) void (*complain)(const char *format, ...));
 
 static inline bool setting_checks_kernels(void) { return setting_has(SETTING_CHECK, "1"); }
 // A stop at a fault is of little use without the kernel's variables.

@@ -1,16 +1,21 @@
 // Entry points that find, divide and count references to devices, and their timers.
 #include "icd/device.h"
 
+#include "device/limits.h"
 #include "device/thread.h"
 #include "runtime/error.h"
 #include "runtime/partition.h"
 
+cl_device_type type_of_device(void) { return device_limits()->poses_as_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU; }
+
 cl_int check_device_type(cl_device_type type) {
-    const cl_device_type ours = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU;
-    const cl_device_type known = ours | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
     REQUIRE(type == CL_DEVICE_TYPE_ALL || (type && !(type & ~known)), NULL, CL_INVALID_DEVICE_TYPE,
             "0x%lx is not a device type", type);
-    REQUIRE(type & ours, NULL, CL_DEVICE_NOT_FOUND, "WeftCL's device is of the type CL_DEVICE_TYPE_CPU");
+    REQUIRE(type & (CL_DEVICE_TYPE_DEFAULT | type_of_device()), NULL, CL_DEVICE_NOT_FOUND, "WeftCL's device is a %s",
+            device_limits()->poses_as_gpu ? "GPU, because of WEFTCL_DEVICE_TYPE"
+                                          : "CPU; WEFTCL_DEVICE_TYPE=gpu makes it a GPU");
     return CL_SUCCESS;
 }
 

@@ -5,11 +5,13 @@
 #include "device/settings.h"
 #include "device/thread.h"
 #include "device/topology.h"
+#include "icd/device.h"
 #include "icd/names.h"
 #include "runtime/partition.h"
 #include "runtime/queue.h"
 
 #include <stdio.h>
+#include <sys/param.h>
 
 #define DEVICE_EXTENSIONS(X) WEFT_PLATFORM_EXTENSIONS(X) WEFT_LANGUAGE_EXTENSIONS(X)
 
@@ -35,7 +37,6 @@ typedef struct Answer {
 
 static const Answer fixed_answers[] = {
     // Identity. WeftCL has no vendor id, and Khronos has not certified it.
-    ANSWER(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_CPU),
     TEXT(CL_DEVICE_VENDOR, DRIVER_NAME),
     ANSWER(CL_DEVICE_VENDOR_ID, cl_uint, 0),
     TEXT(CL_DEVICE_PROFILE, "FULL_PROFILE"),
@@ -79,8 +80,6 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_EXECUTION_CAPABILITIES, cl_device_exec_capabilities, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
     ANSWER(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, QUEUE_PROPERTIES),
     ANSWER(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
-    ANSWER(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, LIMIT_GROUP_SIZE),
-    ANSWER(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, LIMIT_GROUP_SIZE, LIMIT_GROUP_SIZE, LIMIT_GROUP_SIZE),
     ANSWER(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_MAX_PARAMETER_SIZE, size_t, LIMIT_PARAMETER_SIZE),
@@ -97,8 +96,6 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, LIMIT_BASE_ALIGNMENT),
     ANSWER(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
     ANSWER(CL_DEVICE_LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_GLOBAL),
-    ANSWER(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong, LIMIT_LOCAL_MEMORY),
-    ANSWER(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, LIMIT_CONSTANT_BUFFER),
     ANSWER(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, LIMIT_PROGRAM_VARIABLE),
     ANSWER(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t, LIMIT_PROGRAM_VARIABLE),
 
@@ -164,7 +161,9 @@ static cl_int answer_partition_schemes(const InfoSink *sink, cl_device_id device
 static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_device_info query) {
     static const char extension_names[] = DEVICE_EXTENSIONS(SPACE_AND_NAME);
     const Limits *limits = device_limits();
+    size_t group = limits->group_size;
     switch (query) {
+    case CL_DEVICE_TYPE: return info_ulong(sink, type_of_device());
     case CL_DEVICE_NAME: return answer_name(sink);
     case CL_DRIVER_VERSION: return answer_driver_version(sink);
     case CL_DEVICE_EXTENSIONS: return info_text(sink, extension_names + 1);
@@ -178,10 +177,15 @@ static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_devi
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return info_uint(sink, device_topology()->cache_line_size);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return info_ulong(sink, limits->memory_size);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return info_ulong(sink, limits->allocation_size);
+    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
+        return info_ulong(sink, MIN(LIMIT_CONSTANT_BUFFER, limits->allocation_size));
+    case CL_DEVICE_LOCAL_MEM_SIZE: return info_ulong(sink, limits->local_memory_size);
     case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return info_size(sink, limits->image_buffer_size);
 
-    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return info_size(sink, limits->sub_group_size);
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS: return info_uint(sink, LIMIT_GROUP_SIZE / limits->sub_group_size);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return info_size(sink, group);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES: return info_bytes(sink, (size_t[]){group, group, group}, 3 * sizeof group);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return info_size(sink, MIN(limits->sub_group_size, group));
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS: return info_uint(sink, howmany(group, limits->sub_group_size));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return answer_native_width(sink, sizeof(cl_char));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return answer_native_width(sink, sizeof(cl_short));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: return answer_native_width(sink, sizeof(cl_int));

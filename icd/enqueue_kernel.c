@@ -30,10 +30,10 @@ static cl_int check_arguments(cl_kernel kernel, const KernelDescription *descrip
 }
 
 static cl_int check_resources(cl_kernel kernel, const KernelDescription *description) {
-    uint64_t local_size = kernel_local_size(kernel, description);
-    REQUIRE(local_size <= LIMIT_LOCAL_MEMORY, kernel, CL_OUT_OF_RESOURCES,
-            "%s needs %" PRIu64 " bytes of local memory, and the limit is %d", description->name, local_size,
-            LIMIT_LOCAL_MEMORY);
+    uint64_t local_size = kernel_local_size(kernel, description), local_limit = device_limits()->local_memory_size;
+    REQUIRE(local_size <= local_limit, kernel, CL_OUT_OF_RESOURCES,
+            "%s needs %" PRIu64 " bytes of local memory, and the limit is %" PRIu64, description->name, local_size,
+            local_limit);
     REQUIRE(description->private_size <= LIMIT_PRIVATE_MEMORY, kernel, CL_OUT_OF_RESOURCES,
             "%s needs %" PRIu64 " bytes of private memory, and the limit is %d", description->name,
             description->private_size, LIMIT_PRIVATE_MEMORY);
@@ -63,12 +63,13 @@ static cl_int read_grid(cl_kernel kernel, const Range *range, WeftLaunch *grid, 
 static cl_int check_group_size(cl_kernel kernel, const KernelDescription *description, const WeftLaunch *grid) {
     const uint64_t *size = grid->group_size;
     const uint32_t *required = description->required_group_size;
+    size_t longest = device_limits()->group_size;
     for (int d = 0; d < 3; d++) {
         REQUIRE(size[d], kernel, CL_INVALID_WORK_GROUP_SIZE, "the local size in dimension %d is zero", d);
         REQUIRE(!required[d] || size[d] == required[d], kernel, CL_INVALID_WORK_GROUP_SIZE,
                 "%s requires a local size of %u x %u x %u", description->name, required[0], required[1], required[2]);
-        REQUIRE(size[d] <= LIMIT_GROUP_SIZE, kernel, CL_INVALID_WORK_ITEM_SIZE,
-                "the local size in dimension %d is %" PRIu64 ", and the limit is %d", d, size[d], LIMIT_GROUP_SIZE);
+        REQUIRE(size[d] <= longest, kernel, CL_INVALID_WORK_ITEM_SIZE,
+                "the local size in dimension %d is %" PRIu64 ", and the limit is %zu", d, size[d], longest);
         REQUIRE(!description->needs_uniform_groups || grid->global_size[d] % size[d] == 0, kernel,
                 CL_INVALID_WORK_GROUP_SIZE,
                 "%s needs uniform work-groups, but in dimension %d the local size %" PRIu64 " does not divide %" PRIu64,

@@ -1,14 +1,22 @@
 // The platform's entry points.
+#include "device/log.h"
+#include "device/settings.h"
 #include "device/thread.h"
 #include "icd/entry_points.h"
 #include "icd/names.h"
 #include "runtime/device.h"
 
+#include <pthread.h>
+
 static const char extension_names[] = WEFT_PLATFORM_EXTENSIONS(SPACE_AND_NAME);
 static const cl_name_version extensions[] = {WEFT_PLATFORM_EXTENSIONS(NAME_VERSION)};
 
+static void report_mistyped_settings(void) { settings_review(log_always); }
+
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
     ENTER();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, report_mistyped_settings);
     REQUIRE(platforms ? num_entries > 0 : num_platforms != NULL, NULL, CL_INVALID_VALUE,
             "there is no room for the answer");
     if (platforms) *platforms = the_platform();

@@ -4,6 +4,8 @@
 #include "device/log.h"
 #include "device/settings.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,7 +35,17 @@ static bool has_debugger(void) {
     return tracer != 0;
 }
 
+void list_faulty_process(const char *list) {
+    int file = open(list, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
+    if (file < 0 || dprintf(file, "%s (process %d)\n", program_invocation_short_name, getpid()) < 0)
+        log_always("%s: cannot write %s: %s", setting_name(SETTING_FAULT_LIST), list, strerrordesc_np(errno));
+    if (file >= 0) close(file);
+}
+
 void draw_consequences(WeftItem *culprit) {
-    if (setting_has(SETTING_ON_FAULT, "fail") && !atomic_exchange(&faulty_process, getpid())) on_exit(fail_run, NULL);
+    pid_t earlier = atomic_exchange(&faulty_process, getpid());
+    const char *list = setting_text(SETTING_FAULT_LIST);
+    if (list && earlier != getpid()) list_faulty_process(list);
+    if (!earlier && setting_has(SETTING_ON_FAULT, "fail")) on_exit(fail_run, NULL);
     if (setting_has(SETTING_ON_FAULT, "stop")) culprit->must_stop = has_debugger();
 }

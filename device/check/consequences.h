@@ -1,4 +1,4 @@
-// What WEFTCL_ON_FAULT asks for, beyond a report.
+// What WEFTCL_ON_FAULT and WEFTCL_FAULT_LIST ask for, beyond a report.
 #pragma once
 
 #include "device/plain_abi.h"
@@ -7,3 +7,6 @@
 enum { FAULT_EXIT_STATUS = 66 };
 
 void draw_consequences(WeftItem *culprit);
+
+// Appends a line that names this process to the file.
+void list_faulty_process(const char *list);
