@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 STREAMS = "kernel_read_write/test_image_streams"
+ALL_SHAPES = ("1D", "1Darray", "2D", "2Darray", "3D")
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,12 @@ SUITES = [
     images("copy", "clCopyImage/test_cl_copy_images", quick_options="small_images"),
     images("fill", "clFillImage/test_cl_fill_images", quick_options="small_images"),
     images("read_write", "clReadWriteImage/test_cl_read_write_images", quick_options="small_images"),
+    images("mipmap_writes", STREAMS, "test_mipmaps write", "CL_RGBA"),
+    sampled_reads("mipmap_unorm", "test_mipmaps CL_BGRA CL_UNORM_INT8", ALL_SHAPES),
+    sampled_reads("mipmap_float", "test_mipmaps CL_R CL_FLOAT", ALL_SHAPES),
+    sampled_reads("mipmap_integer", "test_mipmaps CL_RG CL_SIGNED_INT16", ALL_SHAPES),
+    images("mipmap_copy", "clCopyImage/test_cl_copy_images", "test_mipmaps", "CL_UNORM_INT8"),
+    images("mipmap_read_write", "clReadWriteImage/test_cl_read_write_images", "test_mipmaps", "CL_UNORM_INT8"),
     plain("thread_dimensions", "-n 64 -b 4194304"),
     Suite("thread_dimensions_large", "thread_dimensions/test_thread_dimensions",
           sub_tests=("quick_1d_explicit_local", "quick_1d_implicit_local", "quick_2d_explicit_local")),

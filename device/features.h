@@ -23,6 +23,9 @@
     X(cl_khr_3d_image_writes, 1, 0, 0, "Writes to 3D images")                                                          \
     X(cl_khr_depth_images, 1, 0, 0, "Depth images")                                                                    \
     X(cl_khr_image2d_from_buffer, 1, 0, 0, "A 2D image over a buffer")                                                 \
+    X(cl_khr_srgb_image_writes, 1, 0, 0, "Writes to sRGB images")                                                      \
+    X(cl_khr_mipmap_image, 1, 0, 0, "Images with levels of detail")                                                    \
+    X(cl_khr_mipmap_image_writes, 1, 0, 0, "Writes to a level")                                                        \
     X(cl_khr_subgroups, 1, 0, 0, "Sub-groups, with barriers, reductions and scans")
 
 // The optional features of OpenCL C 3.0.

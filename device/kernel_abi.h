@@ -30,11 +30,17 @@ enum {
     WEFT_ADDRESS_MIRRORED_REPEAT = 0x08,
     WEFT_FILTER_NEAREST = 0x10,
     WEFT_FILTER_LINEAR = 0x20,
+    // The rest is for images with levels, and zero by default. Two fixed-point fields bound the level of detail.
+    WEFT_LEVELS_LINEAR = 0x40,
+    WEFT_LOD_MIN_SHIFT = 8,
+    WEFT_LOD_MAX_SHIFT = 20, // this field is complemented
+    WEFT_LOD_MASK = 0xfff,
+    WEFT_LOD_ONE = 0x100,
 };
 
 #define WEFT_IMAGE_FORMAT(channel_order, channel_type) ((uint32_t)(channel_order) << 16 | (channel_type))
 
-// An image argument points to this. It does not change while a kernel runs.
+// An image argument points to an array of these, one for each level. They do not change while a kernel runs.
 typedef struct WeftImage {
     WEFT_GLOBAL unsigned char *pixels;
     uint64_t row_pitch;
@@ -42,6 +48,7 @@ typedef struct WeftImage {
     uint32_t width, height, depth; // 1 in a dimension that the image lacks
     uint32_t layers;               // 1 unless the image is an array
     uint32_t format;               // WEFT_IMAGE_FORMAT
+    uint32_t last_level;           // 0 unless the image is mipmapped
 } WeftImage;
 
 typedef struct WeftServices WeftServices;

@@ -22,6 +22,7 @@ enum {
     LIMIT_IMAGE_2D_SIZE = 16384,
     LIMIT_IMAGE_3D_SIZE = 2048,
     LIMIT_IMAGE_LAYERS = 2048,
+    LIMIT_IMAGE_LEVELS = 15,         // from the largest size down to one pixel
     LIMIT_IMAGE_PITCH_ALIGNMENT = 1, // pixels, for an image made from a buffer
     LIMIT_IMAGE_BASE_ALIGNMENT = 1,  // pixels, likewise
     LIMIT_STACK_SIZE = 16 << 20,     // of the stack that commands run on

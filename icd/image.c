@@ -20,8 +20,7 @@ static cl_int check_description(cl_context context, const cl_image_desc *descrip
     REQUIRE(description, context, CL_INVALID_IMAGE_DESCRIPTOR, "the image descriptor is NULL");
     cl_mem_object_type type = description->image_type;
     REQUIRE(image_shape(type).dimensions, context, CL_INVALID_IMAGE_DESCRIPTOR, "%#x is no image type", type);
-    REQUIRE(!description->num_mip_levels && !description->num_samples, context, CL_INVALID_IMAGE_DESCRIPTOR,
-            "num_mip_levels and num_samples must be zero");
+    REQUIRE(!description->num_samples, context, CL_INVALID_IMAGE_DESCRIPTOR, "num_samples must be zero");
     cl_mem parent = description->mem_object;
     if (!parent && type != CL_MEM_OBJECT_IMAGE1D_BUFFER) return CL_SUCCESS;
     REQUIRE(object_is(parent, OBJECT_MEMORY) && parent->object.context == context, context, CL_INVALID_IMAGE_DESCRIPTOR,
@@ -63,6 +62,22 @@ static cl_int read_sides(const ImageRequest *request, WeftImage *layout) {
         TRY(read_side(context, "array size", description->image_array_size, LIMIT_IMAGE_LAYERS, &layout->layers));
     REQUIRE(!request->is_deprecated_call || shape.dimensions < 3 || layout->depth > 1, context, CL_INVALID_IMAGE_SIZE,
             "this call needs a depth of at least 2");
+    return CL_SUCCESS;
+}
+
+static cl_int read_levels(const ImageRequest *request, WeftImage *layout) {
+    cl_context context = request->context;
+    cl_uint count = request->description->num_mip_levels;
+    cl_mem parent = request->description->mem_object;
+    if (count <= 1) return CL_SUCCESS;
+    REQUIRE(count <= LIMIT_IMAGE_LEVELS, context, CL_INVALID_IMAGE_DESCRIPTOR, "num_mip_levels is %u, which exceeds %d",
+            count, LIMIT_IMAGE_LEVELS);
+    REQUIRE(!request->host_pointer, context, CL_INVALID_VALUE, "a mipmapped image cannot be made from a host pointer");
+    REQUIRE(!parent || !memory_is_buffer(parent), context, CL_INVALID_IMAGE_DESCRIPTOR,
+            "a mipmapped image cannot be made from a buffer");
+    REQUIRE(request->format->image_channel_order != CL_DEPTH, context, CL_INVALID_IMAGE_DESCRIPTOR,
+            "a depth image cannot be mipmapped");
+    layout->last_level = count - 1;
     return CL_SUCCESS;
 }
 
@@ -108,8 +123,8 @@ static cl_int check_view_of_image(cl_mem parent, cl_image_format format, const W
                 plain_order(format.image_channel_order) == plain_order(parents.image_channel_order),
             parent, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "the format is not compatible with that of mem_object");
     REQUIRE(layout->width == parent->image.width && layout->height == parent->image.height &&
-                layout->row_pitch == parent->image.row_pitch,
-            parent, CL_INVALID_IMAGE_DESCRIPTOR, "the size and the row pitch must be those of mem_object");
+                layout->row_pitch == parent->image.row_pitch && layout->last_level == parent->image.last_level,
+            parent, CL_INVALID_IMAGE_DESCRIPTOR, "the size, the row pitch and the levels must be those of mem_object");
     return CL_SUCCESS;
 }
 
@@ -141,16 +156,17 @@ static cl_int create_checked_image(const ImageRequest *request, cl_mem *image) {
     REQUIRE(pixel_format_is_supported(format, type), context, CL_IMAGE_FORMAT_NOT_SUPPORTED,
             "channel order %#x with type %#x is not supported for this image type", format.image_channel_order,
             format.image_channel_data_type);
+    TRY(read_levels(request, &layout));
     TRY(read_pitches(request, &layout));
 
-    size_t size = saturating_product(layout.slice_pitch, (size_t)layout.depth * layout.layers);
+    size_t size = image_size(layout);
     size_t largest = device_limits()->allocation_size;
     if (parent)
         TRY(memory_is_buffer(parent) ? check_view_of_buffer(parent, request, size)
                                      : check_view_of_image(parent, format, &layout));
     REQUIRE(size <= largest, context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
             "an image of %zu bytes exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE (%zu)", size, largest);
-    return image_create(&source, type, layout, size, image);
+    return image_create(&source, type, layout, request->description->num_mip_levels, image);
 }
 
 static cl_mem create_image(ImageRequest request, cl_int *errcode_ret) {
@@ -224,7 +240,7 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info name, size_t size, void *value
     case CL_IMAGE_ARRAY_SIZE: return info_size(sink, shape.is_array ? layout->layers : 0);
     case CL_IMAGE_BUFFER:
         return info_pointer(sink, image->parent && memory_is_buffer(image->parent) ? image->parent : NULL);
-    case CL_IMAGE_NUM_MIP_LEVELS:
+    case CL_IMAGE_NUM_MIP_LEVELS: return info_uint(sink, image->levels ? layout->last_level + 1 : 0);
     case CL_IMAGE_NUM_SAMPLES: return info_uint(sink, 0);
     default: return info_unknown(sink, name);
     }

@@ -3,16 +3,34 @@
 #include "icd/memory_checks.h"
 #include "runtime/image.h"
 
+typedef struct Corner {
+    size_t at[3], level;
+} Corner;
+
+// In a mipmapped image the level follows the last coordinate, so only there can an origin have a fourth number.
+static Corner read_origin(cl_mem image, const size_t *origin) {
+    Corner corner = {{origin[0], origin[1], origin[2]}, 0};
+    if (!image->image.last_level) return corner;
+    ImageShape shape = image_shape(image->type);
+    unsigned coordinates = shape.dimensions + shape.is_array;
+    corner.level = origin[coordinates];
+    if (coordinates < 3) corner.at[coordinates] = 0;
+    return corner;
+}
+
 // A dimension that the image lacks has an extent of 1, which gives the rules for unused coordinates too.
 static cl_int locate_region(cl_mem image, const size_t *origin, const size_t *region, Place *place) {
     REQUIRE(origin && region, image, CL_INVALID_VALUE, "an origin or the region is NULL");
+    Corner corner = read_origin(image, origin);
+    REQUIRE(corner.level <= image->image.last_level, image, CL_INVALID_MIP_LEVEL,
+            "the origin names level %zu, but the image's last is %u", corner.level, image->image.last_level);
     size_t extent[3];
-    image_extent(image, extent);
+    image_extent(image, corner.level, extent);
     for (int i = 0; i < 3; i++)
-        REQUIRE(region[i] && range_fits(origin[i], region[i], extent[i]), image, CL_INVALID_VALUE,
+        REQUIRE(region[i] && range_fits(corner.at[i], region[i], extent[i]), image, CL_INVALID_VALUE,
                 "in dimension %d, a region of %zu from %zu is empty or exceeds the image's %zu", i, region[i],
-                origin[i], extent[i]);
-    *place = (Place){image, image_block(image, origin, region)};
+                corner.at[i], extent[i]);
+    *place = (Place){image, image_block(image, corner.level, corner.at, region)};
     return CL_SUCCESS;
 }
 
@@ -125,8 +143,9 @@ static cl_int map_image(const Enqueue *request, cl_mem image, cl_map_flags flags
     bool has_slices = shape_has_slices(image_shape(image->type));
     REQUIRE(row_pitch, image, CL_INVALID_VALUE, "image_row_pitch is NULL");
     REQUIRE(slice_pitch || !has_slices, image, CL_INVALID_VALUE, "a 3D image or an array needs image_slice_pitch");
-    *row_pitch = image->image.row_pitch;
-    if (slice_pitch) *slice_pitch = has_slices ? image->image.slice_pitch : 0;
+    const WeftImage *level = image_levels(image) + read_origin(image, origin).level;
+    *row_pitch = level->row_pitch;
+    if (slice_pitch) *slice_pitch = has_slices ? level->slice_pitch : 0;
     return checked_map(request, place, flags, pointer);
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/kernel.h"
 #include "device/allocate.h"
 #include "runtime/error.h"
+#include "runtime/image.h"
 #include "runtime/memory.h"
 #include "runtime/sampler.h"
 #include "runtime/svm.h"
@@ -144,7 +145,7 @@ static cl_int set_image(cl_kernel kernel, cl_uint index, cl_mem image) {
             CL_INVALID_ARG_VALUE, "argument %u of %s is read, but the image is CL_MEM_WRITE_ONLY", index, name);
     REQUIRE(argument->access_qualifier != CL_KERNEL_ARG_ACCESS_WRITE_ONLY || !(image->flags & CL_MEM_READ_ONLY), kernel,
             CL_INVALID_ARG_VALUE, "argument %u of %s is written, but the image is CL_MEM_READ_ONLY", index, name);
-    return store(kernel, index, &(const WeftImage *){&image->image}, (Argument){.memory = image});
+    return store(kernel, index, &(const WeftImage *){image_levels(image)}, (Argument){.memory = image});
 }
 
 static cl_int set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler) {

@@ -7,10 +7,6 @@
 
 typedef enum MemoryKind { MEMORY_ANY, MEMORY_BUFFER, MEMORY_IMAGE } MemoryKind;
 
-// Sizes stick at SIZE_MAX instead of wrapping, and no range check lets that pass.
-static inline size_t saturating_sum(size_t a, size_t b) { return a > SIZE_MAX - b ? SIZE_MAX : a + b; }
-static inline size_t saturating_product(size_t a, size_t b) { return b && a > SIZE_MAX / b ? SIZE_MAX : a * b; }
-
 static inline bool has_at_most_one_bit(cl_ulong bits) { return !(bits & (bits - 1)); }
 
 cl_int check_memory(cl_mem memory, MemoryKind kind);

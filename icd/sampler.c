@@ -3,6 +3,18 @@
 
 #include "icd/info.h"
 
+#include <float.h>
+#include <string.h>
+
+// A property holds a float's bits in its low half. C converts a plain number to an integer instead, which cannot be
+// mistaken: as bits it would be subnormal.
+static float read_lod(cl_sampler_properties value) {
+    uint32_t bits = (uint32_t)value;
+    float lod;
+    memcpy(&lod, &bits, sizeof lod);
+    return bits < 1u << (FLT_MANT_DIG - 1) ? (float)bits : lod;
+}
+
 // Each value is checked at its full width, before it is narrowed.
 static cl_int apply_property(cl_context context, cl_sampler_properties name, cl_sampler_properties value,
                              SamplerSettings *settings) {
@@ -17,10 +29,13 @@ static cl_int apply_property(cl_context context, cl_sampler_properties name, cl_
         settings->addressing = (cl_addressing_mode)value;
         return CL_SUCCESS;
     case CL_SAMPLER_FILTER_MODE:
+    case CL_SAMPLER_MIP_FILTER_MODE_KHR:
         REQUIRE(value == CL_FILTER_NEAREST || value == CL_FILTER_LINEAR, context, CL_INVALID_VALUE,
                 "%#lx is no filter mode", value);
-        settings->filter = (cl_filter_mode)value;
+        *(name == CL_SAMPLER_FILTER_MODE ? &settings->filter : &settings->level_filter) = (cl_filter_mode)value;
         return CL_SUCCESS;
+    case CL_SAMPLER_LOD_MIN_KHR: settings->lod_min = read_lod(value); return CL_SUCCESS;
+    case CL_SAMPLER_LOD_MAX_KHR: settings->lod_max = read_lod(value); return CL_SUCCESS;
     default: return FAIL(context, CL_INVALID_VALUE, "%#lx is no supported property of a sampler", name);
     }
 }
@@ -28,7 +43,11 @@ static cl_int apply_property(cl_context context, cl_sampler_properties name, cl_
 static cl_int create_sampler(cl_context context, const cl_sampler_properties *properties, bool keep_list,
                              cl_sampler *sampler) {
     REQUIRE_HANDLE(context, OBJECT_CONTEXT);
-    SamplerSettings settings = {.is_normalised = true, .addressing = CL_ADDRESS_CLAMP, .filter = CL_FILTER_NEAREST};
+    SamplerSettings settings = {.is_normalised = true,
+                                .addressing = CL_ADDRESS_CLAMP,
+                                .filter = CL_FILTER_NEAREST,
+                                .level_filter = CL_FILTER_NEAREST,
+                                .lod_max = FLT_MAX};
     size_t length = 0;
     for (; properties && properties[length]; length += 2) {
         cl_sampler_properties name = properties[length], value = properties[length + 1];
@@ -38,6 +57,8 @@ static cl_int create_sampler(cl_context context, const cl_sampler_properties *pr
         settings.properties[length] = name;
         settings.properties[length + 1] = value;
     }
+    REQUIRE(settings.lod_min <= settings.lod_max, context, CL_INVALID_VALUE,
+            "no level of detail lies between %g and %g", settings.lod_min, settings.lod_max);
     settings.property_length = keep_list ? length + 1 : 0;
     return sampler_create(context, &settings, sampler);
 }
@@ -86,6 +107,9 @@ cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t size, v
     case CL_SAMPLER_NORMALIZED_COORDS: return info_bool(sink, settings->is_normalised);
     case CL_SAMPLER_ADDRESSING_MODE: return info_uint(sink, settings->addressing);
     case CL_SAMPLER_FILTER_MODE: return info_uint(sink, settings->filter);
+    case CL_SAMPLER_MIP_FILTER_MODE_KHR: return info_uint(sink, settings->level_filter);
+    case CL_SAMPLER_LOD_MIN_KHR: return info_bytes(sink, &settings->lod_min, sizeof(cl_float));
+    case CL_SAMPLER_LOD_MAX_KHR: return info_bytes(sink, &settings->lod_max, sizeof(cl_float));
     case CL_SAMPLER_PROPERTIES:
         return info_bytes(sink, settings->properties, settings->property_length * sizeof *settings->properties);
     default: return info_unknown(sink, name);

@@ -1,6 +1,7 @@
 // Creates and destroys memory objects.
 #include "runtime/memory.h"
 
+#include "device/allocate.h"
 #include "device/copy.h"
 #include "runtime/error.h"
 #include "runtime/mapping.h"
@@ -10,6 +11,7 @@ static void destroy_memory(void *object) {
     forget_mappings(memory);
     for (Farewell farewell; farewell_take(&memory->farewells, &farewell);)
         ((MemoryDestructor)farewell.callback)(memory, farewell.user_data);
+    deallocate(memory->levels);
     storage_free(&memory->storage);
     object_drop(memory->parent);
 }

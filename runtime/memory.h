@@ -12,6 +12,10 @@ enum {
     HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
 };
 
+// Sizes stick at SIZE_MAX instead of wrapping, and no range check lets that pass.
+static inline size_t saturating_sum(size_t a, size_t b) { return a > SIZE_MAX - b ? SIZE_MAX : a + b; }
+static inline size_t saturating_product(size_t a, size_t b) { return b && a > SIZE_MAX / b ? SIZE_MAX : a * b; }
+
 typedef void(CL_CALLBACK *MemoryDestructor)(cl_mem memory, void *user_data);
 
 struct _cl_mem {
@@ -24,7 +28,8 @@ struct _cl_mem {
     cl_mem parent; // held; what a sub-buffer or an image was made from
     Storage storage;
     bool has_property_list; // no property exists, but an empty list is told apart from none
-    WeftImage image;        // what a kernel's image argument points to
+    WeftImage image;        // its first level
+    WeftImage *levels;      // all of them, if the image was made with num_mip_levels
 
     // Under the object's lock.
     Farewell *farewells;

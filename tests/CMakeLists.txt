@@ -5,7 +5,8 @@ find_package(Threads REQUIRED)
 
 set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
 set(areas_run_at_width_1 builtins images kernels maths)
-set(run_on_plain_executor builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels)
+set(run_on_plain_executor builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
+  images/levels images/halves)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
 add_test(NAME clear_scratch COMMAND ${CMAKE_COMMAND} -E rm -rf ${scratch})
@@ -54,6 +55,7 @@ endfunction()
 # x86-64-v2 has no masks, gathers, FMA or half conversions. Plain x86-64 cannot even round to an integer.
 foreach(level x86-64 x86-64-v2 x86-64-v3)
   weftcl_add_level_test(${level} builtins/conversions *hal[fv]*)
+  weftcl_add_level_test(${level} images/halves every_half_*)
   weftcl_add_level_test(${level} images/reading specialised_*)
   weftcl_add_level_test(${level} images/writing along_rows_*)
   weftcl_add_level_test(${level} kernels/barriers *)

@@ -28,5 +28,9 @@
     QUERY(type, int, get_image_channel_data_type, type_code(__weft_image_format(image)))                               \
     QUERIES_##shape(type)
 
+#define LEVELS(type, shape, n) QUERY(type, int, get_image_num_mip_levels, image->last_level + 1)
+
 EACH_COLOUR_IMAGE(QUERIES)
 EACH_DEPTH_IMAGE(QUERIES)
+EACH_SAMPLED_COLOUR_IMAGE(LEVELS)
+EACH_DEPTH_IMAGE(LEVELS)

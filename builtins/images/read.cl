@@ -1,8 +1,7 @@
-// The overloads of read_imagef, read_imagei and read_imageui.
+// The overloads of read_imagef, read_imageh, read_imagei and read_imageui that take no level.
 #include "builtins/images/sample.h"
 
-// A read loads one `kind` of channels, and `finish` makes its result of them.
-#define RED(colour) (colour).x
+#define NARROW(colour) CAST(4, half, colour)
 
 #define WITH_SAMPLER(type, shape, n, name, result, kind, finish)                                                       \
     OVERLOAD result name(read_only type image, sampler_t sampler, int##n at) {                                         \
@@ -23,6 +22,7 @@
     EACH_IMAGE(WITHOUT_SAMPLER, read_write, __VA_ARGS__)
 
 READS(EACH_SAMPLED_COLOUR_IMAGE, EACH_COLOUR_IMAGE, read_imagef, float4, reals, as_float4)
+READS(EACH_SAMPLED_COLOUR_IMAGE, EACH_COLOUR_IMAGE, read_imageh, half4, reals, NARROW)
 READS(EACH_SAMPLED_COLOUR_IMAGE, EACH_COLOUR_IMAGE, read_imagei, int4, integers, as_int4)
 READS(EACH_SAMPLED_COLOUR_IMAGE, EACH_COLOUR_IMAGE, read_imageui, uint4, integers, as_uint4)
 READS(EACH_DEPTH_IMAGE, EACH_DEPTH_IMAGE, read_imagef, float, reals, RED)

@@ -11,3 +11,6 @@ SPECIALISED uint4 __image_sample_integers(const global WeftImage *image, Shape s
                                           float s, float t, float r);
 SPECIALISED float4 __image_sample_reals(const global WeftImage *image, Shape shape, uint format, uint sampler, float s,
                                         float t, float r);
+
+// A read loads one `kind` of channels, and `finish` makes its result of them.
+#define RED(colour) (colour).x

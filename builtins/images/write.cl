@@ -1,4 +1,4 @@
-// The overloads of write_imagef, write_imagei and write_imageui, which convert a colour and store it.
+// The overloads of write_imagef, write_imageh, write_imagei and write_imageui, which convert a colour and store it.
 #include "builtins/images/formats.h"
 #include "builtins/images/types.h"
 
@@ -85,14 +85,31 @@ SPECIALISED void __image_write_integers(const global WeftImage *image, Shape sha
     store(image, shape, format, x, y, z, saturate(pick_channels(colour, format), type_of(format)));
 }
 
+#define WRITE_TO_LEVEL(kind, colour_type)                                                                              \
+    SPECIALISED void __image_write_level_##kind(const global WeftImage *image, Shape shape, uint format, int x, int y, \
+                                                int z, uint level, colour_type colour) {                               \
+        if (level <= image->last_level) __image_write_##kind(image + level, shape, format, x, y, z, colour);           \
+    }
+WRITE_TO_LEVEL(reals, float4)
+WRITE_TO_LEVEL(integers, uint4)
+
 // A write stores one `kind` of channels, which `prepare` makes of its colour.
 #define WRITE(type, shape, n, access, name, colour_type, kind, prepare)                                                \
     OVERLOAD void name(access type image, int##n at, colour_type colour) {                                             \
         __image_write_##kind(DESCRIBE(image, shape), XYZ_##shape(at), prepare(colour));                                \
     }
-#define WRITES(EACH_IMAGE, ...) EACH_IMAGE(WRITE, write_only, __VA_ARGS__) EACH_IMAGE(WRITE, read_write, __VA_ARGS__)
+#define WRITE_WITH_LEVEL(type, shape, n, access, name, colour_type, kind, prepare)                                     \
+    OVERLOAD void name(access type image, int##n at, int level, colour_type colour) {                                  \
+        __image_write_level_##kind(DESCRIBE(image, shape), XYZ_##shape(at), level, prepare(colour));                   \
+    }
+#define WIDEN(colour) CAST(4, float, colour)
+#define WRITES(EACH_IMAGE, F, ...) EACH_IMAGE(F, write_only, __VA_ARGS__) EACH_IMAGE(F, read_write, __VA_ARGS__)
+#define COLOUR_WRITES(...)                                                                                             \
+    WRITES(EACH_COLOUR_IMAGE, WRITE, __VA_ARGS__) WRITES(EACH_SAMPLED_COLOUR_IMAGE, WRITE_WITH_LEVEL, __VA_ARGS__)
 
-WRITES(EACH_COLOUR_IMAGE, write_imagef, float4, reals, as_float4)
-WRITES(EACH_COLOUR_IMAGE, write_imagei, int4, integers, as_uint4)
-WRITES(EACH_COLOUR_IMAGE, write_imageui, uint4, integers, as_uint4)
-WRITES(EACH_DEPTH_IMAGE, write_imagef, float, reals, (float4))
+COLOUR_WRITES(write_imagef, float4, reals, as_float4)
+COLOUR_WRITES(write_imagei, int4, integers, as_uint4)
+COLOUR_WRITES(write_imageui, uint4, integers, as_uint4)
+WRITES(EACH_COLOUR_IMAGE, WRITE, write_imageh, half4, reals, WIDEN)
+WRITES(EACH_DEPTH_IMAGE, WRITE, write_imagef, float, reals, (float4))
+WRITES(EACH_DEPTH_IMAGE, WRITE_WITH_LEVEL, write_imagef, float, reals, (float4))

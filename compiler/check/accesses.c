@@ -134,10 +134,12 @@ static void check_copied_arguments(Instrumenter *in, Value call) {
 
 // The parameters are those of builtins/images/write.cl.
 static void check_image_write(Instrumenter *in, Value call) {
-    enum { IMAGE = 0, X = 3, Y, Z };
+    enum { IMAGE = 0, X = 3, Y, Z, LEVEL };
+    Value level = call_suffix(call, "__image_write_level_") ? operand(call, LEVEL) : constant32(in->b, 0);
     position_before(in->b, call);
-    allow_stop_after(in, CHECK_SERVICE(in->b, write_image, in->nothing, add_site(in, call, (WeftSite){0}),
-                                       operand(call, IMAGE), operand(call, X), operand(call, Y), operand(call, Z)));
+    allow_stop_after(in,
+                     CHECK_SERVICE(in->b, write_image, in->nothing, add_site(in, call, (WeftSite){0}),
+                                   operand(call, IMAGE), operand(call, X), operand(call, Y), operand(call, Z), level));
 }
 
 void check_accesses(Instrumenter *in, Value instruction) {

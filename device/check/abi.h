@@ -77,7 +77,8 @@ typedef struct WeftCheckServices {
     // A value has been stored at `address`, or if that is zero, is about to be used in a way that matters.
     void (*use)(struct WeftItem *item, uint32_t site, WeftBlame blame, uint64_t address, uint64_t size);
     void (*divide)(struct WeftItem *item, uint32_t site, uint32_t is_by_zero);
-    void (*write_image)(struct WeftItem *item, uint32_t site, const void *image, uint32_t x, uint32_t y, uint32_t z);
+    void (*write_image)(struct WeftItem *item, uint32_t site, const void *image, uint32_t x, uint32_t y, uint32_t z,
+                        uint32_t level);
     void (*fence)(struct WeftItem *item, uint32_t reaches_other_groups);
     // Before a built-in that waits for other work-items. `fences` are those of a meeting of lanes.
     void (*approach)(struct WeftItem *item, uint32_t site, uint32_t fences);

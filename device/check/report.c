@@ -172,15 +172,27 @@ static const char *name_of_image(const Checker *checker, const WeftImage *image)
     return "";
 }
 
-void report_image_write(Checker *checker, WeftItem *item, uint32_t site, const WeftImage *image, const int32_t at[3]) {
-    if (!begin_report(checker, FAULT_IMAGE, "write", item, site)) return;
-    uint32_t size[] = {image->width, image->height, image->depth * image->layers};
+static void say_pixel(const WeftImage *image, const char *name, const int32_t at[3], uint32_t level) {
+    uint32_t size[] = {image[level].width, image[level].height, image[level].depth * image->layers};
     int dimensions = size[2] > 1 || at[2] ? 3 : 2;
     SAY("  pixel");
     for (int d = 0; d < dimensions; d++) SAY("%s%" PRId32, d ? ", " : " (", at[d]);
-    SAY(") of argument '%s', which has", name_of_image(checker, image));
+    SAY(") of ");
+    if (image->last_level) SAY("level %" PRIu32 " of ", level);
+    SAY("argument '%s', which has", name);
     for (int d = 0; d < dimensions; d++) SAY("%s%" PRIu32, d ? " x " : " ", size[d]);
     SAY(" pixels\n");
+}
+
+void report_image_write(Checker *checker, WeftItem *item, uint32_t site, const WeftImage *image, const int32_t at[3],
+                        uint32_t level) {
+    if (!begin_report(checker, FAULT_IMAGE, "write", item, site)) return;
+    const char *name = name_of_image(checker, image);
+    if (level <= image->last_level)
+        say_pixel(image, name, at, level);
+    else
+        SAY("  level %" PRId32 " of argument '%s', whose last is %" PRIu32 "\n", (int32_t)level, name,
+            image->last_level);
     end_report(item);
 }
 

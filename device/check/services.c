@@ -79,10 +79,13 @@ static void check_division(WeftItem *item, uint32_t site, uint32_t is_by_zero) {
 }
 
 // The built-in itself skips such a write.
-static void check_image_write(WeftItem *item, uint32_t site, const void *handle, uint32_t x, uint32_t y, uint32_t z) {
+static void check_image_write(WeftItem *item, uint32_t site, const void *handle, uint32_t x, uint32_t y, uint32_t z,
+                              uint32_t level) {
     const WeftImage *image = handle;
-    if (x >= image->width || y >= image->height || z >= image->depth * image->layers)
-        report_image_write(item->group->checker, item, site, image, (int32_t[]){(int32_t)x, (int32_t)y, (int32_t)z});
+    if (level > image->last_level || x >= image[level].width || y >= image[level].height ||
+        z >= image[level].depth * image->layers)
+        report_image_write(item->group->checker, item, site, image, (int32_t[]){(int32_t)x, (int32_t)y, (int32_t)z},
+                           level);
 }
 
 const WeftCheckServices check_services = {

@@ -156,6 +156,17 @@ TEST(outside_an_image) {
         "pixel (0, 0, -1) of argument 'to', which has 32 x 2 x 2 pixels");
 }
 
+TEST(outside_a_level) {
+    cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 64, 4, .num_mip_levels = 2};
+    EXPECT_KERNEL_FAULT(
+        prepare_with_image(KERNEL_WITH("", "write_only image2d_t to", write_imagef(to, (int2)(l, g + bad), 1, 1);),
+                           shape),
+        "pixel (0, 2) of level 1 of argument 'to', which has 32 x 2 pixels");
+    EXPECT_KERNEL_FAULT(
+        prepare_with_image(KERNEL_WITH("", "write_only image2d_t to", write_imagef(to, (int2)(l, g), -bad, 1);), shape),
+        "write outside an image", "level -1 of argument 'to', whose last is 1");
+}
+
 TEST(division_by_zero) {
     EXPECT_FAULT(KERNEL(out[i] = 7 / (i + 1 - bad) + (int)(1.0f / i > 0);), "integer division by zero",
                  "division by work-item (0)", "<source>:3");

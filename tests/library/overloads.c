@@ -30,6 +30,8 @@ static const char *without_name(char *parameter) {
 static bool write_caller(FILE *source, char *declaration, unsigned number) {
     char *open = strchr(declaration, '(');
     if (!open || strstr(declaration, "typedef") || strstr(declaration, "...")) return false;
+    // The header lets a mipmapped read_write image be sampled. The specification does not.
+    if (strstr(declaration, "read_write") && strstr(declaration, "sampler_t")) return false;
     *open = '\0';
     const char *name = open;
     while (name[-1] != ' ' && name[-1] != '\n') name--;

@@ -119,7 +119,7 @@ TEST(creation_refuses_bad_descriptions) {
     } cases[] = {
         {CL_INVALID_IMAGE_DESCRIPTOR, {CL_MEM_OBJECT_BUFFER, .image_width = 4}},
         {CL_INVALID_IMAGE_DESCRIPTOR, {CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 4}},
-        {CL_INVALID_IMAGE_DESCRIPTOR, {CL_MEM_OBJECT_IMAGE2D, 4, 4, .num_mip_levels = 2}},
+        {CL_INVALID_IMAGE_DESCRIPTOR, {CL_MEM_OBJECT_IMAGE2D, 4, 4, .num_samples = 2}},
         {CL_INVALID_IMAGE_DESCRIPTOR, {CL_MEM_OBJECT_IMAGE2D, 4, 4, .image_row_pitch = 12}},
         {CL_INVALID_IMAGE_DESCRIPTOR, {CL_MEM_OBJECT_IMAGE2D, 4, 4, .image_row_pitch = 18}},
         {CL_INVALID_IMAGE_DESCRIPTOR, {CL_MEM_OBJECT_IMAGE3D, 4, 4, 4, .image_slice_pitch = 48}},

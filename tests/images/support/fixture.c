@@ -4,6 +4,7 @@
 #include "device/kernel_abi.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 const Sampler edge_sampler = {false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST};
 
@@ -28,7 +29,7 @@ cl_image_format usual_format(const Shape *shape) {
 
 // Any bits will do, except for floating-point channels, which filters need to be finite.
 static void fill(const Image *image) {
-    fill_with_noise(image->pixels, image->size, image->format.image_channel_order);
+    fill_with_noise(image->pixels, image->size, image->format.image_channel_order + image->size);
     cl_channel_type type = image->format.image_channel_data_type;
     if (type != CL_FLOAT && type != CL_HALF_FLOAT) return;
     const int *extent = image->extent;
@@ -78,6 +79,51 @@ Image make_guarded_image(const Shape *shape, cl_image_format format) {
 void release_image(Image *image) {
     OK(clReleaseMemObject(image->memory));
     free_guarded_memory(image->pixels, image->size);
+}
+
+Region region_of_level(const Pyramid *pyramid, int level) {
+    const Image *image = &pyramid->level[level];
+    Region whole = {.region = {image->extent[0], 1, 1}};
+    int axis = 1;
+    if (image->shape->rows) whole.region[axis++] = image->extent[1];
+    if (image->shape->slices || image->shape->layers) whole.region[axis++] = image->extent[2];
+    whole.origin[axis] = level;
+    return whole;
+}
+
+Pyramid make_pyramid(const Shape *shape, cl_image_format format) {
+    cl_image_desc description = {shape->type, 37, 11, 6, 3, .num_mip_levels = LEVELS};
+    cl_mem memory = NEW(clCreateImage, context, 0, &format, &description, NULL);
+    Pyramid pyramid;
+    for (int n = 0; n < LEVELS; n++) {
+        Image *image = &pyramid.level[n];
+        *image = (Image){
+            shape, format, {37 >> n, shape->rows ? MAX(11 >> n, 1) : 1, shape->layers ? 3 : 1}, .memory = memory};
+        if (shape->slices) image->extent[2] = MAX(6 >> n, 1);
+        image->size = pixel_size(format);
+        for (int axis = 0; axis < 3; axis++) image->pitch[axis] = image->size, image->size *= image->extent[axis];
+        image->pixels = malloc(image->size);
+        fill(image);
+        Region whole = region_of_level(&pyramid, n);
+        OK(clEnqueueWriteImage(queue, memory, CL_TRUE, whole.origin, whole.region, 0, 0, image->pixels, 0, NULL, NULL));
+    }
+    return pyramid;
+}
+
+void release_pyramid(Pyramid *pyramid) {
+    OK(clReleaseMemObject(pyramid->level[0].memory));
+    for (int n = 0; n < LEVELS; n++) free(pyramid->level[n].pixels);
+}
+
+void expect_pyramid(const Pyramid *pyramid) {
+    for (int n = 0; n < LEVELS; n++) {
+        const Image *image = &pyramid->level[n];
+        unsigned char *got = malloc(image->size);
+        Region whole = region_of_level(pyramid, n);
+        OK(clEnqueueReadImage(queue, image->memory, CL_TRUE, whole.origin, whole.region, 0, 0, got, 0, NULL, NULL));
+        CHECK(!memcmp(got, image->pixels, image->size), "level %d of the %s differs", n, image->shape->name);
+        free(got);
+    }
 }
 
 static const char *other_images(Variant variant) {
@@ -135,9 +181,9 @@ static void set_image_of_each_shape(cl_kernel kernel, const Image *image, Image 
     ARG(kernel, WEFT_SPECIALISED_HANDLES + COUNT(shapes), (cl_uint)(image->shape - shapes));
 }
 
-void run_access(cl_kernel kernel, const Image *image, Sampler sampler, size_t count, const Quad *at, Quad *colours) {
+void run_access_with(cl_kernel kernel, const Image *image, cl_sampler sampler, size_t count, const Quad *at,
+                     Quad *colours) {
     cl_mem other = NEW(clCreateImage2D, context, 0, &(cl_image_format){CL_R, CL_FLOAT}, 1, 1, 0, NULL);
-    cl_sampler handle = NEW(clCreateSampler, context, sampler.normalised, sampler.addressing, sampler.filter);
     cl_mem places = make_buffer(count * sizeof *at, at), results = make_buffer(count * sizeof *colours, colours);
     cl_uint first = INFO(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS) - 4;
     for (cl_uint i = 0; i < first && i < WEFT_SPECIALISED_HANDLES; i++) ARG(kernel, i, other);
@@ -147,7 +193,7 @@ void run_access(cl_kernel kernel, const Image *image, Sampler sampler, size_t co
         set_image_of_each_shape(kernel, image, spares);
     else
         ARG(kernel, first, image->memory);
-    ARG(kernel, first + 1, handle);
+    ARG(kernel, first + 1, sampler);
     ARG(kernel, first + 2, places);
     ARG(kernel, first + 3, results);
     launch(kernel, count, 0);
@@ -155,8 +201,13 @@ void run_access(cl_kernel kernel, const Image *image, Sampler sampler, size_t co
     for (size_t n = 0; takes_any_shape && n < COUNT(shapes); n++) release_image(&spares[n]);
     OK(clReleaseMemObject(results));
     OK(clReleaseMemObject(places));
-    OK(clReleaseSampler(handle));
     OK(clReleaseMemObject(other));
+}
+
+void run_access(cl_kernel kernel, const Image *image, Sampler sampler, size_t count, const Quad *at, Quad *colours) {
+    cl_sampler handle = NEW(clCreateSampler, context, sampler.normalised, sampler.addressing, sampler.filter);
+    run_access_with(kernel, image, handle, count, at, colours);
+    OK(clReleaseSampler(handle));
 }
 
 Colour to_colour(Quad quad, ColourKind kind) {

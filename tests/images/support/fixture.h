@@ -20,6 +20,28 @@ Image make_padded_image(const Shape *shape, cl_image_format format);
 Image make_guarded_image(const Shape *shape, cl_image_format format);
 void release_image(Image *image);
 
+// The tests' own copy of each level of a mipmapped image. All have the same `memory`.
+enum { LEVELS = 5 };
+typedef struct {
+    Image level[LEVELS];
+} Pyramid;
+
+static inline bool may_have_levels(const Shape *shape) {
+    return !shape->depth && shape->type != CL_MEM_OBJECT_IMAGE1D_BUFFER;
+}
+
+// Filled with varied colours. Its sides are odd, and reach 1 at different levels.
+Pyramid make_pyramid(const Shape *shape, cl_image_format format);
+void release_pyramid(Pyramid *pyramid);
+// Demands that the image holds what the copies do.
+void expect_pyramid(const Pyramid *pyramid);
+
+// A whole level, as the host's commands name it.
+typedef struct {
+    size_t origin[4], region[3];
+} Region;
+Region region_of_level(const Pyramid *pyramid, int level);
+
 // The format that the tests of a shape use.
 cl_image_format usual_format(const Shape *shape);
 
@@ -40,6 +62,8 @@ typedef union {
 } Quad;
 
 void run_access(cl_kernel kernel, const Image *image, Sampler sampler, size_t count, const Quad *at, Quad *colours);
+void run_access_with(cl_kernel kernel, const Image *image, cl_sampler sampler, size_t count, const Quad *at,
+                     Quad *colours);
 
 extern const Sampler edge_sampler;
 
