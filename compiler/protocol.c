@@ -137,6 +137,16 @@ static void carry_argument(Wire *wire, void *item) {
     CARRY(wire, argument->type_qualifier);
 }
 
+// The driver copies into the argument block on the strength of this. All but values are set as 64 bits.
+static bool arguments_fit(const KernelDescription *kernel) {
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        const ArgumentDescription *argument = &kernel->arguments[i];
+        if (argument->kind != ARGUMENT_VALUE && argument->size != sizeof(uint64_t)) return false;
+        if ((uint64_t)argument->offset + argument->size > kernel->argument_block_size) return false;
+    }
+    return kernel->argument_block_size <= UINT32_MAX;
+}
+
 static void carry_kernel(Wire *wire, void *item) {
     KernelDescription *kernel = item;
     carry_text(wire, &kernel->name);
@@ -145,6 +155,7 @@ static void carry_kernel(Wire *wire, void *item) {
         carry_array(wire, kernel->arguments, &kernel->argument_count, sizeof(ArgumentDescription), carry_argument);
     if (wire->direction == READ) kernel->arguments = arguments;
     CARRY(wire, kernel->argument_block_size);
+    if (wire->direction == READ && !arguments_fit(kernel)) fail(wire, DECODE_DAMAGED);
     CARRY(wire, kernel->local_size);
     CARRY(wire, kernel->private_size);
     CARRY(wire, kernel->required_group_size);

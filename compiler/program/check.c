@@ -3,6 +3,7 @@
 
 #include "compiler/heap.h"
 #include "compiler/library.h"
+#include "compiler/program/describe.h"
 #include "compiler/program/layout.h"
 #include "compiler/program/portable.h"
 #include "device/limits.h"
@@ -72,6 +73,13 @@ static void check_kernel(Check *check, Value kernel) {
     if (local_size > LIMIT_LOCAL_MEMORY)
         complain(check, NULL, "kernel '%s' needs %" PRIu64 " bytes of local memory, but CL_DEVICE_LOCAL_MEM_SIZE is %d",
                  source_name(kernel), local_size, LIMIT_LOCAL_MEMORY);
+    // The stated limit is not enforced, but an argument's offset and size have 32 bits.
+    KernelDescription description = {0};
+    describe_arguments(kernel, &description);
+    if (description.argument_block_size > UINT32_MAX)
+        complain(check, NULL,
+                 "kernel '%s' takes %" PRIu64 " bytes of arguments, but CL_DEVICE_MAX_PARAMETER_SIZE is %d",
+                 source_name(kernel), description.argument_block_size, LIMIT_PARAMETER_SIZE);
 }
 
 static void check_program_variables(Check *check) {
