@@ -20,11 +20,17 @@ include_directories(${PROJECT_SOURCE_DIR})
 set(WEFTCL_LIBRARY_DIR lib)
 set(WEFTCL_PRIVATE_DIR ${WEFTCL_LIBRARY_DIR}/weftcl)
 
+include(cmake/sanitizers.cmake)
 add_subdirectory(device)
 add_subdirectory(runtime)
 add_subdirectory(icd)
 add_subdirectory(compiler)
-add_subdirectory(builtins)
+if(WEFTCL_SANITIZER)
+  weftcl_borrow_private_files(weftcl-compiler)
+  add_custom_target(weftcl-builtins)
+else()
+  add_subdirectory(builtins)
+endif()
 include(cmake/install.cmake)
 
 # All that a program needs at run time.

@@ -27,7 +27,7 @@ target_link_libraries(test_support PUBLIC ${CMOCKA_LIBRARIES} OpenCL::OpenCL Thr
 target_compile_options(test_support PUBLIC -O1 -g -Wno-deprecated-declarations)
 
 file(GLOB programs RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.c)
-list(FILTER programs EXCLUDE REGEX "^support/")
+list(FILTER programs EXCLUDE REGEX "^(support|fuzz)/")
 foreach(source IN LISTS programs)
   cmake_path(GET source PARENT_PATH area)
   cmake_path(REMOVE_EXTENSION source OUTPUT_VARIABLE name)
@@ -90,3 +90,7 @@ weftcl_add_test(conformance/piglit
   ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
 weftcl_add_test(bench/command COMMAND ${debian_python} ${CMAKE_CURRENT_SOURCE_DIR}/bench/bench_test.py
   ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
+
+if(WEFTCL_SANITIZER STREQUAL "address")
+  add_subdirectory(fuzz)
+endif()

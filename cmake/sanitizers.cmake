@@ -1,0 +1,31 @@
+# A sanitized build, which tools/run-tests makes with Clang. docs/robustness.md describes it.
+set(WEFTCL_SANITIZER "" CACHE STRING "address (with undefined behaviour and the fuzz targets) or thread")
+set(WEFTCL_PLAIN_BUILD ${PROJECT_SOURCE_DIR}/build CACHE PATH "The finished build that a sanitized one borrows from")
+
+if(WEFTCL_SANITIZER STREQUAL "address")
+  set(sanitizer_flags -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+    -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/sanitizers/ignored.txt)
+elseif(WEFTCL_SANITIZER STREQUAL "thread")
+  set(sanitizer_flags -fsanitize=thread)
+elseif(WEFTCL_SANITIZER)
+  message(FATAL_ERROR "WEFTCL_SANITIZER must be address or thread")
+else()
+  return()
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O1 -gline-tables-only -fno-omit-frame-pointer")
+add_compile_options(${sanitizer_flags})
+add_link_options(${sanitizer_flags} -fuse-ld=lld)
+
+# Links the plain build's private files into this one, but for those that are named.
+function(weftcl_borrow_private_files)
+  set(lender ${WEFTCL_PLAIN_BUILD}/${WEFTCL_PRIVATE_DIR})
+  file(GLOB names RELATIVE ${lender} CONFIGURE_DEPENDS ${lender}/*)
+  if(NOT names)
+    message(FATAL_ERROR "Build ${WEFTCL_PLAIN_BUILD} first")
+  endif()
+  list(REMOVE_ITEM names "" ${ARGN})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR})
+  foreach(name IN LISTS names)
+    file(CREATE_LINK ${lender}/${name} ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR}/${name} SYMBOLIC)
+  endforeach()
+endfunction()

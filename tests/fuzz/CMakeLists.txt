@@ -1,0 +1,23 @@
+# Each tests/fuzz/NAME.c is a libFuzzer target, built as fuzz/NAME with the driver's objects inside it.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(fuzz_support OBJECT ${support_sources})
+target_link_libraries(fuzz_support PUBLIC weftcl_driver_options weftcl-protocol)
+target_link_options(fuzz_support PUBLIC -fsanitize=fuzzer LINKER:--wrap=helper_connect)
+
+# The driver looks for its compiler beside itself. What LLVM makes of damaged bitcode is not under test.
+set(folder ${PROJECT_BINARY_DIR}/fuzz)
+file(MAKE_DIRECTORY ${folder})
+file(CREATE_LINK ${WEFTCL_PLAIN_BUILD}/${WEFTCL_PRIVATE_DIR} ${folder}/weftcl SYMBOLIC)
+
+add_custom_target(fuzzers)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source}
+    $<TARGET_OBJECTS:weftcl> $<TARGET_OBJECTS:weftcl_runtime> $<TARGET_OBJECTS:weftcl_device>)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
+  set_target_properties(fuzz_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
+  add_dependencies(fuzzers fuzz_${name})
+  weftcl_add_test(fuzz/${name} COMMAND fuzz_${name} -seed=1 -max_total_time=3 ${scratch}/fuzz/${name})
+endforeach()
+target_sources(fuzz_options PRIVATE ${PROJECT_SOURCE_DIR}/compiler/program/options.c)
