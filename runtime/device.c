@@ -10,6 +10,8 @@ static struct _cl_device_id root = {.object = {.dispatch = &dispatch_table, OBJE
 
 cl_platform_id the_platform(void) { return &platform; }
 
+bool is_permanent_object(const void *handle) { return handle == &platform || handle == &root; }
+
 static void measure_root(void) {
     root.cores = device_limits()->cores;
     root.compute_units = device_limits()->compute_units;

@@ -2,18 +2,34 @@
 #include "runtime/object.h"
 
 #include "device/allocate.h"
+#include "runtime/device.h"
 #include "runtime/error.h"
+#include "runtime/handles.h"
 
 #include <pthread.h>
 #include <string.h>
 
+// The loader reads a handle's dispatch pointer before the driver can refuse it, and free() writes its links over the
+// start of a block. Behind this margin, the pointer lasts until the memory is used again.
+enum { MARGIN = 4 * sizeof(void *) };
+
+_Static_assert(MARGIN + sizeof(Object) >= HANDLE_SPACING, "no two objects share a mark");
+
 void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object)) {
     // Not allocate(): glibc's calloc passes by the thread's own cache, and a command is an object.
-    Object *object = allocate_aligned(_Alignof(max_align_t), size);
-    if (!object) return NULL;
+    char *block = allocate_aligned(_Alignof(max_align_t), MARGIN + size);
+    if (!block || !handle_add(block + MARGIN)) {
+        deallocate(block);
+        return NULL;
+    }
+    Object *object = (Object *)(block + MARGIN);
     memset(object, 0, size);
     *object = (Object){&dispatch_table, type, 1, 1, object_hold(context), destroy};
     return object;
+}
+
+bool object_is(const void *handle, ObjectType type) {
+    return (handle_exists(handle) || is_permanent_object(handle)) && ((const Object *)handle)->type == type;
 }
 
 void *object_hold(void *object) {
@@ -26,8 +42,8 @@ void object_drop(void *handle) {
     while (object && atomic_fetch_sub(&object->holds, 1) == 1) {
         if (object->destroy) object->destroy(object);
         Object *context = (Object *)object->context;
-        *(volatile ObjectType *)&object->type = OBJECT_DEAD;
-        deallocate(object);
+        handle_remove(object);
+        deallocate((char *)object - MARGIN);
         object = context;
     }
 }

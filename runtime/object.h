@@ -5,10 +5,8 @@
 
 #include <stdatomic.h>
 
-// Far from small numbers, so that stray memory seldom passes for an object.
 typedef enum ObjectType {
-    OBJECT_DEAD,
-    OBJECT_PLATFORM = 0x57ef7c10,
+    OBJECT_PLATFORM,
     OBJECT_DEVICE,
     OBJECT_CONTEXT,
     OBJECT_QUEUE,
@@ -38,10 +36,8 @@ extern const cl_icd_dispatch dispatch_table;
 // the object owns; then the object itself is freed and its context dropped.
 void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object));
 
-static inline bool object_is(const void *handle, ObjectType type) {
-    const Object *object = handle;
-    return object && object->dispatch == &dispatch_table && object->type == type;
-}
+// Accepts any value, and reads it only if it is an object that exists.
+bool object_is(const void *handle, ObjectType type);
 
 // clRetain* and clRelease*, with the handle's check. Releasing more than was retained is an invalid handle.
 cl_int object_retain(void *handle, ObjectType type);
