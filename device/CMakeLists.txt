@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 # What every part of the driver is compiled with. The driver implements the deprecated entry points too.
 add_library(weftcl_driver_options INTERFACE)
-target_compile_options(weftcl_driver_options INTERFACE -fPIC -fvisibility=hidden -ftls-model=initial-exec)
+target_compile_options(weftcl_driver_options INTERFACE -fPIC -fvisibility=hidden)
 foreach(version 1_0 1_1 1_2 2_0 2_1 2_2)
   target_compile_definitions(weftcl_driver_options INTERFACE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
 endforeach()

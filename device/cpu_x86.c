@@ -2,6 +2,7 @@
 #include "device/cpu.h"
 
 #include <cpuid.h>
+#include <fpu_control.h>
 #include <immintrin.h>
 #include <stdio.h>
 #include <string.h>
@@ -62,17 +63,31 @@ void cpu_relax(void) { _mm_pause(); }
 
 enum { MXCSR_FLAGS = 0x003f, MXCSR_DEFAULT = 0x1f80, MXCSR_FLUSH_SUBNORMALS = 0x8040 };
 
-// Writing MXCSR stalls the pipeline, so it is written only when it must change.
+// A mode is MXCSR, and above it the x87 unit's control word, which is where the C library's printf looks for the
+// direction of rounding.
+enum { X87_SHIFT = 16 };
+
+static FloatMode read_float_mode(void) {
+    fpu_control_t control;
+    _FPU_GETCW(control);
+    return (FloatMode)control << X87_SHIFT | (uint16_t)_mm_getcsr();
+}
+
+// Writing stalls the pipeline, so only what must change is written.
+static void change_float_mode(FloatMode from, FloatMode to) {
+    fpu_control_t control = to >> X87_SHIFT;
+    if (from >> X87_SHIFT != control) _FPU_SETCW(control);
+    if ((uint16_t)from != (uint16_t)to) _mm_setcsr((uint16_t)to);
+}
+
 FloatMode cpu_enter_float_mode(bool flush_subnormals) {
-    FloatMode old = _mm_getcsr();
-    FloatMode wanted = MXCSR_DEFAULT | (flush_subnormals ? MXCSR_FLUSH_SUBNORMALS : 0);
-    if ((old & ~MXCSR_FLAGS) != wanted) _mm_setcsr(wanted);
+    FloatMode old = read_float_mode();
+    FloatMode wanted = _FPU_DEFAULT << X87_SHIFT | MXCSR_DEFAULT | (flush_subnormals ? MXCSR_FLUSH_SUBNORMALS : 0);
+    change_float_mode(old, wanted | (old & MXCSR_FLAGS));
     return old;
 }
 
-void cpu_restore_float_mode(FloatMode mode) {
-    if (_mm_getcsr() != mode) _mm_setcsr(mode);
-}
+void cpu_restore_float_mode(FloatMode mode) { change_float_mode(read_float_mode(), mode); }
 
 // As a signal frame, it may sit on another stack than its callee without gdb ending the backtrace.
 __asm__(".pushsection .text\n"

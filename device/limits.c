@@ -1,4 +1,4 @@
-// Measures the limits that depend on the machine. Every program waits for this, so it does without hwloc.
+// Measures the limits that depend on the machine.
 #include "device/limits.h"
 
 #include "device/cgroup.h"
@@ -17,10 +17,8 @@ static Limits limits;
 static uint64_t lowered(uint64_t limit, Setting setting) { return MIN(limit, setting_number(setting, limit)); }
 
 static void measure_cores(uint64_t quota) {
-    // The main thread's mask, since the first caller may be a thread that the host has pinned.
-    if (sched_getaffinity(getpid(), sizeof limits.cores, &limits.cores))
-        for (long core = sysconf(_SC_NPROCESSORS_ONLN); core-- > 0;) CPU_SET(core, &limits.cores);
-    limits.compute_units = lowered(MIN((uint64_t)CPU_COUNT(&limits.cores), quota), SETTING_MAX_THREADS);
+    limits.cores = cores_of_process();
+    limits.compute_units = lowered(MIN(cores_count(&limits.cores), quota), SETTING_MAX_THREADS);
 }
 
 static void measure_memory(uint64_t quota) {

@@ -1,7 +1,8 @@
 // The one record of this device's limits. It feeds clGetDeviceInfo, argument checks and kernels.
 #pragma once
 
-#include <sched.h>
+#include "device/cores.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -30,7 +31,7 @@ enum {
 };
 
 typedef struct Limits {
-    cpu_set_t cores;        // the affinity mask
+    CoreSet cores;          // the affinity mask
     unsigned compute_units; // as many of those cores as the cgroup's quota pays for and the settings allow
     bool poses_as_gpu;
     size_t group_size;

@@ -1,5 +1,6 @@
 // The pool. Waking a thread costs more than a small command does, so a submitted task wakes nobody: one idle thread,
 // the watcher, looks in between short naps and starts what has been left waiting. When nothing comes, it sleeps too.
+// After some seconds the threads end, since they would keep alive a process whose own threads have all ended.
 #include "device/pool.h"
 
 #include "device/allocate.h"
@@ -7,7 +8,10 @@
 #include "device/thread.h"
 
 #include <pthread.h>
+#include <string.h>
 #include <sys/param.h>
+
+static const uint64_t sleep_nanoseconds = 3000000000;
 
 enum {
     NAP_NANOSECONDS = 250000,
@@ -46,13 +50,14 @@ typedef struct PoolState {
 
 struct Pool {
     PoolState state;
-    cpu_set_t cores;
+    CoreSet cores;
     unsigned thread_count;
     Pool *next;
 };
 
 static pthread_mutex_t pools_lock = PTHREAD_MUTEX_INITIALIZER;
 static Pool *pools;
+static bool is_forked_child;
 
 static void *serve(void *data);
 
@@ -101,7 +106,8 @@ static void wait_for_helpers(Range *range) {
 // Waking
 
 // Unlocks the pool and brings `count` threads to look at it: spinning ones, then sleeping ones, then new ones.
-static void unlock_and_wake(Pool *pool, unsigned count) {
+// False if the pool has no thread.
+static bool unlock_and_wake(Pool *pool, unsigned count) {
     PoolState *state = &pool->state;
     int from_sleep = 0;
     if (count) {
@@ -114,18 +120,20 @@ static void unlock_and_wake(Pool *pool, unsigned count) {
         state->started++;
         state->idle++;
     }
+    bool has_threads = state->started;
     pthread_mutex_unlock(&state->lock);
     if (from_sleep > 0) wake_sleepers(&state->bell, from_sleep);
+    return has_threads;
 }
 
 static bool has_due_task(const PoolState *state) { return state->first && state->first->ticket <= state->due_ticket; }
 
-// Unlocks the pool, and sees to it that somebody will attend to the tasks that are left.
-static void unlock_and_hand_over(Pool *pool) {
+// Unlocks the pool, and sees to it that somebody will attend to the tasks that are left. False if nobody can.
+static bool unlock_and_hand_over(Pool *pool) {
     PoolState *state = &pool->state;
     bool needs_watcher = state->first && state->watcher == WATCHER_NONE;
     if (needs_watcher) state->watcher = WATCHER_CALLED;
-    unlock_and_wake(pool, needs_watcher || has_due_task(state));
+    return unlock_and_wake(pool, needs_watcher || has_due_task(state));
 }
 
 // The pool's threads
@@ -137,8 +145,10 @@ static Task *unlink_task(PoolState *state, Task *task) {
     return task;
 }
 
-// Called and returns with the pool locked. Returns whether the bell rang.
-static bool rest(PoolState *state, bool spin_first) {
+typedef enum Awakening { AWAKE_BY_BELL, AWAKE_BY_ITSELF, AWAKE_FOR_NOTHING } Awakening;
+
+// Called and returns with the pool locked.
+static Awakening rest(PoolState *state, bool spin_first) {
     if (state->first || state->seen_ticket != state->last_ticket) state->quiet_naps = 0;
     bool watching = state->watcher != WATCHER_PRESENT && state->quiet_naps < NAPS_BEFORE_SLEEP;
     if (watching) {
@@ -149,9 +159,10 @@ static bool rest(PoolState *state, bool spin_first) {
     state->idle++;
     pthread_mutex_unlock(&state->lock);
 
+    bool slept_out = false;
     if (!spin_first || !spin_while_equal(&state->bell, bell)) {
         atomic_fetch_add(&state->sleepers, 1);
-        sleep_while_equal(&state->bell, bell, watching ? NAP_NANOSECONDS : 0);
+        slept_out = sleep_while_equal(&state->bell, bell, watching ? NAP_NANOSECONDS : sleep_nanoseconds);
         atomic_fetch_sub(&state->sleepers, 1);
     }
 
@@ -162,22 +173,27 @@ static bool rest(PoolState *state, bool spin_first) {
         state->quiet_naps++;
         state->due_ticket = MAX(state->due_ticket, state->seen_ticket);
     }
-    return atomic_load(&state->bell) != bell;
+    if (atomic_load(&state->bell) != bell) return AWAKE_BY_BELL;
+    return slept_out && !watching && !state->first ? AWAKE_FOR_NOTHING : AWAKE_BY_ITSELF;
+}
+
+// A forked child may have been given other cores than its parent, whose device it inherits.
+static void keep_to_cores(const CoreSet *cores) {
+    CoreSet allowed = is_forked_child ? cores_of_process() : *cores, common = cores_in_common(cores, &allowed);
+    cores_confine_thread(cores_count(&common) ? &common : &allowed);
 }
 
 static void *serve(void *data) {
     Pool *pool = data;
     PoolState *state = &pool->state;
     pthread_setname_np(pthread_self(), "weftcl-worker");
-    sched_setaffinity(0, sizeof pool->cores, &pool->cores);
-    current_worker()->on_large_stack = true;
-    cpu_enter_float_mode(false);
+    keep_to_cores(&pool->cores);
+    worker_begin_own_thread();
 
     pthread_mutex_lock(&state->lock);
     state->idle--;
     bool ran_task = false; // what a task made ready, its thread goes on with at once
-    bool in_demand = false;
-    for (;;) {
+    for (Awakening awakening = AWAKE_BY_ITSELF; awakening != AWAKE_FOR_NOTHING;) {
         if (state->watcher == WATCHER_CALLED) state->watcher = WATCHER_NONE;
         Range *range = join_range(state);
         bool takes_task = !range && state->first && (ran_task || has_due_task(state));
@@ -189,18 +205,21 @@ static void *serve(void *data) {
             else
                 help_with(range);
             pthread_mutex_lock(&state->lock);
-            in_demand = true;
+            awakening = AWAKE_BY_BELL;
         } else {
-            in_demand = rest(state, in_demand);
+            awakening = rest(state, awakening == AWAKE_BY_BELL);
         }
         ran_task = takes_task;
     }
+    state->started--;
+    pthread_mutex_unlock(&state->lock);
+    worker_end_own_thread();
     return NULL;
 }
 
 // The interface
 
-void pool_submit(Pool *pool, Task *task) {
+bool pool_submit(Pool *pool, Task *task) {
     PoolState *state = &pool->state;
     pthread_mutex_lock(&state->lock);
     task->ticket = ++state->last_ticket;
@@ -208,7 +227,7 @@ void pool_submit(Pool *pool, Task *task) {
     task->next = NULL;
     *(state->last ? &state->last->next : &state->first) = task;
     state->last = task;
-    unlock_and_hand_over(pool);
+    return unlock_and_hand_over(pool);
 }
 
 bool pool_withdraw(Pool *pool, Task *task) {
@@ -220,7 +239,7 @@ bool pool_withdraw(Pool *pool, Task *task) {
 }
 
 // One caller at a time stands in for the threads that could not be created.
-static bool drain_if_threadless(PoolState *state) {
+static void drain_if_threadless(PoolState *state) {
     pthread_mutex_lock(&state->lock);
     while (!state->started && !state->caller_is_draining && state->first) {
         Task *task = unlink_task(state, state->first);
@@ -230,18 +249,14 @@ static bool drain_if_threadless(PoolState *state) {
         pthread_mutex_lock(&state->lock);
         state->caller_is_draining = false;
     }
-    bool threadless = !state->started;
     pthread_mutex_unlock(&state->lock);
-    return threadless;
 }
 
-bool pool_flush(Pool *pool) {
+void pool_flush(Pool *pool) {
     PoolState *state = &pool->state;
     pthread_mutex_lock(&state->lock);
-    bool may_be_threadless = !state->started;
     state->due_ticket = state->last_ticket;
-    unlock_and_hand_over(pool);
-    return !(may_be_threadless && drain_if_threadless(state));
+    if (!unlock_and_hand_over(pool)) drain_if_threadless(state);
 }
 
 void pool_run_range(Pool *pool, uint64_t count, uint64_t grain, RangeBody *body, void *data) {
@@ -273,10 +288,11 @@ unsigned pool_thread_count(const Pool *pool) { return pool->thread_count; }
 
 static void reset(Pool *pool) { pool->state = (PoolState){.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP}; }
 
-Pool *pool_for_cores(const cpu_set_t *cores, unsigned thread_count) {
+Pool *pool_for_cores(const CoreSet *cores, unsigned thread_count) {
     pthread_mutex_lock(&pools_lock);
     Pool *pool = pools;
-    while (pool && !(pool->thread_count == thread_count && CPU_EQUAL(&pool->cores, cores))) pool = pool->next;
+    while (pool && !(pool->thread_count == thread_count && !memcmp(&pool->cores, cores, sizeof *cores)))
+        pool = pool->next;
     if (!pool && (pool = allocate_aligned(_Alignof(Pool), sizeof *pool))) {
         *pool = (Pool){.cores = *cores, .thread_count = thread_count, .next = pools};
         reset(pool);
@@ -293,6 +309,7 @@ static void unlock_pools(void) { pthread_mutex_unlock(&pools_lock); }
 // A child has none of the threads, and the tasks were its parent's.
 static void reset_pools(void) {
     for (Pool *pool = pools; pool; pool = pool->next) reset(pool);
+    is_forked_child = true;
     unlock_pools();
 }
 

@@ -1,9 +1,9 @@
 // The threads of one device. A pool runs tasks, and a task may spread a range over the pool's cores.
 #pragma once
 
+#include "device/cores.h"
 #include "device/worker.h"
 
-#include <sched.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,17 +18,16 @@ typedef struct Task {
 } Task;
 
 // The pool of at most `thread_count` threads confined to `cores`, or NULL without memory. It lasts for good.
-Pool *pool_for_cores(const cpu_set_t *cores, unsigned thread_count);
+Pool *pool_for_cores(const CoreSet *cores, unsigned thread_count);
 unsigned pool_thread_count(const Pool *pool);
 
 // The task starts within a millisecond or so. The delay lets a thread that is about to wait for it take it back,
-// which is far cheaper than handing it over.
-void pool_submit(Pool *pool, Task *task);
+// which is far cheaper than handing it over. False if no thread can be created: it then waits for a flush.
+bool pool_submit(Pool *pool, Task *task);
 // Takes a task back, unless it is not waiting in the pool.
 bool pool_withdraw(Pool *pool, Task *task);
-// Starts the submitted tasks without that delay. If no thread can be created, the caller runs them and gets false:
-// tasks submitted later will need another flush.
-bool pool_flush(Pool *pool);
+// Starts the submitted tasks without that delay. If no thread can be created, the caller runs them.
+void pool_flush(Pool *pool);
 
 // Runs items [first, first + count) on a stack of LIMIT_STACK_SIZE, in the default floating-point mode.
 typedef void RangeBody(void *data, Worker *worker, uint64_t first, uint64_t count);

@@ -5,6 +5,7 @@
 #include "device/cpu.h"
 #include "device/limits.h"
 
+#include <errno.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <signal.h>
@@ -12,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SPIN_NANOSECONDS = 50000, TURNS_BETWEEN_CLOCK_READS = 32 };
+enum { SECOND = 1000000000, SPIN_NANOSECONDS = 50000, TURNS_BETWEEN_CLOCK_READS = 32 };
 
 bool thread_start(void *(*function)(void *), void *data) {
     // Faults stay open: blocked, they would kill the process without reaching the host's handler.
@@ -36,7 +37,7 @@ bool thread_start(void *(*function)(void *), void *data) {
 static uint64_t nanoseconds_from(int (*read)(clockid_t, struct timespec *)) {
     struct timespec time;
     read(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+    return (uint64_t)time.tv_sec * SECOND + time.tv_nsec;
 }
 
 uint64_t clock_now(void) { return nanoseconds_from(clock_gettime); }
@@ -55,9 +56,9 @@ bool spin_while_equal(atomic_int *word, int value) {
     return false;
 }
 
-void sleep_while_equal(atomic_int *word, int value, long nanoseconds) {
-    struct timespec limit = {.tv_nsec = nanoseconds};
-    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, nanoseconds ? &limit : NULL);
+bool sleep_while_equal(atomic_int *word, int value, uint64_t nanoseconds) {
+    struct timespec limit = {(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)};
+    return syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, nanoseconds ? &limit : NULL) < 0 && errno == ETIMEDOUT;
 }
 
 void wake_sleepers(atomic_int *word, int count) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count); }

@@ -1,98 +1,104 @@
-// Asks hwloc for the topology. The library is opened only then, because loading it would double the driver's start-up.
+// Reads the topology from sysfs. hwloc would do the same, but first load its plug-ins into the host, and with them
+// libstdc++, libxml2 and X11.
 #include "device/topology.h"
 
+#include "device/allocate.h"
 #include "device/limits.h"
 
-#include <dlfcn.h>
-#include <hwloc.h>
+#include <dirent.h>
 #include <pthread.h>
-#include <stdbool.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
 
-#define HWLOC_LIBRARY "libhwloc.so.15"
-#define HWLOC_FUNCTIONS(X)                                                                                             \
-    X(topology_init)                                                                                                   \
-    X(topology_set_flags)                                                                                              \
-    X(topology_load)                                                                                                   \
-    X(topology_destroy)                                                                                                \
-    X(get_type_depth)                                                                                                  \
-    X(get_obj_by_depth)                                                                                                \
-    X(bitmap_next)
+#define CORE_FOLDER "/sys/devices/system/cpu/cpu%u"
+#define CACHE_FOLDER CORE_FOLDER "/cache/index%u"
 
-static struct {
-#define DECLARE(name) __typeof__(hwloc_##name) *(name);
-    HWLOC_FUNCTIONS(DECLARE)
-#undef DECLARE
-} hwloc;
+enum { PATH_SIZE = 128, LINE_SIZE = 256 };
 
 static Topology topology;
 
-static bool open_hwloc(void) {
-    void *library = dlopen(HWLOC_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-    bool whole = library;
-#define FIND(name) whole = whole && (hwloc.name = dlsym(library, "hwloc_" #name));
-    HWLOC_FUNCTIONS(FIND)
-#undef FIND
-    return whole;
-}
-
-static hwloc_obj_t first_of(hwloc_topology_t machine, hwloc_obj_type_t type) {
-    return hwloc.get_obj_by_depth(machine, hwloc.get_type_depth(machine, type), 0);
-}
-
-static void read_domain(hwloc_topology_t machine, Domain domain) {
-    static const hwloc_obj_type_t types[DOMAIN_COUNT] = {HWLOC_OBJ_NUMANODE, HWLOC_OBJ_L4CACHE, HWLOC_OBJ_L3CACHE,
-                                                         HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L1CACHE};
-    for (hwloc_obj_t part = first_of(machine, types[domain]); part; part = part->next_cousin) {
-        for (int core = -1; (core = hwloc.bitmap_next(part->cpuset, core)) >= 0 && core < CPU_SETSIZE;) {
-            topology.group[domain][core] = part->logical_index;
-            if (domain == DOMAIN_NUMA || topology.cache_size || !CPU_ISSET(core, &device_limits()->cores)) continue;
-            topology.cache_size = part->attr->cache.size;
-            topology.cache_line_size = part->attr->cache.linesize;
-        }
-    }
-}
-
-// Lists the cores that hwloc knows, and returns how many.
-static unsigned read_machine(cpu_set_t *listed) {
-    hwloc_topology_t machine;
-    if (!open_hwloc() || hwloc.topology_init(&machine)) return 0;
-    unsigned count = 0;
-    // I/O discovery is off by default and must stay so: its OpenCL plug-in would call back into the loader.
-    hwloc.topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
-    if (!hwloc.topology_load(machine)) {
-        for (Domain domain = 0; domain < DOMAIN_COUNT; domain++) read_domain(machine, domain);
-        for (hwloc_obj_t core = first_of(machine, HWLOC_OBJ_PU); core; core = core->next_cousin) {
-            if (core->os_index >= CPU_SETSIZE) continue;
-            topology.order[count++] = core->os_index;
-            CPU_SET(core->os_index, listed);
-        }
-    }
-    hwloc.topology_destroy(machine);
-    return count;
-}
-
-// The number that follows `label` at the start of a line, or 0.
-static unsigned long labelled_number(const char *path, const char *label) {
+// The first number in the first line that begins with `label`. It is 0 if that line has none, and -1 without the line.
+__attribute__((format(printf, 2, 3))) static long read_number(const char *label, const char *path_format, ...) {
+    char path[PATH_SIZE];
+    va_list values;
+    va_start(values, path_format);
+    (void)vsnprintf(path, sizeof path, path_format, values);
+    va_end(values);
     FILE *file = fopen(path, "re");
-    if (!file) return 0;
-    unsigned long number = 0;
-    for (char line[256]; !number && fgets(line, sizeof line, file);)
-        if (!strncmp(line, label, strlen(label))) number = strtoul(line + strcspn(line, "0123456789"), NULL, 10);
+    if (!file) return -1;
+    long number = -1;
+    for (char line[LINE_SIZE]; number < 0 && fgets(line, sizeof line, file);)
+        if (!strncmp(line, label, strlen(label))) number = strtol(line + strcspn(line, "0123456789"), NULL, 10);
     (void)fclose(file);
     return number;
 }
 
-static void discover(void) {
-    cpu_set_t listed = {0};
-    unsigned count = read_machine(&listed);
-    for (unsigned core = 0; core < CPU_SETSIZE; core++)
-        if (!CPU_ISSET(core, &listed)) topology.order[count++] = core;
+// A core's folder has a link named after its node.
+static void read_node(unsigned core) {
+    static const char prefix[] = "node";
+    char path[PATH_SIZE];
+    (void)snprintf(path, sizeof path, CORE_FOLDER, core);
+    DIR *folder = opendir(path);
+    if (!folder) return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (!strncmp(entry->d_name, prefix, strlen(prefix)))
+            topology.group[DOMAIN_NUMA][core] = strtoul(entry->d_name + strlen(prefix), NULL, 10) % MOST_CORES;
+    closedir(folder);
+}
 
-    // Virtual machines have no cpufreq.
-    topology.megahertz = labelled_number("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq", "") / 1000;
-    if (!topology.megahertz) topology.megahertz = labelled_number("/proc/cpuinfo", "cpu MHz");
+// A cache goes by the first of the cores that share it.
+static void read_caches(unsigned core) {
+    long level;
+    for (unsigned index = 0; (level = read_number("", CACHE_FOLDER "/level", core, index)) > 0; index++) {
+        long domain = DOMAIN_L1 + 1 - level;
+        if (domain < DOMAIN_L4 || read_number("Instruction", CACHE_FOLDER "/type", core, index) == 0) continue;
+        long first = read_number("", CACHE_FOLDER "/shared_cpu_list", core, index);
+        if (first >= 0) topology.group[domain][core] = first % MOST_CORES;
+    }
+}
+
+static int by_domains(const void *first, const void *second) {
+    int a = *(const uint16_t *)first, b = *(const uint16_t *)second;
+    for (Domain domain = 0; domain < DOMAIN_COUNT; domain++) {
+        const uint16_t *group = topology.group[domain];
+        if (group[a] != group[b]) return group[a] - group[b];
+    }
+    return a - b;
+}
+
+// The C library asks the processor itself, which also works in sandboxes that hide sysfs.
+static void measure_cache(void) {
+    static const int levels[] = {_SC_LEVEL1_DCACHE_SIZE, _SC_LEVEL2_CACHE_SIZE, _SC_LEVEL3_CACHE_SIZE,
+                                 _SC_LEVEL4_CACHE_SIZE};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        long size = sysconf(levels[i]);
+        if (size > 0) topology.cache_size = size;
+    }
+    topology.cache_line_size = MAX(sysconf(_SC_LEVEL1_DCACHE_LINESIZE), 0);
+}
+
+// Virtual machines have no cpufreq.
+static void measure_clock(unsigned core) {
+    long kilohertz = read_number("", CORE_FOLDER "/cpufreq/cpuinfo_max_freq", core);
+    long megahertz = kilohertz > 0 ? kilohertz / 1000 : read_number("cpu MHz", "/proc/cpuinfo");
+    topology.megahertz = MAX(megahertz, 0);
+}
+
+static void discover(void) {
+    size_t count = 0;
+    for (unsigned core = 0; core < MOST_CORES; core++) {
+        if (!cores_have(&device_limits()->cores, core)) continue;
+        read_node(core);
+        read_caches(core);
+        topology.order[count++] = core;
+    }
+    qsort(topology.order, count, sizeof *topology.order, by_domains);
+    measure_cache();
+    measure_clock(topology.order[0]);
 }
 
 const Topology *device_topology(void) {

@@ -38,6 +38,13 @@ static bool lend_stack(Worker *worker) {
 
 Worker *current_worker(void) { return &this_worker; }
 
+void worker_begin_own_thread(void) {
+    this_worker.on_large_stack = this_worker.is_own_thread = true;
+    cpu_enter_float_mode(false);
+}
+
+void worker_end_own_thread(void) { free_worker(&this_worker); }
+
 bool worker_call(void (*function)(void *), void *data) {
     Worker *worker = &this_worker;
     if (!worker->on_large_stack && !worker->stack && !lend_stack(worker)) return false;

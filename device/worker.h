@@ -11,10 +11,15 @@ typedef struct Worker {
     size_t scratch_size;
     unsigned char *stack; // lent to one of the host's threads; ours have their own
     bool on_large_stack;
+    bool is_own_thread; // of a pool, not of the host
     Stacks fibre_stacks;
 } Worker;
 
 Worker *current_worker(void);
+
+// The first and the last call of a pool's thread.
+void worker_begin_own_thread(void);
+void worker_end_own_thread(void);
 
 // Calls function(data) on a stack of LIMIT_STACK_SIZE and in the default floating-point mode, whatever thread this is.
 // False without memory for the stack.

@@ -11,7 +11,7 @@ struct _cl_platform_id {
 struct _cl_device_id {
     Object object;
     cl_device_id parent; // held; NULL for the root
-    cpu_set_t cores;
+    CoreSet cores;
     cl_uint compute_units;
     cl_device_partition_property *partition; // how it was made, with the final zero
     size_t partition_length;
@@ -19,3 +19,5 @@ struct _cl_device_id {
 
 cl_platform_id the_platform(void);
 cl_device_id root_device(void);
+// Whether the handle is one of those two.
+bool is_permanent_object(const void *handle);

@@ -93,13 +93,13 @@ void event_hasten(cl_event event) {
     if (event->queue && event_status(event) > CL_COMPLETE) pool_flush(event->queue->pool);
 }
 
-void event_sleep(cl_event event, long nanoseconds) {
+void event_sleep(cl_event event) {
     cl_int status = event_status(event);
     while (status > CL_COMPLETE && spin_while_equal(&event->status, status)) status = event_status(event);
     if (status <= CL_COMPLETE) return;
     atomic_store(&event->has_sleepers, true);
     status = event_status(event);
-    if (status > CL_COMPLETE) sleep_while_equal(&event->status, status, nanoseconds);
+    if (status > CL_COMPLETE) sleep_while_equal(&event->status, status, 0);
 }
 
 cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback, void *user_data) {

@@ -64,8 +64,8 @@ void event_set_status(cl_event event, cl_int status);
 void event_announce(cl_event event);
 // Flushes for the sake of an unfinished command.
 void event_hasten(cl_event event);
-// Until the event has ended, or for about that long if the time is not 0. May return early.
-void event_sleep(cl_event event, long nanoseconds);
+// Until the event has ended. May return early.
+void event_sleep(cl_event event);
 
 cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback, void *user_data);
 

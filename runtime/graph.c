@@ -5,8 +5,6 @@
 
 #include "runtime/error.h"
 
-enum { THREADLESS_POLL_NANOSECONDS = 2000000 };
-
 static void run_command(Command *command);
 
 static void run_task(Task *task) {
@@ -28,8 +26,7 @@ static void release_dependent(cl_event source, Command *dependent, bool failed) 
     if (event_is_inherited(dependent) || !remove_obstacle(dependent, failed)) return;
     Pool *pool = dependent->queue->pool;
     bool same_queue = dependent->queue == source->queue;
-    pool_submit(pool, &dependent->task);
-    if (!same_queue) pool_flush(pool);
+    if (!pool_submit(pool, &dependent->task) || !same_queue) pool_flush(pool);
 }
 
 static void release_dependents(cl_event source, Edge *newest, bool failed) {
@@ -179,8 +176,8 @@ static bool run_towards(Command *goal) {
 cl_int graph_wait(cl_event event) {
     while (event_status(event) > CL_COMPLETE) {
         if (event->queue && run_towards(event)) continue;
-        bool is_attended = !event->queue || pool_flush(event->queue->pool);
-        event_sleep(event, is_attended ? 0 : THREADLESS_POLL_NANOSECONDS);
+        event_hasten(event);
+        event_sleep(event);
     }
     return event_status(event);
 }

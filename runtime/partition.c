@@ -9,7 +9,7 @@
 
 typedef struct Plan {
     cl_uint part_count;
-    uint16_t part_of[CPU_SETSIZE]; // counted from 1; 0 for a core that is left out
+    uint16_t part_of[MOST_CORES]; // counted from 1; 0 for a core that is left out
     const cl_device_partition_property *properties;
     size_t property_length;
     cl_device_partition_property by_domain[3]; // names the domain that "next partitionable" came to
@@ -23,7 +23,7 @@ static cl_device_affinity_domain domain_bit(Domain domain) {
 static void add_part(Plan *plan, cl_device_id device, size_t size) {
     plan->part_count++;
     for (const uint16_t *core = device_topology()->order; size; core++) {
-        if (!CPU_ISSET(*core, &device->cores) || plan->part_of[*core]) continue;
+        if (!cores_have(&device->cores, *core) || plan->part_of[*core]) continue;
         plan->part_of[*core] = plan->part_count;
         size--;
     }
@@ -54,10 +54,10 @@ static cl_int plan_by_counts(Plan *plan, cl_device_id device) {
 
 static void split_along(Plan *plan, cl_device_id device, Domain domain) {
     const uint16_t *group = device_topology()->group[domain];
-    uint16_t part_of_group[CPU_SETSIZE] = {0};
-    for (unsigned core = 0; core < CPU_SETSIZE; core++) {
-        if (!CPU_ISSET(core, &device->cores)) continue;
-        uint16_t *part = &part_of_group[group[core] % CPU_SETSIZE];
+    uint16_t part_of_group[MOST_CORES] = {0};
+    for (unsigned core = 0; core < MOST_CORES; core++) {
+        if (!cores_have(&device->cores, core)) continue;
+        uint16_t *part = &part_of_group[group[core]];
         // Under a CPU quota there can be more groups than compute units.
         if (!*part && plan->part_count < device->compute_units) *part = ++plan->part_count;
         plan->part_of[core] = *part;
@@ -111,10 +111,10 @@ static cl_device_id create_sub_device(const Plan *plan, cl_device_id parent, cl_
     cl_device_id device = object_create(sizeof *device, OBJECT_DEVICE, NULL, destroy_sub_device);
     if (!device) return NULL;
     device->parent = object_hold(parent);
-    for (unsigned core = 0; core < CPU_SETSIZE; core++)
-        if (plan->part_of[core] == part) CPU_SET(core, &device->cores);
-    device->compute_units = CPU_COUNT(&device->cores);
-    if (parent->compute_units < (cl_uint)CPU_COUNT(&parent->cores) && plan->properties == plan->by_domain)
+    for (unsigned core = 0; core < MOST_CORES; core++)
+        if (plan->part_of[core] == part) cores_add(&device->cores, core);
+    device->compute_units = cores_count(&device->cores);
+    if (parent->compute_units < cores_count(&parent->cores) && plan->properties == plan->by_domain)
         device->compute_units = MIN(device->compute_units, parent->compute_units / plan->part_count);
     device->partition = duplicate(plan->properties, plan->property_length * sizeof *plan->properties);
     device->partition_length = plan->property_length;

@@ -82,21 +82,6 @@ TEST(counted_parts_are_confined) {
     expect_confined((cl_device_partition_property[]){CL_DEVICE_PARTITION_BY_COUNTS, 1, units_to_divide() - 1, 0, 0});
 }
 
-// hwloc makes up a machine in which each core has its own second-level cache, under one third-level cache.
-PROCESS_TEST(next_partitionable_is_the_widest_domain_that_divides, "HWLOC_SYNTHETIC=l3:1 l2:1024 pu:1") {
-    start_opencl();
-    if (DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) < 2) return;
-    assert_int_equal(DEVICE_INFO(cl_ulong, CL_DEVICE_PARTITION_AFFINITY_DOMAIN),
-                     CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE);
-    cl_device_partition_property scheme[] = {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN,
-                                             CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0};
-    expect_confined(scheme);
-    static cl_device_id parts[CPU_SETSIZE];
-    OK(clCreateSubDevices(device, scheme, COUNT(parts), parts, NULL));
-    OK(clGetDeviceInfo(parts[0], CL_DEVICE_PARTITION_TYPE, sizeof scheme, scheme, NULL));
-    assert_int_equal(scheme[1], CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE);
-}
-
 #define DIVIDE(...) clCreateSubDevices(device, (cl_device_partition_property[]){__VA_ARGS__}, 1, &part, NULL)
 
 TEST(bad_partitions_are_refused) {

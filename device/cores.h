@@ -1,0 +1,21 @@
+// Sets of cores. The C library's cpu_set_t ends at 1024, and the kernel refuses it on a machine that could have more.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MOST_CORES = 8192 }; // that Linux can be built for
+
+typedef struct CoreSet {
+    uint64_t words[MOST_CORES / 64];
+} CoreSet;
+
+static inline bool cores_have(const CoreSet *cores, unsigned core) { return cores->words[core / 64] >> core % 64 & 1; }
+static inline void cores_add(CoreSet *cores, unsigned core) { cores->words[core / 64] |= UINT64_C(1) << core % 64; }
+unsigned cores_count(const CoreSet *cores);
+CoreSet cores_in_common(const CoreSet *a, const CoreSet *b);
+
+// The main thread's affinity mask, since the caller may be a thread that the host has pinned.
+CoreSet cores_of_process(void);
+// Sets this thread's mask.
+void cores_confine_thread(const CoreSet *cores);
