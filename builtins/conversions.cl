@@ -1,5 +1,6 @@
 // The conversions that need more than a cast: from reals to integers with saturation, and to reals in a directed
-// rounding mode. All are free of branches, and leave the processor's rounding mode alone. libclc has the others.
+// rounding mode. All are free of branches, and leave the processor's rounding mode alone. libclc and
+// half_conversions.cl have the others.
 #include "builtins/overloads.h"
 #include "builtins/rounding.h"
 
@@ -40,11 +41,13 @@ EACH_SIZE(ROUND, double)
 #define CORRECT(n, real, mask)                                                                                         \
     static INLINE_OVERLOAD real##n correct(real##n nearest, mask##n above, mask##n below, Rounding mode) {             \
         mask##n bits = as_##mask##n(nearest);                                                                          \
-        mask##n upward = bits >> (8 * sizeof(mask) - 1) | 1;                                                           \
-        if (mode == TOWARD_POSITIVE) return as_##real##n(below ? bits + upward : bits);                                \
-        if (mode == TOWARD_NEGATIVE) return as_##real##n(above ? bits - upward : bits);                                \
-        return as_##real##n((bits < 0 ? below : above) ? bits - 1 : bits);                                             \
+        mask##n upward = bits >> (8 * sizeof(mask) - 1) | (mask)1;                                                     \
+        mask##n step = (bits < (mask)0 ? below : above) ? (mask##n) - 1 : (mask##n)0;                                  \
+        if (mode == TOWARD_POSITIVE) step = below ? upward : (mask##n)0;                                               \
+        if (mode == TOWARD_NEGATIVE) step = above ? -upward : (mask##n)0;                                              \
+        return as_##real##n((mask##n)(bits + step));                                                                   \
     }
+EACH_SIZE(CORRECT, half, short)
 EACH_SIZE(CORRECT, float, int)
 EACH_SIZE(CORRECT, double, long)
 
@@ -71,12 +74,16 @@ EACH_SIZE(BETWEEN_INTEGER_AND_REALS, uint, int, 0, UINT_MAX)
 EACH_SIZE(BETWEEN_INTEGER_AND_REALS, long, long, LONG_MIN, LONG_MAX)
 EACH_SIZE(BETWEEN_INTEGER_AND_REALS, ulong, long, 0, ULONG_MAX)
 
+#define NARROW(suffix, mode, n, real, mask, wide)                                                                      \
+    CONST_OVERLOAD real##n convert_##real##n##suffix(wide##n x) {                                                      \
+        real##n nearest = CAST(n, real, x);                                                                            \
+        wide##n back = CAST(n, wide, nearest);                                                                         \
+        return correct(nearest, CAST(n, mask, back > x), CAST(n, mask, back < x), mode);                               \
+    }
 #define BETWEEN_REALS(suffix, mode, n)                                                                                 \
-    CONST_OVERLOAD float##n convert_float##n##suffix(double##n x) {                                                    \
-        float##n nearest = CAST(n, float, x);                                                                          \
-        double##n back = CAST(n, double, nearest);                                                                     \
-        return correct(nearest, CAST(n, int, back > x), CAST(n, int, back < x), mode);                                 \
-    }                                                                                                                  \
+    NARROW(suffix, mode, n, half, short, float)                                                                        \
+    NARROW(suffix, mode, n, half, short, double)                                                                       \
+    NARROW(suffix, mode, n, float, int, double)                                                                        \
     CONST_OVERLOAD float##n convert_float##n##suffix(float##n x) { return x; }                                         \
     CONST_OVERLOAD double##n convert_double##n##suffix(float##n x) { return CAST(n, double, x); }                      \
     CONST_OVERLOAD double##n convert_double##n##suffix(double##n x) { return x; }

@@ -52,5 +52,17 @@ FUNCTIONS(ulong, 0, ULONG_MAX)
 FUNCTIONS(float, -INFINITY, INFINITY)
 FUNCTIONS(double, -INFINITY, INFINITY)
 
+// A sum of halves is rounded only once.
+#define THROUGH_FLOAT(name)                                                                                            \
+    OVERLOAD half name(half value) { return (half)name((float)value); }
+#define HALF_COLLECTIVES(operation)                                                                                    \
+    THROUGH_FLOAT(work_group_scan_exclusive_##operation)                                                               \
+    THROUGH_FLOAT(work_group_scan_inclusive_##operation)                                                               \
+    THROUGH_FLOAT(work_group_reduce_##operation)
+BROADCASTS(half)
+HALF_COLLECTIVES(add)
+HALF_COLLECTIVES(min)
+HALF_COLLECTIVES(max)
+
 OVERLOAD int work_group_all(int predicate) { return work_group_reduce_min((uint)(predicate != 0)); }
 OVERLOAD int work_group_any(int predicate) { return work_group_reduce_max((uint)(predicate != 0)); }

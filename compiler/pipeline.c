@@ -74,6 +74,8 @@ const Pass pipeline[] = {
     PASS(make_group_function),
     PASS(attach_subprogram),
     PASS(tidy),
+    PASS(promote_halves),
+    PASS(expand_half_conversions),
     PASS(cut_long_blocks),
     PASS(lower_masks),
     PASS(write_report),

@@ -14,8 +14,9 @@ typedef struct Target {
     unsigned vector_registers;
     unsigned stack_register; // as DWARF numbers it
     bool has_fma;
-    bool has_mask_registers; // and with them cheap masked accesses of every size, and scatters
-    bool has_masked_loads;   // of 32 and 64 bits
+    bool has_half_conversions; // to and from float
+    bool has_mask_registers;   // and with them cheap masked accesses of every size, and scatters
+    bool has_masked_loads;     // of 32 and 64 bits
     bool has_gather;
     bool has_permutation; // of 32-bit elements, in an order that is known only at run time
 } Target;

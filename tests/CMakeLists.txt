@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 
 set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
 set(areas_run_at_width_1 builtins images kernels maths)
-set(run_on_plain_executor builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
+set(run_on_plain_executor builtins/cooperation builtins/pointers compiler/printf images/writing kernels/halves programs/kernels
   images/levels images/halves)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
@@ -59,8 +59,10 @@ foreach(level x86-64 x86-64-v2 x86-64-v3)
   weftcl_add_level_test(${level} images/reading specialised_*)
   weftcl_add_level_test(${level} images/writing along_rows_*)
   weftcl_add_level_test(${level} kernels/barriers *)
+  weftcl_add_level_test(${level} kernels/halves *)
   weftcl_add_level_test(${level} kernels/lanes *)
 endforeach()
+weftcl_add_level_test(x86-64 maths/halves operations_*)
 weftcl_add_level_test(x86-64 maths/accuracy *exact)
 weftcl_add_level_test(x86-64-v2 maths/accuracy scalars_*)
 weftcl_add_level_test(x86-64-v3 maths/accuracy vectors)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "builtins/maths/real.h"
+#include "builtins/maths/scalar_operands.h"
 
 #define ELEMENTWISE(n, name)                                                                                           \
     CONST_OVERLOAD REAL(n) name(REAL(n) x) { return __builtin_elementwise_##name(x); }
@@ -23,21 +24,12 @@
     CONST_OVERLOAD T max(T x, T y) { return x < y ? y : x; }                                                           \
     CONST_OVERLOAD T clamp(T x, T low, T high) { return fmin(fmax(x, low), high); }                                    \
     CONST_OVERLOAD T mix(T x, T y, T share) { return mad(y - x, share, x); }                                           \
+    CONST_OVERLOAD T sign(T x) { return x == x ? copysign(x == 0 ? (T)0 : (T)1, x) : (T)0; }                           \
     CONST_OVERLOAD T step(T edge, T x) { return x < edge ? (T)0 : (T)1; }                                              \
     CONST_OVERLOAD T smoothstep(T low, T high, T x) {                                                                  \
         T t = clamp((x - low) / (high - low), (T)0, (T)1);                                                             \
         return t * t * mad(t, (T) - 2, (T)3);                                                                          \
     }
 
-#define WITH_SCALAR_OPERANDS(n, T)                                                                                     \
-    CONST_OVERLOAD T fmin(T x, real y) { return fmin(x, (T)y); }                                                       \
-    CONST_OVERLOAD T fmax(T x, real y) { return fmax(x, (T)y); }                                                       \
-    CONST_OVERLOAD T min(T x, real y) { return min(x, (T)y); }                                                         \
-    CONST_OVERLOAD T max(T x, real y) { return max(x, (T)y); }                                                         \
-    CONST_OVERLOAD T clamp(T x, real low, real high) { return clamp(x, (T)low, (T)high); }                             \
-    CONST_OVERLOAD T mix(T x, T y, real share) { return mix(x, y, (T)share); }                                         \
-    CONST_OVERLOAD T step(real edge, T x) { return step((T)edge, x); }                                                 \
-    CONST_OVERLOAD T smoothstep(real low, real high, T x) { return smoothstep((T)low, (T)high, x); }
-
 EACH_SIZE(WITH_TYPE, SIMPLE_FUNCTIONS)
-EACH_VECTOR_SIZE(WITH_TYPE, WITH_SCALAR_OPERANDS)
+WITH_SCALAR_OPERANDS(real)

@@ -44,9 +44,6 @@ CONST_OVERLOAD real ldexp(real x, int n) {
     return x * power_of_two(n);
 }
 BY_COMPONENT_2(real, ldexp, real, int)
-#define LDEXP_BY_SCALAR(n, T)                                                                                          \
-    CONST_OVERLOAD T ldexp(T x, int k) { return ldexp(x, (int##n)k); }
-EACH_VECTOR_SIZE(WITH_TYPE, LDEXP_BY_SCALAR)
 
 INLINE real fract_of(real x, private real *whole) {
     *whole = floor(x);

@@ -75,6 +75,9 @@ static inline bool is_aggregate(Type type) { return is_struct(type) || LLVMGetTy
 // A scalar counts as a vector of one.
 static inline Type element_of(Type type) { return is_vector(type) ? LLVMGetElementType(type) : type; }
 static inline unsigned length_of(Type type) { return is_vector(type) ? LLVMGetVectorSize(type) : 1; }
+static inline bool has_halves(Value value) {
+    return LLVMGetTypeKind(element_of(LLVMTypeOf(value))) == LLVMHalfTypeKind;
+}
 unsigned element_bits(Type type);
 static inline unsigned bytes_of(Type type) { return length_of(type) * element_bits(type) / 8; }
 // A type of the same length with other elements.

@@ -28,6 +28,8 @@ void assume_strides(Job *job);
 void widen_regions(Job *job);
 void lower_for_target(Job *job);
 void make_group_function(Job *job);
+void promote_halves(Job *job);
+void expand_half_conversions(Job *job);
 void cut_long_blocks(Job *job);
 void lower_masks(Job *job);
 

@@ -54,6 +54,7 @@ const Pass plain_pipeline[] = {
     PASS(inline_accessors),
     PASS(show_results),
     PASS(guard_all_divisions),
+    PASS(promote_halves),
     PASS(relax_alignment),
     // Fibres.
     PASS(mark_polls),

@@ -12,7 +12,7 @@ static Access describe(Widener *w, Value instruction) {
     Type type = accessed_type(instruction);
     unsigned size = bytes_of(type);
     AddressSpace space = space_of(pointer);
-    if (is_vector(type) && is_power_of_two(size) && size <= 8 && !is_pointer(element_of(type)))
+    if ((is_vector(type) || size < 4) && is_power_of_two(size) && size <= 8 && !is_pointer(element_of(type)))
         type = integer_type(w->b, 8 * size);
     // In an array, an integer of an odd size would be padded.
     if (is_integer(type) && !is_power_of_two(size)) type = LLVMVectorType(integer_type(w->b, 8), size);

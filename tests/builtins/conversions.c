@@ -24,7 +24,17 @@ static uint64_t saturated(const ScalarType *to, long double value, int mode) {
                            (long double)highest_of(to));
 }
 
+static uint64_t half_bits(long double value, int mode) {
+    uint64_t sign = signbit(value) ? 0x8000 : 0;
+    if (isinf(value)) return sign | 0x7c00;
+    int exponent = fabsl(value) < 0x1p-14L ? -14 : ilogbl(value);
+    uint64_t bits = (exponent + 14) * 1024 + (int)fabsl(round_to_integer(ldexpl(value, 10 - exponent), mode));
+    bool outward = mode == FE_TONEAREST || mode == (sign ? FE_DOWNWARD : FE_UPWARD);
+    return sign | (bits < 0x7c00 ? bits : 0x7bffU + outward);
+}
+
 static uint64_t rounded(const ScalarType *to, long double value, int mode) {
+    if (to->bits == 16) return half_bits(value, mode);
     fesetround(mode);
     uint64_t bits = bits_of_real(to, value);
     fesetround(FE_TONEAREST);
@@ -35,8 +45,11 @@ static void add_conversion(Expressions *expressions, const ScalarType *to, size_
     const ScalarType *from = expressions->type;
     const char *suffix = roundings[rounding].suffix;
     // A NaN's bits are left open, so reals are compared with a zero in its place.
-    char *text = to->is_real ? format_text("as_%s#(convert_%s#_%s(%s))", to->bits == 32 ? "uint" : "ulong", to->name,
-                                           suffix, from->is_real ? "isnan(x) ? 0 : x" : "x")
+    char *text = to->is_real ? format_text("as_%s#(convert_%s#_%s(%s))",
+                                           to->bits == 16   ? "ushort"
+                                           : to->bits == 32 ? "uint"
+                                                            : "ulong",
+                                           to->name, suffix, from->is_real ? "isnan(x) ? 0 : x" : "x")
                              : format_text("convert_%s#_sat_%s(x)", to->name, suffix);
     uint64_t *wanted = add_expression(expressions, text);
     for (size_t i = 0; i < SAMPLES; i++) {
@@ -62,13 +75,15 @@ TEST(vector_conversions) {
     for (int i = 0; i < SCALAR_TYPES; i++) check_conversions_from(&scalar_types[i], 2 + i % 2);
 }
 
-static uint64_t half_bits(long double value, int mode) {
-    uint64_t sign = signbit(value) ? 0x8000 : 0;
-    if (isinf(value)) return sign | 0x7c00;
-    int exponent = fabsl(value) < 0x1p-14L ? -14 : ilogbl(value);
-    uint64_t bits = (exponent + 14) * 1024 + (int)fabsl(round_to_integer(ldexpl(value, 10 - exponent), mode));
-    bool outward = mode == FE_TONEAREST || mode == (sign ? FE_DOWNWARD : FE_UPWARD);
-    return sign | (bits < 0x7c00 ? bits : 0x7bffU + outward);
+// A few kernels, for the runs with an older CPU's instructions.
+TEST(halves_are_converted) {
+    check_conversions_from(&scalar_types[HALF_TYPE], 4);
+    for (int i = INTEGER_TYPES - 3; i < HALF_TYPE; i++) {
+        Expressions *expressions = begin_expressions(&scalar_types[i], 1);
+        for (size_t rounding = 0; rounding < COUNT(roundings); rounding++)
+            add_conversion(expressions, &scalar_types[HALF_TYPE], rounding);
+        check_expressions(expressions);
+    }
 }
 
 static void check_half_stores(const ScalarType *from, int size) {

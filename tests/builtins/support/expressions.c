@@ -9,7 +9,7 @@
 const ScalarType scalar_types[SCALAR_TYPES] = {
     {"char", 8, true, false},  {"uchar", 8, false, false}, {"short", 16, true, false}, {"ushort", 16, false, false},
     {"int", 32, true, false},  {"uint", 32, false, false}, {"long", 64, true, false},  {"ulong", 64, false, false},
-    {"float", 32, true, true}, {"double", 64, true, true},
+    {"float", 32, true, true}, {"double", 64, true, true}, {"half", 16, true, true},
 };
 
 __int128 highest_of(const ScalarType *type) { return ((__int128)1 << (type->bits - type->is_signed)) - 1; }
@@ -22,6 +22,7 @@ __int128 integer_from_bits(const ScalarType *type, uint64_t bits) {
 
 typedef union {
     uint64_t bits;
+    _Float16 half;
     float single;
     double twice;
 } Real;
@@ -29,12 +30,14 @@ typedef union {
 long double value_from_bits(const ScalarType *type, uint64_t bits) {
     if (!type->is_real) return (long double)integer_from_bits(type, bits);
     Real real = {bits};
-    return type->bits == 32 ? real.single : real.twice;
+    return type->bits == 16 ? real.half : type->bits == 32 ? real.single : real.twice;
 }
 
 uint64_t bits_of_real(const ScalarType *type, long double value) {
     Real real = {0};
-    if (type->bits == 32)
+    if (type->bits == 16)
+        real.half = (_Float16)value;
+    else if (type->bits == 32)
         real.single = (float)value;
     else
         real.twice = (double)value;
@@ -87,6 +90,7 @@ static cl_kernel build_expressions(const Expressions *expressions) {
     size_t length;
     int size = expressions->size;
     FILE *source = open_memstream(&text, &length);
+    fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n", source);
     fputs("#define vload(i, p) (p)[i]\n#define vstore(value, i, p) (p)[i] = value\n", source);
     fprintf(source, "enum { SAMPLES = %d };\nkernel void k(global ulong *out, global %s *in) {\n", SAMPLES,
             expressions->type->name);

@@ -13,7 +13,7 @@ typedef struct {
     bool is_signed, is_real;
 } ScalarType;
 
-enum { INTEGER_TYPES = 8, FLOAT_TYPE = 8, DOUBLE_TYPE = 9, SCALAR_TYPES = 10 };
+enum { INTEGER_TYPES = 8, FLOAT_TYPE = 8, DOUBLE_TYPE = 9, HALF_TYPE = 10, SCALAR_TYPES = 11 };
 extern const ScalarType scalar_types[SCALAR_TYPES];
 
 __int128 lowest_of(const ScalarType *type);

@@ -1,0 +1,16 @@
+// The overloads in which a scalar stands for a vector of copies.
+#pragma once
+
+#include "builtins/overloads.h"
+
+#define WITH_SCALAR_OPERANDS(S) EACH_VECTOR_SIZE(SCALAR_OPERANDS_OF_SIZE, S)
+#define SCALAR_OPERANDS_OF_SIZE(n, S)                                                                                  \
+    CONST_OVERLOAD S##n fmin(S##n x, S y) { return fmin(x, (S##n)y); }                                                 \
+    CONST_OVERLOAD S##n fmax(S##n x, S y) { return fmax(x, (S##n)y); }                                                 \
+    CONST_OVERLOAD S##n min(S##n x, S y) { return min(x, (S##n)y); }                                                   \
+    CONST_OVERLOAD S##n max(S##n x, S y) { return max(x, (S##n)y); }                                                   \
+    CONST_OVERLOAD S##n clamp(S##n x, S low, S high) { return clamp(x, (S##n)low, (S##n)high); }                       \
+    CONST_OVERLOAD S##n mix(S##n x, S##n y, S share) { return mix(x, y, (S##n)share); }                                \
+    CONST_OVERLOAD S##n step(S edge, S##n x) { return step((S##n)edge, x); }                                           \
+    CONST_OVERLOAD S##n smoothstep(S low, S high, S##n x) { return smoothstep((S##n)low, (S##n)high, x); }             \
+    CONST_OVERLOAD S##n ldexp(S##n x, int k) { return ldexp(x, (int##n)k); }
