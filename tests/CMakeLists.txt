@@ -5,8 +5,8 @@ find_package(Threads REQUIRED)
 
 set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
 set(areas_run_at_width_1 builtins images kernels maths)
-set(run_on_plain_executor builtins/cooperation builtins/pointers compiler/printf images/writing kernels/halves programs/kernels
-  images/levels images/halves)
+set(run_on_plain_executor builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
+  kernels/halves images/levels images/halves)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
 add_test(NAME clear_scratch COMMAND ${CMAKE_COMMAND} -E rm -rf ${scratch})

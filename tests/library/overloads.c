@@ -83,6 +83,7 @@ static void call_every_overload(const char *standard) {
     char *text;
     size_t length;
     FILE *source = open_memstream(&text, &length);
+    fputs("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n", source);
     FILE *header = preprocess_header(standard);
     char *declaration = NULL;
     size_t capacity = 0;
