@@ -19,7 +19,7 @@
     OVERLOAD void atomic_init(volatile space atomic_##type *object, type value) { *(space type *)object = value; }     \
                                                                                                                        \
     OVERLOAD type atomic_load_explicit(volatile space atomic_##type *object, memory_order order) {                     \
-        return as_##type(IN_ORDER(order, __atomic_load_n, (space bits *)object));                                      \
+        return as_##type((bits)IN_ORDER(order, __atomic_load_n, (space bits *)object));                                \
     }                                                                                                                  \
     OTHER_FORMS(type, atomic_load, (volatile space atomic_##type * object), (object))                                  \
                                                                                                                        \
@@ -32,7 +32,7 @@
     OTHER_FORMS(void, atomic_store, (volatile space atomic_##type * object, type value), (object, value))              \
                                                                                                                        \
     OVERLOAD type atomic_exchange_explicit(volatile space atomic_##type *object, type value, memory_order order) {     \
-        return as_##type(IN_ORDER(order, __atomic_exchange_n, (space bits *)object, as_##bits(value)));                \
+        return as_##type((bits)IN_ORDER(order, __atomic_exchange_n, (space bits *)object, as_##bits(value)));          \
     }                                                                                                                  \
     OTHER_FORMS(type, atomic_exchange, (volatile space atomic_##type * object, type value), (object, value))
 
@@ -72,6 +72,23 @@
     FETCH(or, __VA_ARGS__)                                                                                             \
     FETCH(xor, __VA_ARGS__)
 
+// cl_ext_float_atomics.
+#define REAL_FETCHES(type, space)                                                                                      \
+    FETCH(add, space, type, type)                                                                                      \
+    FETCH(sub, space, type, type)                                                                                      \
+    FETCH(min, space, type, type)                                                                                      \
+    FETCH(max, space, type, type)
+
+// Clang declares these with an atomic type for the value, which makes a call of either form ambiguous here.
+#define HALF_STORE(space, name, ...)                                                                                   \
+    OVERLOAD void name(volatile space atomic_half *object, atomic_half value, ##__VA_ARGS__) {                         \
+        atomic_exchange(object, *(private half *)&value);                                                              \
+    }
+#define HALF_STORES(space)                                                                                             \
+    HALF_STORE(space, atomic_store)                                                                                    \
+    HALF_STORE(space, atomic_store_explicit, UNUSED memory_order order)                                                \
+    HALF_STORE(space, atomic_store_explicit, UNUSED memory_order order, UNUSED memory_scope scope)
+
 #define FLAGS(space)                                                                                                   \
     OVERLOAD bool atomic_flag_test_and_set_explicit(volatile space atomic_flag *flag, memory_order order) {            \
         return atomic_exchange_explicit((volatile space atomic_int *)flag, 1, order);                                  \
@@ -99,6 +116,9 @@
     FETCHES(space, ulong, ulong)                                                                                       \
     FETCHES(space, long, ulong)                                                                                        \
     FETCHES(space, ulong, long)                                                                                        \
+    ACCESSES(space, half, ushort)                                                                                      \
+    HALF_STORES(space)                                                                                                 \
+    EACH_FLOAT(REAL_FETCHES, space)                                                                                    \
     FLAGS(space)
 
 #define ATOMICS_IN_NAMED_SPACE(space)                                                                                  \

@@ -38,3 +38,7 @@
 ATOMICS_IN_SPACE(global)
 ATOMICS_IN_SPACE(local)
 ATOMICS_IN_SPACE(generic)
+
+// cl_ext_atomic_counters_64. A counter is a pointer to its buffer, so the 32-bit functions are among those above.
+OVERLOAD ulong atomic_inc(volatile global ulong *counter) { return atom_inc(counter); }
+OVERLOAD ulong atomic_dec(volatile global ulong *counter) { return atom_dec(counter); }

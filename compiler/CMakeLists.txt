@@ -28,6 +28,9 @@ set_source_files_properties(native/shared_object.c PROPERTIES
   OBJECT_DEPENDS ${support_object} COMPILE_DEFINITIONS SUPPORT_OBJECT="${support_object}")
 set_source_files_properties(program/front_end.c PROPERTIES
   COMPILE_DEFINITIONS CLANG_HEADER_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
+set(late_builtins ${CMAKE_CURRENT_SOURCE_DIR}/program/late_builtins.h)
+set_source_files_properties(program/late_names.c PROPERTIES
+  OBJECT_DEPENDS ${late_builtins} COMPILE_DEFINITIONS LATE_BUILTINS="${late_builtins}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/protocol.c ${support_source})

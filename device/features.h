@@ -19,6 +19,20 @@
     X(cl_khr_int64_base_atomics, 1, 0, 0, "`atom_add` and the like, on 64 bits")                                       \
     X(cl_khr_int64_extended_atomics, 1, 0, 0, "`atom_min` and the like, on 64 bits")                                   \
     X(cl_khr_fp16, 1, 0, 0, "Half precision")                                                                          \
+    X(cl_ext_float_atomics, 1, 0, 0, "Atomic sums, minima and maxima of `half`, `float` and `double`")                 \
+    X(cl_ext_atomic_counters_32, 1, 0, 0, "`counter32_t` arguments, which point to their buffers")                     \
+    X(cl_ext_atomic_counters_64, 1, 0, 0, "`counter64_t` likewise")                                                    \
+    X(cl_khr_extended_bit_ops, 1, 0, 0, "Bit fields and `bit_reverse`")                                                \
+    X(cl_khr_integer_dot_product, 2, 0, 0, "Dot products of bytes")                                                    \
+    X(cl_khr_kernel_clock, 1, 0, 0, "The processor's cycle counter")                                                   \
+    X(cl_amd_media_ops, 1, 0, 0, "`amd_sad`, `amd_bitalign` and the like")                                             \
+    X(cl_amd_media_ops2, 1, 0, 0, "`amd_bfe`, `amd_median3` and the like")                                             \
+    X(cl_amd_popcnt, 1, 0, 0, "`popcnt`")                                                                              \
+    X(cl_amd_vec3, 1, 0, 0, "Vectors of three in OpenCL C 1.0")                                                        \
+    X(cl_amd_printf, 1, 0, 0, "`printf` in OpenCL C 1.0 and 1.1")                                                      \
+    X(cl_intel_printf, 1, 0, 0, "The same")                                                                            \
+    X(cl_nv_pragma_unroll, 1, 0, 0, "`#pragma unroll`")                                                                \
+    X(cl_amd_fp64, 1, 0, 0, "Double precision, by an older name")                                                      \
     X(cl_khr_fp64, 1, 0, 0, "Double precision")                                                                        \
     X(cl_khr_3d_image_writes, 1, 0, 0, "Writes to 3D images")                                                          \
     X(cl_khr_depth_images, 1, 0, 0, "Depth images")                                                                    \
@@ -26,7 +40,43 @@
     X(cl_khr_srgb_image_writes, 1, 0, 0, "Writes to sRGB images")                                                      \
     X(cl_khr_mipmap_image, 1, 0, 0, "Images with levels of detail")                                                    \
     X(cl_khr_mipmap_image_writes, 1, 0, 0, "Writes to a level")                                                        \
-    X(cl_khr_subgroups, 1, 0, 0, "Sub-groups, with barriers, reductions and scans")
+    X(cl_khr_subgroups, 1, 0, 0, "Sub-groups, with barriers, reductions and scans")                                    \
+    X(cl_khr_subgroup_extended_types, 1, 0, 0, "Those on narrow types, and broadcasts of vectors")                     \
+    X(cl_khr_subgroup_non_uniform_vote, 1, 0, 0, "Votes among the active work-items")                                  \
+    X(cl_khr_subgroup_ballot, 1, 0, 0, "Ballots and their masks")                                                      \
+    X(cl_khr_subgroup_non_uniform_arithmetic, 1, 0, 0, "Reductions and scans over the active work-items")              \
+    X(cl_khr_subgroup_shuffle, 1, 0, 0, "Shuffles by index")                                                           \
+    X(cl_khr_subgroup_shuffle_relative, 1, 0, 0, "Shuffles up and down")                                               \
+    X(cl_khr_subgroup_clustered_reduce, 1, 0, 0, "Reductions over parts of a sub-group")                               \
+    X(cl_khr_subgroup_rotate, 1, 0, 0, "Rotations")                                                                    \
+    X(cl_intel_subgroups, 1, 0, 0, "Shuffles through two values, and block reads and writes")                          \
+    X(cl_intel_subgroups_char, 1, 0, 0, "Those on 8 bits")                                                             \
+    X(cl_intel_subgroups_short, 1, 0, 0, "Those on 16 bits")                                                           \
+    X(cl_intel_subgroups_long, 1, 0, 0, "Block reads and writes of 64 bits")                                           \
+    X(cl_intel_subgroup_local_block_io, 1, 0, 0, "Block reads and writes in local memory")                             \
+    X(cl_intel_required_subgroup_size, 1, 0, 0, "Sub-groups of 4, 8, 16, 32 or 64 on any processor")
+
+// The optional parts of those extensions. Their macros are defined in every version of the language.
+#define WEFT_EXTENSION_FEATURES(X)                                                                                     \
+    X(__opencl_c_ext_fp16_global_atomic_load_store, 3, 0, 0, "Atomic accesses to a global `half`")                     \
+    X(__opencl_c_ext_fp16_local_atomic_load_store, 3, 0, 0, "Atomic accesses to a local `half`")                       \
+    X(__opencl_c_ext_fp16_global_atomic_add, 3, 0, 0, "Atomic sums in a global `half`")                                \
+    X(__opencl_c_ext_fp16_global_atomic_min_max, 3, 0, 0, "Its minimum and maximum")                                   \
+    X(__opencl_c_ext_fp16_local_atomic_add, 3, 0, 0, "Atomic sums in a local `half`")                                  \
+    X(__opencl_c_ext_fp16_local_atomic_min_max, 3, 0, 0, "Its minimum and maximum")                                    \
+    X(__opencl_c_ext_fp32_global_atomic_add, 3, 0, 0, "Atomic sums in a global `float`")                               \
+    X(__opencl_c_ext_fp32_global_atomic_min_max, 3, 0, 0, "Its minimum and maximum")                                   \
+    X(__opencl_c_ext_fp32_local_atomic_add, 3, 0, 0, "Atomic sums in a local `float`")                                 \
+    X(__opencl_c_ext_fp32_local_atomic_min_max, 3, 0, 0, "Its minimum and maximum")                                    \
+    X(__opencl_c_ext_fp64_global_atomic_add, 3, 0, 0, "Atomic sums in a global `double`")                              \
+    X(__opencl_c_ext_fp64_global_atomic_min_max, 3, 0, 0, "Its minimum and maximum")                                   \
+    X(__opencl_c_ext_fp64_local_atomic_add, 3, 0, 0, "Atomic sums in a local `double`")                                \
+    X(__opencl_c_ext_fp64_local_atomic_min_max, 3, 0, 0, "Its minimum and maximum")                                    \
+    X(__opencl_c_integer_dot_product_input_4x8bit, 3, 0, 0, "Dot products of `char4` and `uchar4`")                    \
+    X(__opencl_c_integer_dot_product_input_4x8bit_packed, 3, 0, 0, "Those of bytes packed in a `uint`")                \
+    X(__opencl_c_kernel_clock_scope_device, 3, 0, 0, "A clock for the device")                                         \
+    X(__opencl_c_kernel_clock_scope_work_group, 3, 0, 0, "A clock for the work-group")                                 \
+    X(__opencl_c_kernel_clock_scope_sub_group, 3, 0, 0, "A clock for the sub-group")
 
 // The optional features of OpenCL C 3.0.
 #define WEFT_LANGUAGE_FEATURES(X)                                                                                      \

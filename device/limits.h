@@ -10,6 +10,7 @@
 // Limits that are the same on every machine. Settings can lower the first two, so checks read those from the record.
 enum {
     LIMIT_GROUP_SIZE = 4096, // in all, and in each dimension
+    LIMIT_SMALLEST_SUB_GROUP = 4,
     LIMIT_LOCAL_MEMORY = 256 << 10,
     LIMIT_PRIVATE_MEMORY = 64 << 20, // of one work-group
     LIMIT_PARAMETER_SIZE = 4096,
@@ -29,6 +30,9 @@ enum {
     LIMIT_STACK_SIZE = 16 << 20,     // of the stack that commands run on
     LIMIT_STACK_GUARD = 1 << 20,     // unmapped bytes below it
 };
+
+// Those that a kernel may require.
+#define LIMIT_SUB_GROUP_SIZES LIMIT_SMALLEST_SUB_GROUP, 8, 16, 32, 64
 
 typedef struct Limits {
     CoreSet cores;          // the affinity mask

@@ -67,7 +67,10 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     case CL_KERNEL_LOCAL_MEM_SIZE: return info_ulong(&sink, kernel_local_size(kernel, description));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return info_size(&sink, MIN(kernel_sub_group_size(description), kernel_group_limit(description)));
-    case CL_KERNEL_PRIVATE_MEM_SIZE: return info_ulong(&sink, description->private_size);
+    case CL_KERNEL_PRIVATE_MEM_SIZE:
+        return info_ulong(&sink, description->private_size);
+        // Nothing is compiled before a launch, so this is the room for spills. Zero would promise that there are none.
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL: return info_ulong(&sink, LIMIT_STACK_SIZE);
     case CL_KERNEL_GLOBAL_WORK_SIZE: return FAIL(kernel, CL_INVALID_VALUE, "the kernel is not a built-in one");
     default: return info_unknown(&sink, param_name);
     }
@@ -116,6 +119,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
         return answer_group_for_count(&sink, description, input_value_size, input_value);
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
         return info_size(&sink, howmany(kernel_group_limit(description), kernel_sub_group_size(description)));
+    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return info_size(&sink, description->required_sub_group_size);
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return info_size(&sink, 0); // OpenCL C has no attribute for it
     default: return info_unknown(&sink, param_name);
     }

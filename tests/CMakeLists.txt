@@ -5,7 +5,8 @@ find_package(Threads REQUIRED)
 
 set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
 set(areas_run_at_width_1 builtins images kernels maths)
-set(run_on_plain_executor builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
+set(run_on_plain_executor builtins/sub_groups builtins/real_atomics builtins/integer_extensions builtins/old_names
+   builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
   kernels/halves images/levels images/halves)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
@@ -64,6 +65,8 @@ foreach(level x86-64 x86-64-v2 x86-64-v3)
 endforeach()
 weftcl_add_level_test(x86-64 maths/halves operations_*)
 weftcl_add_level_test(x86-64 maths/accuracy *exact)
+weftcl_add_level_test(x86-64 builtins/real_atomics *)
+weftcl_add_level_test(x86-64 builtins/sub_groups votes_*)
 weftcl_add_level_test(x86-64-v2 maths/accuracy scalars_*)
 weftcl_add_level_test(x86-64-v3 maths/accuracy vectors)
 

@@ -1,9 +1,13 @@
 // Runs Clang's front end in this process.
 #include "compiler/bridge/clang.h"
 
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -74,11 +78,43 @@ IntrusiveRefCntPtr<vfs::FileSystem> make_file_system(const ClangRun &run) {
     return overlay;
 }
 
+// Before OpenCL C 1.2, a literal is a double only after the pragma, by either name.
+class OldNameOfDoubles final : public clang::PPCallbacks {
+  public:
+    explicit OldNameOfDoubles(clang::OpenCLOptions &extensions) : extensions(extensions) {}
+
+    void PragmaOpenCLExtension(clang::SourceLocation, const clang::IdentifierInfo *name, clang::SourceLocation,
+                               unsigned is_enabled) override {
+        if (name->isStr("cl_amd_fp64")) extensions.enable("cl_khr_fp64", is_enabled);
+    }
+
+  private:
+    clang::OpenCLOptions &extensions;
+};
+
+// A pragma may name exactly the extensions that are on, whether or not Clang knows them in this language version.
+class Translate final : public clang::EmitLLVMOnlyAction {
+    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+
+    void ExecuteAction() override {
+        clang::CompilerInstance &compiler = getCompilerInstance();
+        compiler.createSema(getTranslationUnitKind(), nullptr);
+        clang::OpenCLOptions &extensions = compiler.getSema().getOpenCLOptions();
+        for (const auto &[name, is_on] : compiler.getTarget().getSupportedOpenCLOpts())
+            if (name.starts_with("cl_")) extensions.acceptsPragma(name, is_on);
+        compiler.getDiagnostics().setSeverity(clang::diag::warn_pragma_unsupported_extension,
+                                              clang::diag::Severity::Ignored, {});
+        compiler.getPreprocessor().addPPCallbacks(std::make_unique<OldNameOfDoubles>(extensions));
+        EmitLLVMOnlyAction::ExecuteAction();
+    }
+};
+
 } // namespace
 
-LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run) {
-    std::string log;
-    raw_string_ostream stream(log);
+LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run, const char **log) {
+    static std::string messages;
+    messages.clear();
+    raw_string_ostream stream(messages);
     auto invocation = std::make_shared<clang::CompilerInvocation>();
     clang::DiagnosticOptions early_options;
     clang::TextDiagnosticPrinter early_printer(stream, early_options);
@@ -92,9 +128,9 @@ LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run) {
         compiler.setVirtualFileSystem(make_file_system(*run));
         compiler.createDiagnostics(new clang::TextDiagnosticPrinter(stream, compiler.getDiagnosticOpts()));
         compiler.setVerboseOutputStream(stream);
-        clang::EmitLLVMOnlyAction action(unwrap(context));
+        Translate action(unwrap(context));
         if (compiler.ExecuteAction(action)) module = action.takeModule();
     }
-    if (run->log) (void)fputs(log.c_str(), run->log);
+    *log = messages.c_str();
     return wrap(module.release());
 }

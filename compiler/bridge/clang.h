@@ -2,7 +2,7 @@
 #pragma once
 
 #include <llvm-c/Types.h>
-#include <stdio.h>
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,14 +20,14 @@ typedef struct ClangRun {
     ClangFile source;
     const ClangFile *files; // these hide any on the disk; of two with one path, the first counts
     size_t file_count;
-    FILE *log; // or null
+
     // Hears of each file read from the disk, and with a null text of each path that led to no file.
     void (*saw_file)(void *observer, const ClangFile *file);
     void *observer;
 } ClangRun;
 
-// Null if there were errors.
-LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run);
+// Null if there were errors. The log lasts until the next call.
+LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run, const char **log);
 
 #ifdef __cplusplus
 }

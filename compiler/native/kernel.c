@@ -3,6 +3,7 @@
 
 #include "compiler/bridge/modules.h"
 #include "compiler/native/shared_object.h"
+#include "compiler/program/describe.h"
 #include "compiler/program/portable.h"
 #include "compiler/program/symbols.h"
 
@@ -51,6 +52,7 @@ static HelperStatus open_job(const HelperRequest *request, Job *job) {
 HelperStatus compile_request(const HelperRequest *request, Job *job) {
     HelperStatus status = open_job(request, job);
     if (status != HELPER_OK) return status;
+    if (required_sub_group_size(job->kernel)) job->options.sub_group_size = required_sub_group_size(job->kernel);
     if (!job->options.sub_group_size) job->options.sub_group_size = job->target->vector_bits / 32;
     if (compile_kernel(job)) return HELPER_OK;
     if (!job->needs_fibres) return HELPER_FAILED;

@@ -63,9 +63,21 @@ static void check_symbols(Check *check, const Reach *reach) {
     }
 }
 
+static void check_sub_group_size(Check *check, Value kernel) {
+    static const uint32_t sizes[] = {LIMIT_SUB_GROUP_SIZES};
+    uint32_t required = required_sub_group_size(kernel);
+    if (!required) return;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        if (sizes[i] == required) return;
+    complain(check, NULL,
+             "kernel '%s' requires sub-groups of %" PRIu32 ", which is no power of two from %" PRIu32 " to %" PRIu32,
+             source_name(kernel), required, sizes[0], sizes[COUNT_OF(sizes) - 1]);
+}
+
 static void check_kernel(Check *check, Value kernel) {
     Reach reach = symbols_reached(check->graph, kernel);
     check_symbols(check, &reach);
+    check_sub_group_size(check, kernel);
     if (reach.recursion)
         complain(check, reach.recursion->user, "kernel '%s' calls '%s' recursively, which OpenCL C does not allow",
                  source_name(kernel), source_name(reach.recursion->target->value));

@@ -42,6 +42,8 @@ static uint32_t metadata_number(Value kernel, const char *name, unsigned index) 
     return operand && LLVMIsAConstantInt(operand) ? (uint32_t)LLVMConstIntGetZExtValue(operand) : 0;
 }
 
+uint32_t required_sub_group_size(Value kernel) { return metadata_number(kernel, "intel_reqd_sub_group_size", 0); }
+
 static ArgumentKind argument_kind(Type type) {
     if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind) {
         const char *name = LLVMGetTargetExtTypeName(type);
@@ -173,7 +175,7 @@ static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
         .attributes = attributes_of(kernel),
         .local_size = locals.size,
         .private_size = reach.symbols[reach.count - 1]->stack_size,
-        .required_sub_group_size = metadata_number(kernel, "intel_reqd_sub_group_size", 0),
+        .required_sub_group_size = required_sub_group_size(kernel),
         .has_argument_info = has_effect(kernel, EFFECT_ARGUMENT_INFO),
         .has_debug_information = has_effect(kernel, EFFECT_DEBUG_INFORMATION),
         .is_debugged = is_built_for_debugging(kernel),

@@ -9,3 +9,6 @@ void describe_executable(SymbolGraph *graph, HelperReply *reply);
 
 // The part of a description that says what the kernel's arguments are and where they lie.
 void describe_arguments(Value kernel, KernelDescription *description);
+
+// Zero if the kernel requires none.
+uint32_t required_sub_group_size(Value kernel);

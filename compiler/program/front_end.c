@@ -17,6 +17,7 @@
 // Files that exist only in memory have paths that begin like this.
 #define IN_MEMORY "/<"
 #define BASE_HEADER_PATH IN_MEMORY "built-in>/opencl-c-base.h"
+#define LATE_HEADER_PATH IN_MEMORY "built-in>/extensions.h"
 #define EMBEDDED_FOLDER IN_MEMORY "headers>"
 
 // As a system header it draws no warnings, and programs may repeat its typedefs.
@@ -33,9 +34,9 @@ static const char *const fixed_arguments[] = {
     "-relaxed-aliasing", "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins",
     "-include", BASE_HEADER_PATH, "-I", EMBEDDED_FOLDER, "-ferror-limit", "20", "-Wno-invalid-source-encoding",
     "-Wno-null-character", "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__",
-    "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
+    "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_EXTENSION_FEATURES(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
     // Clang defines only the macros that it knows, and some only from OpenCL C 2.0 on.
-    WEFT_LANGUAGE_EXTENSIONS(DEFINE)};
+    WEFT_LANGUAGE_EXTENSIONS(DEFINE) WEFT_EXTENSION_FEATURES(DEFINE)};
 static const char *const feature_macros[] = {WEFT_LANGUAGE_FEATURES(DEFINE)};
 
 // Most drivers have an older Clang, in which these are warnings.
@@ -44,6 +45,8 @@ static const char *const lenient_arguments[] = {
     "-Wno-error=int-conversion",
     "-Wno-error=implicit-int",
 };
+
+static const char *const late_arguments[] = {"-include", LATE_HEADER_PATH};
 
 static const char *const thorough_arguments[] = {"-debug-info-kind=line-tables-only", "-fgnu89-inline"};
 
@@ -89,6 +92,8 @@ static Arguments make_arguments(const Translation *translation) {
     if (translation->is_thorough) ADD_TABLE(&arguments, thorough_arguments);
     if (options->effects & EFFECT_DEBUG_INFORMATION) add_debug_arguments(&arguments, translation);
     if (!translation->with_names) add(&arguments, "-discard-value-names");
+    if (translation->late_names.count) ADD_TABLE(&arguments, late_arguments);
+    add_all(&arguments, translation->late_names.arguments, translation->late_names.count);
     add_all(&arguments, options->clang_arguments, options->clang_argument_count);
     add(&arguments, "-I.");
     return arguments;
@@ -113,13 +118,16 @@ static void record_file(void *observer, const ClangFile *file) {
     APPEND(translation->includes, translation->include_count, included);
 }
 
+enum { OWN_FILES = 2 };
+
 static ClangFile *make_files(Translation *translation) {
-    ClangFile *files = heap_array(1 + translation->header_count, sizeof *files);
+    ClangFile *files = heap_array(OWN_FILES + translation->header_count, sizeof *files);
     files[0] = (ClangFile){BASE_HEADER_PATH, base_header, (size_t)(base_header_end - base_header)};
+    files[1] = late_names_header(LATE_HEADER_PATH);
     for (size_t i = 0; i < translation->header_count; i++) {
         const EmbeddedHeader *header = &translation->headers[i];
         const char *path = header->name[0] == '/' ? header->name : heap_format(EMBEDDED_FOLDER "/%s", header->name);
-        files[1 + i] = (ClangFile){path, header->text.data, header->text.size};
+        files[OWN_FILES + i] = (ClangFile){path, header->text.data, header->text.size};
         look_for_clock(translation, header->text.data, header->text.size);
     }
     return files;
@@ -142,7 +150,7 @@ static void tidy(LLVMModuleRef module) {
         if (LLVMGetLinkage(variable) == LLVMAppendingLinkage) LLVMDeleteGlobal(variable);
 }
 
-LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation) {
+static LLVMModuleRef run_clang(LLVMContextRef context, Translation *translation, const char **log) {
     Arguments arguments = make_arguments(translation);
     for (size_t i = 0; i < arguments.count; i++)
         look_for_clock(translation, arguments.items[i], strlen(arguments.items[i]));
@@ -152,12 +160,23 @@ LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation)
         .argument_count = arguments.count,
         .source = {SOURCE_NAME, translation->source.data, translation->source.size},
         .files = make_files(translation),
-        .file_count = 1 + translation->header_count,
-        .log = translation->log,
+        .file_count = OWN_FILES + translation->header_count,
+
         .saw_file = record_file,
         .observer = translation,
     };
-    LLVMModuleRef module = clang_compile(context, &run);
+    return clang_compile(context, &run, log);
+}
+
+LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation) {
+    const char *log = NULL;
+    LLVMModuleRef module = run_clang(context, translation, &log);
+    while (!module && late_names_add(&translation->late_names, log)) {
+        translation->include_count = 0;
+        translation->includes = NULL;
+        module = run_clang(context, translation, &log);
+    }
+    if (translation->log) (void)fputs(log, translation->log);
     if (!module) return NULL;
     tidy(module);
     record_effects(module, translation->options->effects);

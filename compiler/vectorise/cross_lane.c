@@ -50,12 +50,15 @@ Value reduce_lanes(Widener *w, WeftLaneOperation operation, Value vector) {
     return LLVMBuildExtractElement(w->b, vector, constant32(w->b, 0), "");
 }
 
-static Value reduce_clusters(Widener *w, WeftLaneOperation operation, Value vector, unsigned cluster) {
+// The choices fold away where the cluster's size is a constant, as it should be.
+static Value reduce_clusters(Widener *w, WeftLaneOperation operation, Value vector, Value cluster) {
     vector = neutralise_idle_lanes(w, operation, vector);
     int partners[w->width];
-    for (unsigned distance = MIN(cluster, w->width) / 2; distance; distance /= 2) {
+    for (unsigned distance = w->width / 2; distance; distance /= 2) {
         for (unsigned lane = 0; lane < w->width; lane++) partners[lane] = (int)(lane ^ distance);
-        vector = combine(w, operation, vector, build_shuffle(w->b, vector, NULL, partners, w->width));
+        Value combined = combine(w, operation, vector, build_shuffle(w->b, vector, NULL, partners, w->width));
+        Value is_within = LLVMBuildICmp(w->b, LLVMIntUGT, cluster, constant_of(LLVMTypeOf(cluster), distance), "");
+        vector = LLVMBuildSelect(w->b, is_within, combined, vector, "");
     }
     return vector;
 }
@@ -86,19 +89,14 @@ static Lanes shuffle_lanes(Widener *w, Value vector, Value source) {
     return (Lanes){.vector = build_concatenation(b, pieces, w->width)};
 }
 
-static unsigned constant_argument(Value call, unsigned index) {
-    return (unsigned)LLVMConstIntGetZExtValue(operand(call, index));
-}
-
 static Lanes exchange(Widener *w, Value call) {
     Value vector = vector_of(w, operand(call, 0));
     if (is_call_to(call, "__weft_ballot")) return (Lanes){.first = mask_bits(w, active_where(w, vector))};
     if (call_suffix(call, "__weft_shuffle_")) return shuffle_lanes(w, vector, operand(call, 1));
-    WeftLaneOperation operation = constant_argument(call, 1);
+    WeftLaneOperation operation = LLVMConstIntGetZExtValue(operand(call, 1));
     if (call_suffix(call, "__weft_scan_")) return (Lanes){.vector = scan_lanes(w, operation, vector)};
-    unsigned cluster = constant_argument(call, 2);
-    if (cluster) return (Lanes){.vector = reduce_clusters(w, operation, vector, cluster)};
-    return (Lanes){.first = reduce_lanes(w, operation, vector)};
+    if (LLVMIsNull(operand(call, 2))) return (Lanes){.first = reduce_lanes(w, operation, vector)};
+    return (Lanes){.vector = reduce_clusters(w, operation, vector, vector_of(w, operand(call, 2)))};
 }
 
 bool widen_lane_primitive(Widener *w, Value call) {

@@ -197,7 +197,7 @@ static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *sh
             is_shared = is_uniform(shape_of(analysis, operand(instruction, 1)));
         else if (call_suffix(instruction, "__weft_reduce_"))
             is_shared = LLVMIsNull(operand(instruction, 2));
-        else if (is_call_to(instruction, "__weft_ballot"))
+        else if (is_call_to(instruction, "__weft_ballot") || is_call_to(instruction, "llvm.readcyclecounter"))
             is_shared = true;
         else if (!call_suffix(instruction, "__weft_scan_") && callee_of(instruction) &&
                  (intrinsic_of(instruction) || bridge_only_computes(callee_of(instruction))))

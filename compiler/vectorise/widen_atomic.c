@@ -3,6 +3,8 @@
 #include "compiler/ir/address.h"
 #include "compiler/vectorise/lane_address.h"
 
+#include <math.h>
+
 static bool find_operation(Value update, WeftLaneOperation *operation) {
     static const struct {
         LLVMAtomicRMWBinOp atomic;
@@ -13,7 +15,8 @@ static bool find_operation(Value update, WeftLaneOperation *operation) {
         {LLVMAtomicRMWBinOpXor, WEFT_LANE_XOR},           {LLVMAtomicRMWBinOpMin, WEFT_LANE_MIN},
         {LLVMAtomicRMWBinOpMax, WEFT_LANE_MAX},           {LLVMAtomicRMWBinOpUMin, WEFT_LANE_UNSIGNED_MIN},
         {LLVMAtomicRMWBinOpUMax, WEFT_LANE_UNSIGNED_MAX}, {LLVMAtomicRMWBinOpFAdd, WEFT_LANE_ADD},
-        {LLVMAtomicRMWBinOpFMin, WEFT_LANE_MIN},          {LLVMAtomicRMWBinOpFMax, WEFT_LANE_MAX},
+        {LLVMAtomicRMWBinOpFSub, WEFT_LANE_ADD},          {LLVMAtomicRMWBinOpFMin, WEFT_LANE_MIN},
+        {LLVMAtomicRMWBinOpFMax, WEFT_LANE_MAX},
     };
     for (unsigned i = 0; LLVMIsAAtomicRMWInst(update) && i < COUNT_OF(operations); i++)
         if (operations[i].atomic == LLVMGetAtomicRMWBinOp(update)) return *operation = operations[i].operation, true;
@@ -28,6 +31,29 @@ static Value update_once(Widener *w, Value update, WeftLaneOperation operation) 
     Value earlier = scan_lanes(w, operation, values);
     if (LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpSub) return LLVMBuildSub(w->b, old, earlier, "");
     return combine(w, operation, old, earlier);
+}
+
+// Real arithmetic is not associative. The lanes' updates are made in turn on a copy, which one exchange publishes.
+static Value update_real_once(Widener *w, Value update, WeftLaneOperation operation) {
+    Builder b = w->b;
+    Type type = LLVMTypeOf(update), bits = integer_type(b, element_bits(type));
+    Value pointer = first_of(w, pointer_of(update)), values = vector_of(w, operand(update, 1)), olds[w->width];
+    if (LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpFSub) values = LLVMBuildFNeg(b, values, "");
+    values = blend(w, w->mask, values, real_constant_of(LLVMTypeOf(values), operation == WEFT_LANE_ADD ? -0.0 : NAN));
+    Label attempt = add_label(b, "attempt"), done = add_label(b, "attempt.done");
+    LLVMBuildBr(b, attempt);
+    LLVMPositionBuilderAtEnd(b, attempt);
+    Value seen = build_load(b, bits, pointer, bytes_of(type)), running = LLVMBuildBitCast(b, seen, type, "");
+    LLVMSetOrdering(seen, LLVMAtomicOrderingMonotonic);
+    for (unsigned lane = 0; lane < w->width; lane++) {
+        olds[lane] = running;
+        running = combine(w, operation, running, LLVMBuildExtractElement(b, values, constant32(b, lane), ""));
+    }
+    Value exchange = LLVMBuildAtomicCmpXchg(b, pointer, seen, LLVMBuildBitCast(b, running, bits, ""),
+                                            LLVMGetOrdering(update), LLVMAtomicOrderingMonotonic, false);
+    build_likely_branch(b, LLVMBuildExtractValue(b, exchange, 1, ""), done, attempt);
+    LLVMPositionBuilderAtEnd(b, done);
+    return build_concatenation(b, olds, w->width);
 }
 
 // For a local update whose index was just read from a contiguous run of a buffer, as in a histogram: that load.
@@ -80,7 +106,7 @@ static Value update_each(Widener *w, Value update) {
 Value widen_atomic(Widener *w, Value atomic) {
     WeftLaneOperation operation;
     if (is_uniform(shape(w, pointer_of(atomic))) && find_operation(atomic, &operation))
-        return update_once(w, atomic, operation);
+        return (is_integer(LLVMTypeOf(atomic)) ? update_once : update_real_once)(w, atomic, operation);
     Value old = update_each(w, atomic);
     if (!old || !LLVMIsAAtomicCmpXchgInst(atomic)) return old;
     Value swapped = LLVMBuildICmp(w->b, LLVMIntEQ, old, vector_of(w, operand(atomic, 1)), "");

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-typedef __int128 Wide;
-
 static Wide least(Wide a, Wide b) { return a < b ? a : b; }
 static Wide most(Wide a, Wide b) { return a > b ? a : b; }
 static Wide saturate(const ScalarType *type, Wide value) {
@@ -27,18 +25,6 @@ static Wide rotated(const ScalarType *type, Wide x, Wide y) {
     unsigned __int128 shifted = (unsigned __int128)low_bits(type, x) << (y & (type->bits - 1));
     return (Wide)(shifted | shifted >> type->bits);
 }
-
-// The result has the type of the arguments, or is converted to it.
-#define INTEGER(text, value)                                                                                           \
-    do {                                                                                                               \
-        uint64_t *wanted = add_expression(expressions, format_text("as_%s#(%s)", type->name, text));                   \
-        for (size_t i = 0; i < SAMPLES; i++) {                                                                         \
-            __attribute__((unused)) Wide x = integer_from_bits(type, sample_bits(type, 0, i)),                         \
-                                         y = integer_from_bits(type, sample_bits(type, 1, i)),                         \
-                                         z = integer_from_bits(type, sample_bits(type, 2, i));                         \
-            wanted[i] = integer_from_bits(type, value);                                                                \
-        }                                                                                                              \
-    } while (0)
 
 static void check_integers(const ScalarType *type, int size) {
     Expressions *expressions = begin_expressions(type, size);

@@ -5,10 +5,11 @@
 #define AS_ENABLED(name, ...) ",+" #name
 
 static FILE *preprocess_header(const char *standard) {
-    char *command =
-        format_text("echo | %s -target spir64 -x cl %s -cl-no-stdinc -include opencl-c.h -E -P -w "
-                    "-Xclang -cl-ext=-all%s '-D__attribute__(x)=' -",
-                    TEST_CLANG, standard, WEFT_LANGUAGE_EXTENSIONS(AS_ENABLED) WEFT_LANGUAGE_FEATURES(AS_ENABLED));
+    char *command = format_text("echo | %s -target spir64 -x cl %s -cl-no-stdinc -include opencl-c.h -E -P -w "
+                                "-Xclang -cl-ext=-all%s '-D__attribute__(x)=' -",
+                                TEST_CLANG, standard,
+                                WEFT_LANGUAGE_EXTENSIONS(AS_ENABLED) WEFT_EXTENSION_FEATURES(AS_ENABLED)
+                                    WEFT_LANGUAGE_FEATURES(AS_ENABLED));
     FILE *header = popen(command, "r"); // NOLINT(cert-env33-c,bugprone-command-processor): no outside text
     assert_non_null(header);
     free(command);
@@ -32,6 +33,8 @@ static bool write_caller(FILE *source, char *declaration, unsigned number) {
     if (!open || strstr(declaration, "typedef") || strstr(declaration, "...")) return false;
     // The header lets a mipmapped read_write image be sampled. The specification does not.
     if (strstr(declaration, "read_write") && strstr(declaration, "sampler_t")) return false;
+    // Nor may a block be written to an image that is only for reading.
+    if (strstr(declaration, "block_write") && strstr(declaration, "read_only")) return false;
     *open = '\0';
     const char *name = open;
     while (name[-1] != ' ' && name[-1] != '\n') name--;

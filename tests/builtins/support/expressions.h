@@ -41,3 +41,17 @@ uint64_t *add_expression(Expressions *expressions, char *text);
 
 // Runs the kernel, and frees the expressions.
 void check_expressions(Expressions *expressions);
+
+typedef __int128 Wide;
+
+// Adds to `expressions` of `type` one whose result has that type's size. `value` is C, in Wide x, y and z.
+#define INTEGER(text, value)                                                                                           \
+    do {                                                                                                               \
+        uint64_t *wanted = add_expression(expressions, format_text("as_%s#(%s)", type->name, text));                   \
+        for (size_t i = 0; i < SAMPLES; i++) {                                                                         \
+            __attribute__((unused)) Wide x = integer_from_bits(type, sample_bits(type, 0, i)),                         \
+                                         y = integer_from_bits(type, sample_bits(type, 1, i)),                         \
+                                         z = integer_from_bits(type, sample_bits(type, 2, i));                         \
+            wanted[i] = integer_from_bits(type, value);                                                                \
+        }                                                                                                              \
+    } while (0)

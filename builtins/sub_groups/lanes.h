@@ -1,0 +1,22 @@
+// A sub-group is one packet of lanes, so its functions are operations on a vector.
+#pragma once
+
+#include "builtins/overloads.h"
+#include "builtins/primitives.h"
+
+// F(type, carrier, ...), where the carrier is the type that the primitives take for the type.
+#define EACH_SIGNED_CARRIED(F, ...)                                                                                    \
+    F(char, uint, ##__VA_ARGS__) F(short, uint, ##__VA_ARGS__) F(int, uint, ##__VA_ARGS__) F(long, ulong, ##__VA_ARGS__)
+#define EACH_UNSIGNED_CARRIED(F, ...)                                                                                  \
+    F(uchar, uint, ##__VA_ARGS__)                                                                                      \
+    F(ushort, uint, ##__VA_ARGS__) F(uint, uint, ##__VA_ARGS__) F(ulong, ulong, ##__VA_ARGS__)
+#define EACH_INTEGER_CARRIED(F, ...) EACH_SIGNED_CARRIED(F, ##__VA_ARGS__) EACH_UNSIGNED_CARRIED(F, ##__VA_ARGS__)
+#define EACH_FLOAT_CARRIED(F, ...)                                                                                     \
+    F(half, float, ##__VA_ARGS__) F(float, float, ##__VA_ARGS__) F(double, double, ##__VA_ARGS__)
+
+// The types whose functions have a second name in cl_intel_subgroups_char and cl_intel_subgroups_short.
+#define EACH_NARROW(F, ...)                                                                                            \
+    F(char, ##__VA_ARGS__) F(uchar, ##__VA_ARGS__) F(short, ##__VA_ARGS__) F(ushort, ##__VA_ARGS__)
+
+// A cluster must be a power of two. Any other size is rounded down to one.
+static inline uint cluster_size(uint asked) { return min(1u << (31 - clz(asked)), __weft_lane_count()); }

@@ -1,0 +1,66 @@
+// Moving values between lanes. A lane's number counts modulo the size of a packet.
+#include "builtins/sub_groups/lanes.h"
+
+#define CARRY(type, carrier)                                                                                           \
+    OVERLOAD type sub_group_shuffle(type value, uint lane) { return __weft_shuffle_##carrier(value, lane); }
+EACH_INTEGER_CARRIED(CARRY)
+CARRY(float, float)
+CARRY(double, double)
+
+// As bits, which keeps a signalling NaN and needs no conversion.
+OVERLOAD half sub_group_shuffle(half value, uint lane) { return as_half(sub_group_shuffle(as_ushort(value), lane)); }
+
+#define FROM_LANE(s, lane) sub_group_shuffle(value.s, lane)
+#define SHUFFLE_VECTOR(n, type)                                                                                        \
+    static OVERLOAD type##n sub_group_shuffle(type##n value, uint lane) {                                              \
+        return (type##n)(COMPONENTS_##n(FROM_LANE, lane));                                                             \
+    }
+
+#define ALIAS(n, type, name)                                                                                           \
+    OVERLOAD type##n name(type##n value, uint lane) { return sub_group_shuffle(value, lane); }
+
+static uint rotated(int delta, uint cluster) {
+    uint within = cluster_size(cluster) - 1;
+    return (__weft_lane() & ~within) | ((__weft_lane() + delta) & within);
+}
+
+#define SHUFFLES(type)                                                                                                 \
+    EACH_VECTOR_SIZE(SHUFFLE_VECTOR, type)                                                                             \
+    EACH_SIZE(ALIAS, type, sub_group_broadcast)                                                                        \
+    EACH_SIZE(ALIAS, type, sub_group_non_uniform_broadcast)                                                            \
+    OVERLOAD type sub_group_shuffle_xor(type value, uint mask) {                                                       \
+        return sub_group_shuffle(value, __weft_lane() ^ mask);                                                         \
+    }                                                                                                                  \
+    OVERLOAD type sub_group_shuffle_up(type value, uint delta) {                                                       \
+        return sub_group_shuffle(value, __weft_lane() - delta);                                                        \
+    }                                                                                                                  \
+    OVERLOAD type sub_group_shuffle_down(type value, uint delta) {                                                     \
+        return sub_group_shuffle(value, __weft_lane() + delta);                                                        \
+    }                                                                                                                  \
+    OVERLOAD type sub_group_rotate(type value, int delta) { return sub_group_shuffle(value, __weft_lane() + delta); }  \
+    OVERLOAD type sub_group_clustered_rotate(type value, int delta, uint cluster) {                                    \
+        return sub_group_shuffle(value, rotated(delta, cluster));                                                      \
+    }
+EACH_TYPE(SHUFFLES)
+
+// cl_intel_subgroups shifts through two values. All lanes must take part in both shuffles.
+#define INTEL_SHUFFLES(n, type)                                                                                        \
+    ALIAS(n, type, intel_sub_group_shuffle)                                                                            \
+    static OVERLOAD type##n shuffle_either(type##n current, type##n beyond, uint lane) {                               \
+        type##n near = sub_group_shuffle(current, lane), far = sub_group_shuffle(beyond, lane);                        \
+        return lane < __weft_lane_count() ? near : far;                                                                \
+    }                                                                                                                  \
+    OVERLOAD type##n intel_sub_group_shuffle_xor(type##n value, uint mask) {                                           \
+        return sub_group_shuffle(value, __weft_lane() ^ mask);                                                         \
+    }                                                                                                                  \
+    OVERLOAD type##n intel_sub_group_shuffle_down(type##n current, type##n next, uint delta) {                         \
+        return shuffle_either(current, next, __weft_lane() + delta);                                                   \
+    }                                                                                                                  \
+    OVERLOAD type##n intel_sub_group_shuffle_up(type##n previous, type##n current, uint delta) {                       \
+        return shuffle_either(current, previous, __weft_lane() - delta);                                               \
+    }
+#define INTEL_SHUFFLES_OF_TYPE(type) EACH_SIZE(INTEL_SHUFFLES, type)
+EACH_TYPE(INTEL_SHUFFLES_OF_TYPE)
+
+#define INTEL_BROADCASTS(type) EACH_SIZE(ALIAS, type, intel_sub_group_broadcast)
+EACH_NARROW(INTEL_BROADCASTS)
