@@ -34,6 +34,10 @@ def images(name: str, program: str, options: str = "", quick_options: str = "") 
     return Suite(f"images_{name}", f"images/{program}", options, quick_options)
 
 
+def extension(name: str) -> Suite:
+    return Suite(name, f"extensions/{name}/test_{name}")
+
+
 def sampled_reads(name: str, options: str, shapes: tuple[str, ...] = ("1Darray", "2D", "2Darray", "3D")) -> Suite:
     return Suite(f"images_streams_{name}", f"images/{STREAMS}", f"read {options}", sub_tests=shapes)
 
@@ -96,6 +100,10 @@ SUITES = [
     plain("device_timer"),
     Suite("multiple_device_context", "multiple_device_context/test_multiples"),
     plain("SVM"),
+    extension("cl_ext_buffer_device_address"),
+    extension("cl_khr_command_buffer"),
+    Suite("cl_khr_command_buffer_mutable_dispatch",
+          "extensions/cl_khr_command_buffer/cl_khr_command_buffer_mutable_dispatch/test_cl_khr_mutable_dispatch"),
     plain("generic_address_space"),
     Suite("non_uniform_work_group", "non_uniform_work_group/test_non_uniform_work_group", drops_first_argument=True),
     plain("workgroups"),

@@ -6,6 +6,10 @@
 // Extensions of the API alone, for which Clang defines no macro.
 #define WEFT_PLATFORM_EXTENSIONS(X)                                                                                    \
     X(cl_khr_icd, 1, 0, 0, "Loading through an ICD loader")                                                            \
+    X(cl_khr_command_buffer, 0, 9, 8, "Commands that are recorded once and replayed")                                  \
+    X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5, "New arguments and sizes for a recorded kernel")                \
+    X(cl_intel_unified_shared_memory, 1, 2, 0, "Host, device and shared allocations, as plain pointers")               \
+    X(cl_ext_buffer_device_address, 1, 0, 2, "The address of a buffer, for kernels to follow")                         \
     X(cl_khr_extended_versioning, 1, 0, 0, "Versions as numbers, and extensions with their versions")                  \
     X(cl_khr_create_command_queue, 1, 0, 0, "Queue properties for OpenCL 1.2 programs")
 

@@ -91,10 +91,9 @@ struct WeftServices {
 // What a launch promises, so that the compiler can make better code for it.
 typedef enum WeftPromise {
     WEFT_PROMISE_SMALL_IDS = 1 << 0, // offset + size is at most 2^30 in each dimension
-    // No buffer or image is larger than 2^30 bytes, and no argument is a shared virtual pointer.
-    WEFT_PROMISE_SMALL_BUFFERS = 1 << 1,
-    // No two buffer or image arguments overlap, and none is a shared virtual pointer.
-    WEFT_PROMISE_DISJOINT_BUFFERS = 1 << 2,
+    // For these two, an argument that was set as an address stands for the allocation that it points into, anywhere.
+    WEFT_PROMISE_SMALL_BUFFERS = 1 << 1,    // no buffer or image argument is larger than 2^30 bytes
+    WEFT_PROMISE_DISJOINT_BUFFERS = 1 << 2, // no two of them overlap
     WEFT_PROMISE_NO_OFFSET = 1 << 3,
 } WeftPromise;
 

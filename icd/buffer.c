@@ -1,18 +1,20 @@
 // The entry points that create buffers and sub-buffers.
 #include "device/limits.h"
 #include "icd/memory_checks.h"
-#include "runtime/svm.h"
+#include "icd/properties.h"
 
 static cl_int create_buffer(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
                             void *host_pointer, cl_mem *buffer) {
     REQUIRE_HANDLE(context, OBJECT_CONTEXT);
-    TRY(check_memory_properties(context, properties));
-    MemorySource source = {context, flags, host_pointer, .has_property_list = properties};
+    MemorySource source = {context, flags, .host_pointer = host_pointer};
+    Property has_address = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, .allowed_bits = CL_TRUE};
+    TRY(read_properties(context, CL_INVALID_PROPERTY, properties, &has_address, 1, &source.properties));
+    source.has_device_address = has_address.value;
     TRY(check_source(&source, 0));
     TRY(check_allocation_size(context, size));
-    size_t shared_size = host_pointer ? svm_bytes_from(host_pointer) : 0;
+    size_t shared_size = host_pointer ? allocation_bytes_from(host_pointer) : 0;
     REQUIRE(!shared_size || size <= shared_size, context, CL_INVALID_BUFFER_SIZE,
-            "the size %zu exceeds the %zu bytes of the SVM allocation at the host pointer", size, shared_size);
+            "the size %zu exceeds the %zu bytes of the allocation at the host pointer", size, shared_size);
     return buffer_create(&source, size, buffer);
 }
 

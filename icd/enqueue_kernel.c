@@ -1,4 +1,6 @@
 // Entry points that enqueue kernels.
+#include "icd/enqueue_kernel.h"
+
 #include "device/limits.h"
 #include "device/tiles.h"
 #include "runtime/error.h"
@@ -6,12 +8,6 @@
 #include "runtime/memory.h"
 
 #include <inttypes.h>
-
-// The sizes as the application gives them. Any of the arrays may be NULL.
-typedef struct Range {
-    cl_uint dimensions;
-    const size_t *offset, *global_size, *group_size;
-} Range;
 
 static bool was_released(const Argument *argument) {
     cl_mem memory = argument->memory;
@@ -81,32 +77,48 @@ static cl_int check_group_size(cl_kernel kernel, const KernelDescription *descri
     return CL_SUCCESS;
 }
 
-static cl_int enqueue_range(const Enqueue *request, cl_kernel kernel, const Range *range) {
-    cl_command_queue queue = request->queue;
+static cl_int find_variants(cl_command_queue queue, cl_kernel kernel, Variants **variants) {
     REQUIRE_HANDLE(queue, OBJECT_QUEUE);
     REQUIRE_HANDLE(kernel, OBJECT_KERNEL);
     REQUIRE(kernel->object.context == queue->object.context, queue, CL_INVALID_CONTEXT,
             "the kernel belongs to another context");
-    Variants *variants = kernel_on_device(kernel, queue->device);
-    REQUIRE(variants, queue, CL_INVALID_PROGRAM_EXECUTABLE, "the program was not built for the queue's device");
-    const KernelDescription *description = variants->description;
-    TRY(check_arguments(kernel, description));
+    *variants = kernel_on_device(kernel, queue->device);
+    REQUIRE(*variants, queue, CL_INVALID_PROGRAM_EXECUTABLE, "the program was not built for the queue's device");
+    return CL_SUCCESS;
+}
 
-    WeftLaunch grid = {0};
+static cl_int plan_grid(cl_command_queue queue, cl_kernel kernel, const KernelDescription *description,
+                        const Range *range, WeftLaunch *grid) {
+    *grid = (WeftLaunch){0};
     uint64_t items;
-    TRY(read_grid(kernel, range, &grid, &items));
+    TRY(read_grid(kernel, range, grid, &items));
     // Programs that round a local size down to an empty grid expect it to do nothing.
-    if (!items) return enqueue_command(request, &empty_command, NULL, 0, NULL, NULL);
-    if (range->group_size || description->required_group_size[0]) {
-        for (cl_uint d = 0; d < 3; d++) {
-            uint64_t given = range->group_size && d < range->dimensions ? range->group_size[d] : 1;
-            grid.group_size[d] = range->group_size ? given : description->required_group_size[d];
-        }
-        TRY(check_group_size(kernel, description, &grid));
-    } else {
-        choose_group_size(&grid, kernel_group_limit(description), pool_thread_count(queue->pool));
+    if (!items) return CL_SUCCESS;
+    if (!range->group_size && !description->required_group_size[0]) {
+        choose_group_size(grid, kernel_group_limit(description), pool_thread_count(queue->pool));
+        return CL_SUCCESS;
     }
-    TRY(check_resources(kernel, description));
+    for (cl_uint d = 0; d < 3; d++) {
+        uint64_t given = range->group_size && d < range->dimensions ? range->group_size[d] : 1;
+        grid->group_size[d] = range->group_size ? given : description->required_group_size[d];
+    }
+    return check_group_size(kernel, description, grid);
+}
+
+cl_int plan_launch(cl_command_queue queue, cl_kernel kernel, const Range *range, WeftLaunch *grid) {
+    Variants *variants = NULL;
+    TRY(find_variants(queue, kernel, &variants));
+    return plan_grid(queue, kernel, variants->description, range, grid);
+}
+
+static cl_int enqueue_range(const Enqueue *request, cl_kernel kernel, const Range *range) {
+    Variants *variants = NULL;
+    WeftLaunch grid;
+    TRY(find_variants(request->queue, kernel, &variants));
+    TRY(check_arguments(kernel, variants->description));
+    TRY(plan_grid(request->queue, kernel, variants->description, range, &grid));
+    if (!grid.group_size[0]) return enqueue_command(request, &empty_command, NULL, 0, NULL, NULL);
+    TRY(check_resources(kernel, variants->description));
     return enqueue_kernel(request, kernel, variants, &grid);
 }
 

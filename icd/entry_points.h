@@ -121,6 +121,38 @@
 
 // Found by name, through clGetExtensionFunctionAddressForPlatform.
 #define EXTENSION_ENTRY_POINTS(X)               \
+    X(clCreateCommandBufferKHR)                 \
+    X(clRetainCommandBufferKHR)                 \
+    X(clReleaseCommandBufferKHR)                \
+    X(clFinalizeCommandBufferKHR)               \
+    X(clEnqueueCommandBufferKHR)                \
+    X(clGetCommandBufferInfoKHR)                \
+    X(clCommandBarrierWithWaitListKHR)          \
+    X(clCommandCopyBufferKHR)                   \
+    X(clCommandCopyBufferRectKHR)               \
+    X(clCommandCopyBufferToImageKHR)            \
+    X(clCommandCopyImageKHR)                    \
+    X(clCommandCopyImageToBufferKHR)            \
+    X(clCommandFillBufferKHR)                   \
+    X(clCommandFillImageKHR)                    \
+    X(clCommandNDRangeKernelKHR)                \
+    X(clCommandSVMMemcpyKHR)                    \
+    X(clCommandSVMMemFillKHR)                   \
+    X(clUpdateMutableCommandsKHR)               \
+    X(clGetMutableCommandInfoKHR)               \
+    X(clHostMemAllocINTEL)                      \
+    X(clDeviceMemAllocINTEL)                    \
+    X(clSharedMemAllocINTEL)                    \
+    X(clMemFreeINTEL)                           \
+    X(clMemBlockingFreeINTEL)                   \
+    X(clGetMemAllocInfoINTEL)                   \
+    X(clSetKernelArgMemPointerINTEL)            \
+    X(clEnqueueMemFillINTEL)                    \
+    X(clEnqueueMemsetINTEL)                     \
+    X(clEnqueueMemcpyINTEL)                     \
+    X(clEnqueueMigrateMemINTEL)                 \
+    X(clEnqueueMemAdviseINTEL)                  \
+    X(clSetKernelArgDevicePointerEXT)           \
     X(clIcdGetPlatformIDsKHR)
 
 // Found in the same way: X(name, function) for a name that stands for another function.

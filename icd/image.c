@@ -5,6 +5,7 @@
 #include "device/pixel.h"
 #include "icd/info.h"
 #include "icd/memory_checks.h"
+#include "icd/properties.h"
 
 typedef struct ImageRequest {
     cl_context context;
@@ -141,14 +142,14 @@ static cl_int check_view_of_buffer(cl_mem buffer, const ImageRequest *request, s
 static cl_int create_checked_image(const ImageRequest *request, cl_mem *image) {
     cl_context context = request->context;
     REQUIRE_HANDLE(context, OBJECT_CONTEXT);
-    TRY(check_memory_properties(context, request->properties));
+    PropertyList properties;
+    TRY(read_properties(context, CL_INVALID_PROPERTY, request->properties, NULL, 0, &properties));
     TRY(check_format(context, request->format));
     TRY(check_description(context, request->description));
     cl_image_format format = *request->format;
     cl_mem_object_type type = request->description->image_type;
     cl_mem parent = request->description->mem_object;
-    MemorySource source = {context, request->flags, request->host_pointer, parent,
-                           .has_property_list = request->properties};
+    MemorySource source = {context, request->flags, request->host_pointer, parent, .properties = properties};
     TRY(check_source(&source, CL_MEM_KERNEL_READ_AND_WRITE));
 
     WeftImage layout = {.format = WEFT_IMAGE_FORMAT(format.image_channel_order, format.image_channel_data_type)};

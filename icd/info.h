@@ -27,3 +27,6 @@ static inline cl_int info_size(const InfoSink *sink, size_t value) { return info
 static inline cl_int info_pointer(const InfoSink *sink, const void *value) {
     return info_bytes(sink, (const void *)&value, sizeof value);
 }
+static inline cl_int info_properties(const InfoSink *sink, const PropertyList *list) {
+    return info_bytes(sink, list->entries, list->length * sizeof *list->entries);
+}

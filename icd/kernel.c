@@ -5,7 +5,6 @@
 #include "runtime/image.h"
 #include "runtime/memory.h"
 #include "runtime/sampler.h"
-#include "runtime/svm.h"
 
 #include <string.h>
 
@@ -112,8 +111,7 @@ static cl_int set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer) {
     REQUIRE(object_is(buffer, OBJECT_MEMORY) && memory_is_buffer(buffer), kernel, CL_INVALID_MEM_OBJECT,
             "argument %u of %s takes a buffer", index, kernel->description->name);
     TRY(check_context(kernel, index, &buffer->object));
-    bool is_shared = buffer->flags & CL_MEM_USE_HOST_PTR && svm_bytes_from(buffer->bytes);
-    return store(kernel, index, &buffer->bytes, (Argument){.memory = buffer, .is_shared_pointer = is_shared});
+    return store(kernel, index, &buffer->bytes, (Argument){.memory = buffer});
 }
 
 static cl_mem_object_type image_type_named(const char *name) {
@@ -192,24 +190,36 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void 
     ArgumentKind kind = kernel->description->arguments[arg_index].kind;
     REQUIRE(kind == ARGUMENT_GLOBAL || kind == ARGUMENT_CONSTANT, kernel, CL_INVALID_ARG_VALUE,
             "argument %u of %s is no pointer to global or constant memory", arg_index, kernel->description->name);
-    return store(kernel, arg_index, &arg_value, (Argument){.is_shared_pointer = arg_value != NULL});
+    return store(kernel, arg_index, &arg_value, (Argument){.pointer = arg_value});
 }
+
+// Each lets a kernel use memory that is not among its arguments, by a list of addresses or by a cl_bool.
+static const struct {
+    cl_kernel_exec_info name;
+    bool is_list;
+} indirect_accesses[] = {
+    {CL_KERNEL_EXEC_INFO_SVM_PTRS, true},
+    {CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, false},
+    {CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT, true},
+    {CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, true},
+    {CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, false},
+    {CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, false},
+    {CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL, false},
+};
 
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
                            const void *param_value) {
     ENTER();
     REQUIRE_HANDLE(kernel, OBJECT_KERNEL);
     REQUIRE(param_value || !param_value_size, kernel, CL_INVALID_VALUE, "param_value is NULL");
-    switch (param_name) {
-    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
-        REQUIRE(param_value_size % sizeof(void *) == 0, kernel, CL_INVALID_VALUE, "%zu bytes are no list of pointers",
-                param_value_size);
-        kernel->follows_listed_pointers = param_value_size > 0;
-        return CL_SUCCESS;
-    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
-        REQUIRE(param_value_size == sizeof(cl_bool), kernel, CL_INVALID_VALUE, "the value is no cl_bool");
-        kernel->follows_system_pointers = *(const cl_bool *)param_value;
-        return CL_SUCCESS;
-    default: return FAIL(kernel, CL_INVALID_VALUE, "%#x is no kind of execution information", param_name);
-    }
+    size_t way = 0;
+    while (way < COUNT_OF(indirect_accesses) && indirect_accesses[way].name != param_name) way++;
+    REQUIRE(way < COUNT_OF(indirect_accesses), kernel, CL_INVALID_VALUE, "%#x is no kind of execution information",
+            param_name);
+    bool is_list = indirect_accesses[way].is_list;
+    REQUIRE(is_list ? param_value_size % sizeof(void *) == 0 : param_value_size == sizeof(cl_bool), kernel,
+            CL_INVALID_VALUE, "%zu bytes are no %s", param_value_size, is_list ? "list of pointers" : "cl_bool");
+    unsigned is_allowed = is_list ? param_value_size > 0 : *(const cl_bool *)param_value != CL_FALSE;
+    kernel->indirect_accesses = (kernel->indirect_accesses & ~(1u << way)) | is_allowed << way;
+    return CL_SUCCESS;
 }

@@ -1,8 +1,8 @@
 // The entry points that take a buffer and an image alike.
+#include "icd/device_address.h"
 #include "icd/info.h"
 #include "icd/memory_checks.h"
 #include "runtime/mapping.h"
-#include "runtime/svm.h"
 
 cl_int clRetainMemObject(cl_mem memobj) {
     ENTER();
@@ -32,7 +32,6 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info name, size_t size, void *va
     ENTER();
     REQUIRE_HANDLE(memobj, OBJECT_MEMORY);
     const InfoSink *sink = &(InfoSink){memobj, size, value, size_ret};
-    static const cl_mem_properties empty_list[] = {0};
     switch (name) {
     case CL_MEM_TYPE: return info_uint(sink, memobj->type);
     case CL_MEM_FLAGS: return info_ulong(sink, memobj->flags);
@@ -44,8 +43,10 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info name, size_t size, void *va
     case CL_MEM_ASSOCIATED_MEMOBJECT: return info_pointer(sink, memobj->parent);
     case CL_MEM_OFFSET: return info_size(sink, is_sub_buffer(memobj) ? memobj->bytes - memobj->parent->bytes : 0);
     case CL_MEM_USES_SVM_POINTER:
-        return info_bool(sink, memory_is_buffer(memobj) && svm_bytes_from(host_pointer_of(memobj)));
-    case CL_MEM_PROPERTIES: return info_bytes(sink, empty_list, memobj->has_property_list ? sizeof empty_list : 0);
+        return info_bool(sink, memory_is_buffer(memobj) &&
+                                   allocation_around((uintptr_t)host_pointer_of(memobj)).kind == ALLOCATION_SVM);
+    case CL_MEM_PROPERTIES: return info_properties(sink, &memobj->properties);
+    case CL_MEM_DEVICE_ADDRESS_EXT: return answer_device_address(sink, memobj);
     default: return info_unknown(sink, name);
     }
 }

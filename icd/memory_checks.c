@@ -63,11 +63,6 @@ cl_int check_source(const MemorySource *source, cl_mem_flags allowed_besides) {
     return CL_SUCCESS;
 }
 
-cl_int check_memory_properties(cl_context context, const cl_mem_properties *properties) {
-    REQUIRE(!properties || !*properties, context, CL_INVALID_PROPERTY, "%#lx is no supported property", *properties);
-    return CL_SUCCESS;
-}
-
 cl_int check_allocation_size(cl_context context, size_t size) {
     size_t largest = device_limits()->allocation_size;
     REQUIRE(size && size <= largest, context, CL_INVALID_BUFFER_SIZE,
@@ -114,6 +109,14 @@ cl_int locate_host_range(cl_command_queue queue, const void *pointer, size_t siz
     return CL_SUCCESS;
 }
 
+cl_int locate_shared(cl_command_queue queue, const void *pointer, size_t size, Place *place) {
+    TRY(locate_host_range(queue, pointer, size, place));
+    size_t room = allocation_bytes_from(pointer);
+    REQUIRE(!room || size <= room, queue, CL_INVALID_VALUE, "%zu bytes at %p exceed the %zu left in that allocation",
+            size, pointer, room);
+    return CL_SUCCESS;
+}
+
 static size_t offset_of(size_t x, size_t y, size_t z, size_t row_pitch, size_t slice_pitch) {
     return saturating_sum(x, saturating_sum(saturating_product(y, row_pitch), saturating_product(z, slice_pitch)));
 }
@@ -154,6 +157,24 @@ cl_int checked_copy(const Enqueue *request, Place to, Place from) {
     REQUIRE(!blocks_overlap(&to.block, &from.block), request->queue, CL_MEM_COPY_OVERLAP,
             "the source and the destination overlap");
     return enqueue_copy(request, to, from);
+}
+
+cl_int checked_shared_copy(const Enqueue *request, void *target, const void *source, size_t size) {
+    Place to, from;
+    REQUIRE_HANDLE(request->queue, OBJECT_QUEUE);
+    TRY(locate_shared(request->queue, target, size, &to));
+    TRY(locate_shared(request->queue, source, size, &from));
+    return checked_copy(request, to, from);
+}
+
+cl_int checked_shared_fill(const Enqueue *request, void *target, const void *pattern, size_t pattern_size,
+                           size_t size) {
+    Place to;
+    Pattern copy;
+    REQUIRE_HANDLE(request->queue, OBJECT_QUEUE);
+    TRY(locate_shared(request->queue, target, size, &to));
+    TRY(read_pattern(request->queue, pattern, pattern_size, to, &copy));
+    return enqueue_fill(request, to, &copy);
 }
 
 cl_int checked_read(const Enqueue *request, Place host, Place object) {

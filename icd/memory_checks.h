@@ -17,7 +17,6 @@ cl_int check_operand(cl_command_queue queue, cl_mem memory, MemoryKind kind);
 cl_int check_memory_flags(cl_context context, cl_mem_flags flags, cl_mem_flags allowed);
 // A new object's flags against its host pointer and its parent, which is valid or NULL.
 cl_int check_source(const MemorySource *source, cl_mem_flags allowed_besides);
-cl_int check_memory_properties(cl_context context, const cl_mem_properties *properties);
 cl_int check_allocation_size(cl_context context, size_t size);
 
 cl_int check_map_flags(cl_command_queue queue, cl_map_flags flags);
@@ -26,6 +25,8 @@ cl_int check_migration_flags(cl_command_queue queue, cl_mem_migration_flags flag
 // Each of these checks its arguments and, if they are good, describes them in its last parameter.
 cl_int locate_range(cl_mem buffer, size_t offset, size_t size, Place *place);
 cl_int locate_host_range(cl_command_queue queue, const void *pointer, size_t size, Place *place);
+// A range may be anywhere, but one that begins in a listed allocation must end there too.
+cl_int locate_shared(cl_command_queue queue, const void *pointer, size_t size, Place *place);
 // A rectangle in the `size` bytes at `base`, as clEnqueueCopyBufferRect describes one. A pitch of zero means no gaps.
 cl_int locate_rectangle(cl_command_queue queue, const void *base, size_t size, const size_t *origin,
                         const size_t *region, size_t row_pitch, size_t slice_pitch, Block *block);
@@ -42,3 +43,6 @@ cl_int checked_copy(const Enqueue *request, Place to, Place from);
 cl_int checked_read(const Enqueue *request, Place host, Place object);
 cl_int checked_write(const Enqueue *request, Place host, Place object);
 cl_int checked_map(const Enqueue *request, Place place, cl_map_flags flags, void **pointer);
+// These check the queue too.
+cl_int checked_shared_copy(const Enqueue *request, void *target, const void *source, size_t size);
+cl_int checked_shared_fill(const Enqueue *request, void *target, const void *pattern, size_t pattern_size, size_t size);

@@ -12,7 +12,7 @@ static cl_int allocate_shared(cl_context context, cl_svm_mem_flags flags, size_t
     TRY(check_allocation_size(context, size));
     REQUIRE(has_at_most_one_bit(alignment), context, CL_INVALID_VALUE, "the alignment %u is no power of two",
             alignment);
-    return svm_allocate(context, size, alignment, pointer);
+    return svm_allocate((Allocation){ALLOCATION_SVM, {0, size}, context, .flags = flags}, alignment, pointer);
 }
 
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
@@ -25,18 +25,9 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
 void clSVMFree(cl_context context, void *pointer) {
     ENTER();
     if (object_is(context, OBJECT_CONTEXT))
-        svm_free(context, pointer);
+        svm_free(context, ALLOCATION_SVM, pointer);
     else
         report_bad_handle(context, OBJECT_CONTEXT);
-}
-
-// A range may be anywhere, but one that begins in an SVM allocation must end there too.
-static cl_int locate_shared(cl_command_queue queue, const void *pointer, size_t size, Place *place) {
-    TRY(locate_host_range(queue, pointer, size, place));
-    size_t room = svm_bytes_from(pointer);
-    REQUIRE(!room || size <= room, queue, CL_INVALID_VALUE,
-            "%zu bytes at %p exceed the %zu left in that SVM allocation", size, pointer, room);
-    return CL_SUCCESS;
 }
 
 cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *svm_pointers[],
@@ -53,24 +44,15 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *dst_ptr, const void *src_ptr, size_t size,
                           cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     ENTER();
-    Place to, from;
-    REQUIRE_HANDLE(queue, OBJECT_QUEUE);
-    TRY(locate_shared(queue, dst_ptr, size, &to));
-    TRY(locate_shared(queue, src_ptr, size, &from));
     Enqueue request = {queue, CL_COMMAND_SVM_MEMCPY, blocking, num_events, wait_list, event};
-    return checked_copy(&request, to, from);
+    return checked_shared_copy(&request, dst_ptr, src_ptr, size);
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *svm_ptr, const void *pattern, size_t pattern_size, size_t size,
                            cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     ENTER();
-    Place to;
-    Pattern copy;
-    REQUIRE_HANDLE(queue, OBJECT_QUEUE);
-    TRY(locate_shared(queue, svm_ptr, size, &to));
-    TRY(read_pattern(queue, pattern, pattern_size, to, &copy));
     Enqueue request = {queue, CL_COMMAND_SVM_MEMFILL, false, num_events, wait_list, event};
-    return enqueue_fill(&request, to, &copy);
+    return checked_shared_fill(&request, svm_ptr, pattern, pattern_size, size);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *svm_ptr, size_t size,
@@ -101,7 +83,7 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint num_svm_pointers, 
     REQUIRE(num_svm_pointers && svm_pointers, queue, CL_INVALID_VALUE, "the list of pointers is empty");
     TRY(check_migration_flags(queue, flags));
     for (cl_uint i = 0; i < num_svm_pointers; i++)
-        REQUIRE(!sizes || sizes[i] <= svm_bytes_from(svm_pointers[i]), queue, CL_INVALID_VALUE,
+        REQUIRE(!sizes || sizes[i] <= allocation_bytes_from(svm_pointers[i]), queue, CL_INVALID_VALUE,
                 "%zu bytes at %p do not lie within one allocation of clSVMAlloc", sizes[i], svm_pointers[i]);
     Enqueue request = {queue, CL_COMMAND_SVM_MIGRATE_MEM, false, num_events, wait_list, event};
     return enqueue_migration(&request, 0, NULL);

@@ -2,7 +2,6 @@
 #include "runtime/checked_launch.h"
 
 #include "runtime/memory.h"
-#include "runtime/svm.h"
 
 #include <string.h>
 
@@ -25,12 +24,18 @@ static CheckedArgument describe_argument(const ArgumentDescription *description,
     return (CheckedArgument){CHECKED_BUFFER, {start, buffer->size}, is_constant || buffer->flags & CL_MEM_READ_ONLY};
 }
 
+static CheckedAllocation find_allocation(uintptr_t address) {
+    Allocation found = allocation_around(address);
+    bool is_buffer = found.kind == ALLOCATION_BUFFER;
+    return (CheckedAllocation){found.range, is_buffer, is_buffer && found.flags & CL_MEM_READ_ONLY};
+}
+
 const CheckedLaunch *describe_checked_launch(void *room, cl_kernel kernel, const KernelDescription *description,
                                              const unsigned char *block) {
     CheckedLaunch *launch = room;
     CheckedArgument *arguments = (CheckedArgument *)(launch + 1);
     for (size_t i = 0; i < description->argument_count; i++)
         arguments[i] = describe_argument(&description->arguments[i], &kernel->arguments[i], block);
-    *launch = (CheckedLaunch){description->name, arguments, svm_allocation_around};
+    *launch = (CheckedLaunch){description->name, arguments, find_allocation};
     return launch;
 }

@@ -52,22 +52,35 @@ void command_hold(Command *command, void *object) {
 
 // A kernel traces itself, under its own name.
 static const char *traced_name(cl_command_type type) {
-#define NAME(type) [CL_COMMAND_##type - CL_COMMAND_NDRANGE_KERNEL] = #type
-    static const char *const names[] = {
-        NAME(NATIVE_KERNEL),        NAME(READ_BUFFER),
-        NAME(WRITE_BUFFER),         NAME(COPY_BUFFER),
-        NAME(FILL_BUFFER),          NAME(READ_BUFFER_RECT),
-        NAME(WRITE_BUFFER_RECT),    NAME(COPY_BUFFER_RECT),
-        NAME(READ_IMAGE),           NAME(WRITE_IMAGE),
-        NAME(COPY_IMAGE),           NAME(FILL_IMAGE),
-        NAME(COPY_IMAGE_TO_BUFFER), NAME(COPY_BUFFER_TO_IMAGE),
-        NAME(MAP_BUFFER),           NAME(MAP_IMAGE),
-        NAME(UNMAP_MEM_OBJECT),     NAME(SVM_FREE),
-        NAME(SVM_MEMCPY),           NAME(SVM_MEMFILL),
-    };
+#define NAME(type)                                                                                                     \
+    case CL_COMMAND_##type: return #type
+    switch (type) {
+        NAME(NATIVE_KERNEL);
+        NAME(READ_BUFFER);
+        NAME(WRITE_BUFFER);
+        NAME(COPY_BUFFER);
+        NAME(FILL_BUFFER);
+        NAME(READ_BUFFER_RECT);
+        NAME(WRITE_BUFFER_RECT);
+        NAME(COPY_BUFFER_RECT);
+        NAME(READ_IMAGE);
+        NAME(WRITE_IMAGE);
+        NAME(COPY_IMAGE);
+        NAME(FILL_IMAGE);
+        NAME(COPY_IMAGE_TO_BUFFER);
+        NAME(COPY_BUFFER_TO_IMAGE);
+        NAME(MAP_BUFFER);
+        NAME(MAP_IMAGE);
+        NAME(UNMAP_MEM_OBJECT);
+        NAME(SVM_FREE);
+        NAME(SVM_MEMCPY);
+        NAME(SVM_MEMFILL);
+        NAME(MEMCPY_INTEL);
+        NAME(MEMFILL_INTEL);
+        NAME(COMMAND_BUFFER_KHR);
+    default: return NULL;
+    }
 #undef NAME
-    size_t index = type - CL_COMMAND_NDRANGE_KERNEL;
-    return index < COUNT_OF(names) ? names[index] : NULL;
 }
 
 typedef struct Call {
@@ -110,7 +123,7 @@ static cl_int wait_for(Command *command) {
 cl_int command_submit(Command *command) {
     const Enqueue *request = command->request;
     command->request = NULL;
-    graph_add(command, request);
+    if (!command->queue->only_records) graph_add(command, request);
     cl_int result = request->blocking ? wait_for(command) : CL_SUCCESS;
     if (result == CL_SUCCESS && request->event)
         *request->event = command;

@@ -16,6 +16,7 @@ typedef struct Enqueue {
 typedef struct CommandClass {
     // Does the work, on a pool's thread or on a thread that waits for it; either way on a large stack of ours and in
     // the default floating-point mode. An error becomes the event's status. NULL if there is nothing to do.
+    // It leaves the payload as it is: other threads may read that, and a command buffer may run it on several at once.
     cl_int (*run)(void *payload, Pool *pool);
     // Frees what the payload owns. Called once, whether or not the command ran, before its holds are dropped. Or NULL.
     void (*dispose)(void *payload);

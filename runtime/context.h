@@ -16,6 +16,7 @@ struct _cl_context {
     ErrorCallback on_error;
     void *user_data;
     Farewell *farewells;
+    cl_command_queue queues; // not held; a list, under the object's lock
 };
 
 // Safe for any value of `device`.

@@ -11,9 +11,21 @@
 enum { REASON_SIZE = 1024 };
 
 _Thread_local const char *current_entry_point;
+static _Thread_local const char *delegating_entry_point;
 
-#define NAME(code) [-(code)] = #code
-static const char *const code_names[] = {
+void begin_delegation(void) { delegating_entry_point = current_entry_point; }
+
+cl_int end_delegation(cl_int result) {
+    current_entry_point = delegating_entry_point;
+    delegating_entry_point = NULL;
+    return result;
+}
+
+#define NAME(code) {code, #code}
+static const struct {
+    cl_int code;
+    const char *name;
+} code_names[] = {
     NAME(CL_DEVICE_NOT_FOUND),
     NAME(CL_DEVICE_NOT_AVAILABLE),
     NAME(CL_COMPILER_NOT_AVAILABLE),
@@ -76,6 +88,10 @@ static const char *const code_names[] = {
     NAME(CL_INVALID_DEVICE_QUEUE),
     NAME(CL_INVALID_SPEC_ID),
     NAME(CL_MAX_SIZE_RESTRICTION_EXCEEDED),
+    NAME(CL_INVALID_COMMAND_BUFFER_KHR),
+    NAME(CL_INVALID_SYNC_POINT_WAIT_LIST_KHR),
+    NAME(CL_INCOMPATIBLE_COMMAND_QUEUE_KHR),
+    NAME(CL_INVALID_MUTABLE_COMMAND_KHR),
 };
 #undef NAME
 
@@ -84,18 +100,25 @@ static const struct {
     cl_int code;
     const char *noun;
 } handle_kinds[] = {
-    {CL_INVALID_PLATFORM, "platform"}, {CL_INVALID_DEVICE, "device"},
-    {CL_INVALID_CONTEXT, "context"},   {CL_INVALID_COMMAND_QUEUE, "command queue"},
-    {CL_INVALID_EVENT, "event"},       {CL_INVALID_MEM_OBJECT, "memory object"},
-    {CL_INVALID_SAMPLER, "sampler"},   {CL_INVALID_PROGRAM, "program"},
+    {CL_INVALID_PLATFORM, "platform"},
+    {CL_INVALID_DEVICE, "device"},
+    {CL_INVALID_CONTEXT, "context"},
+    {CL_INVALID_COMMAND_QUEUE, "command queue"},
+    {CL_INVALID_EVENT, "event"},
+    {CL_INVALID_MEM_OBJECT, "memory object"},
+    {CL_INVALID_SAMPLER, "sampler"},
+    {CL_INVALID_PROGRAM, "program"},
     {CL_INVALID_KERNEL, "kernel"},
+    {CL_INVALID_COMMAND_BUFFER_KHR, "command buffer"},
+    {CL_INVALID_MUTABLE_COMMAND_KHR, "mutable command"},
 };
 
 _Static_assert(COUNT_OF(handle_kinds) == OBJECT_TYPE_END - OBJECT_PLATFORM, "each type of object has a row");
 
 static const char *code_name(cl_int code) {
-    size_t index = -(size_t)code;
-    return index < COUNT_OF(code_names) && code_names[index] ? code_names[index] : "error";
+    for (size_t i = 0; i < COUNT_OF(code_names); i++)
+        if (code_names[i].code == code) return code_names[i].name;
+    return "error";
 }
 
 static const struct _cl_context *context_of(const Object *object) {
@@ -109,7 +132,7 @@ void report_error(const void *object, cl_int code, const char *reason, ...) {
     if (!has_callback && !log_enabled(LOG_ERRORS)) return;
 
     char text[REASON_SIZE];
-    const char *entry_point = current_entry_point;
+    const char *delegating = delegating_entry_point, *entry_point = delegating ? delegating : current_entry_point;
     int length = snprintf(text, sizeof text, "%s: %s: ", entry_point ? entry_point : "a command", code_name(code));
     va_list values;
     va_start(values, reason);
@@ -117,7 +140,9 @@ void report_error(const void *object, cl_int code, const char *reason, ...) {
     va_end(values);
 
     log_message(LOG_ERRORS, "%s", text);
+    delegating_entry_point = NULL; // the callback may call the driver
     if (has_callback) context->on_error(text, NULL, 0, context->user_data);
+    delegating_entry_point = delegating;
     current_entry_point = entry_point;
 }
 

@@ -8,6 +8,11 @@ extern _Thread_local const char *current_entry_point;
 // The first statement of every entry point, so that reasons can name it.
 #define ENTER() (current_entry_point = __func__)
 
+// Calls another entry point, whose reasons then name the present one.
+#define DELEGATE(call) (begin_delegation(), end_delegation(call))
+void begin_delegation(void);
+cl_int end_delegation(cl_int result);
+
 // `object` is any valid object of the context concerned, the context itself, or NULL. Hold no lock.
 __attribute__((cold, format(printf, 3, 4))) void report_error(const void *object, cl_int code, const char *reason, ...);
 __attribute__((cold)) void report_bad_handle(const void *handle, ObjectType type);

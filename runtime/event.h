@@ -32,6 +32,7 @@ struct _cl_event {
     Task task;
     atomic_uint obstacles; // what it still waits for
     atomic_bool is_doomed; // one of those failed
+    bool follows_pointers; // so that it may use memory whose address is not in its payload
     void **holds;
     size_t hold_count;
     Edge *edges;

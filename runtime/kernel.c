@@ -71,8 +71,7 @@ cl_int kernel_clone(cl_kernel kernel, cl_kernel *created) {
     cl_kernel clone = *created;
     memcpy(clone->arguments, kernel->arguments, description->argument_count * sizeof(Argument));
     memcpy(clone->argument_block, kernel->argument_block, description->argument_block_size);
-    clone->follows_listed_pointers = kernel->follows_listed_pointers;
-    clone->follows_system_pointers = kernel->follows_system_pointers;
+    clone->indirect_accesses = kernel->indirect_accesses;
     return CL_SUCCESS;
 }
 

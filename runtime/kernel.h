@@ -6,8 +6,8 @@
 // What the argument block does not say about an argument.
 typedef struct Argument {
     bool is_set;
-    bool is_shared_pointer; // through which the kernel may reach any memory
-    cl_mem memory;          // not held, as the specification has it
+    const void *pointer; // if it was set as an address and not as a buffer
+    cl_mem memory;       // not held, as the specification has it
     uint64_t memory_serial;
     size_t local_size;
 } Argument;
@@ -19,8 +19,7 @@ struct _cl_kernel {
     const KernelDescription *description; // its name and arguments are the same for all devices
     Argument *arguments;
     unsigned char *argument_block;
-    bool follows_listed_pointers; // CL_KERNEL_EXEC_INFO_SVM_PTRS
-    bool follows_system_pointers; // CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM
+    unsigned indirect_accesses; // a bit for each way in which clSetKernelExecInfo has let it follow pointers
 };
 
 cl_int kernel_create(cl_program program, const char *name, cl_kernel *created);

@@ -3,6 +3,7 @@
 
 #include "runtime/checked_launch.h"
 #include "runtime/error.h"
+#include "runtime/event.h"
 #include "runtime/memory.h"
 #include "runtime/promises.h"
 #include "runtime/trace.h"
@@ -22,7 +23,8 @@ static cl_int run_kernel(void *data, Pool *pool) {
     KernelPayload *payload = data;
     const char *name = payload->variants->description->name;
     uint64_t start = trace_begin();
-    bool had_memory = launch_run(&payload->launch, pool);
+    Launch launch = payload->launch;
+    bool had_memory = launch_run(&launch, pool);
     trace_end(start, "kernel", name);
     REQUIRE(had_memory, payload->context, CL_OUT_OF_RESOURCES, "there is no memory for the variables of kernel %s",
             name);
@@ -51,6 +53,7 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
     if (variants->is_checked) size += checked_launch_size(description);
     TRY(command_create(request, &kernel_command, size, 1 + description->argument_count, &command));
     KernelPayload *payload = command_payload(command);
+    command->follows_pointers = kernel->indirect_accesses;
     payload->variants = variants;
     payload->context = kernel->object.context;
 

@@ -12,6 +12,7 @@ static void destroy_memory(void *object) {
     for (Farewell farewell; farewell_take(&memory->farewells, &farewell);)
         ((MemoryDestructor)farewell.callback)(memory, farewell.user_data);
     deallocate(memory->levels);
+    if (memory->listing.allocation.kind) allocation_unlist(ALLOCATION_BUFFER, memory->bytes);
     storage_free(&memory->storage);
     object_drop(memory->parent);
 }
@@ -30,7 +31,7 @@ cl_int memory_create(const MemorySource *source, cl_mem_object_type type, size_t
     memory->type = type;
     memory->size = size;
     memory->flags = source->flags;
-    memory->has_property_list = source->has_property_list;
+    memory->properties = source->properties;
     if (source->parent) {
         memory->parent = object_hold(source->parent);
         memory->flags = inherit_flags(source->flags, source->parent->flags);
@@ -49,8 +50,16 @@ cl_int memory_create(const MemorySource *source, cl_mem_object_type type, size_t
 
 cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created) {
     TRY(memory_create(source, CL_MEM_OBJECT_BUFFER, size, created));
+    cl_mem buffer = *created;
     if (source->flags & CL_MEM_COPY_HOST_PTR)
-        copy_block(NULL, block_of_range((*created)->bytes, size), block_of_range(source->host_pointer, size));
+        copy_block(NULL, block_of_range(buffer->bytes, size), block_of_range(source->host_pointer, size));
+    buffer->has_device_address = source->parent ? source->parent->has_device_address : source->has_device_address;
+    // The application's own memory is not listed: its addresses may be used beyond the buffer.
+    if (buffer->has_device_address && buffer->storage.bytes) {
+        buffer->listing.allocation =
+            (Allocation){ALLOCATION_BUFFER, {(uintptr_t)buffer->bytes, size}, source->context, .flags = buffer->flags};
+        allocation_list(&buffer->listing);
+    }
     return CL_SUCCESS;
 }
 

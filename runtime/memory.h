@@ -3,6 +3,7 @@
 
 #include "device/kernel_abi.h"
 #include "device/storage.h"
+#include "runtime/allocation.h"
 #include "runtime/farewell.h"
 #include "runtime/object.h"
 
@@ -27,9 +28,11 @@ struct _cl_mem {
     size_t size;
     cl_mem parent; // held; what a sub-buffer or an image was made from
     Storage storage;
-    bool has_property_list; // no property exists, but an empty list is told apart from none
-    WeftImage image;        // its first level
-    WeftImage *levels;      // all of them, if the image was made with num_mip_levels
+    PropertyList properties;
+    bool has_device_address;
+    Listing listing;   // if it has one, in storage of its own
+    WeftImage image;   // its first level
+    WeftImage *levels; // all of them, if the image was made with num_mip_levels
 
     // Under the object's lock.
     Farewell *farewells;
@@ -43,7 +46,8 @@ typedef struct MemorySource {
     void *host_pointer;
     cl_mem parent;
     size_t offset; // in the parent
-    bool has_property_list;
+    PropertyList properties;
+    bool has_device_address;
 } MemorySource;
 
 // Leaves CL_MEM_COPY_HOST_PTR to the caller, who knows the layout.

@@ -37,6 +37,13 @@ void *object_hold(void *object) {
     return object;
 }
 
+bool object_try_hold(void *handle) {
+    Object *object = handle;
+    unsigned holds = atomic_load(&object->holds);
+    while (holds && !atomic_compare_exchange_weak(&object->holds, &holds, holds + 1)) continue;
+    return holds;
+}
+
 void object_drop(void *handle) {
     Object *object = handle;
     while (object && atomic_fetch_sub(&object->holds, 1) == 1) {

@@ -15,8 +15,13 @@ typedef enum ObjectType {
     OBJECT_SAMPLER,
     OBJECT_PROGRAM,
     OBJECT_KERNEL,
+    OBJECT_COMMAND_BUFFER,
+    OBJECT_MUTABLE_COMMAND,
     OBJECT_TYPE_END,
-    OBJECT_MODULE, // never handed to the application
+    // Never handed to the application.
+    OBJECT_MODULE,
+    OBJECT_SCRIPT,
+    OBJECT_STEP,
 } ObjectType;
 
 // The first member of each struct _cl_*. The functions below take a pointer to any of those.
@@ -28,6 +33,12 @@ typedef struct Object {
     cl_context context;     // held; NULL for a platform, a device or a context
     void (*destroy)(void *object);
 } Object;
+
+// An object's properties as they were given. The length counts the final zero, and is zero for a NULL list.
+typedef struct PropertyList {
+    cl_properties entries[5];
+    size_t length;
+} PropertyList;
 
 // The loader finds the entry points through this.
 extern const cl_icd_dispatch dispatch_table;
@@ -47,6 +58,8 @@ cl_uint object_reference_count(const void *object);
 // The driver's own references. Both accept NULL. object_hold returns its argument.
 void *object_hold(void *object);
 void object_drop(void *handle);
+// For an object in a list that does not hold it. False if it is being destroyed.
+bool object_try_hold(void *handle);
 
 // Guards a few instructions on an object's fields, also across fork. Objects share these locks: while holding one,
 // take no other and call no callback.

@@ -5,7 +5,11 @@
 
 #include <string.h>
 
-enum { SMALL = 1 << 30, BUFFER_PROMISES = WEFT_PROMISE_SMALL_BUFFERS | WEFT_PROMISE_DISJOINT_BUFFERS };
+enum {
+    SMALL = 1 << 30,
+    MOST_COMPARED = 64,
+    BUFFER_PROMISES = WEFT_PROMISE_SMALL_BUFFERS | WEFT_PROMISE_DISJOINT_BUFFERS
+};
 
 static WeftExtent extent_of(uint64_t size) {
     if (size == 1) return WEFT_EXTENT_ONE;
@@ -25,25 +29,31 @@ static void describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool obs
     for (int d = 0; fixes_groups && d < 3; d++) variant->group_size[d] = (uint32_t)grid->group_size[d];
 }
 
-static bool overlap(cl_mem a, cl_mem b) {
-    uintptr_t first = (uintptr_t)a->bytes, second = (uintptr_t)b->bytes;
-    return first < second + b->size && second < first + a->size;
+// Whatever lies in none of our allocations may be a part of anything.
+static AddressRange reach_of(const Argument *argument) {
+    if (argument->memory) return (AddressRange){(uintptr_t)argument->memory->bytes, argument->memory->size};
+    if (!argument->pointer) return (AddressRange){0};
+    AddressRange allocation = allocation_around((uintptr_t)argument->pointer).range;
+    return allocation.size ? allocation : (AddressRange){0, UINTPTR_MAX};
 }
 
 static uint32_t buffer_promises(cl_kernel kernel, const Module *module) {
-    if (kernel->follows_listed_pointers || kernel->follows_system_pointers) return 0;
+    if (kernel->indirect_accesses) return 0;
     uint32_t promises = BUFFER_PROMISES;
     // A program-scope variable can keep a pointer to a buffer from one launch to the next.
     if (module->reply.variables_size) promises &= ~WEFT_PROMISE_DISJOINT_BUFFERS;
+    AddressRange reaches[MOST_COMPARED];
+    size_t count = 0;
     for (size_t i = 0; i < kernel->description->argument_count; i++) {
-        if (kernel->arguments[i].is_shared_pointer) return 0;
-        cl_mem memory = kernel->arguments[i].memory;
-        if (!memory) continue;
-        if (memory->size > SMALL) promises &= ~WEFT_PROMISE_SMALL_BUFFERS;
-        for (size_t j = 0; j < i && promises & WEFT_PROMISE_DISJOINT_BUFFERS; j++) {
-            cl_mem other = kernel->arguments[j].memory;
-            if (other && overlap(memory, other)) promises &= ~WEFT_PROMISE_DISJOINT_BUFFERS;
-        }
+        AddressRange reach = reach_of(&kernel->arguments[i]);
+        if (!reach.size) continue;
+        if (reach.size == UINTPTR_MAX) return 0;
+        if (reach.size > SMALL) promises &= ~WEFT_PROMISE_SMALL_BUFFERS;
+        if (count == MOST_COMPARED) promises &= ~WEFT_PROMISE_DISJOINT_BUFFERS;
+        if (!(promises & WEFT_PROMISE_DISJOINT_BUFFERS)) continue;
+        for (size_t j = 0; j < count; j++)
+            if (ranges_overlap(reach, reaches[j])) promises &= ~WEFT_PROMISE_DISJOINT_BUFFERS;
+        reaches[count++] = reach;
     }
     return promises;
 }

@@ -6,6 +6,12 @@
 
 static void destroy_queue(void *object) {
     cl_command_queue queue = object;
+    cl_context context = queue->object.context;
+    object_lock(context);
+    cl_command_queue *link = &context->queues;
+    while (*link != queue) link = &(*link)->next_in_context;
+    *link = queue->next_in_context;
+    object_unlock(context);
     object_drop(queue->device);
 }
 
@@ -17,8 +23,21 @@ cl_int queue_create(cl_context context, cl_device_id device, cl_command_queue_pr
     made->device = object_hold(device);
     made->pool = pool;
     made->properties = properties;
+    object_lock(context);
+    made->next_in_context = context->queues;
+    context->queues = made;
+    object_unlock(context);
     *queue = made;
     return CL_SUCCESS;
+}
+
+cl_command_queue queue_visit_next(cl_context context, cl_command_queue queue) {
+    object_lock(context);
+    cl_command_queue next = queue ? queue->next_in_context : context->queues;
+    while (next && !object_try_hold(next)) next = next->next_in_context;
+    object_unlock(context);
+    object_drop(queue);
+    return next;
 }
 
 cl_int queue_check_usable(cl_command_queue queue) {

@@ -13,6 +13,8 @@ struct _cl_command_queue {
     cl_queue_properties property_list[3]; // as given, with the final zero
     size_t property_length;
     atomic_int unreported_failure; // of a command that ran; the next call that blocks returns it
+    bool only_records;             // for a command buffer: a command is made and handed out as its event, but not run
+    cl_command_queue next_in_context;
 
     // The unfinished commands, guarded by the object's lock.
     cl_event first, last;
@@ -22,6 +24,9 @@ struct _cl_command_queue {
 
 cl_int queue_create(cl_context context, cl_device_id device, cl_command_queue_properties properties,
                     cl_command_queue *queue);
+
+// Walks a context's queues, from NULL until it returns NULL. It holds the queue that it returns, and drops `queue`.
+cl_command_queue queue_visit_next(cl_context context, cl_command_queue queue);
 
 static inline bool queue_is_in_order(cl_command_queue queue) {
     return !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);

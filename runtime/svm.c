@@ -1,18 +1,18 @@
-// The process's SVM allocations, in a tree ordered by address.
+// Allocates and frees memory that has an address but no handle.
 #include "runtime/svm.h"
 
 #include "device/allocate.h"
 #include "device/storage.h"
 #include "runtime/error.h"
+#include "runtime/graph.h"
 
-#include <search.h>
+#include <string.h>
 
-typedef struct Allocation {
-    uintptr_t start;
-    size_t size;
+// Holds its context and its device.
+typedef struct SharedMemory {
+    Listing listing;
     Storage storage;
-    cl_context context; // held
-} Allocation;
+} SharedMemory;
 
 typedef struct FreeCommand {
     cl_command_queue queue;
@@ -22,70 +22,31 @@ typedef struct FreeCommand {
     void *pointers[];
 } FreeCommand;
 
-static void *allocations; // under the lock of its own address
-
-// Ranges that overlap compare equal, so a range of one byte finds the allocation around it.
-static int compare_ranges(const void *left, const void *right) {
-    const Allocation *a = left, *b = right;
-    if (a->start < b->start) return b->start - a->start >= a->size ? -1 : 0;
-    return a->start - b->start >= b->size;
-}
-
-static Allocation *find_around(const void *pointer) {
-    Allocation **found = tfind(&(Allocation){.start = (uintptr_t)pointer, .size = 1}, &allocations, compare_ranges);
-    return found ? *found : NULL;
-}
-
-static void destroy(Allocation *allocation) {
-    storage_free(&allocation->storage);
-    object_drop(allocation->context);
-    deallocate(allocation);
-}
-
-static bool record(Allocation *allocation) {
-    allocation->start = (uintptr_t)allocation->storage.bytes;
-    object_lock(&allocations);
-    bool recorded = tsearch(allocation, &allocations, compare_ranges);
-    object_unlock(&allocations);
-    return recorded;
-}
-
-cl_int svm_allocate(cl_context context, size_t size, size_t alignment, void **pointer) {
-    Allocation *allocation = allocate(sizeof *allocation);
-    if (!allocation) return OUT_OF_MEMORY(context);
-    *allocation = (Allocation){.size = size, .context = object_hold(context)};
-    if (!storage_allocate(&allocation->storage, size, alignment) || !record(allocation)) {
-        destroy(allocation);
-        return FAIL(context, CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate %zu bytes", size);
+cl_int svm_allocate(Allocation wanted, size_t alignment, void **pointer) {
+    SharedMemory *memory = allocate(sizeof *memory);
+    if (!memory || !storage_allocate(&memory->storage, wanted.range.size, alignment)) {
+        deallocate(memory);
+        return FAIL(wanted.context, CL_OUT_OF_HOST_MEMORY, "cannot allocate %zu bytes", wanted.range.size);
     }
-    *pointer = allocation->storage.bytes;
+    object_hold(wanted.context);
+    object_hold(wanted.device);
+    *pointer = memory->storage.bytes;
+    wanted.range.start = (uintptr_t)*pointer;
+    memory->listing.allocation = wanted;
+    allocation_list(&memory->listing);
     return CL_SUCCESS;
 }
 
-void svm_free(cl_context context, void *pointer) {
-    if (!pointer) return;
-    object_lock(&allocations);
-    Allocation *allocation = find_around(pointer);
-    bool is_start = allocation && allocation->storage.bytes == pointer;
-    if (is_start) tdelete(allocation, &allocations, compare_ranges);
-    object_unlock(&allocations);
-    if (is_start)
-        destroy(allocation);
-    else
-        report_error(context, CL_INVALID_VALUE, "%p did not come from clSVMAlloc, or is already freed", pointer);
-}
-
-AddressRange svm_allocation_around(uintptr_t address) {
-    object_lock(&allocations);
-    const Allocation *allocation = find_around((const void *)address);
-    AddressRange range = allocation ? (AddressRange){allocation->start, allocation->size} : (AddressRange){0};
-    object_unlock(&allocations);
-    return range;
-}
-
-size_t svm_bytes_from(const void *pointer) {
-    AddressRange range = svm_allocation_around((uintptr_t)pointer);
-    return range.size ? range.size - ((uintptr_t)pointer - range.start) : 0;
+cl_int svm_free(cl_context context, AllocationKind kind, void *pointer) {
+    if (!pointer) return CL_SUCCESS;
+    SharedMemory *memory = (SharedMemory *)allocation_unlist(kind, pointer);
+    REQUIRE(memory, context, CL_INVALID_VALUE, "%p did not come from %s, or is already freed", pointer,
+            kind == ALLOCATION_SVM ? "clSVMAlloc" : "cl{Host,Device,Shared}MemAllocINTEL");
+    storage_free(&memory->storage);
+    object_drop(memory->listing.allocation.device);
+    object_drop(memory->listing.allocation.context);
+    deallocate(memory);
+    return CL_SUCCESS;
 }
 
 static cl_int run_free(void *payload, Pool *pool) {
@@ -94,7 +55,8 @@ static cl_int run_free(void *payload, Pool *pool) {
     if (command->callback)
         command->callback(command->queue, command->count, command->pointers, command->user_data);
     else
-        for (cl_uint i = 0; i < command->count; i++) svm_free(command->queue->object.context, command->pointers[i]);
+        for (cl_uint i = 0; i < command->count; i++)
+            svm_free(command->queue->object.context, ALLOCATION_SVM, command->pointers[i]);
     return CL_SUCCESS;
 }
 
@@ -107,4 +69,36 @@ cl_int enqueue_svm_free(const Enqueue *request, cl_uint count, void *const *poin
     *payload = (FreeCommand){request->queue, callback, user_data, count};
     for (cl_uint i = 0; i < count; i++) payload->pointers[i] = pointers[i];
     return command_submit(command);
+}
+
+// Whatever its class, a command keeps the addresses that it was given in its payload. So, as a conservative garbage
+// collector does, take any word there for one. An address just past the end counts too.
+static bool may_use(const Command *command, AddressRange range) {
+    for (const unsigned char *word = command->payload; word < (const unsigned char *)command->edges;
+         word += sizeof(void *)) {
+        uintptr_t address;
+        memcpy(&address, word, sizeof address);
+        if (address - range.start <= range.size) return true;
+    }
+    return command->follows_pointers;
+}
+
+static Command *hold_last_user(cl_command_queue queue, uint64_t before_sequence, AddressRange range) {
+    object_lock(queue);
+    Command *user = queue->last;
+    while (user && (user->sequence >= before_sequence || !may_use(user, range))) user = user->earlier;
+    object_hold(user);
+    object_unlock(queue);
+    return user;
+}
+
+// Not for every command, since one that has nothing to do with the allocation may be waiting for the caller.
+void svm_wait_for_users(const Allocation *allocation) {
+    for (cl_command_queue queue = NULL; (queue = queue_visit_next(allocation->context, queue));) {
+        uint64_t before = UINT64_MAX;
+        for (Command *user; (user = hold_last_user(queue, before, allocation->range)); object_drop(user)) {
+            graph_wait(user);
+            before = user->sequence;
+        }
+    }
 }

@@ -10,6 +10,16 @@ typedef struct AddressRange {
     uint64_t size;
 } AddressRange;
 
+static inline bool ranges_overlap(AddressRange a, AddressRange b) {
+    return a.start < b.start + b.size && b.start < a.start + a.size;
+}
+
+// Memory that a kernel may reach by its address alone.
+typedef struct CheckedAllocation {
+    AddressRange range;
+    bool is_buffer, is_read_only;
+} CheckedAllocation;
+
 typedef enum CheckedKind { CHECKED_VALUE, CHECKED_BUFFER, CHECKED_POINTER, CHECKED_LOCAL, CHECKED_IMAGE } CheckedKind;
 
 typedef struct CheckedArgument {
@@ -22,8 +32,7 @@ typedef struct CheckedArgument {
 typedef struct CheckedLaunch {
     const char *kernel;
     const CheckedArgument *arguments;
-    // The allocation of shared virtual memory around an address, or an empty range.
-    AddressRange (*find_allocation)(uintptr_t address);
+    CheckedAllocation (*find_allocation)(uintptr_t address); // with an empty range if none is around it
 } CheckedLaunch;
 
 typedef struct Checker Checker;

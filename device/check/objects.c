@@ -15,9 +15,11 @@ static Object describe_argument(const Checker *checker, const CheckedArgument *a
         break;
     case CHECKED_POINTER:
         if (!argument->range.start) break;
-        object.role = "the shared allocation of argument";
-        object.range = checker->launch->find_allocation(argument->range.start);
-        object.is_known = object.range.size != 0;
+        CheckedAllocation allocation = checker->launch->find_allocation(argument->range.start);
+        object.role = allocation.is_buffer ? "the buffer of argument" : "the shared allocation of argument";
+        object.range = allocation.range;
+        object.is_known = allocation.range.size != 0;
+        object.is_read_only |= allocation.is_read_only;
         break;
     default: object.is_known = false;
     }
@@ -41,11 +43,10 @@ static Object describe_object(const Checker *checker, uint64_t number) {
     }
 }
 
-static bool overlap(AddressRange a, AddressRange b) { return a.start < b.start + b.size && b.start < a.start + a.size; }
-
 static bool may_be_written(const Checker *checker, AddressRange range) {
     for (uint64_t i = WEFT_FIRST_ARGUMENT; i < checker->tables->object_count; i++)
-        if (checker->tables->objects[i].kind == WEFT_OBJECT_ARGUMENT && overlap(checker->objects[i].range, range))
+        if (checker->tables->objects[i].kind == WEFT_OBJECT_ARGUMENT &&
+            ranges_overlap(checker->objects[i].range, range))
             return true;
     return false;
 }
@@ -75,13 +76,21 @@ static const Object *find_listed(const Checker *checker, uintptr_t address) {
     return found;
 }
 
+// An argument has a name, so it comes first. But a read-only one may be a sub-buffer of memory that can be written.
 static const Object *find_around(Checker *checker, uintptr_t address) {
     const Object *listed = find_listed(checker, address);
-    if (listed) return listed;
-    if (!range_holds(checker->allocation.range, address, 1))
-        checker->allocation = (Object){checker->launch->find_allocation(address), "a shared allocation",
-                                       .space = SPACE_GLOBAL, .is_known = true, .is_watched = true};
-    return checker->allocation.range.size ? &checker->allocation : NULL;
+    if (listed && !listed->is_read_only) return listed;
+    if (!range_holds(checker->allocation.range, address, 1)) {
+        CheckedAllocation found = checker->launch->find_allocation(address);
+        checker->allocation = (Object){found.range,
+                                       found.is_buffer ? "a buffer" : "a shared allocation",
+                                       .space = SPACE_GLOBAL,
+                                       .is_known = true,
+                                       .is_read_only = found.is_read_only,
+                                       .is_watched = true};
+    }
+    const Object *allocation = checker->allocation.range.size ? &checker->allocation : NULL;
+    return allocation && (!listed || !allocation->is_read_only) ? allocation : listed;
 }
 
 static bool is_mapped(Checker *checker, uintptr_t address) {
