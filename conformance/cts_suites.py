@@ -108,4 +108,5 @@ SUITES = [
     Suite("non_uniform_work_group", "non_uniform_work_group/test_non_uniform_work_group", drops_first_argument=True),
     plain("workgroups"),
     plain("subgroups"),
+    Suite("kernel_clock", "extensions/cl_khr_kernel_clock/test_cl_khr_kernel_clock"),
 ]

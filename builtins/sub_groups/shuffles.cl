@@ -1,14 +1,24 @@
 // Moving values between lanes. A lane's number counts modulo the size of a packet.
 #include "builtins/sub_groups/lanes.h"
 
-#define CARRY(type, carrier)                                                                                           \
-    OVERLOAD type sub_group_shuffle(type value, uint lane) { return __weft_shuffle_##carrier(value, lane); }
-EACH_INTEGER_CARRIED(CARRY)
-CARRY(float, float)
-CARRY(double, double)
+#define AS_WORD(type)                                                                                                  \
+    OVERLOAD type sub_group_shuffle(type value, uint lane) { return __weft_shuffle_uint(value, lane); }
+EACH_NARROW(AS_WORD)
+AS_WORD(int)
+AS_WORD(uint)
 
-// As bits, which keeps a signalling NaN and needs no conversion.
-OVERLOAD half sub_group_shuffle(half value, uint lane) { return as_half(sub_group_shuffle(as_ushort(value), lane)); }
+OVERLOAD ulong sub_group_shuffle(ulong value, uint lane) {
+    return upsample(__weft_shuffle_uint(value >> 32, lane), __weft_shuffle_uint(value, lane));
+}
+
+#define AS_BITS(type, bits)                                                                                            \
+    OVERLOAD type sub_group_shuffle(type value, uint lane) {                                                           \
+        return as_##type(sub_group_shuffle(as_##bits(value), lane));                                                   \
+    }
+AS_BITS(long, ulong)
+AS_BITS(half, ushort)
+AS_BITS(float, uint)
+AS_BITS(double, ulong)
 
 #define FROM_LANE(s, lane) sub_group_shuffle(value.s, lane)
 #define SHUFFLE_VECTOR(n, type)                                                                                        \

@@ -76,13 +76,34 @@ Value scan_lanes(Widener *w, WeftLaneOperation operation, Value vector) {
     return vector;
 }
 
-// The back end makes one permutation of the varying form.
+// Each register of the result is a choice among permutations of all registers of the source.
+static Value permute_registers(Widener *w, Value vector, Value lanes) {
+    Builder b = w->b;
+    unsigned length = w->target->vector_bits / 32, count = w->width / length;
+    Value pieces[count];
+    for (unsigned to = 0; to < count; to++) {
+        Value wanted = build_slice(b, lanes, (int)(to * length), 1, length), choices[count];
+        for (unsigned from = 0; from < count; from++)
+            choices[from] =
+                target_build_permutation(b, build_slice(b, vector, (int)(from * length), 1, length), wanted);
+        for (unsigned half = count / 2; half; half /= 2) {
+            Value bit = LLVMBuildAnd(b, wanted, constant_of(LLVMTypeOf(wanted), (int64_t)half * length), "");
+            for (unsigned i = 0; i < half; i++)
+                choices[i] = LLVMBuildSelect(b, LLVMBuildIsNull(b, bit, ""), choices[i], choices[i + half], "");
+        }
+        pieces[to] = choices[0];
+    }
+    return build_concatenation(b, pieces, count);
+}
+
 static Lanes shuffle_lanes(Widener *w, Value vector, Value source) {
     Builder b = w->b;
     bool is_broadcast = is_uniform(shape(w, source));
     Value lanes = is_broadcast ? first_of(w, source) : vector_of(w, source);
     lanes = LLVMBuildAnd(b, LLVMBuildFreeze(b, lanes, ""), constant_of(LLVMTypeOf(lanes), w->width - 1), "");
     if (is_broadcast) return (Lanes){.first = LLVMBuildExtractElement(b, vector, lanes, "")};
+    if (w->target->has_permutation && element_bits(LLVMTypeOf(vector)) == 32 && w->width >= w->target->vector_bits / 32)
+        return (Lanes){.vector = permute_registers(w, vector, lanes)};
     Value pieces[w->width];
     for (unsigned i = 0; i < w->width; i++)
         pieces[i] = LLVMBuildExtractElement(b, vector, LLVMBuildExtractElement(b, lanes, constant32(b, i), ""), "");
