@@ -47,7 +47,8 @@ set(clang_libraries CodeGen Frontend Driver Options Parse Serialization Sema Ana
 list(TRANSFORM clang_libraries REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
 llvm_map_components_to_libnames(llvm_libraries X86CodeGen X86AsmParser Passes LTO Linker IRReader BitWriter Option
   Coverage FrontendDriver FrontendHLSL WindowsDriver Plugins DTLTO)
-target_link_libraries(weftcl-compiler PRIVATE weftcl-protocol ${clang_libraries}
+find_library(WEFTCL_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
+target_link_libraries(weftcl-compiler PRIVATE weftcl-protocol ${WEFTCL_SPIRV_TOOLS} ${clang_libraries}
   ${LLVM_LIBRARY_DIR}/liblldELF.a ${LLVM_LIBRARY_DIR}/liblldCommon.a ${llvm_libraries} m)
 target_link_options(weftcl-compiler PRIVATE -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld -no-pie -static-libstdc++
   -static-libgcc LINKER:--gc-sections,--as-needed)

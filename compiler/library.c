@@ -54,6 +54,18 @@ static const LibraryEntry *find_entry(const char *name) {
 
 bool library_defines(const char *name) { return find_entry(name) != NULL; }
 
+const char *library_name_after(const char *text) {
+    uint32_t low = 0, high = library->entry_count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (compare_with_entry(text, &library->entries[middle]) >= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < library->entry_count ? at_offset(library->entries[low].name_offset) : NULL;
+}
+
 LLVMModuleRef library_load(LLVMContextRef context, const char *name) {
     const LibraryEntry *entry = find_entry(name);
     if (!entry) return NULL;

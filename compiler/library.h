@@ -11,5 +11,8 @@ bool library_open(void);
 // Whether a module may call this function without defining it. The name is mangled.
 bool library_defines(const char *name);
 
+// The name that follows this text in sorted order, or NULL.
+const char *library_name_after(const char *text);
+
 // Reads the piece that defines a name, leaving the bodies of its functions unread. NULL if there is none.
 LLVMModuleRef library_load(LLVMContextRef context, const char *name);

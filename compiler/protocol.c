@@ -73,7 +73,7 @@ static const void *carry_array(Wire *wire, const void *items, size_t *count, siz
                                void (*carry_item)(Wire *, void *)) {
     CARRY(wire, *count);
     if (wire->direction == READ && *count) {
-        // Every item holds a span, so a count cannot ask for much more memory than the message takes.
+        // Every item takes a word or more, so a count cannot ask for much more memory than the message takes.
         if (*count > (wire->size - wire->position) / sizeof(size_t)) fail(wire, DECODE_DAMAGED);
         Allocation *allocation = wire->result == DECODE_OK ? allocate(sizeof *allocation + *count * item_size) : NULL;
         if (!allocation) {
@@ -103,6 +103,15 @@ static void carry_header(Wire *wire, void *item) {
     carry_span(wire, &header->text);
 }
 
+static void carry_constant(Wire *wire, void *item) {
+    Specialisation *constant = item;
+    CARRY(wire, constant->id);
+    CARRY(wire, constant->size);
+    if (constant->size > sizeof constant->value) fail(wire, DECODE_DAMAGED);
+    carry_flag(wire, &constant->is_set);
+    CARRY(wire, constant->value);
+}
+
 static void carry_request(Wire *wire, void *record) {
     HelperRequest *request = record;
     carry_build_id(wire);
@@ -113,6 +122,10 @@ static void carry_request(Wire *wire, void *record) {
     if (!request->input_count) fail(wire, DECODE_DAMAGED);
     request->headers =
         carry_array(wire, request->headers, &request->header_count, sizeof(EmbeddedHeader), carry_header);
+    CARRY(wire, request->form);
+    request->constants =
+        carry_array(wire, request->constants, &request->constant_count, sizeof(Specialisation), carry_constant);
+    carry_text(wire, &request->translator);
     carry_text(wire, &request->kernel);
     carry_text(wire, &request->instruction_set);
     carry_text(wire, &request->debug_folder);
@@ -186,6 +199,8 @@ static void carry_reply(Wire *wire, void *record) {
     carry_flag(wire, &reply->is_library);
     carry_flag(wire, &reply->is_repeatable);
     reply->includes = carry_array(wire, reply->includes, &reply->include_count, sizeof(IncludedFile), carry_include);
+    reply->constants =
+        carry_array(wire, reply->constants, &reply->constant_count, sizeof(Specialisation), carry_constant);
     reply->kernels = carry_array(wire, reply->kernels, &reply->kernel_count, sizeof(KernelDescription), carry_kernel);
     CARRY(wire, reply->variables_size);
 }

@@ -20,14 +20,24 @@ typedef struct ByteSpan {
 } ByteSpan;
 
 typedef enum RequestKind {
-    REQUEST_COMPILE,   // source to an object
-    REQUEST_BUILD,     // source to an executable
+    REQUEST_INSPECT,   // SPIR-V to the list of its specialisation constants
+    REQUEST_COMPILE,   // source, SPIR-V or SPIR to an object
+    REQUEST_BUILD,     // the same to an executable
     REQUEST_LINK,      // objects and libraries to an executable, or with -create-library to a library
     REQUEST_DESCRIBE,  // a stored binary's bitcode to the description of an executable
     REQUEST_KERNEL,    // an executable to one kernel's shared object
     REQUEST_VARIABLES, // an executable to its variables' shared object
     REQUEST_KIND_COUNT,
 } RequestKind;
+
+// What is compiled or built.
+typedef enum ProgramForm { FORM_SOURCE, FORM_SPIRV, FORM_SPIR } ProgramForm;
+
+typedef struct Specialisation {
+    uint32_t id, size; // in bytes
+    bool is_set;
+    uint64_t value;
+} Specialisation;
 
 typedef struct EmbeddedHeader {
     const char *name;
@@ -48,10 +58,14 @@ typedef struct CodeOptions {
 typedef struct HelperRequest {
     RequestKind kind;
     const char *options;
-    const ByteSpan *inputs; // the source, or bitcode
+    ProgramForm form;
+    const ByteSpan *inputs; // the program in that form, or bitcode
     size_t input_count;
     const EmbeddedHeader *headers;
     size_t header_count;
+    const Specialisation *constants;
+    size_t constant_count;
+    const char *translator; // the program that turns SPIR-V into bitcode
     const char *kernel;
     const char *instruction_set; // as for target_open()
     const char *debug_folder;    // where a kernel with debug information leaves its source, or null
@@ -121,6 +135,8 @@ typedef struct HelperReply {
     bool is_repeatable; // false if it must not be cached, as when the source read the clock
     const IncludedFile *includes;
     size_t include_count;
+    const Specialisation *constants;
+    size_t constant_count;
 
     // Of an executable.
     const KernelDescription *kernels;

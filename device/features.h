@@ -10,6 +10,7 @@
     X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5, "New arguments and sizes for a recorded kernel")                \
     X(cl_intel_unified_shared_memory, 1, 2, 0, "Host, device and shared allocations, as plain pointers")               \
     X(cl_ext_buffer_device_address, 1, 0, 2, "The address of a buffer, for kernels to follow")                         \
+    X(cl_khr_spir, 1, 0, 0, "SPIR 1.2 binaries")                                                                       \
     X(cl_khr_extended_versioning, 1, 0, 0, "Versions as numbers, and extensions with their versions")                  \
     X(cl_khr_create_command_queue, 1, 0, 0, "Queue properties for OpenCL 1.2 programs")
 
@@ -81,6 +82,23 @@
     X(__opencl_c_kernel_clock_scope_device, 3, 0, 0, "A clock for the device")                                         \
     X(__opencl_c_kernel_clock_scope_work_group, 3, 0, 0, "A clock for the work-group")                                 \
     X(__opencl_c_kernel_clock_scope_sub_group, 3, 0, 0, "A clock for the sub-group")
+
+// Extensions that the device has only where the [SPIR-V translator](spir-v.md#the-translator) is installed.
+#define WEFT_TRANSLATOR_EXTENSIONS(X)                                                                                  \
+    X(cl_khr_il_program, 1, 0, 0, "SPIR-V programs")                                                                   \
+    X(cl_khr_spirv_linkonce_odr, 1, 0, 0, "Definitions that several SPIR-V modules may repeat")                        \
+    X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0, "Integer arithmetic that is known not to wrap")                \
+    X(cl_khr_spirv_queries, 1, 0, 0, "Lists of the SPIR-V capabilities and extensions")
+
+// These need the translator too.
+// clang-format off
+#define WEFT_INTERMEDIATE_LANGUAGES(X) \
+    X(SPIR-V, 1, 0, 0) \
+    X(SPIR-V, 1, 1, 0) \
+    X(SPIR-V, 1, 2, 0) \
+    X(SPIR-V, 1, 3, 0) \
+    X(SPIR-V, 1, 4, 0)
+// clang-format on
 
 // The optional features of OpenCL C 3.0.
 #define WEFT_LANGUAGE_FEATURES(X)                                                                                      \

@@ -15,6 +15,7 @@
     X(CACHE, SETTING_IS_CHOICE, "on,off")                                                                              \
     X(CACHE_DIR, SETTING_IS_TEXT, "")                                                                                  \
     X(CACHE_SIZE, SETTING_IS_SIZE, "")                                                                                 \
+    X(SPIRV_TRANSLATOR, SETTING_IS_TEXT, "")                                                                           \
     X(TRACE, SETTING_IS_TEXT, "")                                                                                      \
     X(DEBUG, SETTING_IS_CHOICE, "0,1")                                                                                 \
     X(DEBUG_THREADS, SETTING_IS_CHOICE, "one,all")                                                                     \

@@ -6,15 +6,15 @@
 #include "device/thread.h"
 #include "device/topology.h"
 #include "icd/device.h"
+#include "icd/extensions.h"
 #include "icd/names.h"
+#include "icd/spirv_info.h"
 #include "runtime/command_buffer.h"
 #include "runtime/partition.h"
 #include "runtime/queue.h"
 
 #include <stdio.h>
 #include <sys/param.h>
-
-#define DEVICE_EXTENSIONS(X) WEFT_PLATFORM_EXTENSIONS(X) WEFT_LANGUAGE_EXTENSIONS(X)
 
 enum {
     IEEE_ARITHMETIC =
@@ -51,11 +51,11 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_NUMERIC_VERSION, cl_version, OPENCL_VERSION),
     TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     ANSWER(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
-    ANSWER(CL_DEVICE_EXTENSIONS_WITH_VERSION, cl_name_version, DEVICE_EXTENSIONS(NAME_VERSION)),
 
     // The language. The old query may name no version whose features are not all here.
     ANSWER(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
+    TEXT(CL_DEVICE_SPIR_VERSIONS, "1.2"),
     TEXT(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 " DRIVER_NAME),
     ANSWER(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, CL_MAKE_VERSION(1, 2, 0)),
     ANSWER(CL_DEVICE_OPENCL_C_ALL_VERSIONS, cl_name_version, WEFT_LANGUAGE_VERSIONS(NAME_VERSION)),
@@ -150,8 +150,6 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, LIMIT_IMAGE_BASE_ALIGNMENT),
 
     // What the device lacks.
-    TEXT(CL_DEVICE_IL_VERSION, ""),
-    NOTHING(CL_DEVICE_ILS_WITH_VERSION),
     TEXT(CL_DEVICE_BUILT_IN_KERNELS, ""),
     NOTHING(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
     ANSWER(CL_DEVICE_PIPE_SUPPORT, cl_bool, CL_FALSE),
@@ -194,14 +192,19 @@ static cl_int answer_partition_schemes(const InfoSink *sink, cl_device_id device
 }
 
 static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_device_info query) {
-    static const char extension_names[] = DEVICE_EXTENSIONS(SPACE_AND_NAME);
     const Limits *limits = device_limits();
     size_t group = limits->group_size;
     switch (query) {
     case CL_DEVICE_TYPE: return info_ulong(sink, type_of_device());
     case CL_DEVICE_NAME: return answer_name(sink);
     case CL_DRIVER_VERSION: return answer_driver_version(sink);
-    case CL_DEVICE_EXTENSIONS: return info_text(sink, extension_names + 1);
+    case CL_DEVICE_EXTENSIONS: return answer_extension_names(sink);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return answer_extensions_with_version(sink);
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_ILS_WITH_VERSION:
+    case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
+    case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
+    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: return answer_spirv_query(sink, query);
     case CL_DEVICE_PLATFORM: return info_pointer(sink, the_platform());
     case CL_DEVICE_REFERENCE_COUNT: return info_uint(sink, object_reference_count(device));
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return info_size(sink, clock_resolution());

@@ -158,6 +158,7 @@
 // Found in the same way: X(name, function) for a name that stands for another function.
 #define ALIASED_ENTRY_POINTS(X)                                                  \
     X(clCreateCommandQueueWithPropertiesKHR, clCreateCommandQueueWithProperties) \
+    X(clCreateProgramWithILKHR, clCreateProgramWithIL)                           \
     X(clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo)                       \
     X(weftcl_set_allocation_gate, set_allocation_gate)
 

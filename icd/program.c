@@ -2,8 +2,11 @@
 #include "device/allocate.h"
 #include "runtime/build.h"
 #include "runtime/error.h"
+#include "runtime/il.h"
 
 #include <string.h>
+
+#define NO_TRANSLATOR "the device supports no SPIR-V, because the translator llvm-spirv was not found"
 
 static size_t piece_length(const char **strings, const size_t *lengths, cl_uint index) {
     return lengths && lengths[index] ? lengths[index] : strlen(strings[index]);
@@ -114,23 +117,34 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
     return NULL;
 }
 
-static cl_int refuse_intermediate_language(const void *handle, ObjectType type) {
-    REQUIRE_HANDLE(handle, type);
-    return FAIL(handle, CL_INVALID_OPERATION, "the device supports no intermediate language");
+static cl_int create_from_il(cl_context context, ByteSpan il, cl_program *program) {
+    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    REQUIRE(translator_path(), context, CL_INVALID_OPERATION, NO_TRANSLATOR);
+    REQUIRE(il.data && il.size, context, CL_INVALID_VALUE, "il is NULL or empty");
+    *program = program_create(context, PROGRAM_FROM_IL, (DeviceList){0});
+    return *program ? il_load(*program, il) : OUT_OF_MEMORY(context);
 }
 
 cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *errcode_ret) {
     ENTER();
-    (void)il, (void)length;
-    set_error(errcode_ret, refuse_intermediate_language(context, OBJECT_CONTEXT));
-    return NULL;
+    cl_program program = NULL;
+    cl_int error = create_from_il(context, (ByteSpan){il, length}, &program);
+    return hand_over(program, error, errcode_ret);
 }
 
 cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
                                           const void *spec_value) {
     ENTER();
-    (void)spec_id, (void)spec_size, (void)spec_value;
-    return refuse_intermediate_language(program, OBJECT_PROGRAM);
+    REQUIRE_HANDLE(program, OBJECT_PROGRAM);
+    REQUIRE(translator_path(), program, CL_INVALID_OPERATION, NO_TRANSLATOR);
+    REQUIRE(program->origin == PROGRAM_FROM_IL, program, CL_INVALID_PROGRAM, "the program was not made from SPIR-V");
+    Specialisation *constant = il_find_constant(program, spec_id);
+    REQUIRE(constant, program, CL_INVALID_SPEC_ID, "the module has no specialisation constant %u", spec_id);
+    REQUIRE(spec_size == constant->size, program, CL_INVALID_VALUE, "constant %u has %u bytes, not %zu", spec_id,
+            constant->size, spec_size);
+    REQUIRE(spec_value, program, CL_INVALID_VALUE, "spec_value is NULL");
+    il_set_constant(program, constant, spec_value);
+    return CL_SUCCESS;
 }
 
 cl_int clSetProgramReleaseCallback(cl_program program, BuildCallback pfn_notify, void *user_data) {
@@ -192,6 +206,7 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
                         BuildCallback pfn_notify, void *user_data) {
     ENTER();
     REQUIRE_HANDLE(program, OBJECT_PROGRAM);
+    if (program->origin == PROGRAM_FROM_IL) num_input_headers = 0, input_headers = NULL, header_include_names = NULL;
     BuildOrder order = {REQUEST_COMPILE, {num_devices, device_list}, options,    num_input_headers,
                         input_headers,   header_include_names,       pfn_notify, user_data};
     TRY(check_order(program, &order));
@@ -202,7 +217,7 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
         REQUIRE(header_include_names[i], program, CL_INVALID_VALUE, "the name of header %u is NULL", i);
         REQUIRE(input_headers[i]->source, program, CL_INVALID_OPERATION, "header %u has no source", i);
     }
-    REQUIRE(program->source, program, CL_INVALID_OPERATION, "the program has no source");
+    REQUIRE(program->origin != PROGRAM_FROM_LINK, program, CL_INVALID_OPERATION, "a linked program cannot be compiled");
     return build_program(program, &order);
 }
 

@@ -61,7 +61,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
     case CL_PROGRAM_NUM_DEVICES: return info_uint(&sink, program->device_count);
     case CL_PROGRAM_DEVICES: return info_bytes(&sink, program->devices, program->device_count * sizeof(cl_device_id));
     case CL_PROGRAM_SOURCE: return info_text(&sink, program->source ? program->source : "");
-    case CL_PROGRAM_IL: return info_reserve(&sink, 0);
+    case CL_PROGRAM_IL: return info_bytes(&sink, program->il.data, program->il.size);
     case CL_PROGRAM_BINARY_SIZES: return answer_binary_sizes(&sink, program);
     case CL_PROGRAM_BINARIES: return answer_binaries(&sink, program);
     case CL_PROGRAM_NUM_KERNELS:

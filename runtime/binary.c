@@ -27,10 +27,15 @@ static Hash stored_checksum(const unsigned char *bytes, size_t size) {
 }
 
 size_t binary_size(const Binary *binary) {
+    if (binary->type == CL_PROGRAM_BINARY_TYPE_INTERMEDIATE) return binary->bitcode.size;
     return binary->type == CL_PROGRAM_BINARY_TYPE_NONE ? 0 : sizeof(Header) + binary->bitcode.size + sizeof(Hash);
 }
 
 void binary_write(const Binary *binary, unsigned char *bytes) {
+    if (binary->type == CL_PROGRAM_BINARY_TYPE_INTERMEDIATE) {
+        memcpy(bytes, binary->bitcode.data, binary->bitcode.size);
+        return;
+    }
     Header header = {"", htole32(FORMAT_VERSION), htole32(binary->type), htole64(binary->bitcode.size)};
     memcpy(header.magic, magic, sizeof magic);
     memcpy(bytes, &header, sizeof header);
@@ -45,7 +50,16 @@ static bool is_binary_type(uint32_t type) {
            type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
 }
 
+// SPIR is LLVM bitcode, bare or in LLVM's wrapper.
+static bool is_spir(const unsigned char *bytes, size_t size) {
+    return size > 4 && (!memcmp(bytes, "BC\xc0\xde", 4) || !memcmp(bytes, "\xde\xc0\x17\x0b", 4));
+}
+
 const char *binary_read(Binary *binary, const unsigned char *bytes, size_t size) {
+    if (is_spir(bytes, size)) {
+        *binary = (Binary){CL_PROGRAM_BINARY_TYPE_INTERMEDIATE, {bytes, size}};
+        return NULL;
+    }
     Header header;
     Hash checksum;
     if (size < sizeof magic || memcmp(bytes, magic, sizeof magic)) return "it was not made by WeftCL";

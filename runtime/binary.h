@@ -4,6 +4,7 @@
 #include "compiler/protocol.h"
 #include "runtime/opencl.h"
 
+// A SPIR binary has the type CL_PROGRAM_BINARY_TYPE_INTERMEDIATE, and is stored as it came.
 typedef struct Binary {
     cl_program_binary_type type;
     ByteSpan bitcode;

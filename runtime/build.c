@@ -6,14 +6,16 @@
 #include "device/thread.h"
 #include "runtime/compiler.h"
 #include "runtime/error.h"
+#include "runtime/il.h"
 
 #include <string.h>
 
 typedef struct Step {
-    Module *module;   // held; NULL if nothing is built for this device
-    bool is_repeat;   // an earlier step builds the same module
-    Module **inputs;  // held; what is linked, or the loaded binary
-    ByteSpan *spans;  // their bitcode, or the source
+    Module *module;  // held; NULL if nothing is built for this device
+    bool is_repeat;  // an earlier step builds the same module
+    Module **inputs; // held; what is linked, or the loaded binary
+    ByteSpan *spans; // their bitcode, or the source or IL
+    ProgramForm form;
     Module *replaced; // held; what the device had before
 } Step;
 
@@ -23,6 +25,7 @@ typedef struct Build {
     size_t input_count; // of each step
     EmbeddedHeader *headers;
     size_t header_count;
+    Specialisation *constants; // as they were when the build began
     BuildCallback callback;
     void *user_data;
     const char *entry_point;
@@ -51,6 +54,7 @@ static void free_build(Build *build) {
         deallocate((void *)build->headers[i].text.data);
     }
     deallocate(build->headers);
+    deallocate(build->constants);
     object_drop(build->program);
     deallocate(build);
 }
@@ -105,9 +109,15 @@ static cl_int plan_step(Build *build, const BuildOrder *order, cl_uint device_in
         bool any;
         TRY(gather_linked(step, order, program, program->devices[device_index], &any));
         if (!any) return CL_SUCCESS;
-    } else if (build->kind == REQUEST_DESCRIBE) {
+    } else if (program->origin == PROGRAM_FROM_BINARY) {
         origin = step->inputs[0] = loaded_binary(program, device_index);
         step->spans[0] = origin->binary.bitcode;
+        if (origin->binary.type == CL_PROGRAM_BINARY_TYPE_INTERMEDIATE) step->form = FORM_SPIR;
+        REQUIRE(step->form == FORM_SPIR || build->kind == REQUEST_DESCRIBE, program, CL_INVALID_OPERATION,
+                "the program has no source, and its binary is not SPIR");
+    } else if (program->origin == PROGRAM_FROM_IL) {
+        step->spans[0] = program->il;
+        step->form = FORM_SPIRV;
     } else {
         step->spans[0] = (ByteSpan){program->source, strlen(program->source)};
     }
@@ -123,6 +133,7 @@ static cl_int plan_step(Build *build, const BuildOrder *order, cl_uint device_in
 static cl_int plan(Build *build, const BuildOrder *order) {
     cl_program program = build->program;
     if (build->kind == REQUEST_COMPILE && !copy_headers(build, order)) return OUT_OF_MEMORY(program);
+    if (program->constant_count && !(build->constants = il_copy_constants(program))) return OUT_OF_MEMORY(program);
     bool has_work = false;
     for (cl_uint i = 0; i < program->device_count; i++) {
         if (device_list_has(order->devices, program->devices[i])) TRY(plan_step(build, order, i));
@@ -151,13 +162,19 @@ static cl_int begin(Build *build) {
 }
 
 static cl_int run_step(const Build *build, const Step *step) {
-    HelperReply reply = compiler_answer((HelperRequest){.kind = build->kind,
-                                                        .options = step->module->options,
-                                                        .inputs = step->spans,
-                                                        .input_count = build->input_count,
-                                                        .headers = build->headers,
-                                                        .header_count = build->header_count});
-    if (!module_finish(step->module, build->kind, reply)) return OUT_OF_MEMORY(build->program);
+    RequestKind kind = build->kind == REQUEST_DESCRIBE && step->form == FORM_SPIR ? REQUEST_BUILD : build->kind;
+    HelperReply reply =
+        compiler_answer((HelperRequest){.kind = kind,
+                                        .form = step->form,
+                                        .options = step->module->options,
+                                        .inputs = step->spans,
+                                        .input_count = build->input_count,
+                                        .headers = build->headers,
+                                        .header_count = build->header_count,
+                                        .constants = build->constants,
+                                        .constant_count = build->program->constant_count,
+                                        .translator = step->form == FORM_SPIRV ? translator_path() : NULL});
+    if (!module_finish(step->module, kind, reply)) return OUT_OF_MEMORY(build->program);
     cl_int error = compiler_error(&reply, errors[build->kind].bad_program, errors[build->kind].bad_options);
     if (reply.status == HELPER_BAD_BITCODE && build->kind == REQUEST_DESCRIBE) error = CL_INVALID_BINARY;
     REQUIRE(!error, build->program, error, "%s", reply.log);

@@ -16,9 +16,13 @@
 #include <unistd.h>
 
 static const char *const request_names[REQUEST_KIND_COUNT] = {
-    [REQUEST_COMPILE] = "compile program", [REQUEST_BUILD] = "build program",
-    [REQUEST_LINK] = "link program",       [REQUEST_DESCRIBE] = "build program from binary",
-    [REQUEST_KERNEL] = "compile kernel",   [REQUEST_VARIABLES] = "compile program variables",
+    [REQUEST_INSPECT] = "read SPIR-V",
+    [REQUEST_COMPILE] = "compile program",
+    [REQUEST_BUILD] = "build program",
+    [REQUEST_LINK] = "link program",
+    [REQUEST_DESCRIBE] = "build program from binary",
+    [REQUEST_KERNEL] = "compile kernel",
+    [REQUEST_VARIABLES] = "compile program variables",
 };
 
 // The key is the whole request as it would travel, which starts with the build id, so no field can be forgotten.

@@ -62,7 +62,8 @@ static HelperReply ask(HelperRequest request) {
     size_t size = 0;
     for (size_t i = 0; i < request.input_count; i++) size += request.inputs[i].size;
     for (size_t i = 0; i < request.header_count; i++) size += request.headers[i].text.size;
-    if ((request.kind == REQUEST_COMPILE || request.kind == REQUEST_BUILD) && size > (size_t)SOURCE_LIMIT_MIB << 20)
+    bool is_new = request.kind == REQUEST_INSPECT || request.kind == REQUEST_COMPILE || request.kind == REQUEST_BUILD;
+    if (is_new && size > (size_t)SOURCE_LIMIT_MIB << 20)
         return refusal(HELPER_FAILED,
                        "error: the source is larger than the limit of " SPELL(SOURCE_LIMIT_MIB) " MiB\n");
 

@@ -4,6 +4,11 @@
 
 #include <CL/cl.h>
 
+// cl_khr_spirv_queries
+#define CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR 0x12B9
+#define CL_DEVICE_SPIRV_EXTENSIONS_KHR 0x12BA
+#define CL_DEVICE_SPIRV_CAPABILITIES_KHR 0x12BB
+
 // cl_ext_buffer_device_address
 typedef cl_ulong cl_mem_device_address_ext;
 #define CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT 0x5000

@@ -9,6 +9,8 @@ static void destroy_program(void *object) {
     deallocate(program->modules);
     deallocate(program->devices);
     deallocate(program->source);
+    deallocate((void *)program->il.data);
+    deallocate(program->constants);
 }
 
 bool device_list_has(DeviceList list, cl_device_id device) {

@@ -4,18 +4,26 @@
 #include "runtime/context.h"
 #include "runtime/module.h"
 
-typedef enum ProgramOrigin { PROGRAM_FROM_SOURCE, PROGRAM_FROM_BINARY, PROGRAM_FROM_LINK } ProgramOrigin;
+typedef enum ProgramOrigin {
+    PROGRAM_FROM_SOURCE,
+    PROGRAM_FROM_IL,
+    PROGRAM_FROM_BINARY,
+    PROGRAM_FROM_LINK
+} ProgramOrigin;
 
 struct _cl_program {
     Object object;
     ProgramOrigin origin;
     char *source; // or NULL
+    ByteSpan il;  // or empty
     cl_uint device_count;
     cl_device_id *devices; // the context holds them
 
     // Under the object's lock.
     Module **modules; // held, one for each device; NULL before the first build
     size_t kernel_count;
+    Specialisation *constants; // all that the IL has
+    size_t constant_count;
 };
 
 // A list of devices as the API gives it: NULL stands for all.

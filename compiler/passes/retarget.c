@@ -13,7 +13,7 @@ static bool is_opaque_handle(Type type) {
     return LLVMGetTypeKind(type) == LLVMTargetExtTypeKind;
 }
 
-static Type handle_as_pointer(Type type) {
+Type handle_as_pointer(Type type) {
     if (LLVMGetTypeKind(type) != LLVMTargetExtTypeKind) return type;
     const char *name = LLVMGetTargetExtTypeName(type);
     AddressSpace space = SPACE_GLOBAL;

@@ -1,6 +1,7 @@
 // Turns a spir64 module into one for the job's target.
 #pragma once
 
+#include "compiler/ir/ir.h"
 #include "compiler/job.h"
 
 // Afterwards every function has the C calling convention, and none has a target attribute or optnone. Images are
@@ -10,3 +11,6 @@ void retarget(Job *job);
 
 // The part of that work that is the same for every target. The built-in library is stored in this form.
 void leave_spir(LLVMModuleRef module);
+
+// The pointer that stands for an opaque type afterwards. Any other type stays.
+Type handle_as_pointer(Type type);

@@ -1,6 +1,7 @@
 // The requests that make or describe portable bitcode.
 #include "compiler/program/build.h"
 
+#include "compiler/import/import.h"
 #include "compiler/program/check.h"
 #include "compiler/program/describe.h"
 #include "compiler/program/front_end.h"
@@ -67,6 +68,20 @@ HelperStatus build_source(const HelperRequest *request, bool with_names, HelperR
     }
     if (request->kind == REQUEST_BUILD) describe_executable(&graph, reply);
     reply->output = write_portable(graph.module);
+    return HELPER_OK;
+}
+
+HelperStatus build_import(const HelperRequest *request, HelperReply *reply, FILE *log) {
+    BuildOptions options;
+    if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
+    LLVMModuleRef module = import_module(request, &options, log);
+    if (!module) return request->form == FORM_SPIR ? HELPER_BAD_BITCODE : HELPER_FAILED;
+    if (request->kind == REQUEST_BUILD) {
+        SymbolGraph graph = symbol_graph(module);
+        if (!check_executable(&graph, log)) return HELPER_FAILED;
+        describe_executable(&graph, reply);
+    }
+    reply->output = write_portable(module);
     return HELPER_OK;
 }
 

@@ -16,27 +16,6 @@ static const char *const group_builtins[] = {
     "barrier",     "*work_group_*",  "*sub_group*",  "wait_group_events",
 };
 
-// One operand of a piece of the kernel's metadata, or null.
-static Value metadata_operand(Value kernel, const char *name, unsigned index) {
-    LLVMContextRef context = LLVMGetValueContext(kernel);
-    unsigned kind = LLVMGetMDKindIDInContext(context, name, strlen(name));
-    size_t count = 0;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-    Value node = NULL;
-    for (unsigned i = 0; i < count; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
-            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-    return node && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
-}
-
-static const char *metadata_text(Value kernel, const char *name, unsigned index) {
-    Value operand = metadata_operand(kernel, name, index);
-    unsigned length = 0;
-    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
-    return heap_text(text, length);
-}
-
 static uint32_t metadata_number(Value kernel, const char *name, unsigned index) {
     Value operand = metadata_operand(kernel, name, index);
     return operand && LLVMIsAConstantInt(operand) ? (uint32_t)LLVMConstIntGetZExtValue(operand) : 0;

@@ -20,14 +20,14 @@ static const struct Flag {
     {"-cl-fp32-correctly-rounded-divide-sqrt", STAGE_COMPILE, true, 0},
     {"-cl-opt-disable", STAGE_COMPILE, false, EFFECT_NO_OPTIMISATION},
     {"-cl-strict-aliasing", STAGE_COMPILE, false, 0},
-    {"-cl-uniform-work-group-size", STAGE_COMPILE, true, 0},
+    {"-cl-uniform-work-group-size", STAGE_COMPILE, true, EFFECT_UNIFORM_GROUPS},
     {"-cl-no-subgroup-ifp", STAGE_ANY, false, 0},
     {"-cl-mad-enable", STAGE_COMPILE, true, EFFECT_FREE_CONTRACTION},
     {"-cl-no-signed-zeros", STAGE_ANY, true, 0},
     {"-cl-no-signed-zeroes", STAGE_LINK, false, 0}, // as OpenCL 1.2 spelled it
     {"-cl-unsafe-math-optimizations", STAGE_ANY, true, EFFECT_FREE_CONTRACTION | EFFECT_FLUSH_SUBNORMALS},
     {"-cl-finite-math-only", STAGE_ANY, true, 0},
-    {"-cl-fast-relaxed-math", STAGE_ANY, true, EFFECT_FREE_CONTRACTION | EFFECT_FLUSH_SUBNORMALS},
+    {"-cl-fast-relaxed-math", STAGE_ANY, true, EFFECT_FAST_MATHS | EFFECT_FREE_CONTRACTION | EFFECT_FLUSH_SUBNORMALS},
     {"-cl-kernel-arg-info", STAGE_ANY, false, EFFECT_ARGUMENT_INFO},
     {"-w", STAGE_ANY, true, 0},
     {"-Werror", STAGE_ANY, true, EFFECT_STRICT_WARNINGS},
@@ -36,6 +36,7 @@ static const struct Flag {
     {"-O1", STAGE_COMPILE, false, 0},
     {"-O2", STAGE_COMPILE, false, 0},
     {"-O3", STAGE_COMPILE, false, 0},
+    {"-spir-std=1.2", STAGE_COMPILE, false, 0},
     {"-create-library", STAGE_LINK, false, EFFECT_CREATE_LIBRARY},
     {"-enable-link-options", STAGE_LINK, false, EFFECT_ENABLE_LINK_OPTIONS},
 };
@@ -139,6 +140,8 @@ bool options_parse(const char *text, OptionStage stage, BuildOptions *options, F
         if (take_flag(word, stage, options)) continue;
         if (stage == STAGE_LINK) return refuse(log, "unknown link option", word);
         if (take_standard(word, options)) continue;
+        // A SPIR binary is known by its content.
+        if (strcmp(word, "-x") == 0 && words[1] && strcmp(*++words, "spir") == 0) continue;
         if (word[0] != '-' || !word[1] || !strchr("DUIW", word[1])) return refuse(log, "unknown build option", word);
         pass_to_clang(options, word);
         if (word[2] || word[1] == 'W') continue;

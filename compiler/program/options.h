@@ -13,6 +13,8 @@ typedef enum OptionEffect {
     EFFECT_CREATE_LIBRARY = 1 << 5,
     EFFECT_ENABLE_LINK_OPTIONS = 1 << 6,
     EFFECT_DEBUG_INFORMATION = 1 << 7,
+    EFFECT_FAST_MATHS = 1 << 8,
+    EFFECT_UNIFORM_GROUPS = 1 << 9,
 } OptionEffect;
 
 typedef struct BuildOptions {

@@ -66,8 +66,10 @@ bool is_kernel(Value function) {
 
 static const char body_prefix[] = "__clang_ocl_kern_imp_";
 
+const char *kernel_body_name(const char *kernel) { return heap_format("%s%s", body_prefix, kernel); }
+
 Value kernel_body(Value kernel) {
-    Value body = LLVMGetNamedFunction(LLVMGetGlobalParent(kernel), heap_format("%s%s", body_prefix, name_of(kernel)));
+    Value body = LLVMGetNamedFunction(LLVMGetGlobalParent(kernel), kernel_body_name(name_of(kernel)));
     return body ? body : kernel;
 }
 
@@ -78,6 +80,26 @@ const char *source_name(Value value) {
     char *start = NULL;
     size_t length = strtoul(name + 2 + (name[2] == 'L'), &start, 10);
     return length ? heap_text(start, length) : name;
+}
+
+Value metadata_operand(Value kernel, const char *name, unsigned index) {
+    LLVMContextRef context = LLVMGetValueContext(kernel);
+    unsigned kind = LLVMGetMDKindIDInContext(context, name, strlen(name));
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
+    Value node = NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
+            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
+}
+
+const char *metadata_text(Value kernel, const char *name, unsigned index) {
+    Value operand = metadata_operand(kernel, name, index);
+    unsigned length = 0;
+    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
+    return heap_text(text, length);
 }
 
 void record_effects(LLVMModuleRef module, unsigned effects) {

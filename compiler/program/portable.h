@@ -17,8 +17,13 @@ ByteSpan write_portable(LLVMModuleRef module);
 bool is_kernel(Value function);
 // The function that Clang moved the kernel's statements to, or else the kernel.
 Value kernel_body(Value kernel);
+const char *kernel_body_name(const char *kernel);
 // As the programmer wrote it: unmangled, and without what Clang adds to the name of a kernel's body.
 const char *source_name(Value value);
+
+// One operand of a piece of the kernel's metadata: null, or an empty text, if there is none.
+Value metadata_operand(Value kernel, const char *name, unsigned index);
+const char *metadata_text(Value kernel, const char *name, unsigned index);
 
 // Marks the module's kernels with those of the effects that outlast the front end.
 void record_effects(LLVMModuleRef module, unsigned effects);

@@ -3,6 +3,7 @@
 
 #include "compiler/bridge/modules.h"
 #include "compiler/heap.h"
+#include "compiler/import/import.h"
 #include "compiler/limits.h"
 #include "compiler/native/kernel.h"
 #include "compiler/native/variables.h"
@@ -39,8 +40,11 @@ static void set_limits(void) {
 
 static HelperStatus perform(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report) {
     switch (request->kind) {
+    case REQUEST_INSPECT: return inspect_spirv(request, reply, log);
     case REQUEST_COMPILE:
-    case REQUEST_BUILD: return build_source(request, false, reply, log);
+    case REQUEST_BUILD:
+        return request->form == FORM_SOURCE ? build_source(request, false, reply, log)
+                                            : build_import(request, reply, log);
     case REQUEST_LINK:
     case REQUEST_DESCRIBE: return link_bitcode(request, reply, log);
     case REQUEST_KERNEL: return make_kernel(request, reply, log, report);

@@ -27,7 +27,7 @@ TEST(creation_errors) {
     EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithSource, context, 1, &none, NULL);
     EXPECT_REFUSED(CL_INVALID_CONTEXT, clCreateProgramWithSource, (cl_context)queue, 1, &source, NULL);
     EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithBuiltInKernels, context, 1, &device, "k");
-    EXPECT_REFUSED(CL_INVALID_OPERATION, clCreateProgramWithIL, context, "x", 1);
+    EXPECT_REFUSED(CL_INVALID_VALUE, clCreateProgramWithIL, context, "x", 1);
 }
 
 TEST(queries_before_and_after_a_build) {

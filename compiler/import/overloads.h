@@ -1,0 +1,5 @@
+// Finds the library's overload for a name that another compiler mangled.
+#pragma once
+
+// The name in the library that comes closest, or null if none has parameters that the arguments can be converted to.
+const char *closest_overload(const char *name);
