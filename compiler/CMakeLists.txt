@@ -34,7 +34,8 @@ set_source_files_properties(program/late_names.c PROPERTIES
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/protocol.c ${support_source})
-add_executable(weftcl-compiler ${sources} ${PROJECT_SOURCE_DIR}/device/allocate.c)
+add_executable(weftcl-compiler ${sources} ${PROJECT_SOURCE_DIR}/device/allocate.c
+  ${PROJECT_SOURCE_DIR}/device/text.c)
 set_target_properties(weftcl-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR})
 target_include_directories(weftcl-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # The bridge only forwards calls, and LLVM's headers are slow to optimise.

@@ -1,13 +1,18 @@
 // weftcl-compiler: the program in which the driver compiles kernels, and two commands for work on it.
 #include "compiler/job.h"
+#include "compiler/limits.h"
 #include "compiler/server/server.h"
 #include "compiler/show_command.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 int main(int argc, char **argv) {
     const char *command = argc > 1 ? argv[1] : "";
-    if (strcmp(command, "serve") == 0) return run_server();
+    // A driver of another build is served too, whatever it passes, and learns from the reply that it does not fit.
+    if (strcmp(command, "serve") == 0)
+        return run_server(argc > 2 ? strtoul(argv[2], NULL, 10) : MEMORY_LIMIT_MIB,
+                          argc > 3 ? (int)strtol(argv[3], NULL, 10) : IDLE_MILLISECONDS);
     if (strcmp(command, "show") == 0) return run_show_command(argc - 1, argv + 1);
     if (strcmp(command, "passes") == 0) return run_pass_command(argc - 1, argv + 1);
     (void)fputs("weftcl-compiler is a private part of WeftCL, which starts it when needed.\n"

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_SIZE = 2 * PATH_MAX };
-
 // One line of /proc/self/mountinfo.
 typedef struct Mount {
     char *group; // the group that appears at `folder`
@@ -47,6 +45,18 @@ static void apply_group(const char *folder, bool unified, CgroupLimits *limits) 
     int64_t period = unified || !quota ? cpu.second : read_numbers(folder, "cpu.cfs_period_us").first;
     if (period > 0) lower(&limits->cores, (quota - 1) / period + 1);
     lower(&limits->memory, read_numbers(folder, unified ? "memory.max" : "memory.limit_in_bytes").first);
+    // Past this one, a process is slowed to a crawl.
+    if (unified) lower(&limits->memory, read_numbers(folder, "memory.high").first);
+}
+
+// Version 1 also tells the limit of the ancestors that a container's mount hides.
+static void apply_hidden_ancestors(const char *folder, CgroupLimits *limits) {
+    static const char label[] = "hierarchical_memory_limit ";
+    FILE *file = open_in(folder, "memory.stat");
+    if (!file) return;
+    for (char line[128]; fgets(line, sizeof line, file);)
+        if (!strncmp(line, label, strlen(label))) lower(&limits->memory, strtoll(line + strlen(label), NULL, 10));
+    (void)fclose(file);
 }
 
 static bool has_option(const char *list, const char *option) {
@@ -77,6 +87,8 @@ static void apply_hierarchy(const char *root, const Mount *mount, const char *co
     if (!find_group(root, controller, group)) return;
     size_t hidden = strcmp(mount->group, "/") ? strlen(mount->group) : 0;
     if (strncmp(group, mount->group, hidden) != 0 || (group[hidden] && group[hidden] != '/')) return;
+    // A group outside the process's cgroup namespace is not under the mount.
+    if (!strncmp(group + hidden, "/../", strlen("/../")) || !strcmp(group + hidden, "/..")) return;
     if (snprintf(folder, sizeof folder, "%s%s%s", root, mount->folder, group + hidden) >= (int)sizeof folder) return;
 
     char *below_mount = folder + strlen(root) + strlen(mount->folder);
@@ -84,9 +96,10 @@ static void apply_hierarchy(const char *root, const Mount *mount, const char *co
     for (;;) {
         apply_group(folder, !*controller, limits);
         char *slash = strrchr(below_mount, '/');
-        if (!slash) return;
+        if (!slash) break;
         *slash = '\0';
     }
+    if (!strcmp(controller, "memory")) apply_hidden_ancestors(folder, limits);
 }
 
 // mountinfo writes a space, a tab, a newline or a backslash as a backslash and three octal digits.
@@ -120,7 +133,9 @@ CgroupLimits cgroup_limits(const char *root) {
     CgroupLimits limits = {UINT64_MAX, UINT64_MAX};
     FILE *mounts = open_in(root, "proc/self/mountinfo");
     if (!mounts) return limits;
-    for (char line[LINE_SIZE]; fgets(line, sizeof line, mounts);) {
+    // The line of a container's root lists all its layers, so it has no bound.
+    char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, mounts) > 0;) {
         Mount mount;
         if (!parse_mount(line, &mount)) continue;
         if (!strcmp(mount.type, "cgroup2")) apply_hierarchy(root, &mount, "", &limits);
@@ -128,6 +143,7 @@ CgroupLimits cgroup_limits(const char *root) {
         if (has_option(mount.options, "cpu")) apply_hierarchy(root, &mount, "cpu", &limits);
         if (has_option(mount.options, "memory")) apply_hierarchy(root, &mount, "memory", &limits);
     }
+    free(line);
     (void)fclose(mounts);
     return limits;
 }

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void *file_read(int file, size_t size) {
@@ -49,4 +50,23 @@ int file_keep(int file) {
     close(file);
     errno = error;
     return moved;
+}
+
+bool kept_file_take(KeptFile *kept, int file) {
+    struct stat status;
+    file = file_keep(file);
+    bool is_open = file >= 0 && fstat(file, &status) == 0;
+    *kept = is_open ? (KeptFile){file, status.st_dev, status.st_ino} : (KeptFile){0};
+    return is_open;
+}
+
+bool kept_file_is_open(const KeptFile *kept) {
+    struct stat status;
+    return kept->descriptor && fstat(kept->descriptor, &status) == 0 && status.st_dev == kept->device &&
+           status.st_ino == kept->inode;
+}
+
+void kept_file_close(KeptFile *kept) {
+    if (kept_file_is_open(kept)) close(kept->descriptor);
+    *kept = (KeptFile){0};
 }

@@ -16,3 +16,16 @@ bool file_size_allowed(size_t size);
 
 // Moves a descriptor that stays open out of the way of a host that closed its standard streams. -1 on failure.
 int file_keep(int file);
+
+// A descriptor that stays open between calls. The host may close it, as daemons do, and use the number again.
+typedef struct KeptFile {
+    int descriptor; // 0 for none
+    dev_t device;
+    ino_t inode;
+} KeptFile;
+
+// Takes over the result of a call that opens a file. False, with errno set, if there is none.
+bool kept_file_take(KeptFile *kept, int file);
+// Whether the descriptor still means that file.
+bool kept_file_is_open(const KeptFile *kept);
+void kept_file_close(KeptFile *kept);

@@ -2,15 +2,37 @@
 #include "device/log.h"
 
 #include "device/settings.h"
+#include "device/shield.h"
+#include "device/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-__attribute__((format(printf, 1, 0))) static void write_line(const char *format, va_list values) {
+enum { MESSAGE_SIZE = 4096 };
+
+static void write_text(const char *prefix, const char *text, size_t length, const char *suffix) {
+    Shield shield;
+    shield_raise(&shield);
+    (void)fprintf(stderr, "%s%.*s%s", prefix, (int)length, text, suffix);
+    shield_lower(&shield);
+}
+
+__attribute__((format(printf, 2, 0))) static void make_text(char *text, const char *format, va_list values) {
+    (void)vsnprintf(text, MESSAGE_SIZE, format, values);
+    text_make_printable(text);
+}
+
+// Further lines are indented, so that a name with a line end in it cannot pass for a message.
+__attribute__((format(printf, 1, 0))) static void write_message(const char *format, va_list values) {
+    char text[MESSAGE_SIZE];
+    make_text(text, format, values);
     flockfile(stderr);
-    (void)fputs("weftcl: ", stderr);
-    (void)vfprintf(stderr, format, values);
-    (void)fputc('\n', stderr);
+    for (const char *line = text; *line;) {
+        size_t length = strcspn(line, "\n");
+        write_text(line == text ? "weftcl: " : "  ", line, length, "\n");
+        line += length + (line[length] == '\n');
+    }
     funlockfile(stderr);
 }
 
@@ -20,13 +42,22 @@ void log_message(const char *topic, const char *format, ...) {
     if (!log_enabled(topic)) return;
     va_list values;
     va_start(values, format);
-    write_line(format, values);
+    write_message(format, values);
     va_end(values);
 }
 
 void log_always(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    write_line(format, values);
+    write_message(format, values);
     va_end(values);
+}
+
+void log_part(const char *format, ...) {
+    char text[MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    make_text(text, format, values);
+    va_end(values);
+    write_text("", text, strlen(text), "");
 }

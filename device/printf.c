@@ -6,6 +6,7 @@
 #include "device/limits.h"
 #include "device/log.h"
 #include "device/printf_values.h"
+#include "device/worker.h"
 
 #include <CL/cl_half.h>
 #include <locale.h>
@@ -191,12 +192,18 @@ static bool print_within_limit(PrintfOutput *output, const char *format, const P
     return written && valid;
 }
 
+// The pool's threads have those signals blocked anyway.
+static void shield_host_thread(PrintfOutput *output) {
+    if (!current_worker()->is_own_thread && !output->shield.is_raised) shield_raise(&output->shield);
+}
+
 static int print(const WeftLaunch *launch, const char *format, const void *values) {
     // The host's locale may have a decimal comma.
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) return -1;
     locale_t hosts = uselocale(plain);
     PrintfOutput *output = (PrintfOutput *)launch->services;
+    shield_host_thread(output);
     bool printed = format && print_within_limit(output, format, values);
     if (output->is_immediate) (void)fflush(stdout);
     uselocale(hosts);
@@ -207,13 +214,18 @@ static int print(const WeftLaunch *launch, const char *format, const void *value
 void printf_begin(PrintfOutput *output, bool is_immediate) {
     output->is_immediate = is_immediate;
     output->services.print = print;
+    output->shield.is_raised = false;
     atomic_init(&output->size, 0);
 }
 
 void printf_end(PrintfOutput *output) {
     uint64_t size = atomic_load(&output->size);
-    if (size) (void)fflush(stdout);
+    if (size) {
+        shield_host_thread(output);
+        (void)fflush(stdout);
+    }
+    shield_lower(&output->shield);
     if (size > LIMIT_PRINTF_BUFFER)
-        log_message(LOG_ERRORS, "printf: a launch passed the limit of %d bytes of output; the rest was dropped",
+        log_message(LOG_ERRORS, "printf: a launch passed CL_DEVICE_PRINTF_BUFFER_SIZE (%d); the rest was dropped",
                     LIMIT_PRINTF_BUFFER);
 }

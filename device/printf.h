@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/kernel_abi.h"
+#include "device/shield.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -11,6 +12,7 @@ typedef struct PrintfOutput {
     WeftServices services;
     _Atomic uint64_t size;
     bool is_immediate; // each call flushes
+    Shield shield;     // of the thread that began the launch
 } PrintfOutput;
 
 void printf_begin(PrintfOutput *output, bool is_immediate);

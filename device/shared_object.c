@@ -1,18 +1,83 @@
 // An object goes into a memfd and is opened through /proc, so loading needs no writable or executable folder.
 #include "device/shared_object.h"
 
-#include "device/files.h"
+#include "device/allocate.h"
+#include "device/hidden_process.h"
+#include "device/memory_file.h"
+#include "device/worker.h"
 
 #include <dlfcn.h>
-#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LABEL_SIZE = 64, PROCESS_ID_SIZE = 16, PADDING_SIZE = 2 * 64 + 1, PATH_SIZE = 64 + PADDING_SIZE };
+enum { LABEL_SIZE = 64, THREAD_SIZE = 32, PADDING_SIZE = 2 * 64 + 1, PATH_SIZE = 64 + PADDING_SIZE };
+
+// Shared by all who are in the dynamic loader, and taken by fork: a child must not find the loader's lists half
+// changed.
+static pthread_rwlock_t loader_use = PTHREAD_RWLOCK_INITIALIZER;
+
+static void before_fork(void) { pthread_rwlock_wrlock(&loader_use); }
+static void after_fork_in_parent(void) { pthread_rwlock_unlock(&loader_use); }
+static void after_fork_in_child(void) { loader_use = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER; }
+
+__attribute__((constructor)) static void prepare_for_fork(void) {
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+// A library's constructors and destructors run with the loader locked, and may wait there for a command. So a pool's
+// thread does not call dlclose: it leaves that to the next thread that loads or unloads.
+typedef struct Leftover {
+    void *handle;
+    struct Leftover *next;
+} Leftover;
+
+static Leftover *_Atomic leftovers;
+
+static bool leave_over(void *handle) {
+    Leftover *leftover = allocate(sizeof *leftover);
+    if (!leftover) return false;
+    *leftover = (Leftover){handle, leftovers};
+    while (!atomic_compare_exchange_weak(&leftovers, &leftover->next, leftover)) {
+    }
+    return true;
+}
+
+static void enter_loader(void) {
+    pthread_rwlock_rdlock(&loader_use);
+    for (Leftover *leftover = atomic_exchange(&leftovers, NULL), *next; leftover; leftover = next) {
+        next = leftover->next;
+        dlclose(leftover->handle);
+        deallocate(leftover);
+    }
+}
+
+static void leave_loader(void) { pthread_rwlock_unlock(&loader_use); }
+
+static const char *open_in_loader(SharedObject *object, const char *path, const char *symbol) {
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!handle) return dlerror();
+    object->symbol = dlsym(handle, symbol);
+    if (!object->symbol) {
+        dlclose(handle);
+        return "the object lacks its entry symbol";
+    }
+    object->handle = handle;
+    return NULL;
+}
+
+const char *shared_object_open(SharedObject *object, const char *path, const char *symbol) {
+    *object = (SharedObject){0};
+    enter_loader();
+    const char *failure = open_in_loader(object, path, symbol);
+    leave_loader();
+    return failure;
+}
 
 static bool has_debug_information(const void *image, size_t size) {
     static const char section[] = ".debug_info";
@@ -25,54 +90,62 @@ static void spell_in_padding(uint64_t number, char *padding) {
     for (; number; number >>= 1) padding = stpcpy(padding, number & 1 ? "./" : "/");
 }
 
-static bool find_path(int file, char path[PATH_SIZE]) {
-    // A debugger opens this path too, and to it /proc/self is another process. getpid() is wrong when /proc
-    // belongs to an outer namespace.
-    char process[PROCESS_ID_SIZE] = "", padding[PADDING_SIZE] = "";
-    struct stat status;
-    if (readlink("/proc/self", process, sizeof process - 1) < 0 || fstat(file, &status)) return false;
-    spell_in_padding(status.st_ino, padding);
-    snprintf(path, PATH_SIZE, "/proc/%s/fd/%s%d", process, padding, file);
+static bool find_path(const KeptFile *file, char path[PATH_SIZE]) {
+    // A debugger opens this path too, and to it /proc/self is another process. getpid() is wrong when /proc belongs to
+    // an outer namespace, and the process's own folder lists no descriptors once the main thread has ended.
+    char thread[THREAD_SIZE] = "", padding[PADDING_SIZE] = "";
+    if (readlink("/proc/thread-self", thread, sizeof thread - 1) < 0) return false;
+    spell_in_padding(file->inode, padding);
+    snprintf(path, PATH_SIZE, "/proc/%s/fd/%s%d", thread, padding, file->descriptor);
     return true;
 }
 
-const char *shared_object_open(SharedObject *object, const char *path, const char *symbol) {
-    *object = (SharedObject){.file = -1};
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!handle) return dlerror();
-    object->symbol = dlsym(handle, symbol);
-    if (!object->symbol) {
-        dlclose(handle);
-        return "the object lacks its entry symbol";
-    }
-    object->handle = handle;
-    return NULL;
+typedef struct Image {
+    const void *bytes;
+    size_t size;
+    int file;
+} Image;
+
+static int write_up_to_hard_limit(void *data) {
+    const Image *image = data;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit)) return 1;
+    limit.rlim_cur = limit.rlim_max;
+    return setrlimit(RLIMIT_FSIZE, &limit) || !file_write(image->file, 0, image->bytes, image->size);
 }
 
-static const char *open_image(SharedObject *object, int file, const void *image, size_t size, const char *symbol) {
-    char path[PATH_SIZE];
-    if (!file_write(file, 0, image, size)) return strerrordesc_np(errno);
-    return find_path(file, path) ? shared_object_open(object, path, symbol) : "/proc is not mounted";
+// The limit on file sizes is meant for disks, but binds a memfd too. The host's own limit must stay as it is.
+static const char *write_image(Image *image) {
+    if (file_size_allowed(image->size))
+        return file_write(image->file, 0, image->bytes, image->size) ? NULL : strerrordesc_np(errno);
+    bool is_written =
+        call_in_hidden_process(write_up_to_hard_limit, image) && lseek(image->file, 0, SEEK_END) == (off_t)image->size;
+    return is_written ? NULL : "its code is larger than the host's limit on file sizes (ulimit -f)";
 }
 
 const char *shared_object_load(SharedObject *object, const void *image, size_t size, const char *label,
                                const char *symbol) {
-    *object = (SharedObject){.file = -1};
-    char name[LABEL_SIZE];
+    *object = (SharedObject){0};
+    char name[LABEL_SIZE], path[PATH_SIZE];
     snprintf(name, sizeof name, "weftcl:%s", label);
-    int file = file_keep(memfd_create(name, MFD_CLOEXEC));
-    if (file < 0) return strerrordesc_np(errno);
-    const char *failure = open_image(object, file, image, size, symbol);
+    KeptFile file;
+    if (!kept_file_take(&file, memory_file_create(name))) return strerrordesc_np(errno);
+    const char *failure = write_image(&(Image){image, size, file.descriptor});
+    if (!failure) failure = find_path(&file, path) ? shared_object_open(object, path, symbol) : "/proc is not mounted";
     if (!failure && has_debug_information(image, size))
         object->file = file;
     else
-        close(file);
+        kept_file_close(&file);
     return failure;
 }
 
 void shared_object_unload(SharedObject *object) {
     if (!object->handle) return;
-    dlclose(object->handle);
-    if (object->file >= 0) close(object->file);
+    if (!current_worker()->is_own_thread || !leave_over(object->handle)) {
+        enter_loader();
+        dlclose(object->handle);
+        leave_loader();
+    }
+    kept_file_close(&object->file);
     object->handle = NULL;
 }

@@ -1,12 +1,12 @@
 // Loads the compiler's ELF shared objects straight from memory.
 #pragma once
 
-#include <stddef.h>
+#include "device/files.h"
 
 typedef struct SharedObject {
     void *handle; // NULL if nothing is loaded
     void *symbol;
-    int file; // open only if a debugger may want to read the object; otherwise -1
+    KeptFile file; // open only if a debugger may want to read the object
 } SharedObject;
 
 // Loads a fresh copy and finds its one exported symbol. Returns NULL, or the reason for a failure, which lasts until

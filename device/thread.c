@@ -34,6 +34,14 @@ bool thread_start(void *(*function)(void *), void *data) {
     return started;
 }
 
+int thread_defer_cancellation(void) {
+    int state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    return state;
+}
+
+void thread_restore_cancellation(int state) { pthread_setcancelstate(state, NULL); }
+
 static uint64_t nanoseconds_from(int (*read)(clockid_t, struct timespec *)) {
     struct timespec time;
     read(CLOCK_MONOTONIC, &time);

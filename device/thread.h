@@ -8,6 +8,10 @@
 // A detached thread with a stack of LIMIT_STACK_SIZE, which receives none of the host's asynchronous signals.
 bool thread_start(void *(*function)(void *), void *data);
 
+// Around work that other threads may wait for: the host must not cancel its thread in the middle.
+int thread_defer_cancellation(void);
+void thread_restore_cancellation(int state);
+
 // Nanoseconds of the clock behind profiling and the timers.
 uint64_t clock_now(void);
 uint64_t clock_resolution(void);

@@ -4,6 +4,7 @@
 #include "device/allocate.h"
 #include "device/cpu.h"
 #include "device/limits.h"
+#include "device/thread.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -48,6 +49,7 @@ void worker_end_own_thread(void) { free_worker(&this_worker); }
 bool worker_call(void (*function)(void *), void *data) {
     Worker *worker = &this_worker;
     if (!worker->on_large_stack && !worker->stack && !lend_stack(worker)) return false;
+    int cancellation = thread_defer_cancellation();
     FloatMode mode = cpu_enter_float_mode(false);
     if (worker->on_large_stack) {
         function(data);
@@ -57,6 +59,7 @@ bool worker_call(void (*function)(void *), void *data) {
         worker->on_large_stack = false;
     }
     cpu_restore_float_mode(mode);
+    thread_restore_cancellation(cancellation);
     return true;
 }
 

@@ -218,7 +218,7 @@ static bool refuses_options(RequestKind kind, const char *options) {
     return status == HELPER_BAD_OPTIONS;
 }
 
-cl_int build_program(cl_program program, const BuildOrder *order) {
+static cl_int plan_and_carry_out(cl_program program, const BuildOrder *order) {
     Build *build = allocate(sizeof *build + program->device_count * sizeof(Step));
     if (!build) return OUT_OF_MEMORY(program);
     *build = (Build){.program = object_hold(program),
@@ -236,4 +236,11 @@ cl_int build_program(cl_program program, const BuildOrder *order) {
     if (build->callback && refuses_options(order->kind, order->options)) build->callback = NULL;
     if (build->callback && thread_start(carry_out_in_background, build)) return CL_SUCCESS;
     return carry_out(build);
+}
+
+cl_int build_program(cl_program program, const BuildOrder *order) {
+    int cancellation = thread_defer_cancellation();
+    cl_int error = plan_and_carry_out(program, order);
+    thread_restore_cancellation(cancellation);
+    return error;
 }

@@ -1,6 +1,7 @@
 // Decides what a cached reply depends on, and whether it still holds.
 #include "runtime/compiler.h"
 
+#include "compiler/limits.h"
 #include "device/allocate.h"
 #include "device/files.h"
 #include "device/limits.h"
@@ -65,7 +66,7 @@ static bool recall(Hash key, HelperReply *reply) {
     return holds;
 }
 
-HelperReply compiler_answer(HelperRequest request) {
+static HelperReply answer(HelperRequest request) {
     uint64_t start = trace_begin();
     const Limits *limits = device_limits();
     request.instruction_set = limits->isa;
@@ -85,6 +86,21 @@ HelperReply compiler_answer(HelperRequest request) {
     }
     trace_end(start, hit ? "cache hit" : "build", request.kernel ? request.kernel : request_names[request.kind]);
     return reply;
+}
+
+static bool has_too_much_source(const HelperRequest *request) {
+    size_t size = 0;
+    for (size_t i = 0; i < request->input_count; i++) size += request->inputs[i].size;
+    for (size_t i = 0; i < request->header_count; i++) size += request->headers[i].text.size;
+    RequestKind kind = request->kind;
+    bool is_new = kind == REQUEST_INSPECT || kind == REQUEST_COMPILE || kind == REQUEST_BUILD;
+    return is_new && size > (size_t)SOURCE_LIMIT_MIB << 20;
+}
+
+HelperReply compiler_answer(HelperRequest request) {
+    static const char too_large[] = "error: the source is larger than the limit of " SPELL(SOURCE_LIMIT_MIB) " MiB\n";
+    if (has_too_much_source(&request)) return (HelperReply){.status = HELPER_FAILED, .log = too_large, .report = ""};
+    return answer(request);
 }
 
 cl_int compiler_error(const HelperReply *reply, cl_int bad_program, cl_int bad_options) {

@@ -3,6 +3,7 @@
 
 #include "device/allocate.h"
 #include "device/log.h"
+#include "device/text.h"
 #include "runtime/context.h"
 
 #include <stdarg.h>
@@ -139,6 +140,7 @@ void report_error(const void *object, cl_int code, const char *reason, ...) {
     (void)vsnprintf(text + length, sizeof text - length, reason, values);
     va_end(values);
 
+    text_make_printable(text);
     log_message(LOG_ERRORS, "%s", text);
     delegating_entry_point = NULL; // the callback may call the driver
     if (has_callback) context->on_error(text, NULL, 0, context->user_data);

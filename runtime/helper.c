@@ -1,13 +1,11 @@
 // Sends requests to weftcl-compiler, and makes a reply of whatever happens to them.
 #include "runtime/helper.h"
 
-#include "compiler/limits.h"
 #include "device/allocate.h"
+#include "device/text.h"
 #include "runtime/helper_process.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -33,12 +31,20 @@ static HelperReply open_reply(ByteSpan message) {
                                        "If it was upgraded, restart this program; otherwise install it again.\n");
 }
 
+// Takes the log.
+static HelperReply made_up_refusal(HelperStatus status, char *log) {
+    if (!log) return out_of_host_memory();
+    text_make_printable(log);
+    HelperReply reply = refusal(status, log);
+    reply = open_reply(reply_encode(&reply));
+    deallocate(log);
+    return reply;
+}
+
 static HelperReply cannot_start(int error) {
     if (error == ENOMEM) return out_of_host_memory();
-    char log[PATH_MAX + 128];
-    (void)snprintf(log, sizeof log, "error: cannot start %s: %s\n", helper_path(), strerrordesc_np(error));
-    HelperReply reply = refusal(HELPER_UNAVAILABLE, log);
-    return open_reply(reply_encode(&reply));
+    return made_up_refusal(HELPER_UNAVAILABLE,
+                           format_text("error: cannot start %s: %s\n", helper_path(), strerrordesc_np(error)));
 }
 
 static HelperReply exchange(ByteSpan request) {
@@ -54,19 +60,13 @@ static HelperReply exchange(ByteSpan request) {
         close(connection);
         if (result != RECEIVE_CLOSED) return open_reply(reply);
     }
-    return refusal(HELPER_CRASHED, "error: weftcl-compiler ended without an answer, again and again. "
-                                   "The system may be out of memory or of processes.\n");
+    return made_up_refusal(HELPER_CRASHED,
+                           format_text("error: %s ended without an answer, again and again. Run it to see whether it "
+                                       "can start; if so, the system may be out of memory.\n",
+                                       helper_path()));
 }
 
 static HelperReply ask(HelperRequest request) {
-    size_t size = 0;
-    for (size_t i = 0; i < request.input_count; i++) size += request.inputs[i].size;
-    for (size_t i = 0; i < request.header_count; i++) size += request.headers[i].text.size;
-    bool is_new = request.kind == REQUEST_INSPECT || request.kind == REQUEST_COMPILE || request.kind == REQUEST_BUILD;
-    if (is_new && size > (size_t)SOURCE_LIMIT_MIB << 20)
-        return refusal(HELPER_FAILED,
-                       "error: the source is larger than the limit of " SPELL(SOURCE_LIMIT_MIB) " MiB\n");
-
     ByteSpan message = request_encode(&request);
     if (!message.data) return out_of_host_memory();
     HelperReply reply = exchange(message);

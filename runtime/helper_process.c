@@ -1,8 +1,11 @@
 // The weftcl-compiler process: starting it unseen by the host, and opening connections to it.
 #include "runtime/helper_process.h"
 
+#include "compiler/limits.h"
 #include "compiler/protocol.h"
 #include "device/files.h"
+#include "device/hidden_process.h"
+#include "device/limits.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -14,42 +17,40 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-// glibc's other name for clone(). Sanitisers replace the usual one and take every call for a fork.
-extern int clone_unobserved(int (*run)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
-
-enum { STARTER_STACK_SIZE = 256 << 10 };
-
 static char path[PATH_MAX];
+
+// What the helper takes over from the host. If the host gives up privileges or changes a limit, it gets a new helper.
+typedef struct Inheritance {
+    uid_t user;
+    gid_t group;
+    struct rlimit time, data, address_space, file_size;
+} Inheritance;
 
 // Held across fork, so that no child inherits the helper's end of a socket and keeps it from closing.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
-    int socket;
-    ino_t inode; // tells whether the host has closed the descriptor and reused its number
-    uid_t user;
-} server = {.socket = -1};
+    KeptFile socket;
+    Inheritance inheritance;
+} server;
 
-static bool owns_socket(void) {
-    struct stat facts;
-    return server.socket >= 0 && fstat(server.socket, &facts) == 0 && S_ISSOCK(facts.st_mode) &&
-           facts.st_ino == server.inode;
-}
-
-static void leave_server(void) {
-    if (owns_socket()) close(server.socket);
-    server.socket = -1;
+static Inheritance current_inheritance(void) {
+    Inheritance now = {.user = geteuid(), .group = getegid()};
+    getrlimit(RLIMIT_CPU, &now.time);
+    getrlimit(RLIMIT_DATA, &now.data);
+    getrlimit(RLIMIT_AS, &now.address_space);
+    getrlimit(RLIMIT_FSIZE, &now.file_size);
+    return now;
 }
 
 static void before_fork(void) { pthread_mutex_lock(&lock); }
 static void after_fork_in_parent(void) { pthread_mutex_unlock(&lock); }
 static void after_fork_in_child(void) {
-    leave_server();
+    kept_file_close(&server.socket);
     pthread_mutex_unlock(&lock);
 }
 
@@ -84,11 +85,13 @@ static bool open_socket_pair(int type, int *ours, int *theirs) {
 typedef struct Spawn {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
+    char memory_mib[16];
     int error;
 } Spawn;
 
 // The helper gets the socket and no other descriptor or signal setting of the host's. A process group of its own keeps
-// the terminal's signals from it, and the host's session keeps it under the user's priority.
+// the terminal's signals from it, and the host's session keeps it under the user's priority. Its standard streams can
+// be neither read nor written; a sandbox may have no /dev/null.
 static bool prepare_spawn(Spawn *spawn, int socket) {
     sigset_t none, all;
     sigemptyset(&none);
@@ -99,7 +102,7 @@ static bool prepare_spawn(Spawn *spawn, int socket) {
                              POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     return posix_spawn_file_actions_adddup2(&spawn->actions, socket, SERVER_DESCRIPTOR) == 0 &&
            posix_spawn_file_actions_addclosefrom_np(&spawn->actions, SERVER_DESCRIPTOR + 1) == 0 &&
-           posix_spawn_file_actions_addopen(&spawn->actions, STDIN_FILENO, "/dev/null", O_RDWR, 0) == 0 &&
+           posix_spawn_file_actions_addopen(&spawn->actions, STDIN_FILENO, "/", O_PATH, 0) == 0 &&
            posix_spawn_file_actions_adddup2(&spawn->actions, STDIN_FILENO, STDOUT_FILENO) == 0 &&
            posix_spawn_file_actions_adddup2(&spawn->actions, STDIN_FILENO, STDERR_FILENO) == 0;
 }
@@ -108,52 +111,38 @@ static bool prepare_spawn(Spawn *spawn, int socket) {
 static int run_starter(void *argument) {
     Spawn *spawn = argument;
     pid_t helper = 0;
-    spawn->error = posix_spawn(&helper, path, &spawn->actions, &spawn->attributes, (char *[]){path, "serve", NULL},
-                               (char *[]){NULL});
+    char *arguments[] = {path, "serve", spawn->memory_mib, SPELL(IDLE_MILLISECONDS), NULL};
+    spawn->error = posix_spawn(&helper, path, &spawn->actions, &spawn->attributes, arguments, (char *[]){NULL});
     return 0;
 }
 
-// A child of the host would raise SIGCHLD and show up in wait(). So a short-lived starter spawns the helper and
-// leaves it an orphan. The starter has no exit signal, which hides it from both, and it borrows the host's memory
-// while this thread is suspended, which costs nothing however large the host is.
-static int spawn_orphan(Spawn *spawn) {
-    char *stack =
-        mmap(NULL, STARTER_STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    if (stack == MAP_FAILED) return errno;
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pid_t starter = clone_unobserved(run_starter, stack + STARTER_STACK_SIZE, CLONE_VM | CLONE_VFORK, spawn);
-    if (starter < 0)
-        spawn->error = errno;
-    else
-        waitpid(starter, NULL, __WCLONE);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    munmap(stack, STARTER_STACK_SIZE);
-    return spawn->error;
+// A child of the host would raise SIGCHLD and show up in wait(). So a hidden process spawns the helper and leaves it
+// an orphan. Gives an error number.
+static int spawn_orphan(int socket) {
+    Spawn spawn = {0};
+    // In a small container, a runaway compilation must leave room for the host.
+    unsigned memory_mib = MIN(device_limits()->memory_size / 2 >> 20, MEMORY_LIMIT_MIB);
+    (void)snprintf(spawn.memory_mib, sizeof spawn.memory_mib, "%u", memory_mib);
+    posix_spawn_file_actions_init(&spawn.actions);
+    posix_spawnattr_init(&spawn.attributes);
+    if (!prepare_spawn(&spawn, socket))
+        spawn.error = ENOMEM;
+    else if (!call_in_hidden_process(run_starter, &spawn))
+        spawn.error = errno;
+    posix_spawnattr_destroy(&spawn.attributes);
+    posix_spawn_file_actions_destroy(&spawn.actions);
+    return spawn.error;
 }
 
 static bool start_server(void) {
     int ours = -1, theirs = -1;
     if (!open_socket_pair(SOCK_SEQPACKET, &ours, &theirs)) return false;
-    Spawn spawn = {0};
-    posix_spawn_file_actions_init(&spawn.actions);
-    posix_spawnattr_init(&spawn.attributes);
-    int error = prepare_spawn(&spawn, theirs) ? spawn_orphan(&spawn) : ENOMEM;
-    posix_spawnattr_destroy(&spawn.attributes);
-    posix_spawn_file_actions_destroy(&spawn.actions);
+    int error = spawn_orphan(theirs);
     close(theirs);
-
-    struct stat facts;
-    if (error || fstat(ours, &facts) != 0) {
-        close(ours);
-        errno = error;
-        return false;
-    }
-    server.socket = ours;
-    server.inode = facts.st_ino;
-    server.user = geteuid();
-    return true;
+    if (!error) return kept_file_take(&server.socket, ours);
+    close(ours);
+    errno = error;
+    return false;
 }
 
 // A host that may not search its own folder sends none, and then finds no header by a relative path.
@@ -169,19 +158,20 @@ static bool hand_over(int connection) {
     struct cmsghdr *header = CMSG_FIRSTHDR(&packet);
     *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(size), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
     memcpy(CMSG_DATA(header), descriptors, size);
-    bool sent = TEMP_FAILURE_RETRY(sendmsg(server.socket, &packet, MSG_NOSIGNAL)) == 1;
+    bool sent = TEMP_FAILURE_RETRY(sendmsg(server.socket.descriptor, &packet, MSG_NOSIGNAL)) == 1;
     close_keeping_errno(descriptors[1]);
     return sent;
 }
 
 static int connect_locked(void) {
-    // A host that gave up its privileges must not keep them in the helper.
-    if (!owns_socket() || server.user != geteuid()) leave_server();
+    Inheritance now = current_inheritance();
+    if (memcmp(&now, &server.inheritance, sizeof now)) kept_file_close(&server.socket);
+    server.inheritance = now;
     int ours = -1, theirs = -1;
     if (!open_socket_pair(SOCK_STREAM, &ours, &theirs)) return -1;
-    bool sent = server.socket >= 0 && hand_over(theirs);
+    bool sent = kept_file_is_open(&server.socket) && hand_over(theirs);
     if (!sent) {
-        leave_server();
+        kept_file_close(&server.socket);
         sent = start_server() && hand_over(theirs);
     }
     close_keeping_errno(theirs);

@@ -3,6 +3,8 @@
 
 #include "device/allocate.h"
 #include "device/settings.h"
+#include "device/text.h"
+#include "runtime/event.h"
 #include "runtime/helper.h"
 
 #include <string.h>
@@ -14,6 +16,7 @@ static void destroy_module(void *object) {
     shared_object_unload(&module->variables);
     if (module->reply.log) helper_free_reply(&module->reply);
     deallocate(module->loaded_bitcode);
+    deallocate(module->longer_log);
     deallocate(module->options);
     object_drop(module->origin);
 }
@@ -22,6 +25,7 @@ Module *module_begin(const char *options, Module *origin) {
     Module *module = object_create(sizeof *module, OBJECT_MODULE, NULL, destroy_module);
     if (!module) return NULL;
     module->status = CL_BUILD_IN_PROGRESS;
+    module->generation = fork_generation;
     module->origin = object_hold(origin);
     module->options = duplicate_text(options ? options : "");
     if (module->options) return module;
@@ -67,7 +71,22 @@ bool module_finish(Module *module, RequestKind kind, HelperReply reply) {
     return had_memory;
 }
 
-cl_build_status module_status(const Module *module) { return module ? module->status : CL_BUILD_NONE; }
+void module_add_late_failure(Module *module, const char *kernel, const char *reason) {
+    char *log = format_text("%skernel %s cannot be made ready to run: %s", module->reply.log, kernel, reason);
+    if (!log) return;
+    text_make_printable(log);
+    if (!atomic_compare_exchange_strong(&module->longer_log, &(char *){NULL}, log)) deallocate(log);
+}
+
+// In a forked child, no thread is left to finish the build.
+static bool is_abandoned(const Module *module) {
+    return module && module->generation != fork_generation && module->status == CL_BUILD_IN_PROGRESS;
+}
+
+cl_build_status module_status(const Module *module) {
+    if (!module) return CL_BUILD_NONE;
+    return is_abandoned(module) ? CL_BUILD_ERROR : module->status;
+}
 
 bool module_is_executable(const Module *module) {
     return module_status(module) == CL_BUILD_SUCCESS && module->binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
@@ -82,8 +101,10 @@ const Binary *module_binary(const Module *module) {
 }
 
 const char *module_log(const Module *module) {
+    if (is_abandoned(module)) return "error: the build was unfinished when the process forked; build again\n";
     cl_build_status status = module_status(module);
-    return status == CL_BUILD_SUCCESS || status == CL_BUILD_ERROR ? module->reply.log : "";
+    if (status != CL_BUILD_SUCCESS && status != CL_BUILD_ERROR) return "";
+    return module->longer_log ? module->longer_log : module->reply.log;
 }
 
 Variants *module_find_kernel(const Module *module, const char *name) {

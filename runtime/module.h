@@ -12,6 +12,7 @@ typedef struct Module {
     char *options;
     // While this is CL_BUILD_IN_PROGRESS, the fields below belong to the builder.
     _Atomic cl_build_status status;
+    unsigned generation; // fork_generation when it was begun
     Binary binary;
     struct Module *origin; // held; the loaded binary that it was built from, or NULL
     void *loaded_bitcode;
@@ -21,6 +22,7 @@ typedef struct Module {
     Variants *variants; // for each of the reply's kernels
     SharedObject variables;
     Turn loading_variables;
+    char *_Atomic longer_log; // once a kernel has failed to compile
 } Module;
 
 // Each of these gives NULL without memory.
@@ -29,6 +31,9 @@ Module *module_begin(const char *options, Module *origin);
 
 // Takes the compiler's reply and makes the status final. False without memory, which fails the build.
 bool module_finish(Module *module, RequestKind kind, HelperReply reply);
+
+// Kernels are compiled after the build. The first that fails gets its reason into the build log.
+void module_add_late_failure(Module *module, const char *kernel, const char *reason);
 
 // These accept NULL, for a program that was never built.
 cl_build_status module_status(const Module *module);

@@ -5,14 +5,17 @@
 #include "device/files.h"
 #include "device/log.h"
 #include "device/settings.h"
+#include "device/text.h"
 #include "device/thread.h"
 #include "runtime/turn.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,61 +27,64 @@ enum { LOCK_IN_USE, LOCK_WRITING };
 static const char opening[] = "[\n{\"ph\":\"M\",\"name\":\"process_labels\",\"args\":{\"labels\":\"WeftCL\"}}";
 static const char closing[] = "\n]\n";
 
-static int trace_file = -1;
+static char trace_path[PATH_MAX]; // absolute; empty if nothing is traced
+static KeptFile trace;
 static Turn writing;
 
 static bool set_lock(int command, short type, off_t byte) {
     struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
-    return fcntl(trace_file, command, &lock) == 0 || errno == ENOLCK;
+    return TEMP_FAILURE_RETRY(fcntl(trace.descriptor, command, &lock)) == 0 || errno == ENOLCK;
 }
 
-static bool start_afresh(void) {
-    return ftruncate(trace_file, 0) == 0 && file_write(trace_file, 0, opening, strlen(opening)) &&
-           file_write(trace_file, (off_t)strlen(opening), closing, strlen(closing));
+static bool open_file(const char *path, int flags) {
+    return kept_file_take(&trace, open(path, flags | O_RDWR | O_CLOEXEC | O_NONBLOCK, 0666));
+}
+
+static bool start_afresh(int file) {
+    return ftruncate(file, 0) == 0 && file_write(file, 0, opening, strlen(opening)) &&
+           file_write(file, (off_t)strlen(opening), closing, strlen(closing));
 }
 
 static void open_trace(void) {
     const char *path = setting_text(SETTING_TRACE);
     if (!path) return;
-    trace_file = file_keep(open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666));
-    if (trace_file >= 0 && (!set_lock(F_SETLK, F_WRLCK, LOCK_IN_USE) || start_afresh())) {
+    if (open_file(path, O_CREAT) && (!set_lock(F_SETLK, F_WRLCK, LOCK_IN_USE) || start_afresh(trace.descriptor)) &&
+        realpath(path, trace_path)) {
         set_lock(F_SETLKW, F_RDLCK, LOCK_IN_USE);
         return;
     }
     log_always("WEFTCL_TRACE: cannot write %s: %s", path, strerrordesc_np(errno));
-    if (trace_file >= 0) close(trace_file);
-    trace_file = -1;
+    kept_file_close(&trace);
+    *trace_path = '\0';
 }
 
 uint64_t trace_begin(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_trace);
-    return trace_file < 0 ? 0 : clock_now();
+    return *trace_path ? clock_now() : 0;
 }
 
-// Names come from Clang, so they are UTF-8. A long one is cut between characters.
-static void escape(const char *text, char *escaped) {
-    size_t length = strnlen(text, NAME_LIMIT);
-    while (length && (text[length] & 0xc0) == 0x80) length--;
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)text[i];
-        if (byte < ' ' || byte == '"' || byte == '\\')
-            escaped += sprintf(escaped, "\\u%04x", byte);
+// A long name is cut.
+static void escape(const char *name, char *escaped) {
+    char text[NAME_LIMIT + 1];
+    (void)snprintf(text, sizeof text, "%s", name);
+    text_make_printable(text);
+    for (const char *at = text; *at; at++) {
+        if ((unsigned char)*at < ' ' || *at == '"' || *at == '\\')
+            escaped += sprintf(escaped, "\\u%04x", *at);
         else
-            *escaped++ = (char)byte;
+            *escaped++ = *at;
     }
     *escaped = '\0';
 }
 
-static void append(const char *event, size_t size) {
-    turn_take(&writing);
+static void append(int file, const char *event, size_t size) {
     set_lock(F_SETLKW, F_WRLCK, LOCK_WRITING);
-    off_t end = lseek(trace_file, 0, SEEK_END), place = end - (off_t)strlen(closing);
+    off_t end = lseek(file, 0, SEEK_END), place = end - (off_t)strlen(closing);
     // A full disk costs this span, not the trace.
-    if (place > 0 && !file_write(trace_file, place, event, size) && ftruncate(trace_file, end) == 0)
-        file_write(trace_file, place, closing, strlen(closing));
+    if (place > 0 && !file_write(file, place, event, size) && ftruncate(file, end) == 0)
+        file_write(file, place, closing, strlen(closing));
     set_lock(F_SETLK, F_UNLCK, LOCK_WRITING);
-    turn_end(&writing);
 }
 
 void trace_end(uint64_t start, const char *category, const char *name) {
@@ -92,5 +98,8 @@ void trace_end(uint64_t start, const char *category, const char *name) {
                         "\"ts\":%" PRIu64 ".%03" PRIu64 ",\"dur\":%" PRIu64 ".%03" PRIu64 "}%s",
                         category, escaped, getpid(), gettid(), start / 1000, start % 1000, duration / 1000,
                         duration % 1000, closing);
-    append(event, (size_t)size);
+    turn_take(&writing);
+    if (kept_file_is_open(&trace) || (open_file(trace_path, 0) && set_lock(F_SETLKW, F_RDLCK, LOCK_IN_USE)))
+        append(trace.descriptor, event, (size_t)size);
+    turn_end(&writing);
 }

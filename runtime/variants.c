@@ -4,6 +4,7 @@
 #include "device/allocate.h"
 #include "device/debug_folder.h"
 #include "device/log.h"
+#include "device/thread.h"
 #include "runtime/compiler.h"
 #include "runtime/error.h"
 #include "runtime/hash.h"
@@ -26,11 +27,12 @@ static void log_report(const char *report) {
     }
 }
 
-// Profilers and core dumps need a file that outlives the process.
+// Profilers and core dumps need a file that outlives the process. A name from a binary may hold any character.
 static bool load_from_debug_folder(const HelperRequest *request, ByteSpan image, SharedObject *object) {
-    char path[PATH_MAX];
-    return request->debug_folder && *request->debug_folder &&
-           snprintf(path, sizeof path, "%s/%.64s-%016" PRIx64 ".so", request->debug_folder, request->kernel,
+    if (!request->debug_folder || !*request->debug_folder) return false;
+    char path[PATH_MAX], stem[64 + 1] = "kernel";
+    (void)sscanf(request->kernel, "%64[A-Za-z0-9_]", stem);
+    return snprintf(path, sizeof path, "%s/%s-%016" PRIx64 ".so", request->debug_folder, stem,
                     hash_of(image.data, image.size).low) < PATH_MAX &&
            debug_folder_publish(path, image.data, image.size) && !shared_object_open(object, path, WEFT_CODE_SYMBOL);
 }
@@ -99,10 +101,14 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
 __attribute__((cold)) static cl_int add_variant(Variants *variants, const WeftVariant *variant, cl_context context,
                                                 CompiledVariant **compiled) {
     Failure failure = {"the host is out of memory"};
+    int cancellation = thread_defer_cancellation();
     turn_take(&variants->compiling);
     size_t slot = find_slot(variants, variant, compiled);
     cl_int error = *compiled ? CL_SUCCESS : fill_slot(variants, slot, variant, &failure);
     turn_end(&variants->compiling);
+    thread_restore_cancellation(cancellation);
+    if (error && error != CL_OUT_OF_HOST_MEMORY)
+        module_add_late_failure(variants->module, variants->description->name, failure.reason);
     REQUIRE(!error, context, error, "kernel %s cannot be made ready to run: %s", variants->description->name,
             failure.reason);
     *compiled = variants->compiled[slot];

@@ -5,6 +5,8 @@
 #include "compiler/bridge/lld.h"
 #include "compiler/embed.h"
 #include "compiler/heap.h"
+#include "compiler/ir/ir.h"
+#include "device/memory_file.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
@@ -84,8 +86,10 @@ static bool find_providers(ByteSpan object, unsigned *needed, FILE *log) {
 }
 
 static int memory_file(ByteSpan content) {
-    int file = memfd_create("weftcl", MFD_CLOEXEC);
-    if (file < 0 || write(file, content.data, content.size) != (ssize_t)content.size) exit_out_of_memory();
+    int file = memory_file_create("weftcl");
+    if (file < 0 || ftruncate(file, (off_t)content.size) ||
+        write(file, content.data, content.size) != (ssize_t)content.size)
+        exit_out_of_memory();
     return file;
 }
 
@@ -139,7 +143,23 @@ ByteSpan link_shared_object(ByteSpan object, FILE *log) {
     return run_linker(arguments, count, log);
 }
 
+// A program may well have its own `memset` or `floorf`, which must not get the back end's calls.
+static void free_name(Value value) {
+    if (!value || LLVMIsDeclaration(value)) return;
+    const char *name = heap_format("%s.own", name_of(value));
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+static void free_provided_names(LLVMModuleRef module) {
+    for (size_t i = 0; i < sizeof providers / sizeof *providers; i++)
+        for (const char *const *name = providers[i].names; *name; name++) {
+            free_name(LLVMGetNamedFunction(module, *name));
+            free_name(LLVMGetNamedGlobal(module, *name));
+        }
+}
+
 ByteSpan make_shared_object(const Target *target, LLVMModuleRef module, FILE *log) {
+    free_provided_names(module);
     ByteSpan object = generate_code(target, module, LLVMObjectFile, log);
     return object.data ? link_shared_object(object, log) : object;
 }

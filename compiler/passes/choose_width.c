@@ -3,8 +3,11 @@
 #include "compiler/passes/item.h"
 #include "compiler/passes/passes.h"
 
+#include "compiler/primitives.h"
+#include "compiler/program/symbols.h"
 #include "compiler/vectorise/cost.h"
 #include "compiler/vectorise/widen.h"
+#include "device/limits.h"
 
 static unsigned group_volume(const Job *job) {
     return known_length(job, 0) * known_length(job, 1) * known_length(job, 2);
@@ -75,6 +78,22 @@ static void mark_aligned_ids(Job *job) {
         set_fact(item_parameter(job, ITEM_GLOBAL_ID + packing->dimension), FACT_BLOCK, packing->width);
 }
 
+// Each inlined call has its own copy of the function's arrays, so a work-item may need far more than the kernel
+// declares. A barrier makes the whole group need it at once. Fibres have stacks, which are used again.
+static void fit_private_memory(Job *job) {
+    const uint64_t room = UINT64_C(4) * LIMIT_PRIVATE_MEMORY;
+    Packing *packing = &job->packing;
+    uint64_t size = 0;
+    bool has_barrier = false;
+    FOR_EACH_INSTRUCTION (instruction, job->kernel) {
+        if (LLVMIsAAllocaInst(instruction)) size += alloca_size(job->target->layout, instruction);
+        has_barrier |= is_barrier(instruction);
+    }
+    if (size * MAX(packing->width, has_barrier ? group_volume(job) : 1) <= room) return;
+    job->needs_fibres = true;
+    packing->reason = "its private arrays are too large to lie side by side";
+}
+
 void choose_width(Job *job) {
     Packing *packing = &job->packing;
     const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
@@ -94,6 +113,7 @@ void choose_width(Job *job) {
         packing->width = job->options.width ? job->options.width : best_width(job, analysis);
         if (packing->width == 1) packing->reason = "its own vectors fill the registers";
     }
+    fit_private_memory(job);
     if (packing->is_linear) {
         length = group_volume(job);
         pack_linearly(job);

@@ -6,6 +6,7 @@
 #include "compiler/ir/address.h"
 #include "compiler/passes/frame.h"
 #include "compiler/passes/passes.h"
+#include "compiler/program/symbols.h"
 
 // The size of the interleaved elements.
 static unsigned granule_of(Type type) {
@@ -100,8 +101,7 @@ static void place(Job *job, Value variable) {
     Builder b = job->builder;
     Type type = LLVMGetAllocatedType(variable);
     uint64_t alignment = LLVMGetAlignment(variable), granule = granule_of(type);
-    uint64_t size = LLVMABISizeOfType(job->target->layout, type) * LLVMConstIntGetZExtValue(operand(variable, 0));
-    size = round_up(size, MAX(alignment, granule));
+    uint64_t size = round_up(alloca_size(job->target->layout, variable), MAX(alignment, granule));
     List accesses = {0};
     bool is_interleaved = job->packing.width > 1 && find_accesses(&job->arena, variable, granule, &accesses);
     if (is_interleaved)

@@ -1,21 +1,21 @@
 // Finds a stack size that the kernel cannot outgrow, and exports the WeftPlainCode. No code may be added afterwards.
 #include "compiler/code_record.h"
 #include "compiler/plain/plain.h"
+#include "compiler/program/symbols.h"
 
 // A return address, saved registers and realignment.
 enum { FRAME_OVERHEAD = 512 };
 
-static uint64_t slot_size(const Job *job, Type type, unsigned alignment) {
+static uint64_t slot_size(const Job *job, Type type) {
     if (!LLVMTypeIsSized(type)) return 0;
-    return LLVMABISizeOfType(job->target->layout, type) +
-           MAX(alignment, LLVMABIAlignmentOfType(job->target->layout, type));
+    return LLVMABISizeOfType(job->target->layout, type) + LLVMABIAlignmentOfType(job->target->layout, type);
 }
 
 static uint64_t parameters_size(const Job *job, Value function) {
     uint64_t size = 0;
     FOR_EACH_LINKED (Value, parameter, LLVMGetFirstParam(function), LLVMGetNextParam) {
         LLVMAttributeRef copied = get_attribute(parameter, "byval");
-        size += 2 * slot_size(job, copied ? LLVMGetTypeAttributeValue(copied) : LLVMTypeOf(parameter), 0);
+        size += 2 * slot_size(job, copied ? LLVMGetTypeAttributeValue(copied) : LLVMTypeOf(parameter));
     }
     return size;
 }
@@ -28,9 +28,10 @@ static uint64_t stack_need(Job *job, Map *needs, Value function) {
     map_set(&job->arena, needs, function, need);
     *need = FRAME_OVERHEAD + parameters_size(job, function);
     FOR_EACH_INSTRUCTION (instruction, function) {
-        *need += slot_size(job, LLVMTypeOf(instruction), 0);
+        *need += slot_size(job, LLVMTypeOf(instruction));
+        // An alignment can cost padding before the frame, before the variable and after it.
         if (LLVMIsAAllocaInst(instruction))
-            *need += slot_size(job, LLVMGetAllocatedType(instruction), LLVMGetAlignment(instruction));
+            *need += alloca_size(job->target->layout, instruction) + UINT64_C(3) * LLVMGetAlignment(instruction);
         uint64_t call = callee_of(instruction) ? stack_need(job, needs, callee_of(instruction)) : 0;
         deepest_call = MAX(deepest_call, call);
     }

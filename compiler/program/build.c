@@ -2,6 +2,7 @@
 #include "compiler/program/build.h"
 
 #include "compiler/import/import.h"
+#include "compiler/program/byte_order_marks.h"
 #include "compiler/program/check.h"
 #include "compiler/program/describe.h"
 #include "compiler/program/front_end.h"
@@ -45,7 +46,7 @@ HelperStatus build_source(const HelperRequest *request, bool with_names, HelperR
     if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
     if (request->code.is_debugged || request->code.is_checked) options.effects |= EFFECT_DEBUG_INFORMATION;
     Translation translation = {
-        .source = request->inputs[0],
+        .source = without_byte_order_marks(request->inputs[0]),
         .headers = request->headers,
         .header_count = request->header_count,
         .options = &options,

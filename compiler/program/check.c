@@ -3,6 +3,7 @@
 
 #include "compiler/heap.h"
 #include "compiler/library.h"
+#include "compiler/limits.h"
 #include "compiler/program/describe.h"
 #include "compiler/program/layout.h"
 #include "compiler/program/portable.h"
@@ -52,6 +53,9 @@ static void check_symbols(Check *check, const Reach *reach) {
         if (symbol->assembly)
             complain(check, symbol->assembly, "'%s' uses inline assembly, which is not supported",
                      source_name(symbol->value));
+        if (symbol->unsized)
+            complain(check, symbol->unsized, "'%s' takes private memory of a size that is not constant",
+                     source_name(symbol->value));
         for (size_t r = 0; r < symbol->reference_count; r++) {
             const Reference *reference = &symbol->references[r];
             Value target = reference->target->value;
@@ -74,6 +78,17 @@ static void check_sub_group_size(Check *check, Value kernel) {
              source_name(kernel), required, sizes[0], sizes[COUNT_OF(sizes) - 1]);
 }
 
+static uint64_t size_of_constants(const Check *check, const Reach *reach) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(check->graph->module);
+    uint64_t size = 0;
+    for (size_t i = 0; i < reach->count; i++) {
+        Value value = reach->symbols[i]->value;
+        if (LLVMIsAGlobalVariable(value) && !LLVMIsDeclaration(value) && LLVMIsGlobalConstant(value))
+            size = saturating_sum(size, LLVMABISizeOfType(layout, LLVMGlobalGetValueType(value)));
+    }
+    return size;
+}
+
 static void check_kernel(Check *check, Value kernel) {
     Reach reach = symbols_reached(check->graph, kernel);
     check_symbols(check, &reach);
@@ -85,6 +100,10 @@ static void check_kernel(Check *check, Value kernel) {
     if (local_size > LIMIT_LOCAL_MEMORY)
         complain(check, NULL, "kernel '%s' needs %" PRIu64 " bytes of local memory, but CL_DEVICE_LOCAL_MEM_SIZE is %d",
                  source_name(kernel), local_size, LIMIT_LOCAL_MEMORY);
+    uint64_t constants_size = size_of_constants(check, &reach);
+    if (constants_size > (uint64_t)CONSTANTS_LIMIT_MIB << 20)
+        complain(check, NULL, "kernel '%s' needs %" PRIu64 " bytes of constant variables, but the limit is %d MiB",
+                 source_name(kernel), constants_size, CONSTANTS_LIMIT_MIB);
     // The stated limit is not enforced, but an argument's offset and size have 32 bits.
     KernelDescription description = {0};
     describe_arguments(kernel, &description);

@@ -48,12 +48,18 @@ static void scan_operand(const SymbolGraph *graph, Symbol *symbol, Value user, V
     }
 }
 
+uint64_t alloca_size(LLVMTargetDataRef layout, Value variable) {
+    uint64_t size = LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable));
+    return __builtin_mul_overflow(size, LLVMConstIntGetZExtValue(operand(variable, 0)), &size) ? UINT64_MAX : size;
+}
+
 static void scan_function(const SymbolGraph *graph, Symbol *symbol) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(graph->module);
     FOR_EACH_INSTRUCTION (user, symbol->value) {
-        if (LLVMIsAAllocaInst(user))
-            symbol->frame_size =
-                saturating_sum(symbol->frame_size, LLVMABISizeOfType(layout, LLVMGetAllocatedType(user)));
+        if (LLVMIsAAllocaInst(user) && !LLVMIsAConstantInt(operand(user, 0)))
+            symbol->unsized = user;
+        else if (LLVMIsAAllocaInst(user))
+            symbol->frame_size = saturating_sum(symbol->frame_size, alloca_size(layout, user));
         for (int i = 0; i < LLVMGetNumOperands(user); i++) scan_operand(graph, symbol, user, LLVMGetOperand(user, i));
     }
 }

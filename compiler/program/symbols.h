@@ -3,6 +3,8 @@
 
 #include "compiler/ir/ir.h"
 
+#include <llvm-c/Target.h>
+
 typedef struct Symbol Symbol;
 
 typedef struct Reference {
@@ -18,6 +20,7 @@ struct Symbol {
     uint64_t frame_size; // of the function's private variables
     uint64_t stack_size; // with those of its deepest chain of calls
     Value assembly;      // an instruction of the function that runs inline assembly, or null
+    Value unsized;       // one that takes private memory of a size that is not constant, or null
 
     // For the walk.
     const Symbol *last_referrer;
@@ -45,3 +48,6 @@ SymbolGraph symbol_graph(LLVMModuleRef module);
 Reach symbols_reached(SymbolGraph *graph, Value root);
 
 static inline uint64_t saturating_sum(uint64_t a, uint64_t b) { return a + b < a ? UINT64_MAX : a + b; }
+
+// The bytes that an alloca takes. Its count is a constant.
+uint64_t alloca_size(LLVMTargetDataRef layout, Value variable);

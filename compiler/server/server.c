@@ -3,10 +3,12 @@
 
 #include "compiler/heap.h"
 #include "compiler/library.h"
-#include "compiler/limits.h"
 #include "compiler/protocol.h"
+#include "compiler/server/allowance.h"
 #include "compiler/server/worker.h"
 #include "device/allocate.h"
+#include "device/memory_file.h"
+#include "device/text.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -14,7 +16,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -27,12 +28,14 @@ typedef struct Worker {
     pid_t process;
     int connection;
     int last_words; // its standard error
+    Allowance allowance;
 } Worker;
 
 typedef struct Server {
     Worker workers[WORKER_LIMIT];
     size_t worker_count;
     int library_error;
+    rlim_t memory; // for each worker
 } Server;
 
 static void refuse(int connection, HelperStatus status, char *log) {
@@ -42,29 +45,34 @@ static void refuse(int connection, HelperStatus status, char *log) {
     free(log);
 }
 
+// The advice comes first, since a reason that goes to the context's callback may be cut.
 static void report_crash(const Worker *worker, int status) {
     char last_words[LAST_WORDS_LIMIT] = "";
     if (pread(worker->last_words, last_words, sizeof last_words - 1, 0) < 0) last_words[0] = 0;
+    text_make_printable(last_words);
     refuse(worker->connection, HELPER_CRASHED,
-           heap_format("error: the compiler crashed (%s).\n%s"
-                       "Unless the source nests deeply enough to fill " SPELL(
-                           STACK_LIMIT_MIB) " MiB of stack, this is a fault in "
-                                            "WeftCL " WEFTCL_VERSION
-                                            " (build %s). Please report it with the source and the build options.\n",
-                       WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error", last_words, weftcl_build_id));
+           heap_format("error: the compiler crashed (%s). Unless the source nests deeply enough to fill %lu MiB of "
+                       "stack, this is a fault in WeftCL " WEFTCL_VERSION " (build %s). "
+                       "Please report it with this log, the source and the build options.\n%s",
+                       WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error", worker->allowance.stack >> 20,
+                       weftcl_build_id, last_words));
 }
 
 // A worker that was killed from outside gets no answer, so the driver tries again.
 static void answer_for(const Worker *worker, int status) {
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    if (status == 0 || signal == SIGKILL || signal == SIGTERM) return;
+    if (status == 0 || signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP) return;
     if (signal == SIGXCPU)
-        refuse(worker->connection, HELPER_OUT_OF_TIME,
-               heap_format("error: compiling passed the limit of %d seconds of processor time\n", TIME_LIMIT_SECONDS));
+        refuse(
+            worker->connection, HELPER_OUT_OF_TIME,
+            heap_format("error: compiling passed the limit of %lu s of processor time\n", worker->allowance.seconds));
+    else if (signal == SIGXFSZ)
+        refuse(worker->connection, HELPER_FAILED,
+               heap_format("error: compiling passed the host's limit on file sizes (ulimit -f)\n"));
     else if (!signal && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY)
-        refuse(worker->connection, HELPER_OUT_OF_MEMORY,
-               heap_format("error: compiling ran out of memory; the limit is %d MiB, or the host's own\n",
-                           MEMORY_LIMIT_MIB));
+        refuse(
+            worker->connection, HELPER_OUT_OF_MEMORY,
+            heap_format("error: compiling ran out of memory; the limit is %lu MiB\n", worker->allowance.memory >> 20));
     else
         report_crash(worker, status);
 }
@@ -90,6 +98,7 @@ static _Noreturn void become_worker(const Worker *worker, int folder, pid_t serv
     dup2(worker->last_words, STDERR_FILENO);
     dup2(worker->connection, SERVER_DESCRIPTOR);
     closefrom(SERVER_DESCRIPTOR + 1);
+    allowance_impose(&worker->allowance);
     run_worker(SERVER_DESCRIPTOR);
 }
 
@@ -101,7 +110,9 @@ static void start_worker(Server *server, int connection, int folder) {
         close(connection);
         return;
     }
-    Worker worker = {.connection = connection, .last_words = memfd_create("weftcl-errors", 0)};
+    Worker worker = {.connection = connection,
+                     .last_words = memory_file_create("weftcl-errors"),
+                     .allowance = allowance_within(server->memory)};
     pid_t self = getpid();
     worker.process = worker.last_words >= 0 ? fork() : -1;
     if (worker.process == 0) become_worker(&worker, folder, self);
@@ -140,8 +151,8 @@ static int watch_children(void) {
     return signalfd(-1, &signals, 0);
 }
 
-int run_server(void) {
-    Server server = {.library_error = library_open() ? 0 : errno};
+int run_server(unsigned long memory_mib, int idle_milliseconds) {
+    Server server = {.library_error = library_open() ? 0 : errno, .memory = memory_mib << 20};
     int children = watch_children();
     // The host's folder must not stay in use after it has left it.
     if (children < 0 || chdir("/") != 0) return EXIT_FAILURE;
@@ -149,7 +160,7 @@ int run_server(void) {
     for (;;) {
         struct pollfd events[] = {{.fd = SERVER_DESCRIPTOR, .events = server.worker_count < WORKER_LIMIT ? POLLIN : 0},
                                   {.fd = children, .events = POLLIN}};
-        int ready = poll(events, 2, server.worker_count ? -1 : IDLE_SECONDS * 1000);
+        int ready = poll(events, 2, server.worker_count ? -1 : idle_milliseconds);
         if (ready == 0 || (events[0].revents & (POLLHUP | POLLERR | POLLNVAL))) return EXIT_SUCCESS;
         if (events[0].revents && !accept_connection(&server)) return EXIT_SUCCESS;
         struct signalfd_siginfo signal;

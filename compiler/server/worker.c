@@ -4,38 +4,16 @@
 #include "compiler/bridge/modules.h"
 #include "compiler/heap.h"
 #include "compiler/import/import.h"
-#include "compiler/limits.h"
 #include "compiler/native/kernel.h"
 #include "compiler/native/variables.h"
 #include "compiler/program/build.h"
+#include "device/text.h"
 
 #include <stdlib.h>
-#include <sys/resource.h>
-
-// Never raises the limit that the host lives under.
-static void lower_limit(int resource, rlim_t value) {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur <= value) return;
-    limit.rlim_cur = value;
-    setrlimit(resource, &limit);
-}
 
 static void give_up_for_memory(void *unused, const char *reason, bool wants_report) {
     (void)unused, (void)reason, (void)wants_report;
     exit_out_of_memory();
-}
-
-static void set_limits(void) {
-    lower_limit(RLIMIT_CPU, TIME_LIMIT_SECONDS);
-    lower_limit(RLIMIT_DATA, (rlim_t)MEMORY_LIMIT_MIB << 20);
-    lower_limit(RLIMIT_CORE, 0);
-    on_llvm_out_of_memory(give_up_for_memory);
-
-    struct rlimit stack;
-    if (getrlimit(RLIMIT_STACK, &stack) != 0) return;
-    stack.rlim_cur = (rlim_t)STACK_LIMIT_MIB << 20;
-    if (stack.rlim_cur > stack.rlim_max) stack.rlim_cur = stack.rlim_max;
-    setrlimit(RLIMIT_STACK, &stack);
 }
 
 static HelperStatus perform(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report) {
@@ -67,13 +45,14 @@ static HelperReply answer(ByteSpan message) {
     HelperReply reply = {.is_repeatable = true};
     reply.status = perform(&request, &reply, log, report);
     if (fclose(log) != 0 || fclose(report) != 0) exit_out_of_memory();
+    text_make_printable(log_text);
     reply.log = log_text;
     reply.report = report_text;
     return reply;
 }
 
 void run_worker(int connection) {
-    set_limits();
+    on_llvm_out_of_memory(give_up_for_memory);
     ByteSpan message = {0};
     ReceiveResult received = message_receive(connection, &message);
     if (received == RECEIVE_OUT_OF_MEMORY) exit_out_of_memory();

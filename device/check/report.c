@@ -10,8 +10,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define SAY(...) (void)fprintf(stderr, __VA_ARGS__)
-
 // A fault that this launch was the first to meet.
 typedef struct Finding {
     const WeftSpot *spot;
@@ -50,23 +48,23 @@ static bool is_repeat(Checker *checker, WeftSpot *spot, Fault fault) {
 
 static void say_position(const WeftSpot *spot) {
     if (spot->line)
-        SAY("%s:%" PRIu32, spot->file, spot->line);
+        log_part("%s:%" PRIu32, spot->file, spot->line);
     else
-        SAY("an unknown line");
+        log_part("an unknown line");
 }
 
 static void say_spot(const Checker *checker, uint32_t site) {
     const WeftSpot *spot = spot_of(checker, site);
-    SAY("    at ");
+    log_part("    at ");
     say_position(spot);
-    if (strcmp(spot->function, checker->launch->kernel) != 0) SAY(" in %s", spot->function);
-    SAY("%s%s\n", *spot->text ? ": " : "", spot->text);
+    if (strcmp(spot->function, checker->launch->kernel) != 0) log_part(" in %s", spot->function);
+    log_part("%s%s\n", *spot->text ? ": " : "", spot->text);
 }
 
 static void say_ids(const Checker *checker, const char *label, const uint64_t ids[3]) {
-    SAY("%s", label);
-    for (uint32_t d = 0; d < checker->grid->dimensions; d++) SAY("%s%" PRIu64, d ? ", " : " (", ids[d]);
-    SAY(")");
+    log_part("%s", label);
+    for (uint32_t d = 0; d < checker->grid->dimensions; d++) log_part("%s%" PRIu64, d ? ", " : " (", ids[d]);
+    log_part(")");
 }
 
 // By its number, since its group may be long gone.
@@ -97,9 +95,9 @@ static bool begin_report(Checker *checker, Fault fault, const char *deed, const 
     if (is_repeat(checker, spot_of(checker, site), fault)) return false;
     flockfile(stderr);
     log_always("%s in kernel '%s'", fault_names[fault], checker->launch->kernel);
-    SAY("  %s by ", deed);
+    log_part("  %s by ", deed);
     say_running_item(checker, item);
-    SAY("\n");
+    log_part("\n");
     say_spot(checker, site);
     return true;
 }
@@ -123,33 +121,33 @@ static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
 
 static void say_target(const Access *access) {
     const Object *object = access->object;
-    SAY("  %" PRIu64 " byte%s at ", access->size, plural(access->size));
+    log_part("  %" PRIu64 " byte%s at ", access->size, plural(access->size));
     if (!object || !object->is_known) {
-        SAY("address 0x%" PRIxPTR ", in %s\n", access->address, object ? object->role : "no buffer or variable");
+        log_part("address 0x%" PRIxPTR ", in %s\n", access->address, object ? object->role : "no buffer or variable");
         return;
     }
-    SAY("offset %" PRId64 " of %s", (int64_t)(access->address - object->range.start), object->role);
-    if (object->name && *object->name) SAY(" '%s'", object->name);
+    log_part("offset %" PRId64 " of %s", (int64_t)(access->address - object->range.start), object->role);
+    if (object->name && *object->name) log_part(" '%s'", object->name);
     if (object->range.start)
-        SAY(", which has %" PRIu64 " byte%s\n", object->range.size, plural(object->range.size));
+        log_part(", which has %" PRIu64 " byte%s\n", object->range.size, plural(object->range.size));
     else
-        SAY(", which is null\n");
+        log_part(", which is null\n");
 }
 
 void report_access(Checker *checker, Fault fault, const Access *access) {
     if (!begin_access_report(checker, fault, access)) return;
     say_target(access);
     if (fault == FAULT_ALIGNMENT)
-        SAY("  the type needs a multiple of %" PRIu32 "\n", checker->sites[access->site].alignment);
+        log_part("  the type needs a multiple of %" PRIu32 "\n", checker->sites[access->site].alignment);
     end_report(access->item);
 }
 
 void report_use(Checker *checker, const Access *read, WeftItem *user, uint32_t site) {
     if (!begin_access_report(checker, FAULT_UNINITIALISED, read)) return;
     if (user != read->item || spot_of(checker, site)->line != spot_of(checker, read->site)->line) {
-        SAY("  used by ");
+        log_part("  used by ");
         say_running_item(checker, user);
-        SAY("\n");
+        log_part("\n");
         say_spot(checker, site);
     }
     say_target(read);
@@ -158,9 +156,9 @@ void report_use(Checker *checker, const Access *read, WeftItem *user, uint32_t s
 
 void report_race(Checker *checker, const Access *access, Stamp rival, bool rival_writes) {
     if (!begin_access_report(checker, FAULT_RACE, access)) return;
-    SAY("  %s by ", deed_of(checker->sites[rival.site].flags, rival_writes));
+    log_part("  %s by ", deed_of(checker->sites[rival.site].flags, rival_writes));
     say_item(checker, rival.item / checker->group_capacity, rival.item % checker->group_capacity);
-    SAY("\n");
+    log_part("\n");
     say_spot(checker, rival.site);
     say_target(access);
     end_report(access->item);
@@ -175,13 +173,13 @@ static const char *name_of_image(const Checker *checker, const WeftImage *image)
 static void say_pixel(const WeftImage *image, const char *name, const int32_t at[3], uint32_t level) {
     uint32_t size[] = {image[level].width, image[level].height, image[level].depth * image->layers};
     int dimensions = size[2] > 1 || at[2] ? 3 : 2;
-    SAY("  pixel");
-    for (int d = 0; d < dimensions; d++) SAY("%s%" PRId32, d ? ", " : " (", at[d]);
-    SAY(") of ");
-    if (image->last_level) SAY("level %" PRIu32 " of ", level);
-    SAY("argument '%s', which has", name);
-    for (int d = 0; d < dimensions; d++) SAY("%s%" PRIu32, d ? " x " : " ", size[d]);
-    SAY(" pixels\n");
+    log_part("  pixel");
+    for (int d = 0; d < dimensions; d++) log_part("%s%" PRId32, d ? ", " : " (", at[d]);
+    log_part(") of ");
+    if (image->last_level) log_part("level %" PRIu32 " of ", level);
+    log_part("argument '%s', which has", name);
+    for (int d = 0; d < dimensions; d++) log_part("%s%" PRIu32, d ? " x " : " ", size[d]);
+    log_part(" pixels\n");
 }
 
 void report_image_write(Checker *checker, WeftItem *item, uint32_t site, const WeftImage *image, const int32_t at[3],
@@ -191,25 +189,25 @@ void report_image_write(Checker *checker, WeftItem *item, uint32_t site, const W
     if (level <= image->last_level)
         say_pixel(image, name, at, level);
     else
-        SAY("  level %" PRId32 " of argument '%s', whose last is %" PRIu32 "\n", (int32_t)level, name,
-            image->last_level);
+        log_part("  level %" PRId32 " of argument '%s', whose last is %" PRIu32 "\n", (int32_t)level, name,
+                 image->last_level);
     end_report(item);
 }
 
 void report_barrier(Checker *checker, WeftItem *item, const Attendance *attendance) {
     uint32_t site = state_of(checker, item)->site, other_site = state_of(checker, attendance->absentee)->site;
     if (!begin_report(checker, FAULT_BARRIER, "reached", item, site)) return;
-    SAY("  only %" PRIu32 " of the %s's %" PRIu32 " work-items came; ", attendance->count, attendance->team,
-        attendance->size);
+    log_part("  only %" PRIu32 " of the %s's %" PRIu32 " work-items came; ", attendance->count, attendance->team,
+             attendance->size);
     say_running_item(checker, attendance->absentee);
     if (attendance->absentee->state == WEFT_ITEM_FINISHED) {
-        SAY(" has finished\n");
+        log_part(" has finished\n");
     } else if (state_of(checker, attendance->absentee)->is_announced ||
                attendance->absentee->state == WEFT_ITEM_AWAITS_GROUP) {
-        SAY(" waits%s\n", other_site == site ? " in another call" : "");
+        log_part(" waits%s\n", other_site == site ? " in another call" : "");
         say_spot(checker, other_site);
     } else {
-        SAY(" has gone past\n");
+        log_part(" has gone past\n");
     }
     end_report(item);
 }
@@ -223,9 +221,9 @@ void report_summary(const Checker *checker) {
     for (const Finding *finding = checker->findings; finding < checker->findings + checker->finding_count; finding++) {
         if (!finding->repeats) continue;
         flockfile(stderr);
-        SAY("weftcl: the %s at ", fault_names[finding->fault]);
+        log_part("weftcl: the %s at ", fault_names[finding->fault]);
         say_position(finding->spot);
-        SAY(" happened %" PRIu64 " more time%s in this launch\n", finding->repeats, plural(finding->repeats));
+        log_part(" happened %" PRIu64 " more time%s in this launch\n", finding->repeats, plural(finding->repeats));
         funlockfile(stderr);
     }
     if ((checker->is_exhausted || checker->shadow.is_full) && !atomic_flag_test_and_set(&has_warned))
