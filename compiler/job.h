@@ -12,6 +12,7 @@ typedef struct JobOptions {
     WeftVariant variant;
     unsigned width;          // forced on every kernel that uses no sub-group; 0 lets the compiler choose
     unsigned sub_group_size; // the device's, unless the kernel requires its own
+    unsigned safeguards;     // WeftSafeguard
     bool is_plain;           // for the plain executor
     bool is_debugged;        // with all that a debugger needs
     bool has_debug_information;

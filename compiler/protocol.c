@@ -132,6 +132,7 @@ static void carry_request(Wire *wire, void *record) {
     CARRY(wire, request->code.variant);
     CARRY(wire, request->code.width);
     CARRY(wire, request->code.sub_group_size);
+    CARRY(wire, request->code.safeguards);
     carry_flag(wire, &request->code.verify);
     carry_flag(wire, &request->code.is_plain);
     carry_flag(wire, &request->code.is_debugged);

@@ -49,6 +49,7 @@ typedef struct CodeOptions {
     WeftVariant variant;
     uint32_t width; // 0 lets the compiler choose
     uint32_t sub_group_size;
+    uint32_t safeguards; // WeftSafeguard
     bool verify;
     bool is_plain;    // for the plain executor, whatever the build options
     bool is_debugged; // as if built with -g -cl-opt-disable

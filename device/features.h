@@ -11,6 +11,14 @@
     X(cl_intel_unified_shared_memory, 1, 2, 0, "Host, device and shared allocations, as plain pointers")               \
     X(cl_ext_buffer_device_address, 1, 0, 2, "The address of a buffer, for kernels to follow")                         \
     X(cl_khr_spir, 1, 0, 0, "SPIR 1.2 binaries")                                                                       \
+    X(cl_khr_device_uuid, 1, 0, 0, "Identifiers of the device and the driver")                                         \
+    X(cl_khr_suggested_local_work_size, 1, 0, 0, "The local size that a launch would choose")                          \
+    X(cl_khr_initialize_memory, 1, 0, 0, "Contexts whose local and private memory starts as zeros")                    \
+    X(cl_khr_terminate_context, 1, 0, 0, "Stopping a context's commands, even an endless kernel")                      \
+    X(cl_ext_device_fission, 1, 0, 0, "Sub-devices under their older names, and of named compute units")               \
+    X(cl_ext_migrate_memobject, 1, 0, 0, "Migration under its older name")                                             \
+    X(cl_APPLE_SetMemObjectDestructor, 1, 0, 0, "Destructor callbacks under their older name")                         \
+    X(cl_intel_exec_by_local_thread, 1, 0, 0, "Queues whose commands run on the calling thread")                       \
     X(cl_khr_extended_versioning, 1, 0, 0, "Versions as numbers, and extensions with their versions")                  \
     X(cl_khr_create_command_queue, 1, 0, 0, "Queue properties for OpenCL 1.2 programs")
 

@@ -4,7 +4,9 @@
 
 #include "device/cpu.h"
 #include "device/exchange.h"
+#include "device/launch.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -71,6 +73,10 @@ static void count_poll(WeftItem *item) {
 
 static void await_turn(WeftItem *item) {
     if (!has_turn(item)) suspend(item, WEFT_ITEM_AWAITS_TURN);
+}
+
+static void stop_if_told(WeftItem *item) {
+    while (launch_must_stop(&item->group->launch)) suspend(item, WEFT_ITEM_READY);
 }
 
 // `data` is the stack's last word.
@@ -154,6 +160,10 @@ static bool open_barrier(Scheduler *scheduler) {
     return any_waits;
 }
 
+static bool may_go_on(const Scheduler *scheduler) {
+    return !scheduler->lacked_memory && !launch_must_stop(&scheduler->group.launch);
+}
+
 static void run_group(Scheduler *scheduler) {
     WeftGroup *group = &scheduler->group;
     unsigned width = scheduler->code->common.width;
@@ -162,7 +172,7 @@ static void run_group(Scheduler *scheduler) {
     do
         for (uint64_t first = 0; first < group->item_count; first += width)
             run_sub_group(scheduler, group->items + first, MIN(width, group->item_count - first));
-    while (!scheduler->lacked_memory && (count_settled(scheduler) < group->item_count || open_barrier(scheduler)));
+    while (may_go_on(scheduler) && (count_settled(scheduler) < group->item_count || open_barrier(scheduler)));
 }
 
 static void enter_group(WeftGroup *group, uint64_t number, unsigned width) {
@@ -206,13 +216,17 @@ bool fibres_run_groups(const WeftPlainCode *code, const WeftLaunch *launch, cons
         .group = {.items = items,
                   .launch = *launch,
                   .worker = {memory->local_memory, memory->local_size, stacks->first, stacks->count * stacks->size, 0},
-                  .services =
-                      {.barrier = await_group, .exchange = await_lanes, .poll = count_poll, .await_turn = await_turn}},
+                  .services = {.barrier = await_group,
+                               .exchange = await_lanes,
+                               .poll = count_poll,
+                               .await_turn = await_turn,
+                               .stop_if_told = stop_if_told}},
         .code = code,
         .stacks = stacks,
         .exchanges = (Exchange **)(items + most_items(launch)),
     };
-    for (uint64_t number = first; number < first + count && !scheduler.lacked_memory; number++) {
+    for (uint64_t number = first; number < first + count && may_go_on(&scheduler); number++) {
+        if (launch->safeguards & WEFT_ZERO_LOCAL) memset(memory->local_memory, 0, memory->local_size);
         enter_group(&scheduler.group, number, code->common.width);
         if (checker) check_enter_group(checker, &scheduler.group, number);
         run_group(&scheduler);

@@ -53,6 +53,13 @@ typedef struct WeftImage {
 
 typedef struct WeftServices WeftServices;
 
+// What a context may ask of all its kernels. Each has a cost, which no other context pays.
+typedef enum WeftSafeguard {
+    WEFT_ZERO_LOCAL = 1 << 0, // at the start of each work-group
+    WEFT_ZERO_PRIVATE = 1 << 1,
+    WEFT_STOPPABLE = 1 << 2, // each turn of a loop looks at WeftLaunch.must_stop
+} WeftSafeguard;
+
 // One launch, shared by all workers and constant while it runs. Unused dimensions have size 1 and offset 0.
 typedef struct WeftLaunch {
     uint64_t global_offset[3];
@@ -68,6 +75,8 @@ typedef struct WeftLaunch {
     const WEFT_GLOBAL void *arguments;
     WEFT_GLOBAL void *variables; // the program-scope variables
     const WEFT_GLOBAL WeftServices *services;
+    const WEFT_GLOBAL void *must_stop; // an atomic word, which is zero until the launch is to be abandoned
+    uint32_t safeguards;               // WeftSafeguard
     uint32_t dimensions;
 } WeftLaunch;
 

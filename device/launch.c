@@ -10,6 +10,7 @@
 #include "device/tiles.h"
 #include "device/worker.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 // About what it costs to wake a thread. No less work than this is handed to one.
@@ -39,6 +40,14 @@ static uint64_t private_size_of_tile(const WeftLaunch *grid, const WeftCode *cod
     return code->private_size + items * code->item_size;
 }
 
+static void run_guarded_tiles(const WeftCode *code, const WeftLaunch *grid, WeftWorker *memory, uint64_t first,
+                              uint64_t count) {
+    for (uint64_t tile = first; tile < first + count && !launch_must_stop(grid); tile++) {
+        if (grid->safeguards & WEFT_ZERO_LOCAL) memset(memory->local_memory, 0, memory->local_size);
+        code->run(grid, memory, tile, 1);
+    }
+}
+
 // Scratch memory holds slack, local memory, slack, private memory and slack.
 static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count) {
     Run *run = data;
@@ -54,7 +63,9 @@ static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count
     uint64_t start = run->is_timed ? clock_now() : 0;
     FloatMode mode = flushes ? cpu_enter_float_mode(true) : 0;
     first += run->first_tile;
-    if (!(code->flags & WEFT_CODE_PLAIN))
+    if (!(code->flags & WEFT_CODE_PLAIN) && launch->grid.safeguards)
+        run_guarded_tiles(code, &launch->grid, &memory, first, count);
+    else if (!(code->flags & WEFT_CODE_PLAIN))
         code->run(&launch->grid, &memory, first, count);
     else if (!fibres_run_groups((const WeftPlainCode *)code, &launch->grid, &memory, &worker->fibre_stacks,
                                 run->checker, first, count))
@@ -93,6 +104,8 @@ bool launch_run(Launch *launch, Pool *pool) {
     bool is_serial = launch->checked || (is_debugged && !setting_has(SETTING_DEBUG_THREADS, "all"));
     unsigned cores = is_serial ? 1 : pool_thread_count(pool);
     uint64_t tiles = choose_tiles(&launch->grid, code, cores);
+    launch->grid.safeguards = launch->native->safeguards;
+    launch->grid.must_stop = launch->native->must_stop;
     Run run = {.launch = launch,
                .private_offset = WEFT_SLACK + roundup(launch->local_size, WEFT_ALIGNMENT) + WEFT_SLACK,
                .private_size = private_size_of_tile(&launch->grid, code)};

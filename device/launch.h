@@ -11,6 +11,8 @@
 typedef struct NativeCode {
     const WeftCode *code;
     bool is_debugged;
+    uint32_t safeguards;            // WeftSafeguard
+    const atomic_int *must_stop;    // its context's
     _Atomic float item_nanoseconds; // in the latest launch that was timed, or zero
 } NativeCode;
 
@@ -27,3 +29,5 @@ uint64_t launch_group_limit(uint64_t private_size);
 
 // Only a command's `run` may call it. False if a worker found no local or private memory, so that work is undone.
 bool launch_run(Launch *launch, Pool *pool);
+
+static inline bool launch_must_stop(const WeftLaunch *grid) { return atomic_load((const atomic_int *)grid->must_stop); }

@@ -62,6 +62,8 @@ typedef struct WeftPlainServices {
     void (*poll)(WeftItem *item);
     // Returns once all earlier work-items are at a barrier or finished.
     void (*await_turn)(WeftItem *item);
+    // Never returns if the launch must stop.
+    void (*stop_if_told)(WeftItem *item);
     WeftCheckServices check;
 } WeftPlainServices;
 

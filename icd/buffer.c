@@ -5,7 +5,7 @@
 
 static cl_int create_buffer(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
                             void *host_pointer, cl_mem *buffer) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     MemorySource source = {context, flags, .host_pointer = host_pointer};
     Property has_address = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, .allowed_bits = CL_TRUE};
     TRY(read_properties(context, CL_INVALID_PROPERTY, properties, &has_address, 1, &source.properties));
@@ -36,6 +36,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
 static cl_int create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                                 const cl_buffer_region *region, cl_mem *buffer) {
     TRY(check_memory(parent, MEMORY_BUFFER));
+    TRY(context_check_usable(parent->object.context));
     REQUIRE(!parent->parent, parent, CL_INVALID_MEM_OBJECT, "a sub-buffer cannot be made from a sub-buffer");
     REQUIRE(type == CL_BUFFER_CREATE_TYPE_REGION, parent, CL_INVALID_VALUE, "%#x is no way to create a buffer", type);
     REQUIRE(region, parent, CL_INVALID_VALUE, "the region is NULL");

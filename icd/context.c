@@ -1,11 +1,12 @@
 // Entry points for contexts.
 #include "runtime/context.h"
+#include "device/kernel_abi.h"
 #include "icd/device.h"
 #include "icd/info.h"
 
 // `length` counts the final zero.
-static cl_int check_properties(const cl_context_properties *properties, size_t *length) {
-    *length = 0;
+static cl_int check_properties(const cl_context_properties *properties, size_t *length, uint32_t *safeguards) {
+    *length = *safeguards = 0;
     if (!properties) return CL_SUCCESS;
     const cl_context_properties *property = properties;
     for (; *property; property += 2) {
@@ -20,6 +21,18 @@ static cl_int check_properties(const cl_context_properties *properties, size_t *
             REQUIRE(property[1] == CL_TRUE || property[1] == CL_FALSE, NULL, CL_INVALID_PROPERTY,
                     "CL_CONTEXT_INTEROP_USER_SYNC is neither CL_TRUE nor CL_FALSE");
             break;
+        case CL_CONTEXT_TERMINATE_KHR:
+            REQUIRE(property[1] == CL_TRUE || property[1] == CL_FALSE, NULL, CL_INVALID_PROPERTY,
+                    "CL_CONTEXT_TERMINATE_KHR is neither CL_TRUE nor CL_FALSE");
+            if (property[1]) *safeguards |= WEFT_STOPPABLE;
+            break;
+        case CL_CONTEXT_MEMORY_INITIALIZE_KHR:
+            REQUIRE(
+                !(property[1] & ~(CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR | CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR)),
+                NULL, CL_INVALID_PROPERTY, "CL_CONTEXT_MEMORY_INITIALIZE_KHR has unknown bits");
+            if (property[1] & CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR) *safeguards |= WEFT_ZERO_LOCAL;
+            if (property[1] & CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR) *safeguards |= WEFT_ZERO_PRIVATE;
+            break;
         default: return FAIL(NULL, CL_INVALID_PROPERTY, "context property 0x%tx is not supported", *property);
         }
     }
@@ -30,12 +43,14 @@ static cl_int check_properties(const cl_context_properties *properties, size_t *
 static cl_int create_context(const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices,
                              cl_device_type type, ErrorCallback on_error, void *user_data, cl_context *context) {
     size_t property_length;
-    TRY(check_properties(properties, &property_length));
+    uint32_t safeguards;
+    TRY(check_properties(properties, &property_length, &safeguards));
     REQUIRE(devices && device_count, NULL, CL_INVALID_VALUE, "no device is given");
     REQUIRE(on_error || !user_data, NULL, CL_INVALID_VALUE, "user_data is given without pfn_notify");
     TRY(check_device_type(type));
     for (cl_uint i = 0; i < device_count; i++) REQUIRE_HANDLE(devices[i], OBJECT_DEVICE);
     TRY(context_create(properties, property_length, devices, device_count, context));
+    (*context)->safeguards = safeguards;
     (*context)->on_error = on_error;
     (*context)->user_data = user_data;
     return CL_SUCCESS;
@@ -87,7 +102,15 @@ cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t p
 
 cl_int clSetContextDestructorCallback(cl_context context, ContextDestructor pfn_notify, void *user_data) {
     ENTER();
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     REQUIRE(pfn_notify, context, CL_INVALID_VALUE, "pfn_notify is NULL");
     return context_add_destructor(context, pfn_notify, user_data);
+}
+
+cl_int clTerminateContextKHR(cl_context context) {
+    ENTER();
+    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    REQUIRE(context->safeguards & WEFT_STOPPABLE, context, CL_INVALID_OPERATION,
+            "the context was not made with CL_CONTEXT_TERMINATE_KHR");
+    return terminate_context(context);
 }

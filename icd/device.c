@@ -34,7 +34,7 @@ cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_prop
                           cl_device_id *out_devices, cl_uint *num_devices_ret) {
     ENTER();
     REQUIRE_HANDLE(in_device, OBJECT_DEVICE);
-    return partition_device(in_device, properties, num_devices, out_devices, num_devices_ret);
+    return partition_device(in_device, properties, false, num_devices, out_devices, num_devices_ret);
 }
 
 cl_int clRetainDevice(cl_device_id device) {

@@ -6,6 +6,8 @@
 #include "device/thread.h"
 #include "device/topology.h"
 #include "icd/device.h"
+#include "icd/device_fission.h"
+#include "icd/device_uuid.h"
 #include "icd/extensions.h"
 #include "icd/names.h"
 #include "icd/spirv_info.h"
@@ -51,6 +53,9 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_NUMERIC_VERSION, cl_version, OPENCL_VERSION),
     TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     ANSWER(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE), // such identifiers are Windows's
+    ANSWER(CL_DEVICE_LUID_KHR, cl_uchar, [CL_LUID_SIZE_KHR - 1] = 0),
+    ANSWER(CL_DEVICE_NODE_MASK_KHR, cl_uint, 0),
 
     // The language. The old query may name no version whose features are not all here.
     ANSWER(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
@@ -101,6 +106,7 @@ static const Answer fixed_answers[] = {
     // Launches.
     ANSWER(CL_DEVICE_EXECUTION_CAPABILITIES, cl_device_exec_capabilities, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
     ANSWER(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, QUEUE_PROPERTIES),
+    ANSWER(CL_DEVICE_TERMINATE_CAPABILITY_KHR, cl_bitfield, CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR),
     ANSWER(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
     ANSWER(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_SUB_GROUP_SIZES_INTEL, size_t, LIMIT_SUB_GROUP_SIZES),
@@ -205,7 +211,10 @@ static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_devi
     case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
     case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
     case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: return answer_spirv_query(sink, query);
+    case CL_DEVICE_UUID_KHR: return answer_device_uuid(sink, device);
+    case CL_DRIVER_UUID_KHR: return answer_driver_uuid(sink);
     case CL_DEVICE_PLATFORM: return info_pointer(sink, the_platform());
+    case CL_DEVICE_REFERENCE_COUNT_EXT:
     case CL_DEVICE_REFERENCE_COUNT: return info_uint(sink, object_reference_count(device));
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return info_size(sink, clock_resolution());
 
@@ -232,6 +241,10 @@ static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_devi
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return answer_native_width(sink, sizeof(cl_float));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return answer_native_width(sink, sizeof(cl_double));
 
+    case CL_DEVICE_PARTITION_TYPES_EXT:
+    case CL_DEVICE_AFFINITY_DOMAINS_EXT:
+    case CL_DEVICE_PARTITION_STYLE_EXT: return answer_fission_query(sink, device, query);
+    case CL_DEVICE_PARENT_DEVICE_EXT:
     case CL_DEVICE_PARENT_DEVICE: return info_pointer(sink, device->parent);
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
         return info_uint(sink, device->compute_units > 1 ? device->compute_units : 0);

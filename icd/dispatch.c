@@ -2,15 +2,38 @@
 #include "device/allocate.h"
 #include "icd/entry_points.h"
 #include "runtime/device.h"
+#include "runtime/error.h"
 
 #include <string.h>
 
-static cl_int refuse(void) { return CL_INVALID_OPERATION; }
+static cl_int refuse_call(void) {
+    current_entry_point = "a Direct3D function";
+    return FAIL(NULL, CL_INVALID_OPERATION, "sharing with Direct3D is not supported");
+}
+
+// The functions that create an object differ only in how many arguments come before errcode_ret.
+static cl_mem refuse_buffer(cl_context context, cl_mem_flags flags, void *resource, cl_int *errcode_ret) {
+    (void)context, (void)flags, (void)resource;
+    set_error(errcode_ret, refuse_call());
+    return NULL;
+}
+
+static cl_mem refuse_texture(cl_context context, cl_mem_flags flags, void *resource, cl_uint part,
+                             cl_int *errcode_ret) {
+    (void)part;
+    return refuse_buffer(context, flags, resource, errcode_ret);
+}
+
+static cl_mem refuse_surface(cl_context context, cl_mem_flags flags, cl_uint adapter, void *surface, cl_uint plane,
+                             cl_int *errcode_ret) {
+    (void)adapter;
+    return refuse_texture(context, flags, surface, plane, errcode_ret);
+}
 
 #define SLOT(name) .name = (name),
-#define WINDOWS_SLOT(name) .name = (void *)refuse,
+#define WINDOWS_SLOT(name, function) .name = (void *)(function),
 const cl_icd_dispatch dispatch_table = {.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
-                                        CORE_ENTRY_POINTS(SLOT) REFUSED_ENTRY_POINTS(SLOT)
+                                        CORE_ENTRY_POINTS(SLOT) FISSION_ENTRY_POINTS(SLOT) REFUSED_ENTRY_POINTS(SLOT)
                                             WINDOWS_ENTRY_POINTS(WINDOWS_SLOT)};
 
 // Core functions are listed too, because LWJGL looks them up here.

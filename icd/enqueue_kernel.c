@@ -122,6 +122,19 @@ static cl_int enqueue_range(const Enqueue *request, cl_kernel kernel, const Rang
     return enqueue_kernel(request, kernel, variants, &grid);
 }
 
+cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                                            const size_t *global_work_offset, const size_t *global_work_size,
+                                            size_t *suggested_local_work_size) {
+    ENTER();
+    WeftLaunch grid;
+    TRY(plan_launch(command_queue, kernel, &(Range){work_dim, global_work_offset, global_work_size, NULL}, &grid));
+    TRY(check_arguments(kernel, kernel->description));
+    REQUIRE(grid.group_size[0], kernel, CL_INVALID_GLOBAL_WORK_SIZE, "the global size is NULL or empty");
+    REQUIRE(suggested_local_work_size, kernel, CL_INVALID_VALUE, "there is no room for the answer");
+    for (cl_uint d = 0; d < work_dim; d++) suggested_local_work_size[d] = grid.group_size[d];
+    return CL_SUCCESS;
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t *global_work_offset, const size_t *global_work_size,
                               const size_t *local_work_size, cl_uint num_events_in_wait_list,

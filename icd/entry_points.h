@@ -119,6 +119,12 @@
     X(clCreateImageWithProperties)              \
     X(clSetContextDestructorCallback)
 
+// The extension functions that have slots too.
+#define FISSION_ENTRY_POINTS(X)                 \
+    X(clCreateSubDevicesEXT)                    \
+    X(clRetainDeviceEXT)                        \
+    X(clReleaseDeviceEXT)
+
 // Found by name, through clGetExtensionFunctionAddressForPlatform.
 #define EXTENSION_ENTRY_POINTS(X)               \
     X(clCreateCommandBufferKHR)                 \
@@ -153,10 +159,15 @@
     X(clEnqueueMigrateMemINTEL)                 \
     X(clEnqueueMemAdviseINTEL)                  \
     X(clSetKernelArgDevicePointerEXT)           \
+    FISSION_ENTRY_POINTS(X)                     \
+    X(clEnqueueMigrateMemObjectEXT)             \
+    X(clGetKernelSuggestedLocalWorkSizeKHR)     \
+    X(clTerminateContextKHR)                    \
     X(clIcdGetPlatformIDsKHR)
 
 // Found in the same way: X(name, function) for a name that stands for another function.
 #define ALIASED_ENTRY_POINTS(X)                                                  \
+    X(clSetMemObjectDestructorAPPLE, clSetMemObjectDestructorCallback)           \
     X(clCreateCommandQueueWithPropertiesKHR, clCreateCommandQueueWithProperties) \
     X(clCreateProgramWithILKHR, clCreateProgramWithIL)                           \
     X(clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo)                       \
@@ -173,9 +184,6 @@
     X(clEnqueueAcquireGLObjects)                \
     X(clEnqueueReleaseGLObjects)                \
     X(clGetGLContextInfoKHR)                    \
-    X(clCreateSubDevicesEXT)                    \
-    X(clRetainDeviceEXT)                        \
-    X(clReleaseDeviceEXT)                       \
     X(clCreateEventFromGLsyncKHR)               \
     X(clCreateFromGLTexture)                    \
     X(clCreateFromEGLImageKHR)                  \
@@ -183,24 +191,24 @@
     X(clEnqueueReleaseEGLObjectsKHR)            \
     X(clCreateEventFromEGLSyncKHR)
 
-// These have no prototype outside Windows.
-#define WINDOWS_ENTRY_POINTS(X)                 \
-    X(clGetDeviceIDsFromD3D10KHR)               \
-    X(clCreateFromD3D10BufferKHR)               \
-    X(clCreateFromD3D10Texture2DKHR)            \
-    X(clCreateFromD3D10Texture3DKHR)            \
-    X(clEnqueueAcquireD3D10ObjectsKHR)          \
-    X(clEnqueueReleaseD3D10ObjectsKHR)          \
-    X(clGetDeviceIDsFromD3D11KHR)               \
-    X(clCreateFromD3D11BufferKHR)               \
-    X(clCreateFromD3D11Texture2DKHR)            \
-    X(clCreateFromD3D11Texture3DKHR)            \
-    X(clCreateFromDX9MediaSurfaceKHR)           \
-    X(clEnqueueAcquireD3D11ObjectsKHR)          \
-    X(clEnqueueReleaseD3D11ObjectsKHR)          \
-    X(clGetDeviceIDsFromDX9MediaAdapterKHR)     \
-    X(clEnqueueAcquireDX9MediaSurfacesKHR)      \
-    X(clEnqueueReleaseDX9MediaSurfacesKHR)
+// These have no prototype outside Windows: X(name, the function that refuses it).
+#define WINDOWS_ENTRY_POINTS(X)                             \
+    X(clGetDeviceIDsFromD3D10KHR, refuse_call)              \
+    X(clCreateFromD3D10BufferKHR, refuse_buffer)            \
+    X(clCreateFromD3D10Texture2DKHR, refuse_texture)        \
+    X(clCreateFromD3D10Texture3DKHR, refuse_texture)        \
+    X(clEnqueueAcquireD3D10ObjectsKHR, refuse_call)         \
+    X(clEnqueueReleaseD3D10ObjectsKHR, refuse_call)         \
+    X(clGetDeviceIDsFromD3D11KHR, refuse_call)              \
+    X(clCreateFromD3D11BufferKHR, refuse_buffer)            \
+    X(clCreateFromD3D11Texture2DKHR, refuse_texture)        \
+    X(clCreateFromD3D11Texture3DKHR, refuse_texture)        \
+    X(clCreateFromDX9MediaSurfaceKHR, refuse_surface)       \
+    X(clEnqueueAcquireD3D11ObjectsKHR, refuse_call)         \
+    X(clEnqueueReleaseD3D11ObjectsKHR, refuse_call)         \
+    X(clGetDeviceIDsFromDX9MediaAdapterKHR, refuse_call)    \
+    X(clEnqueueAcquireDX9MediaSurfacesKHR, refuse_call)     \
+    X(clEnqueueReleaseDX9MediaSurfacesKHR, refuse_call)
 // clang-format on
 
 // For the three functions that the loader finds with dlsym. exports.map lists them too.

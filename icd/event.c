@@ -3,7 +3,7 @@
 #include "runtime/graph.h"
 
 static cl_int create_user_event(cl_context context, cl_event *event) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     *event = event_create(context, NULL, CL_COMMAND_USER, 0);
     return *event ? CL_SUCCESS : OUT_OF_MEMORY(context);
 }

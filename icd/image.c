@@ -141,7 +141,7 @@ static cl_int check_view_of_buffer(cl_mem buffer, const ImageRequest *request, s
 
 static cl_int create_checked_image(const ImageRequest *request, cl_mem *image) {
     cl_context context = request->context;
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     PropertyList properties;
     TRY(read_properties(context, CL_INVALID_PROPERTY, request->properties, NULL, 0, &properties));
     TRY(check_format(context, request->format));

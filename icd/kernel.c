@@ -10,6 +10,7 @@
 
 static cl_int create_kernel(cl_program program, const char *name, cl_kernel *kernel) {
     REQUIRE_HANDLE(program, OBJECT_PROGRAM);
+    TRY(context_check_usable(program->object.context));
     REQUIRE(name, program, CL_INVALID_VALUE, "kernel_name is NULL");
     return kernel_create(program, name, kernel);
 }
@@ -43,6 +44,7 @@ static cl_int create_all_kernels(cl_program program, const Module *module, cl_ui
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels, cl_uint *num_kernels_ret) {
     ENTER();
     REQUIRE_HANDLE(program, OBJECT_PROGRAM);
+    TRY(context_check_usable(program->object.context));
     Module *module = program_any_executable(program);
     REQUIRE(module, program, CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built successfully");
     cl_uint count = 0;
@@ -58,6 +60,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
 
 static cl_int clone_kernel(cl_kernel kernel, cl_kernel *clone) {
     REQUIRE_HANDLE(kernel, OBJECT_KERNEL);
+    TRY(context_check_usable(kernel->object.context));
     return kernel_clone(kernel, clone);
 }
 

@@ -59,14 +59,29 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memobj, void *mapp
     return enqueue_unmap(&request, memobj, mapped_ptr);
 }
 
+static cl_int migrate(const Enqueue *request, cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags) {
+    cl_command_queue queue = request->queue;
+    REQUIRE_HANDLE(queue, OBJECT_QUEUE);
+    REQUIRE(count && objects, queue, CL_INVALID_VALUE, "the list of memory objects is empty");
+    for (cl_uint i = 0; i < count; i++) TRY(check_operand(queue, objects[i], MEMORY_ANY));
+    TRY(check_migration_flags(queue, flags));
+    REQUIRE(request->type == CL_COMMAND_MIGRATE_MEM_OBJECTS || flags <= CL_MIGRATE_MEM_OBJECT_HOST_EXT, queue,
+            CL_INVALID_VALUE, "the only flag of this call is CL_MIGRATE_MEM_OBJECT_HOST_EXT");
+    return enqueue_migration(request, count, objects);
+}
+
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint num_mem_objects, const cl_mem *mem_objects,
                                   cl_mem_migration_flags flags, cl_uint num_events, const cl_event *wait_list,
                                   cl_event *event) {
     ENTER();
-    REQUIRE_HANDLE(queue, OBJECT_QUEUE);
-    REQUIRE(num_mem_objects && mem_objects, queue, CL_INVALID_VALUE, "the list of memory objects is empty");
-    for (cl_uint i = 0; i < num_mem_objects; i++) TRY(check_operand(queue, mem_objects[i], MEMORY_ANY));
-    TRY(check_migration_flags(queue, flags));
     Enqueue request = {queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, false, num_events, wait_list, event};
-    return enqueue_migration(&request, num_mem_objects, mem_objects);
+    return migrate(&request, num_mem_objects, mem_objects, flags);
+}
+
+cl_int clEnqueueMigrateMemObjectEXT(cl_command_queue queue, cl_uint num_mem_objects, const cl_mem *mem_objects,
+                                    cl_mem_migration_flags_ext flags, cl_uint num_events, const cl_event *wait_list,
+                                    cl_event *event) {
+    ENTER();
+    Enqueue request = {queue, CL_COMMAND_MIGRATE_MEM_OBJECT_EXT, false, num_events, wait_list, event};
+    return migrate(&request, num_mem_objects, mem_objects, flags);
 }

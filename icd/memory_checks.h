@@ -1,6 +1,7 @@
 // The argument checks that buffers, images and shared virtual memory have in common.
 #pragma once
 
+#include "runtime/context.h"
 #include "runtime/error.h"
 #include "runtime/memory.h"
 #include "runtime/transfer.h"

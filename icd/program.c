@@ -31,7 +31,7 @@ static char *join_source(cl_uint count, const char **strings, const size_t *leng
 
 static cl_int create_from_source(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
                                  cl_program *program) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     REQUIRE(count && strings, context, CL_INVALID_VALUE, "there are no source strings");
     for (cl_uint i = 0; i < count; i++) REQUIRE(strings[i], context, CL_INVALID_VALUE, "string %u is NULL", i);
     *program = program_create(context, PROGRAM_FROM_SOURCE, (DeviceList){0});
@@ -77,7 +77,7 @@ static cl_int load_binary(cl_program program, cl_uint index, const unsigned char
 
 static cl_int create_from_binaries(cl_context context, DeviceList devices, const size_t *lengths,
                                    const unsigned char **binaries, cl_int *statuses, cl_program *program) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     REQUIRE(devices.count && devices.devices, context, CL_INVALID_VALUE, "there are no devices");
     TRY(check_context_devices(context, devices));
     REQUIRE(lengths && binaries, context, CL_INVALID_VALUE, "lengths or binaries is NULL");
@@ -103,7 +103,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, co
 }
 
 static cl_int refuse_built_in_kernels(cl_context context, DeviceList devices) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     REQUIRE(devices.count && devices.devices, context, CL_INVALID_VALUE, "there are no devices");
     TRY(check_context_devices(context, devices));
     return FAIL(context, CL_INVALID_VALUE, "the device has no built-in kernels");
@@ -118,7 +118,7 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
 }
 
 static cl_int create_from_il(cl_context context, ByteSpan il, cl_program *program) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     REQUIRE(translator_path(), context, CL_INVALID_OPERATION, NO_TRANSLATOR);
     REQUIRE(il.data && il.size, context, CL_INVALID_VALUE, "il is NULL or empty");
     *program = program_create(context, PROGRAM_FROM_IL, (DeviceList){0});
@@ -173,8 +173,9 @@ static cl_int check_order(cl_program program, const BuildOrder *order) {
     DeviceList list = order->devices;
     REQUIRE(!list.count == !list.devices, program, CL_INVALID_VALUE, "num_devices and device_list disagree");
     for (cl_uint i = 0; i < list.count; i++)
-        REQUIRE(device_list_has((DeviceList){program->device_count, program->devices}, list.devices[i]), program,
-                CL_INVALID_DEVICE, "device %u is not one of the program's", i);
+        REQUIRE(device_is_listed(device_stand_in(list.devices[i], program->devices, program->device_count),
+                                 program->devices, program->device_count),
+                program, CL_INVALID_DEVICE, "device %u is not one of the program's", i);
     return check_callback(program, order);
 }
 
@@ -222,7 +223,7 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
 }
 
 static cl_int link_program(cl_context context, const BuildOrder *order, cl_program *linked) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     TRY(check_context_devices(context, order->devices));
     REQUIRE(order->input_count && order->inputs, context, CL_INVALID_VALUE, "there are no input programs");
     TRY(check_inputs(context, order));

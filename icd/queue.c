@@ -17,7 +17,7 @@ static cl_int check_flags(cl_context context, cl_command_queue_properties flags)
 
 static cl_int create_queue(cl_context context, cl_device_id device, const cl_queue_properties *list,
                            cl_command_queue *queue) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     REQUIRE(context_has_device(context, device), context, CL_INVALID_DEVICE, "the device is not one of the context's");
     const cl_queue_properties *flags = NULL, *size = NULL, *property = list;
     for (; property && *property; property += 2) {
@@ -92,6 +92,8 @@ cl_int clSetCommandQueueProperty(cl_command_queue command_queue, cl_command_queu
     TRY(check_flags(command_queue->object.context, properties));
     cl_command_queue_properties old = command_queue->properties;
     cl_command_queue_properties new = enable ? old | properties : old & ~properties;
+    REQUIRE(!((old ^ new) & QUEUE_LOCAL_THREAD), command_queue, CL_INVALID_QUEUE_PROPERTIES,
+            "CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL is fixed when a queue is made");
     if ((old ^ new) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) TRY(queue_finish(command_queue));
     command_queue->properties = new;
     if (old_properties) *old_properties = old;

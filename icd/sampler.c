@@ -2,6 +2,7 @@
 #include "runtime/sampler.h"
 
 #include "icd/info.h"
+#include "runtime/context.h"
 
 #include <float.h>
 #include <string.h>
@@ -42,7 +43,7 @@ static cl_int apply_property(cl_context context, cl_sampler_properties name, cl_
 
 static cl_int create_sampler(cl_context context, const cl_sampler_properties *properties, bool keep_list,
                              cl_sampler *sampler) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     SamplerSettings settings = {.is_normalised = true,
                                 .addressing = CL_ADDRESS_CLAMP,
                                 .filter = CL_FILTER_NEAREST,

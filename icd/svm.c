@@ -5,7 +5,7 @@
 
 static cl_int allocate_shared(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment,
                               void **pointer) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     TRY(check_memory_flags(context, flags, KERNEL_ACCESS_FLAGS | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS));
     REQUIRE(!(flags & CL_MEM_SVM_ATOMICS) || (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER), context, CL_INVALID_VALUE,
             "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER");

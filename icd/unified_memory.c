@@ -9,7 +9,7 @@ enum { PLACEMENT_FLAGS = CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_AL
 static cl_int allocate_unified(cl_unified_shared_memory_type_intel type, cl_context context, cl_device_id device,
                                const cl_mem_properties_intel *properties, size_t size, cl_uint alignment,
                                void **pointer) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     REQUIRE(device ? context_has_device(context, device) : type != CL_MEM_TYPE_DEVICE_INTEL, context, CL_INVALID_DEVICE,
             "the device is not one of the context's");
     REQUIRE(has_at_most_one_bit(alignment) && alignment <= sizeof(cl_long16), context, CL_INVALID_VALUE,

@@ -7,7 +7,6 @@
 #define NO_PIPES "pipes are not supported"
 #define NO_DEVICE_QUEUES "device queues are not supported"
 #define NO_GRAPHICS "sharing with OpenGL or EGL is not supported"
-#define NO_FISSION "cl_ext_device_fission is not supported; use clCreateSubDevices"
 
 static cl_int refuse(const void *handle, ObjectType type, cl_int code, const char *reason) {
     REQUIRE_HANDLE(handle, type);
@@ -126,22 +125,6 @@ cl_event clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR sync, CLeg
     ENTER();
     set_error(errcode_ret, refuse(context, OBJECT_CONTEXT, CL_INVALID_OPERATION, NO_GRAPHICS));
     return NULL;
-}
-
-cl_int clCreateSubDevicesEXT(cl_device_id in_device, const cl_device_partition_property_ext *properties,
-                             cl_uint num_entries, cl_device_id *out_devices, cl_uint *num_devices) {
-    ENTER();
-    return refuse(in_device, OBJECT_DEVICE, CL_INVALID_OPERATION, NO_FISSION);
-}
-
-cl_int clRetainDeviceEXT(cl_device_id device) {
-    ENTER();
-    return refuse(device, OBJECT_DEVICE, CL_INVALID_OPERATION, NO_FISSION);
-}
-
-cl_int clReleaseDeviceEXT(cl_device_id device) {
-    ENTER();
-    return refuse(device, OBJECT_DEVICE, CL_INVALID_OPERATION, NO_FISSION);
 }
 
 // NOLINTEND(misc-unused-parameters)

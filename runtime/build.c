@@ -136,7 +136,7 @@ static cl_int plan(Build *build, const BuildOrder *order) {
     if (program->constant_count && !(build->constants = il_copy_constants(program))) return OUT_OF_MEMORY(program);
     bool has_work = false;
     for (cl_uint i = 0; i < program->device_count; i++) {
-        if (device_list_has(order->devices, program->devices[i])) TRY(plan_step(build, order, i));
+        if (program_is_named_for(program, i, order->devices)) TRY(plan_step(build, order, i));
         has_work |= build->steps[i].module != NULL;
     }
     REQUIRE(has_work, program, CL_INVALID_OPERATION, "no input program is a compiled object or a library");

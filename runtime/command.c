@@ -123,8 +123,10 @@ static cl_int wait_for(Command *command) {
 cl_int command_submit(Command *command) {
     const Enqueue *request = command->request;
     command->request = NULL;
-    if (!command->queue->only_records) graph_add(command, request);
-    cl_int result = request->blocking ? wait_for(command) : CL_SUCCESS;
+    bool is_queued = !command->queue->only_records;
+    if (is_queued) graph_add(command, request);
+    bool waits = request->blocking || (is_queued && command->queue->properties & QUEUE_LOCAL_THREAD);
+    cl_int result = waits ? wait_for(command) : CL_SUCCESS;
     if (result == CL_SUCCESS && request->event)
         *request->event = command;
     else

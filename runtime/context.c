@@ -13,10 +13,18 @@ static void destroy_context(void *object) {
     deallocate(context->properties);
 }
 
+cl_int context_check_usable(cl_context context) {
+    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    REQUIRE(!context->termination.phase, context, CL_CONTEXT_TERMINATED_KHR, "the context was terminated");
+    return CL_SUCCESS;
+}
+
+static bool lists_device(cl_context context, cl_device_id device) {
+    return device_is_listed(device, context->devices, context->device_count);
+}
+
 bool context_has_device(cl_context context, cl_device_id device) {
-    for (cl_uint i = 0; i < context->device_count; i++)
-        if (context->devices[i] == device) return true;
-    return false;
+    return lists_device(context, device_stand_in(device, context->devices, context->device_count));
 }
 
 cl_int context_create(const cl_context_properties *properties, size_t property_length, const cl_device_id *devices,
@@ -31,7 +39,7 @@ cl_int context_create(const cl_context_properties *properties, size_t property_l
         return OUT_OF_MEMORY(NULL);
     }
     for (cl_uint i = 0; i < device_count; i++)
-        if (!context_has_device(made, devices[i])) made->devices[made->device_count++] = object_hold(devices[i]);
+        if (!lists_device(made, devices[i])) made->devices[made->device_count++] = object_hold(devices[i]);
     *context = made;
     return CL_SUCCESS;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/device.h"
 #include "runtime/farewell.h"
+#include "runtime/termination.h"
 
 typedef void(CL_CALLBACK *ErrorCallback)(const char *reason, const void *details, size_t size, void *user_data);
 typedef void(CL_CALLBACK *ContextDestructor)(cl_context context, void *user_data);
@@ -13,13 +14,18 @@ struct _cl_context {
     cl_uint device_count;
     cl_context_properties *properties; // as given, with the final zero
     size_t property_length;
+    uint32_t safeguards; // WeftSafeguard
+    Termination termination;
     ErrorCallback on_error;
     void *user_data;
     Farewell *farewells;
     cl_command_queue queues; // not held; a list, under the object's lock
 };
 
-// Safe for any value of `device`.
+// For a call that makes an object or starts work: checks the handle, and that the context was not terminated.
+cl_int context_check_usable(cl_context context);
+
+// Whether the device may be used in the context. Safe for any value of `device`.
 bool context_has_device(cl_context context, cl_device_id device);
 
 // The arguments have been checked. A device may be listed twice.

@@ -22,3 +22,16 @@ cl_device_id root_device(void) {
     pthread_once(&once, measure_root);
     return &root;
 }
+
+bool device_is_listed(cl_device_id device, const cl_device_id *list, cl_uint count) {
+    for (cl_uint i = 0; i < count; i++)
+        if (list[i] == device) return true;
+    return false;
+}
+
+cl_device_id device_stand_in(cl_device_id device, const cl_device_id *list, cl_uint count) {
+    if (!object_is(device, OBJECT_DEVICE) || !device->is_from_fission) return device;
+    for (cl_device_id ancestor = device; ancestor; ancestor = ancestor->parent)
+        if (device_is_listed(ancestor, list, count)) return ancestor;
+    return device;
+}

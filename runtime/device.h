@@ -15,9 +15,15 @@ struct _cl_device_id {
     cl_uint compute_units;
     cl_device_partition_property *partition; // how it was made, with the final zero
     size_t partition_length;
+    bool is_from_fission; // made by clCreateSubDevicesEXT
 };
 
 cl_platform_id the_platform(void);
 cl_device_id root_device(void);
 // Whether the handle is one of those two.
 bool is_permanent_object(const void *handle);
+
+bool device_is_listed(cl_device_id device, const cl_device_id *list, cl_uint count);
+// A device from fission may be used wherever an ancestor is listed. Gives the nearest listed one, if `device` is such a
+// device and is not listed itself, and otherwise `device`, which may be any value.
+cl_device_id device_stand_in(cl_device_id device, const cl_device_id *list, cl_uint count);

@@ -43,7 +43,10 @@ cl_event event_create(cl_context context, cl_command_queue queue, cl_command_typ
 
 cl_int event_status(cl_event event) {
     cl_int status = atomic_load(&event->status);
-    return status > CL_COMPLETE && event_is_inherited(event) ? CL_OUT_OF_RESOURCES : status;
+    if (status <= CL_COMPLETE || !event->queue) return status;
+    if (event->object.context->termination.phase == CONTEXT_TERMINATED && !event->ended_in_time)
+        return CL_CONTEXT_TERMINATED_KHR;
+    return event_is_inherited(event) ? CL_OUT_OF_RESOURCES : status;
 }
 
 void event_set_status(cl_event event, cl_int status) {

@@ -30,9 +30,10 @@ struct _cl_event {
     const CommandClass *class;
     const Enqueue *request; // until it is submitted
     Task task;
-    atomic_uint obstacles; // what it still waits for
-    atomic_bool is_doomed; // one of those failed
-    bool follows_pointers; // so that it may use memory whose address is not in its payload
+    atomic_int obstacles;      // what it still waits for
+    atomic_bool is_doomed;     // one of those failed
+    atomic_bool ended_in_time; // its work did, so its context's termination leaves its status alone
+    bool follows_pointers;     // so that it may use memory whose address is not in its payload
     void **holds;
     size_t hold_count;
     Edge *edges;

@@ -3,6 +3,8 @@
 // So adding a command and ending one both take constant time for each event named.
 #include "runtime/graph.h"
 
+#include "device/kernel_abi.h"
+#include "device/thread.h"
 #include "runtime/error.h"
 
 static void run_command(Command *command);
@@ -11,6 +13,10 @@ static void run_task(Task *task) {
     current_entry_point = NULL;
     run_command((Command *)((char *)task - offsetof(Command, task)));
 }
+
+static bool is_terminable(cl_event event) { return event->object.context->safeguards & WEFT_STOPPABLE; }
+
+static bool runs_locally(Command *command) { return command->queue->properties & QUEUE_LOCAL_THREAD; }
 
 // Returns whether that was the last one.
 static bool remove_obstacle(Command *command, bool failed) {
@@ -23,7 +29,12 @@ static bool remove_obstacle(Command *command, bool failed) {
 
 // The thread that ended `source` may go on with the next command of the same queue. Any other needs a thread now.
 static void release_dependent(cl_event source, Command *dependent, bool failed) {
-    if (event_is_inherited(dependent) || !remove_obstacle(dependent, failed)) return;
+    if (event_is_inherited(dependent)) return;
+    bool is_local = runs_locally(dependent); // then its own thread keeps an obstacle, and may free it at any time
+    if (!remove_obstacle(dependent, failed)) {
+        if (is_local) wake_sleepers(&dependent->obstacles, 1);
+        return;
+    }
     Pool *pool = dependent->queue->pool;
     bool same_queue = dependent->queue == source->queue;
     if (!pool_submit(pool, &dependent->task) || !same_queue) pool_flush(pool);
@@ -70,11 +81,12 @@ static void end_command(Command *command, cl_int status) {
 }
 
 static void run_command(Command *command) {
-    cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    if (!atomic_load(&command->is_doomed)) {
+    bool is_terminated = command->object.context->termination.phase;
+    cl_int status = is_terminated ? CL_CONTEXT_TERMINATED_KHR : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (!is_terminated && !atomic_load(&command->is_doomed)) {
         event_set_status(command, CL_RUNNING);
         event_announce(command);
-        status = command_run(command);
+        status = is_terminable(command) ? run_terminable(command) : command_run(command);
         if (status != CL_COMPLETE) atomic_store(&command->queue->unreported_failure, status);
     }
     // First, so that whoever sees the command end also sees its memory objects go.
@@ -116,6 +128,11 @@ static void join_queue(Command *command, const Enqueue *request) {
     object_unlock(queue);
 }
 
+static void await_other_obstacles(Command *command, const Enqueue *request) {
+    for (cl_uint i = 0; i < request->wait_count; i++) event_hasten(request->wait_list[i]);
+    for (int left; (left = atomic_load(&command->obstacles)) > 1;) sleep_while_equal(&command->obstacles, left, 0);
+}
+
 void graph_add(Command *command, const Enqueue *request) {
     object_hold(command);
     command->task.run = run_task;
@@ -124,10 +141,12 @@ void graph_add(Command *command, const Enqueue *request) {
         event_lock(request->wait_list[i]);
         add_edge(request->wait_list[i], command, &command->edges[i]);
         event_unlock(request->wait_list[i]);
+        if (is_terminable(command) && !request->wait_list[i]->queue) note_awaited(request->wait_list[i]);
     }
     join_queue(command, request);
+    if (runs_locally(command)) await_other_obstacles(command, request);
     if (!remove_obstacle(command, false)) return;
-    if (request->blocking && waiter_may_run(command))
+    if (runs_locally(command) || (request->blocking && waiter_may_run(command)))
         run_command(command);
     else
         pool_submit(command->queue->pool, &command->task);
@@ -138,14 +157,24 @@ bool graph_end_user_event(cl_event event, cl_int status) {
     event_lock(event);
     bool was_open = event_status(event) > CL_COMPLETE;
     Edge *dependents = event->dependents;
+    event->dependents = NULL;
     if (was_open) event_set_status(event, status);
     event_unlock(event);
     if (was_open) {
         release_dependents(event, dependents, status < CL_COMPLETE);
         event_announce(event);
+        if (is_terminable(event)) forget_awaited(event);
     }
     object_drop(event);
     return was_open;
+}
+
+void graph_fail_dependents(cl_event event) {
+    event_lock(event);
+    Edge *dependents = event->dependents;
+    event->dependents = NULL;
+    event_unlock(event);
+    release_dependents(event, dependents, true);
 }
 
 // The oldest unfinished command, held, if it is no later than `sequence`.

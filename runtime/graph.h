@@ -12,3 +12,5 @@ bool graph_end_user_event(cl_event event, cl_int status);
 // Both run on the calling thread what they can of the commands that they wait for. graph_wait returns the final status.
 cl_int graph_wait(cl_event event);
 void graph_finish(cl_command_queue queue);
+// Fails the commands that wait for a user event, and leaves the event open.
+void graph_fail_dependents(cl_event event);

@@ -9,6 +9,11 @@
 #define CL_DEVICE_SPIRV_EXTENSIONS_KHR 0x12BA
 #define CL_DEVICE_SPIRV_CAPABILITIES_KHR 0x12BB
 
+// cl_khr_initialize_memory and cl_khr_terminate_context
+#define CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR (1 << 0)
+#define CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR (1 << 1)
+#define CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR (1 << 0)
+
 // cl_ext_buffer_device_address
 typedef cl_ulong cl_mem_device_address_ext;
 #define CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT 0x5000

@@ -8,6 +8,7 @@
 #include <sys/param.h>
 
 typedef struct Plan {
+    bool is_fission;
     cl_uint part_count;
     uint16_t part_of[MOST_CORES]; // counted from 1; 0 for a core that is left out
     const cl_device_partition_property *properties;
@@ -17,6 +18,10 @@ typedef struct Plan {
 
 static cl_device_affinity_domain domain_bit(Domain domain) {
     return (cl_device_affinity_domain)CL_DEVICE_AFFINITY_DOMAIN_NUMA << domain;
+}
+
+static cl_int nothing_to_divide(const Plan *plan) {
+    return plan->is_fission ? CL_DEVICE_PARTITION_FAILED : CL_INVALID_VALUE;
 }
 
 // Makes a part of the next `size` free cores, so that its cores are neighbours.
@@ -31,7 +36,8 @@ static void add_part(Plan *plan, cl_device_id device, size_t size) {
 
 static cl_int plan_equally(Plan *plan, cl_device_id device) {
     cl_device_partition_property size = plan->properties[1];
-    REQUIRE(size > 0, NULL, CL_INVALID_VALUE, "a sub-device cannot have %td compute units", size);
+    REQUIRE(size > 0, NULL, plan->is_fission ? CL_INVALID_DEVICE_PARTITION_COUNT : CL_INVALID_VALUE,
+            "a sub-device cannot have %td compute units", size);
     REQUIRE(size <= device->compute_units, NULL, CL_INVALID_DEVICE_PARTITION_COUNT,
             "parts of %td compute units do not fit in a device of %u", size, device->compute_units);
     REQUIRE(size < device->compute_units, NULL, CL_DEVICE_PARTITION_FAILED, "the one part would be the whole device");
@@ -49,6 +55,27 @@ static cl_int plan_by_counts(Plan *plan, cl_device_id device) {
     }
     REQUIRE(plan->part_count, NULL, CL_INVALID_DEVICE_PARTITION_COUNT, "the list of counts is empty");
     plan->property_length = plan->part_count + 3;
+    return CL_SUCCESS;
+}
+
+// A compute unit's name is its place among the device's cores, in the order that puts neighbours side by side.
+static unsigned core_named(cl_device_id device, size_t name) {
+    const uint16_t *core = device_topology()->order;
+    while (!cores_have(&device->cores, *core) || name--) core++;
+    return *core;
+}
+
+static cl_int plan_by_names(Plan *plan, cl_device_id device) {
+    const cl_device_partition_property *name = plan->properties + 1;
+    for (; (cl_device_partition_property_ext)*name != CL_PARTITION_BY_NAMES_LIST_END_EXT; name++) {
+        REQUIRE(*name >= 0 && *name < device->compute_units, NULL, CL_INVALID_PARTITION_NAME_EXT,
+                "there is no compute unit %td among %u", *name, device->compute_units);
+        uint16_t *part = &plan->part_of[core_named(device, *name)];
+        REQUIRE(!*part, NULL, CL_INVALID_PARTITION_NAME_EXT, "compute unit %td is named twice", *name);
+        *part = plan->part_count = 1;
+    }
+    REQUIRE(plan->part_count, NULL, CL_INVALID_DEVICE_PARTITION_COUNT, "the list of names is empty");
+    plan->property_length = name - plan->properties + 2;
     return CL_SUCCESS;
 }
 
@@ -87,12 +114,14 @@ static cl_int plan_by_domain(Plan *plan, cl_device_id device) {
         plan->property_length = COUNT_OF(plan->by_domain);
         return CL_SUCCESS;
     }
-    return FAIL(NULL, CL_INVALID_VALUE, "affinity domain 0x%lx does not divide this device", wanted);
+    return FAIL(NULL, nothing_to_divide(plan), "affinity domain 0x%lx does not divide this device", wanted);
 }
 
 static cl_int make_plan(Plan *plan, cl_device_id device) {
     REQUIRE(plan->properties, NULL, CL_INVALID_VALUE, "the partition's properties are NULL");
-    REQUIRE(device->compute_units > 1, NULL, CL_INVALID_VALUE, "a device of one compute unit cannot be partitioned");
+    REQUIRE(device->compute_units > 1, NULL, nothing_to_divide(plan),
+            "a device of one compute unit cannot be partitioned");
+    if (plan->is_fission && plan->properties[0] == CL_DEVICE_PARTITION_BY_NAMES_EXT) return plan_by_names(plan, device);
     switch (plan->properties[0]) {
     case CL_DEVICE_PARTITION_EQUALLY: return plan_equally(plan, device);
     case CL_DEVICE_PARTITION_BY_COUNTS: return plan_by_counts(plan, device);
@@ -111,6 +140,7 @@ static cl_device_id create_sub_device(const Plan *plan, cl_device_id parent, cl_
     cl_device_id device = object_create(sizeof *device, OBJECT_DEVICE, NULL, destroy_sub_device);
     if (!device) return NULL;
     device->parent = object_hold(parent);
+    device->is_from_fission = plan->is_fission;
     for (unsigned core = 0; core < MOST_CORES; core++)
         if (plan->part_of[core] == part) cores_add(&device->cores, core);
     device->compute_units = cores_count(&device->cores);
@@ -123,15 +153,15 @@ static cl_device_id create_sub_device(const Plan *plan, cl_device_id parent, cl_
     return NULL;
 }
 
-cl_int partition_device(cl_device_id device, const cl_device_partition_property *properties, cl_uint capacity,
-                        cl_device_id *sub_devices, cl_uint *count) {
-    Plan plan = {.properties = properties};
+cl_int partition_device(cl_device_id device, const cl_device_partition_property *properties, bool is_fission,
+                        cl_uint capacity, cl_device_id *sub_devices, cl_uint *count) {
+    Plan plan = {is_fission, .properties = properties};
     TRY(make_plan(&plan, device));
     REQUIRE(!plan.properties[plan.property_length - 1], NULL, CL_INVALID_VALUE,
             "the properties must end after one partition scheme");
-    REQUIRE(!sub_devices || capacity >= plan.part_count, NULL, CL_INVALID_VALUE,
+    REQUIRE(!sub_devices || is_fission || capacity >= plan.part_count, NULL, CL_INVALID_VALUE,
             "the partition has %u sub-devices, but num_devices is %u", plan.part_count, capacity);
-    for (cl_uint i = 0; sub_devices && i < plan.part_count; i++) {
+    for (cl_uint i = 0; sub_devices && i < MIN(plan.part_count, capacity); i++) {
         sub_devices[i] = create_sub_device(&plan, device, i + 1);
         if (sub_devices[i]) continue;
         while (i--) object_drop(sub_devices[i]);

@@ -6,6 +6,7 @@
 static void destroy_program(void *object) {
     cl_program program = object;
     for (cl_uint i = 0; program->modules && i < program->device_count; i++) object_drop(program->modules[i]);
+    for (cl_uint i = 0; program->devices && i < program->device_count; i++) object_drop(program->devices[i]);
     deallocate(program->modules);
     deallocate(program->devices);
     deallocate(program->source);
@@ -14,8 +15,13 @@ static void destroy_program(void *object) {
 }
 
 bool device_list_has(DeviceList list, cl_device_id device) {
+    return !list.devices || device_is_listed(device, list.devices, list.count);
+}
+
+bool program_is_named_for(cl_program program, cl_uint device_index, DeviceList list) {
     for (cl_uint i = 0; i < list.count; i++)
-        if (list.devices[i] == device) return true;
+        if (device_stand_in(list.devices[i], program->devices, program->device_count) == program->devices[device_index])
+            return true;
     return !list.devices;
 }
 
@@ -26,6 +32,7 @@ cl_program program_create(cl_context context, ProgramOrigin origin, DeviceList d
     program->origin = origin;
     program->device_count = devices.count;
     program->devices = duplicate(devices.devices, devices.count * sizeof(cl_device_id));
+    for (cl_uint i = 0; program->devices && i < devices.count; i++) object_hold(devices.devices[i]);
     program->modules = allocate_array(devices.count, sizeof(Module *));
     if (program->devices && program->modules) return program;
     object_drop(program);

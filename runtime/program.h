@@ -17,7 +17,7 @@ struct _cl_program {
     char *source; // or NULL
     ByteSpan il;  // or empty
     cl_uint device_count;
-    cl_device_id *devices; // the context holds them
+    cl_device_id *devices; // held
 
     // Under the object's lock.
     Module **modules; // held, one for each device; NULL before the first build
@@ -33,6 +33,8 @@ typedef struct DeviceList {
 } DeviceList;
 
 bool device_list_has(DeviceList list, cl_device_id device);
+// Whether the list has that device of the program's, or one that it stands in for.
+bool program_is_named_for(cl_program program, cl_uint device_index, DeviceList list);
 
 // A program for some of the context's devices, with no source and no modules. NULL without memory.
 cl_program program_create(cl_context context, ProgramOrigin origin, DeviceList devices);

@@ -17,7 +17,8 @@ static void destroy_queue(void *object) {
 
 cl_int queue_create(cl_context context, cl_device_id device, cl_command_queue_properties properties,
                     cl_command_queue *queue) {
-    Pool *pool = pool_for_cores(&device->cores, device->compute_units);
+    // A pool of one thread leaves a whole range to its caller.
+    Pool *pool = pool_for_cores(&device->cores, properties & QUEUE_LOCAL_THREAD ? 1 : device->compute_units);
     cl_command_queue made = pool ? object_create(sizeof *made, OBJECT_QUEUE, context, destroy_queue) : NULL;
     if (!made) return OUT_OF_MEMORY(context);
     made->device = object_hold(device);
@@ -41,6 +42,7 @@ cl_command_queue queue_visit_next(cl_context context, cl_command_queue queue) {
 }
 
 cl_int queue_check_usable(cl_command_queue queue) {
+    if (queue->object.context->termination.phase) return context_check_usable(queue->object.context);
     if (!fork_generation) return CL_SUCCESS;
     object_lock(queue);
     bool lost_work = queue->first && event_is_inherited(queue->first);
@@ -57,5 +59,6 @@ cl_int queue_take_failure(cl_command_queue queue) {
 cl_int queue_finish(cl_command_queue queue) {
     TRY(queue_check_usable(queue));
     graph_finish(queue);
+    TRY(queue_check_usable(queue)); // the context may have been terminated meanwhile
     return queue_take_failure(queue);
 }

@@ -3,7 +3,9 @@
 
 #include "runtime/context.h"
 
-enum { QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE };
+// Each command runs within the call that enqueues it, on that thread alone.
+#define QUEUE_LOCAL_THREAD CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL
+#define QUEUE_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | QUEUE_LOCAL_THREAD)
 
 struct _cl_command_queue {
     Object object;
@@ -32,7 +34,7 @@ static inline bool queue_is_in_order(cl_command_queue queue) {
     return !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
-// Fails in a forked child if the queue had unfinished commands at the fork.
+// Fails in a terminated context, and in a forked child if the queue had unfinished commands at the fork.
 cl_int queue_check_usable(cl_command_queue queue);
 cl_int queue_take_failure(cl_command_queue queue);
 cl_int queue_finish(cl_command_queue queue);

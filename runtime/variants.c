@@ -6,6 +6,7 @@
 #include "device/log.h"
 #include "device/thread.h"
 #include "runtime/compiler.h"
+#include "runtime/context.h"
 #include "runtime/error.h"
 #include "runtime/hash.h"
 #include "runtime/module.h"
@@ -74,14 +75,16 @@ static size_t find_slot(const Variants *variants, const WeftVariant *variant, Co
     return slot;
 }
 
-static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *variant, Failure *failure) {
+static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *variant, cl_context context,
+                        Failure *failure) {
     TRY(load_variables(variants->module, failure));
     CompiledVariant *compiled = allocate(sizeof *compiled);
     if (!compiled) return CL_OUT_OF_HOST_MEMORY;
     if (slot < VARIANT_LIMIT) compiled->variant = *variant;
-    HelperRequest request = {.kind = REQUEST_KERNEL,
-                             .kernel = variants->description->name,
-                             .code = {.variant = compiled->variant, .is_plain = variants->is_plain}};
+    HelperRequest request = {
+        .kind = REQUEST_KERNEL,
+        .kernel = variants->description->name,
+        .code = {.variant = compiled->variant, .safeguards = context->safeguards, .is_plain = variants->is_plain}};
     char debug_folder[PATH_MAX];
     if (variants->is_debugged || (variants->description->has_debug_information && !variants->is_checked)) {
         debug_folder_find(debug_folder);
@@ -94,6 +97,8 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
     }
     compiled->native.code = compiled->object.symbol;
     compiled->native.is_debugged = variants->is_debugged;
+    compiled->native.safeguards = context->safeguards;
+    compiled->native.must_stop = &context->termination.phase;
     variants->compiled[slot] = compiled;
     return CL_SUCCESS;
 }
@@ -104,7 +109,7 @@ __attribute__((cold)) static cl_int add_variant(Variants *variants, const WeftVa
     int cancellation = thread_defer_cancellation();
     turn_take(&variants->compiling);
     size_t slot = find_slot(variants, variant, compiled);
-    cl_int error = *compiled ? CL_SUCCESS : fill_slot(variants, slot, variant, &failure);
+    cl_int error = *compiled ? CL_SUCCESS : fill_slot(variants, slot, variant, context, &failure);
     turn_end(&variants->compiling);
     thread_restore_cancellation(cancellation);
     if (error && error != CL_OUT_OF_HOST_MEMORY)

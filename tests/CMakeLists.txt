@@ -7,7 +7,7 @@ set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as h
 set(areas_run_at_width_1 builtins images kernels maths)
 set(run_on_plain_executor builtins/sub_groups builtins/real_atomics builtins/integer_extensions builtins/old_names
    builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
-  kernels/halves images/levels images/halves)
+  kernels/halves images/levels images/halves runtime/termination runtime/zeroed_memory runtime/local_thread)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
 add_test(NAME clear_scratch COMMAND ${CMAKE_COMMAND} -E rm -rf ${scratch})
@@ -69,6 +69,9 @@ weftcl_add_level_test(x86-64 builtins/real_atomics *)
 weftcl_add_level_test(x86-64 builtins/sub_groups votes_*)
 weftcl_add_level_test(x86-64-v2 maths/accuracy scalars_*)
 weftcl_add_level_test(x86-64-v3 maths/accuracy vectors)
+
+weftcl_add_test(runtime/termination.check COMMAND test_runtime_termination ENVIRONMENT WEFTCL_CHECK=1)
+weftcl_add_test(runtime/zeroed_memory.check COMMAND test_runtime_zeroed_memory ENVIRONMENT WEFTCL_CHECK=1)
 
 file(GLOB pass_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS passes/*.ll passes/*.cl)
 foreach(name IN LISTS pass_tests)

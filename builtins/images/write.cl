@@ -98,18 +98,18 @@ WRITE_TO_LEVEL(integers, uint4)
     OVERLOAD void name(access type image, int##n at, colour_type colour) {                                             \
         __image_write_##kind(DESCRIBE(image, shape), XYZ_##shape(at), prepare(colour));                                \
     }
-#define WRITE_WITH_LEVEL(type, shape, n, access, name, colour_type, kind, prepare)                                     \
-    OVERLOAD void name(access type image, int##n at, int level, colour_type colour) {                                  \
+#define WRITE_WITH_LEVEL(type, shape, n, name, colour_type, kind, prepare)                                             \
+    OVERLOAD void name(write_only type image, int##n at, int level, colour_type colour) {                              \
         __image_write_level_##kind(DESCRIBE(image, shape), XYZ_##shape(at), level, prepare(colour));                   \
     }
 #define WIDEN(colour) CAST(4, float, colour)
-#define WRITES(EACH_IMAGE, F, ...) EACH_IMAGE(F, write_only, __VA_ARGS__) EACH_IMAGE(F, read_write, __VA_ARGS__)
+#define WRITES(EACH_IMAGE, ...) EACH_IMAGE(WRITE, write_only, __VA_ARGS__) EACH_IMAGE(WRITE, read_write, __VA_ARGS__)
 #define COLOUR_WRITES(...)                                                                                             \
-    WRITES(EACH_COLOUR_IMAGE, WRITE, __VA_ARGS__) WRITES(EACH_SAMPLED_COLOUR_IMAGE, WRITE_WITH_LEVEL, __VA_ARGS__)
+    WRITES(EACH_COLOUR_IMAGE, __VA_ARGS__) EACH_SAMPLED_COLOUR_IMAGE(WRITE_WITH_LEVEL, __VA_ARGS__)
 
 COLOUR_WRITES(write_imagef, float4, reals, as_float4)
 COLOUR_WRITES(write_imagei, int4, integers, as_uint4)
 COLOUR_WRITES(write_imageui, uint4, integers, as_uint4)
-WRITES(EACH_COLOUR_IMAGE, WRITE, write_imageh, half4, reals, WIDEN)
-WRITES(EACH_DEPTH_IMAGE, WRITE, write_imagef, float, reals, (float4))
-WRITES(EACH_DEPTH_IMAGE, WRITE_WITH_LEVEL, write_imagef, float, reals, (float4))
+WRITES(EACH_COLOUR_IMAGE, write_imageh, half4, reals, WIDEN)
+WRITES(EACH_DEPTH_IMAGE, write_imagef, float, reals, (float4))
+EACH_DEPTH_IMAGE(WRITE_WITH_LEVEL, write_imagef, float, reals, (float4))

@@ -36,6 +36,7 @@ static HelperStatus open_job(const HelperRequest *request, Job *job) {
         .variant = request->code.variant,
         .width = request->code.width,
         .sub_group_size = request->code.sub_group_size,
+        .safeguards = request->code.safeguards,
         .is_plain = is_plain,
         .is_debugged = is_debugged,
         .is_checked = request->code.is_checked,

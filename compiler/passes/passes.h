@@ -4,6 +4,7 @@
 #include "compiler/ir/ir.h"
 #include "compiler/job.h"
 
+void zero_private_variables(Job *job);
 void make_item_function(Job *job);
 void inline_calls(Job *job);
 void answer_queries(Job *job);
@@ -30,6 +31,7 @@ void lower_for_target(Job *job);
 void make_group_function(Job *job);
 void promote_halves(Job *job);
 void expand_half_conversions(Job *job);
+void make_stoppable(Job *job);
 void cut_long_blocks(Job *job);
 void lower_masks(Job *job);
 

@@ -43,6 +43,7 @@ const Pass plain_pipeline[] = {
     PASS(hide_kernel_stubs),
     PASS(retarget),
     PASS(drop_stub),
+    PASS(zero_private_variables),
     PASS(link_builtins),
     PASS(instrument),
     PASS(place_sources),
@@ -58,6 +59,7 @@ const Pass plain_pipeline[] = {
     PASS(relax_alignment),
     // Fibres.
     PASS(mark_polls),
+    PASS(make_stoppable),
     PASS(number_places),
     PASS(define_primitives),
     PASS(size_stack),

@@ -126,6 +126,7 @@ static void judge_local_read(const Watch *watch) {
         access->item->blame = watch->blame;
     else if (!is_structure)
         note_use(access->item, access->site, watch->blame, 0, 0);
+    if (watch->checker->grid->safeguards & WEFT_ZERO_LOCAL) return;
     // Without all of its cells, the shadow may have missed the write.
     if (!watch->saw_unwritten || (is_structure && watch->saw_written) || watch->checker->shadow.is_full) return;
     if (is_traced) access->item->blame = blame_for_read(watch->checker, access);

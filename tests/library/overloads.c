@@ -27,14 +27,18 @@ static const char *without_name(char *parameter) {
     return parameter;
 }
 
+// The header has these, but neither the specification nor Clang's built-in declarations do.
+static bool names_level_of_read_write_image(const char *declaration) {
+    unsigned commas = 0;
+    for (const char *c = declaration; *c; c++) commas += *c == ',';
+    return strstr(declaration, "read_write") && commas >= 3;
+}
+
 // Turns "float ldexp(float, int);" into a function that passes two such parameters on. False for other declarations.
 static bool write_caller(FILE *source, char *declaration, unsigned number) {
     char *open = strchr(declaration, '(');
     if (!open || strstr(declaration, "typedef") || strstr(declaration, "...")) return false;
-    // The header lets a mipmapped read_write image be sampled. The specification does not.
-    if (strstr(declaration, "read_write") && strstr(declaration, "sampler_t")) return false;
-    // Nor may a block be written to an image that is only for reading.
-    if (strstr(declaration, "block_write") && strstr(declaration, "read_only")) return false;
+    if (names_level_of_read_write_image(declaration)) return false;
     *open = '\0';
     const char *name = open;
     while (name[-1] != ' ' && name[-1] != '\n') name--;

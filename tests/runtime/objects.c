@@ -110,5 +110,4 @@ TEST(missing_features_give_their_errors) {
     EXPECT(clSetDefaultDeviceCommandQueue(context, device, queue), CL_INVALID_OPERATION);
     EXPECT_REFUSED(CL_INVALID_OPERATION, clCreatePipe, context, 0, 4, 4, NULL);
     EXPECT_CONTAINS(last_error_reason(), "pipes are not supported");
-    EXPECT_REFUSED(CL_INVALID_CONTEXT, clCreateFromGLBuffer, context, 0, 1);
 }

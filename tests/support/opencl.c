@@ -49,6 +49,13 @@ void stop_opencl(void) {
     OK(clReleaseContext(context));
 }
 
+void restart_opencl_with(cl_context_properties name, cl_context_properties value) {
+    OK(clReleaseCommandQueue(queue));
+    OK(clReleaseContext(context));
+    context = NEW(clCreateContext, (cl_context_properties[]){name, value, 0}, 1, &device, keep_error_reason, NULL);
+    queue = NEW(clCreateCommandQueueWithProperties, context, device, NULL);
+}
+
 cl_program load_program(const char *source) { return NEW(clCreateProgramWithSource, context, 1, &source, NULL); }
 
 cl_int try_build(cl_program program, const char *options) {

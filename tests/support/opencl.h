@@ -10,6 +10,8 @@ extern cl_command_queue queue; // In order.
 
 // Sets the four objects above, and fails unless the platform is WeftCL.
 void start_opencl(void);
+// Makes `context` and `queue` anew, with a property.
+void restart_opencl_with(cl_context_properties name, cl_context_properties value);
 void stop_opencl(void);
 
 // A function that is looked up by name, with its own type: OK(EXTENSION(clMemFreeINTEL)(context, pointer)).

@@ -1,0 +1,157 @@
+// cl_khr_terminate_context.
+#include "tests/runtime/support/probes.h"
+
+#include <pthread.h>
+
+static void make_terminable(void) { restart_opencl_with(CL_CONTEXT_TERMINATE_KHR, CL_TRUE); }
+
+static void terminate(void) { OK(EXTENSION(clTerminateContextKHR)(context)); }
+
+// The fixture ends with clFinish, which needs a living context.
+static void revive(void) { restart_opencl_with(CL_CONTEXT_TERMINATE_KHR, CL_FALSE); }
+
+static void CL_CALLBACK count_terminated(cl_event event, cl_int status, void *counter) {
+    (void)event;
+    *(atomic_int *)counter += status == CL_CONTEXT_TERMINATED_KHR;
+}
+
+TEST(a_context_must_ask_for_it) {
+    assert_int_equal(DEVICE_INFO(cl_bitfield, CL_DEVICE_TERMINATE_CAPABILITY_KHR),
+                     CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR);
+    EXPECT(EXTENSION(clTerminateContextKHR)(context), CL_INVALID_OPERATION);
+    EXPECT(EXTENSION(clTerminateContextKHR)((cl_context)queue), CL_INVALID_CONTEXT);
+    EXPECT_REFUSED(CL_INVALID_PROPERTY, clCreateContext, (cl_context_properties[]){CL_CONTEXT_TERMINATE_KHR, 2, 0}, 1,
+                   &device, NULL, NULL);
+}
+
+TEST(until_then_kernels_run_as_ever) {
+    make_terminable();
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global int *out) {
+                                        int sum = 0;
+                                        for (int i = 0; i < get_global_id(0); i++) sum += i * (i & 1);
+                                        out[get_global_id(0)] = work_group_reduce_add(sum);
+                                    }),
+                                    "-cl-std=CL3.0");
+    int got[256], want[4] = {0};
+    for (int i = 0; i < 256; i++) want[i / 64] += i / 2 * (i / 2);
+    run_kernel(kernel, 256, 64, got, sizeof got);
+    EXPECT_EACH(got, 256, want[i / 64]);
+    OK(clReleaseKernel(kernel));
+}
+
+// The body must set words[0] and may change words[1]. It never ends, or not this year.
+static void expect_stopped(const char *body, size_t items) {
+    make_terminable();
+    char *source = format_text("kernel void k(volatile global int *words, int zero) { atomic_or(words, 1); %s }", body);
+    cl_kernel kernel = build_kernel(source, "");
+    atomic_int words[2] = {0}, heard = 0;
+    OK(clSetKernelArgSVMPointer(kernel, 0, words));
+    ARG(kernel, 1, 0);
+    cl_event running;
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &(size_t){64}, 0, NULL, &running));
+    OK(clSetEventCallback(running, CL_COMPLETE, count_terminated, &heard));
+    await_count(&words[0], 1);
+
+    terminate();
+    int last = words[1];
+    assert_int_equal(event_status(running), CL_CONTEXT_TERMINATED_KHR);
+    await_count(&heard, 1);
+    pause_briefly();
+    assert_int_equal(words[1], last);
+    OK(clReleaseEvent(running));
+    OK(clReleaseKernel(kernel));
+    free(source);
+    revive();
+}
+
+TEST(an_endless_loop_stops) { expect_stopped("for (;;) atomic_inc(words + 1);", 256); }
+
+TEST(a_loop_that_few_lanes_take_stops) {
+    expect_stopped("if (get_local_id(0) == 5) for (uint x = 1; x != zero; x |= 1, x *= 3) atomic_inc(words + 1);", 64);
+}
+
+TEST(a_loop_around_a_barrier_stops) {
+    expect_stopped("while (!zero) { barrier(CLK_LOCAL_MEM_FENCE); atomic_inc(words + 1); }", 256);
+}
+
+TEST(waiting_for_memory_stops) { expect_stopped("while (atomic_add(words + 1, 0) == 0) {}", 128); }
+
+TEST(a_vast_grid_stops) { expect_stopped("atomic_inc(words + 1);", (size_t)1 << 46); }
+
+static void *finish_queue(void *status) {
+    *(cl_int *)status = clFinish(queue);
+    return NULL;
+}
+
+TEST(queued_commands_end_without_running) {
+    make_terminable();
+    atomic_int ran = 0, heard = 0;
+    cl_event early = enqueue_count(queue, &ran, NULL);
+    OK(clFinish(queue));
+    cl_event gate = NEW(clCreateUserEvent, context);
+    cl_event held[] = {enqueue_count(queue, &ran, gate), enqueue_count(queue, &ran, NULL)};
+    for (size_t i = 0; i < COUNT(held); i++) OK(clSetEventCallback(held[i], CL_COMPLETE, count_terminated, &heard));
+    pthread_t waiter;
+    cl_int finished;
+    pthread_create(&waiter, NULL, finish_queue, &finished);
+    pause_briefly();
+
+    terminate();
+    pthread_join(waiter, NULL);
+    assert_int_equal(finished, CL_CONTEXT_TERMINATED_KHR);
+    EXPECT(clWaitForEvents(COUNT(held), held), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    await_count(&heard, COUNT(held));
+    assert_int_equal(event_status(early), CL_COMPLETE);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_int_equal(ran, 1);
+    cl_event all[] = {early, gate, held[0], held[1]};
+    for (size_t i = 0; i < COUNT(all); i++) OK(clReleaseEvent(all[i]));
+    revive();
+}
+
+static void terminate_from_command(void *status) {
+    *(atomic_int *)status = 1 + EXTENSION(clTerminateContextKHR)(context);
+}
+
+TEST(a_command_may_terminate_its_own_context) {
+    make_terminable();
+    atomic_int succeeded = 0;
+    OK(clReleaseEvent(enqueue_call(queue, terminate_from_command, &succeeded, NULL)));
+    await_count(&succeeded, 1);
+    revive();
+}
+
+static void CL_CALLBACK count_destruction(cl_context gone, void *counter) { (void)gone, ++*(atomic_int *)counter; }
+
+TEST(afterwards_objects_can_only_be_asked_and_released) {
+    make_terminable();
+    atomic_int destroyed = 0;
+    OK(clSetContextDestructorCallback(context, count_destruction, &destroyed));
+    cl_mem buffer = make_buffer(256, NULL);
+    const char *source = "kernel void k(void) {}";
+    cl_program program = build_program(source, "");
+    cl_event gate = NEW(clCreateUserEvent, context);
+    OK(try_fill(queue, buffer, 1, gate));
+    terminate();
+    EXPECT_CONTAINS(last_error_reason(), "terminated");
+
+    const cl_int refusal = CL_CONTEXT_TERMINATED_KHR;
+    EXPECT(EXTENSION(clTerminateContextKHR)(context), refusal);
+    EXPECT(try_fill(queue, buffer, 1, NULL), refusal);
+    EXPECT_REFUSED(refusal, clCreateBuffer, context, 0, 4, NULL);
+    EXPECT_REFUSED(refusal, clCreateSubBuffer, buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 4});
+    EXPECT_REFUSED(refusal, clCreateImage2D, context, 0, &(cl_image_format){CL_R, CL_FLOAT}, 1, 1, 0, NULL);
+    EXPECT_REFUSED(refusal, clCreateSamplerWithProperties, context, NULL);
+    EXPECT_REFUSED(refusal, clCreateCommandQueue, context, device, 0);
+    EXPECT_REFUSED(refusal, clCreateUserEvent, context);
+    EXPECT_REFUSED(refusal, clCreateProgramWithSource, context, 1, &source, NULL);
+    EXPECT_REFUSED(refusal, clCreateKernel, program, "k");
+    assert_null(clSVMAlloc(context, 0, 4, 0));
+    assert_int_equal(INFO(size_t, clGetMemObjectInfo, buffer, CL_MEM_SIZE), 256);
+
+    OK(clReleaseEvent(gate));
+    OK(clReleaseProgram(program));
+    OK(clReleaseMemObject(buffer));
+    revive();
+    await_count(&destroyed, 1);
+}
