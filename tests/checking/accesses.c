@@ -81,6 +81,12 @@ TEST(inside_built_ins) {
                  "<source>:3: local int a", "132 bytes at offset 0 of local variable 'a'");
 }
 
+TEST(halves) {
+    EXPECT_FAULT(KERNEL_AFTER("_Pragma(\"OPENCL EXTENSION cl_khr_fp16 : enable\")",
+                              ((global half *)out)[2 * i + 1 + bad] = vload2(i, (global half *)in).y * 2;),
+                 "2 bytes at offset 256 of argument 'out'");
+}
+
 TEST(copies_of_structures) {
     EXPECT_FAULT(KERNEL_AFTER("typedef struct { int x[8]; } S;", S s = ((global S *)in)[7 + bad]; out[i] = s.x[l % 8];),
                  "32 bytes at offset 256 of argument 'in'");

@@ -79,6 +79,23 @@ TEST(finish_shows_vectors_and_structures) {
                     "result 34 34\n");
 }
 
+TEST(halves_print_as_numbers) {
+    const char *source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                         "half twice(half x) { return x + x; }\n"
+                         "half4 spread(half x) { return (half4)(x, -x, 0.25h, 7); }\n"
+                         "kernel void k(global int *out) {\n"
+                         "    half small = twice(0.75h);\n"
+                         "    half4 four = spread(small);\n"
+                         "    out[get_global_id(0)] = small * four.w;\n"
+                         "}\n";
+    char *output = run_under_gdb((Debuggee){.source = source, .options = FOR_DEBUGGING},
+                                 "tbreak twice if get_global_id(0) == 0\n run\n finish\n tbreak spread\n continue\n"
+                                 "finish\n next\n print four.yx\n set var small = 3\n continue\n");
+    EXPECT_IN_ORDER(output, "twice (x=0.75)", "$1 = 1.5\n", "$2 = {1.5, -1.5, 0.25, 7}\n", "$3 = {-1.5, 1.5}\n",
+                    "result 21 10\n");
+    free(output);
+}
+
 TEST(line_directives_and_headers_name_the_files) {
     write_file(format_text("%s/twice.h", scratch_folder()), "int twice(int x) {\n    return 2 * x; // on disk\n}\n");
     const char *source = "\xef\xbb\xbf#line 1 \"preamble.cl\"\r\n"

@@ -187,6 +187,19 @@ const Rule expression_rules[] = {
     {"real", 2, DEEPER, "($condition ? $real : $real)"},
     {"real", 2, DEEPER, "(float)((double)$real $(+|*|/) $(|(int))$u)"},
     {"real", 2, DEEPER | WIDE, "(float)$(|(long))$wide"},
+    {"real", 4, DEEPER, "(float)$half"},
+
+    {"half", 0, 0, "1.0h"},
+    {"half", 5, 0, "h"},
+    {"half", 2, 0, "$(0.5h|3.0h|1e-6h|6e4h|0.0h)"},
+    {"half", 2, 0, "(half)$(|(int)|(char))$u"},
+    {"half", 3, DEEPER, "(((global const half *)in)[$index] + 0.0h)"},
+    {"half", 8, DEEPER, "($half $(+|-|*|/) $half)"},
+    {"half", 3, DEEPER, "$(fabs|floor|sqrt|-)($half)"},
+    {"half", 1, DEEPER, "fma($half, $half, $half)"},
+    {"half", 2, DEEPER, "($(($half $relation $half)|$condition) ? $half : $half)"},
+    {"half", 3, DEEPER, "convert_half$(|_rtz|_rtp)($real$(| * 1.1))"},
+    {"half", 1, DEEPER, "(vload4($index, (global const half *)in) * $half + h).$(x|w)"},
 
     // A $V, which has $N components of the unsigned type $E. $S is its signed twin.
     {"vector", 0, 0, "v"},

@@ -5,6 +5,7 @@
 
 const char sample_prelude[] =
     "#pragma OPENCL FP_CONTRACT OFF\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
     "typedef struct { uchar tag; uint word; ushort halves[3]; uchar bytes[5]; ulong wide; ushort2 pair; } Record;\n"
     "typedef struct { uchar bytes[3]; } Trio;\n"
     "typedef struct { uchar bytes[7]; } Odd;\n"
@@ -75,7 +76,7 @@ static const struct {
     {IN_KERNEL, "uint p = n, q = $digit, a = $(g|in[g]|n), b = $(in[g + 1]|0|g * 2), c = $(7|n - g|in[g + 2]);",
      "out[g] += a + $(3 * b + 5 * c + 7 * p + q|3 * b + 5 * c|3 * b);"},
     {WIDE, "ulong w = $(g|n|(ulong)in[g] << 20);", "out[g] += w ^ w >> 31;"},
-    {REALS, "float f = $(g|n|in[g] >> 20);", "out[g] += bits(f);"},
+    {REALS, "float f = $(g|n|in[g] >> 20);half h = $(g|n|in[g] >> 24);", "out[g] += bits(f) + 3 * bits(h);"},
     {VECTORS, "$V v = vload$N(g, z), o = vload$N(n, (global const $E *)in);", "vstore$N(v + o + vload$N(g, z), g, z);"},
     {ARRAYS, "$scalar t[9];for (int k = 0; k < 9; k++) t[k] = $(k|in[g + k]|g * k);",
      "for (int k = 0; k < 9; k++) out[g] = out[g] * 3 + t[k];"},

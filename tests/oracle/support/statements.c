@@ -68,6 +68,7 @@ const Rule statement_rules[] = {
     {"assignment", 3, IN_HELPER, "*kept += $u;"},
     {"assignment", 4, WIDE, "w $(=|+=|^=) $wide;"},
     {"assignment", 5, REALS, "f $(=|+=) $real;"},
+    {"assignment", 3, REALS, "h $(=|+=) $half;"},
     {"assignment", 6, VECTORS, "$(v|v|o) $(=|+=|^=) $vector;"},
     {"assignment", 3, VECTORS, "$(v.s$component|v[$u % $N]) = $u;"},
     {"assignment", 1, VECTORS, "v.s01 = $vector.s$component$component;"},
