@@ -24,14 +24,16 @@ double memory_cost(const Analysis *analysis) {
     return cost;
 }
 
-// The bits that one lane of the value takes in vector registers. Addresses mostly become 32-bit offsets.
+// The bits that one lane of the value takes in vector registers. Addresses mostly become 32-bit offsets,
+// and halves floats.
 static unsigned lane_bits(const Analysis *analysis, Value value) {
     Type type = LLVMTypeOf(value);
     if (is_linear(shape_of(analysis, value)) || is_pointer(type) || is_void(type)) return 0;
-    if (LLVMIsAInsertElementInst(value)) return element_bits(type);
+    unsigned bits = element_bits(type) < 8 || has_halves(value) ? 32 : element_bits(type);
+    if (LLVMIsAInsertElementInst(value)) return bits;
     if (opcode_of(value) == LLVMSExt || opcode_of(value) == LLVMZExt)
         return MIN(32, element_bits(type)) * length_of(type);
-    return length_of(type) * (element_bits(type) < 8 ? 32 : element_bits(type));
+    return length_of(type) * bits;
 }
 
 typedef struct Interval {
