@@ -10,15 +10,19 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(BUILD_TESTING "Build the tests and the example" ON)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(OpenCL REQUIRED)
 find_file(WEFTCL_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/share/clc ${LLVM_INSTALL_PREFIX}/share/clc REQUIRED)
 
 add_compile_options(-Wall -Wextra -Werror)
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300 WEFTCL_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 
-# The build tree has the installed tree's shape, so the driver finds its private files in one way.
+# The build tree has the installed tree's shape, so the driver and the command find their files in one way.
 set(WEFTCL_LIBRARY_DIR lib)
 set(WEFTCL_PRIVATE_DIR ${WEFTCL_LIBRARY_DIR}/weftcl)
+set(WEFTCL_DRIVER_FILE ${WEFTCL_LIBRARY_DIR}/libweftcl.so)
+set(WEFTCL_SPARE_LOADER_DIR ${WEFTCL_PRIVATE_DIR}/loader)
+set(WEFTCL_DATA_DIR share/weftcl)
 
 include(cmake/sanitizers.cmake)
 add_subdirectory(device)
@@ -31,15 +35,16 @@ if(WEFTCL_SANITIZER)
 else()
   add_subdirectory(builtins)
 endif()
+add_subdirectory(tools/weftcl)
 include(cmake/install.cmake)
+include(cmake/packages.cmake)
 
-# All that a program needs at run time.
+# All that is installed.
 add_custom_target(driver)
-add_dependencies(driver weftcl weftcl-compiler weftcl-builtins)
+add_dependencies(driver weftcl weftcl-compiler weftcl-builtins weftcl-command weftcl-manual)
 
 if(BUILD_TESTING)
   enable_testing()
-  find_package(OpenCL REQUIRED)
   add_subdirectory(examples)
   add_subdirectory(bench)
   add_subdirectory(tests)

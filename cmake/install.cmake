@@ -1,10 +1,34 @@
-# What `cmake --install` writes.
-install(TARGETS weftcl LIBRARY DESTINATION ${WEFTCL_LIBRARY_DIR})
-install(DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR}/ DESTINATION ${WEFTCL_PRIVATE_DIR} USE_SOURCE_PERMISSIONS)
-install(FILES tools/weftcl-gdb.py DESTINATION share/weftcl)
-install(FILES LICENSE NOTICES.md DESTINATION share/doc/weftcl)
+# What is installed. `cmake --install` writes the components "files" and "registration"; packages.cmake picks its own.
+include(CMakePackageConfigHelpers)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME files)
 
-# The .icd file holds the library's final path, which `--prefix` can still change after configuring.
-install(CODE "set(driver \"${WEFTCL_LIBRARY_DIR}/$<TARGET_FILE_NAME:weftcl>\")")
-install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_icd.cmake)
-install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_gdb_script.cmake)
+# These work wherever the prefix is moved.
+install(TARGETS weftcl LIBRARY DESTINATION ${WEFTCL_LIBRARY_DIR})
+install(TARGETS weftcl-command RUNTIME DESTINATION bin)
+install(TARGETS weftcl-compiler RUNTIME DESTINATION ${WEFTCL_PRIVATE_DIR})
+install(FILES ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR}/builtins.lib DESTINATION ${WEFTCL_PRIVATE_DIR})
+install(FILES tools/weftcl-gdb.py DESTINATION ${WEFTCL_DATA_DIR})
+install(FILES ${PROJECT_BINARY_DIR}/tools/weftcl/weftcl.1.gz DESTINATION share/man/man1)
+install(FILES LICENSE DESTINATION share/doc/weftcl RENAME copyright)
+install(FILES NOTICES.md README.md DESTINATION share/doc/weftcl)
+install(DIRECTORY docs DESTINATION share/doc/weftcl)
+
+# The build tree has the package too, so that it can be found before it is installed.
+set(package_dir ${WEFTCL_LIBRARY_DIR}/cmake/WeftCL)
+set(package ${PROJECT_BINARY_DIR}/${package_dir}/WeftCLConfig)
+configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/WeftCLConfig.cmake.in ${package}.cmake
+  INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+write_basic_package_version_file(${package}Version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES ${package}.cmake ${package}Version.cmake DESTINATION ${package_dir})
+
+# These hold the driver's final path, which `--prefix` can still change after configuring.
+install(CODE "set(driver \"${WEFTCL_DRIVER_FILE}\")" COMPONENT registration)
+install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_icd.cmake COMPONENT registration)
+install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_gdb_script.cmake COMPONENT registration)
+
+# For machines without a loader. Some programs open it by the shorter name.
+file(REAL_PATH ${OpenCL_LIBRARY} loader)
+set(spare DESTINATION ${WEFTCL_SPARE_LOADER_DIR} COMPONENT spare_loader EXCLUDE_FROM_ALL)
+install(FILES ${loader} RENAME libOpenCL.so.1 ${spare})
+file(CREATE_LINK libOpenCL.so.1 ${PROJECT_BINARY_DIR}/CMakeFiles/libOpenCL.so SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/CMakeFiles/libOpenCL.so ${spare})

@@ -52,7 +52,12 @@ find_library(WEFTCL_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
 target_link_libraries(weftcl-compiler PRIVATE weftcl-protocol ${WEFTCL_SPIRV_TOOLS} ${clang_libraries}
   ${LLVM_LIBRARY_DIR}/liblldELF.a ${LLVM_LIBRARY_DIR}/liblldCommon.a ${llvm_libraries} m)
 target_link_options(weftcl-compiler PRIVATE -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld -no-pie -static-libstdc++
-  -static-libgcc LINKER:--gc-sections,--as-needed)
+  -static-libgcc LINKER:--gc-sections,--icf=all,--as-needed)
+
+# LLVM's targets bring the shared zlib and zstd. With the archives linked whole, the program needs only the C library.
+find_library(WEFTCL_ZLIB libz.a REQUIRED)
+find_library(WEFTCL_ZSTD libzstd.a REQUIRED)
+target_link_libraries(weftcl-compiler PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${WEFTCL_ZLIB},${WEFTCL_ZSTD}>")
 
 # lld registers every back end that LLVM was built with. Those calls go to a harmless function instead.
 set(absent_back_ends ${LLVM_TARGETS_TO_BUILD})

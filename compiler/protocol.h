@@ -14,6 +14,9 @@ extern const char weftcl_build_id[];
 // Every load of it is a fresh set.
 #define WEFT_VARIABLES_SYMBOL "__weft_variables"
 
+// What messages and debug information call a program's own text.
+#define SOURCE_NAME "<source>"
+
 typedef struct ByteSpan {
     const void *data;
     size_t size;

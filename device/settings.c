@@ -72,10 +72,12 @@ static const char *unmet_need(Setting setting, const char *text) {
     }
 }
 
+bool setting_accepts(Setting setting, const char *text) { return !unmet_need(setting, text); }
+
 static void read_settings(void) {
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         const char *text = secure_getenv(settings[setting].name);
-        if (text && !unmet_need(setting, text)) memcpy(values[setting], text, strlen(text) + 1);
+        if (text && setting_accepts(setting, text)) memcpy(values[setting], text, strlen(text) + 1);
     }
 }
 

@@ -42,6 +42,8 @@ typedef enum Setting { WEFT_SETTINGS(SETTING_ID) SETTING_COUNT } Setting;
 
 // The variable's name, with WEFTCL_.
 const char *setting_name(Setting setting);
+bool setting_accepts(Setting setting, const char *text);
+
 // NULL when the variable is unset, empty or bad.
 const char *setting_text(Setting setting);
 // A size, a count, or a choice that is a number.

@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +33,8 @@ typedef struct Entry {
 } Entry;
 
 bool cache_enabled(void) { return !setting_has(SETTING_CACHE, "off"); }
+
+static uint64_t cap_in_bytes(void) { return setting_number(SETTING_CACHE_SIZE, DEFAULT_CAP); }
 
 static uint64_t blocks_for(uint64_t size) { return (size + BLOCK_SIZE - 1) / BLOCK_SIZE; }
 
@@ -61,7 +62,7 @@ static int open_private(int folder, const char *name, int flags, struct stat *st
     if (fstat(file, status) == 0 && status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH)))
         return file;
     close(file);
-    errno = EACCES;
+    errno = EPERM;
     return -1;
 }
 
@@ -119,8 +120,14 @@ static bool is_ours(const char *name) {
     return !name[KEY_DIGITS] || strncmp(name + KEY_DIGITS, ".new", 4) == 0;
 }
 
-// The caller deallocates the list, which is incomplete if memory ran out.
-static Entry *list_entries(DIR *listing, size_t *count) {
+// False if the folder cannot be listed. The caller deallocates the list, which is incomplete if memory ran out.
+static bool list_entries(int folder, Entry **list, size_t *count) {
+    int copy = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *listing = copy < 0 ? NULL : fdopendir(copy);
+    if (!listing) {
+        if (copy >= 0) close(copy);
+        return false;
+    }
     Entry *entries = NULL;
     size_t capacity = 0;
     for (struct dirent *item; (item = readdir(listing));) {
@@ -136,7 +143,9 @@ static Entry *list_entries(DIR *listing, size_t *count) {
         *entry = (Entry){.blocks = blocks_for((uint64_t)status.st_size), .last_use = status.st_mtim};
         memcpy(entry->name, item->d_name, strlen(item->d_name));
     }
-    return entries;
+    closedir(listing);
+    *list = entries;
+    return true;
 }
 
 static int newest_first(const void *first, const void *second) {
@@ -147,15 +156,9 @@ static int newest_first(const void *first, const void *second) {
 
 // Removes the least recently used entries until `room` blocks hold the rest, and returns the blocks still in use.
 static uint64_t evict(int folder, uint64_t room) {
-    int copy = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *listing = copy < 0 ? NULL : fdopendir(copy);
-    if (!listing) {
-        if (copy >= 0) close(copy);
-        return room;
-    }
     size_t count = 0, kept = 0;
-    Entry *entries = list_entries(listing, &count);
-    closedir(listing);
+    Entry *entries;
+    if (!list_entries(folder, &entries, &count)) return room;
     if (count) qsort(entries, count, sizeof *entries, newest_first);
     uint64_t used = 0;
     while (kept < count && used + entries[kept].blocks <= room) used += entries[kept++].blocks;
@@ -177,7 +180,7 @@ static bool add_to_tally(int tally, uint64_t blocks) {
 // Counts a new entry before it exists, so that a killed writer leaves the tally too high, never too low. Eviction
 // frees an eighth more than it must, which makes listing the folder rare.
 static bool reserve_blocks(int folder, uint64_t blocks) {
-    uint64_t cap = setting_number(SETTING_CACHE_SIZE, DEFAULT_CAP) / BLOCK_SIZE;
+    uint64_t cap = cap_in_bytes() / BLOCK_SIZE;
     if (blocks > cap || !file_size_allowed(2 * cap)) return false;
     struct stat status;
     int tally = open_private(folder, tally_name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, &status);
@@ -213,5 +216,25 @@ void cache_store(Hash key, ByteSpan content) {
     int folder = open_folder(true);
     if (folder < 0) return;
     if (reserve_blocks(folder, blocks_for(content.size + sizeof(Hash)))) publish(folder, key, content);
+    close(folder);
+}
+
+CacheSummary cache_summarise(void) {
+    CacheSummary summary = {.cap = cap_in_bytes()};
+    if (!find_folder(summary.folder)) *summary.folder = '\0';
+    Entry *entries = NULL;
+    int folder = open_folder(false);
+    if (folder < 0 || !list_entries(folder, &entries, &summary.entry_count)) summary.error = errno;
+    if (folder >= 0) close(folder);
+    for (size_t i = 0; i < summary.entry_count; i++) summary.size += entries[i].blocks * BLOCK_SIZE;
+    deallocate(entries);
+    return summary;
+}
+
+void cache_clear(void) {
+    int folder = open_folder(false);
+    if (folder < 0) return;
+    evict(folder, 0);
+    unlinkat(folder, tally_name, 0);
     close(folder);
 }

@@ -90,6 +90,7 @@ set_tests_properties(project/example PROPERTIES PASS_REGULAR_EXPRESSION "Platfor
 # Debian's Python packages are installed for its own interpreter, which may not be the first on the PATH.
 set(debian_python /usr/bin/python3 -B)
 add_subdirectory(clients)
+add_subdirectory(command)
 
 weftcl_add_test(conformance/runner COMMAND ${debian_python} ${CMAKE_CURRENT_SOURCE_DIR}/conformance/runner_test.py)
 weftcl_add_test(conformance/piglit

@@ -7,9 +7,6 @@
 
 #include <llvm-c/Core.h>
 
-// What messages and debug information call a program's own text.
-#define SOURCE_NAME "<source>"
-
 typedef struct Translation {
     ByteSpan source;
     const EmbeddedHeader *headers;

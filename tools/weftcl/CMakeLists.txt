@@ -1,0 +1,20 @@
+# The `weftcl` command. It takes the settings, the limits and the cache from the driver's own code.
+add_library(weftcl_parts STATIC $<TARGET_OBJECTS:weftcl_runtime> $<TARGET_OBJECTS:weftcl_device>)
+set_target_properties(weftcl_parts PROPERTIES LINKER_LANGUAGE C)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(weftcl-command ${sources})
+target_link_libraries(weftcl-command PRIVATE weftcl_parts weftcl_driver_options)
+target_link_options(weftcl-command PRIVATE LINKER:--as-needed)
+set_target_properties(weftcl-command PROPERTIES OUTPUT_NAME weftcl RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_compile_definitions(weftcl-command PRIVATE
+  DRIVER_FILE="${WEFTCL_DRIVER_FILE}"
+  COMPILER_FILE="${WEFTCL_PRIVATE_DIR}/weftcl-compiler"
+  SPARE_LOADER_FOLDER="${WEFTCL_SPARE_LOADER_DIR}"
+  GDB_SCRIPT_FILE="${WEFTCL_DATA_DIR}/weftcl-gdb.py")
+configure_file(../weftcl-gdb.py ${PROJECT_BINARY_DIR}/${WEFTCL_DATA_DIR}/weftcl-gdb.py COPYONLY)
+
+add_custom_command(OUTPUT weftcl.1.gz
+  COMMAND ${PROJECT_SOURCE_DIR}/tools/make-manual ${PROJECT_VERSION} weftcl.1.gz
+  DEPENDS ../make-manual ${PROJECT_SOURCE_DIR}/docs/command.md COMMENT "Making the manual page" VERBATIM)
+add_custom_target(weftcl-manual ALL DEPENDS weftcl.1.gz)

@@ -1,0 +1,12 @@
+// What `weftcl cache` and `weftcl doctor` both say of the kernel cache.
+#pragma once
+
+#include "runtime/cache.h"
+
+void print_cache(const CacheSummary *cache);
+
+// Why no new entry can be kept, or NULL.
+const char *cache_obstacle(const CacheSummary *cache);
+
+// The cache's folder, or the nearest one above it that exists.
+const char *cache_foothold(const CacheSummary *cache);

@@ -1,0 +1,59 @@
+// Finds WeftCL's files from the command's own place, and sets the variables that loaders and the driver read.
+#include "tools/weftcl/installation.h"
+
+#include "tools/weftcl/text.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <error.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+// Not by /proc/self/exe, since the doctor must be able to say that /proc is missing.
+const char *installation_folder(void) {
+    static const char *folder;
+    if (folder) return folder;
+    const char *command = realpath((const char *)getauxval(AT_EXECFN), NULL);
+    if (!command) error(EXIT_FAILURE, errno, "cannot find its own file");
+    return folder = folder_of(folder_of(command));
+}
+
+char *installed(const char *file) { return text("%s/%s", installation_folder(), file); }
+
+const char *spare_loader(void) {
+    const char *path = installed(SPARE_LOADER_FOLDER "/" LOADER_NAME);
+    return access(path, R_OK) ? NULL : path;
+}
+
+static void put(const char *name, const char *value) {
+    if (setenv(name, value, true)) error(EXIT_FAILURE, errno, "cannot set %s", name);
+}
+
+static void offer_spare_loader(void) {
+    if (!spare_loader() || dlopen(LOADER_NAME, RTLD_LAZY)) return;
+    const char *folder = installed(SPARE_LOADER_FOLDER), *others = getenv("LD_LIBRARY_PATH");
+    if (strpbrk(folder, ":;"))
+        error(0, 0, "this machine has no %s, and LD_LIBRARY_PATH cannot name %s, which has ':' or ';' in it",
+              LOADER_NAME, folder);
+    else
+        put("LD_LIBRARY_PATH", others && *others ? text("%s:%s", others, folder) : folder);
+}
+
+// ocl-icd loads a library that the first variable names. Khronos's loader finds no folder there, and reads the second.
+void select_driver(void) {
+    const char *driver = installed(DRIVER_FILE);
+    if (access(driver, R_OK)) error(EXIT_FAILURE, errno, "cannot read the driver, %s", driver);
+    put("OCL_ICD_VENDORS", driver);
+    put("OCL_ICD_FILENAMES", driver);
+    offer_spare_loader();
+}
+
+void put_setting(Setting setting, const char *value) { put(setting_name(setting), value); }
+
+void add_to_setting(Setting setting, const char *choice) {
+    const char *chosen = getenv(setting_name(setting));
+    put_setting(setting,
+                chosen && *chosen && setting_accepts(setting, chosen) ? text("%s,%s", chosen, choice) : choice);
+}

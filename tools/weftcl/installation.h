@@ -1,0 +1,19 @@
+// The copy of WeftCL that this command belongs to, wherever it was put, and how programs are made to use it.
+#pragma once
+
+#include "device/settings.h"
+
+#define LOADER_NAME "libOpenCL.so.1"
+
+const char *installation_folder(void);
+// The whole path of one of the files that CMakeLists.txt names, such as DRIVER_FILE.
+char *installed(const char *file);
+
+// The path of the loader that the tarball brings for machines without one, or NULL.
+const char *spare_loader(void);
+
+// These change the environment. After the first, loaders offer this driver and no other.
+void select_driver(void);
+void put_setting(Setting setting, const char *value);
+// Keeps the choices that the user has listed.
+void add_to_setting(Setting setting, const char *choice);

@@ -1,0 +1,41 @@
+// Opens the loader and a context, and builds programs.
+#include "tools/weftcl/opencl.h"
+
+#include "tools/weftcl/installation.h"
+
+#include <dlfcn.h>
+
+struct Loader cl;
+
+const char *open_loader(bool may_use_spare) {
+    const char *spare = may_use_spare ? spare_loader() : NULL;
+    void *library = dlopen(LOADER_NAME, RTLD_NOW);
+    if (!library && spare) library = dlopen(spare, RTLD_NOW);
+    bool is_whole = library;
+#define FIND(name) is_whole = is_whole && (cl.name = (__typeof__(cl.name))dlsym(library, "cl" #name));
+    LOADER_FUNCTIONS(FIND)
+#undef FIND
+    return is_whole ? NULL : text("%s", dlerror());
+}
+
+static void CL_CALLBACK keep_reason(const char *reason, const void *details, size_t size, void *session) {
+    (void)details, (void)size;
+    ((Session *)session)->reason = text("%s", reason);
+}
+
+bool open_session(Session *session, cl_platform_id platform) {
+    *session = (Session){.reason = "the driver gives no device or no context"};
+    if (cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &session->device, NULL)) return false;
+    session->context = cl.CreateContext(NULL, 1, &session->device, keep_reason, session, NULL);
+    return session->context;
+}
+
+const char *build_source(Session *session, const char *source, size_t size, const char *options, cl_program *program) {
+    // A length of zero means that a NUL ends the text.
+    *program = cl.CreateProgramWithSource(session->context, 1, (const char *[]){size ? source : ""}, &size, NULL);
+    if (!*program) return text("%s\n", session->reason);
+    cl_int status = cl.BuildProgram(*program, 0, NULL, options, NULL, NULL);
+    const char *log = ANSWER(cl.GetProgramBuildInfo, *program, session->device, CL_PROGRAM_BUILD_LOG);
+    if (status) *program = NULL;
+    return status && !*log ? text("%s\n", session->reason) : log;
+}

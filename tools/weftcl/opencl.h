@@ -1,0 +1,45 @@
+// The command as an OpenCL program. It opens the loader at run time, since it must also work where there is none.
+#pragma once
+
+#include "runtime/opencl.h"
+#include "tools/weftcl/text.h"
+
+#include <stdbool.h>
+
+#define LOADER_FUNCTIONS(X)                                                                                            \
+    X(GetPlatformIDs)                                                                                                  \
+    X(GetPlatformInfo)                                                                                                 \
+    X(GetDeviceIDs) X(GetDeviceInfo) X(CreateContext) X(CreateCommandQueueWithProperties) X(CreateBuffer)              \
+        X(CreateProgramWithSource) X(BuildProgram) X(GetProgramInfo) X(GetProgramBuildInfo) X(CreateKernel)            \
+            X(GetKernelWorkGroupInfo) X(SetKernelArg) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer)
+
+// cl.GetPlatformIDs and so on.
+extern struct Loader {
+#define DECLARE(name) __typeof__(cl##name) *name;
+    LOADER_FUNCTIONS(DECLARE)
+#undef DECLARE
+} cl;
+
+// Opens the loader that the machine gives programs, or else the spare one if that is allowed. NULL, or why it failed.
+const char *open_loader(bool may_use_spare);
+
+typedef struct Session {
+    cl_device_id device;
+    cl_context context;
+    const char *reason; // that the driver gave for its latest error
+} Session;
+
+bool open_session(Session *session, cl_platform_id platform);
+
+// Gives the build's log, or else the reason why there is none. The program is NULL unless it was built.
+const char *build_source(Session *session, const char *source, size_t size, const char *options, cl_program *program);
+
+// A query's answer: ANSWER(cl.GetDeviceInfo, device, CL_DEVICE_NAME). It is empty if the query fails.
+#define ANSWER(query, ...)                                                                                             \
+    ({                                                                                                                 \
+        size_t size_ = 0;                                                                                              \
+        query(__VA_ARGS__, 0, NULL, &size_);                                                                           \
+        char *answer_ = zeroed(size_ + 1);                                                                             \
+        query(__VA_ARGS__, size_, answer_, NULL);                                                                      \
+        answer_;                                                                                                       \
+    })

@@ -1,0 +1,94 @@
+// `weftcl run`: runs a program on this driver alone, and answers for the kernel faults of all its processes.
+#include "device/check/consequences.h"
+#include "device/files.h"
+#include "runtime/trace.h"
+#include "tools/weftcl/commands.h"
+#include "tools/weftcl/installation.h"
+#include "tools/weftcl/process.h"
+#include "tools/weftcl/text.h"
+
+#include <argp.h>
+#include <errno.h>
+#include <error.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct Run {
+    bool checks, debugs;
+    const char *trace;
+    char **program;
+} Run;
+
+static const struct argp_option options[] = {
+    {"check", 'c', NULL, 0, "Report faults in kernels, and fail if any process had one", 0},
+    {"debug", 'd', NULL, 0, "Build every kernel for debugging", 0},
+    {"trace", 't', "FILE", 0, "Write builds and commands as a Chrome trace", 0},
+    {0},
+};
+
+static error_t parse(int key, char *value, struct argp_state *state) {
+    Run *run = state->input;
+    switch (key) {
+    case 'c': run->checks = true; return 0;
+    case 'd': run->debugs = true; return 0;
+    case 't': run->trace = value; return 0;
+    case ARGP_KEY_ARGS: run->program = state->argv + state->next; return 0;
+    case ARGP_KEY_NO_ARGS: argp_error(state, "a program is needed"); return 0;
+    default: return ARGP_ERR_UNKNOWN;
+    }
+}
+
+// The list is a file in memory, which the other processes reach through /proc, so no folder need be writable.
+static FILE *open_fault_list(void) {
+    int file = file_keep(memfd_create("weftcl-faults", MFD_CLOEXEC));
+    const char *process = realpath("/proc/self", NULL);
+    FILE *list = file >= 0 && process ? fdopen(file, "r") : NULL;
+    if (!list) error(EXIT_FAILURE, errno, "cannot make a file under /proc for the list of faults");
+    put_setting(SETTING_FAULT_LIST, text("%s/fd/%d", process, file));
+    return list;
+}
+
+static bool report_faults(FILE *list) {
+    char *line = NULL;
+    size_t capacity = 0, count = 0;
+    for (; getline(&line, &capacity, list) > 0; count++)
+        error(0, 0, "kernels had faults in %.*s", (int)strcspn(line, "\n"), line);
+    return count > 0;
+}
+
+// While this process holds the trace open, the program's processes add to it and do not start it afresh.
+static bool hold_trace(const char *path) {
+    // The program may change its folder.
+    const char *folder = *path == '/' ? NULL : getcwd(NULL, 0);
+    put_setting(SETTING_TRACE, folder ? text("%s/%s", folder, path) : path);
+    return trace_begin() != 0;
+}
+
+static int run_checked(char *const *program) {
+    const char *outer_list = setting_text(SETTING_FAULT_LIST);
+    FILE *list = open_fault_list();
+    put_setting(SETTING_CHECK, "1");
+    // So that a test runner can tell which of its tests had the fault.
+    add_to_setting(SETTING_ON_FAULT, "fail");
+    int status = supervise_program(program);
+    if (!report_faults(list)) return status;
+    if (outer_list) list_faulty_process(outer_list);
+    return status ? status : FAULT_EXIT_STATUS;
+}
+
+int run_command(int argc, char **argv) {
+    static const struct argp parser = {.options = options,
+                                       .parser = parse,
+                                       .args_doc = "[--] PROGRAM [ARGUMENT...]",
+                                       .doc = "Runs a program on this copy of WeftCL and on no other driver."};
+    Run run = {0};
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &run);
+    select_driver();
+    if (run.debugs) put_setting(SETTING_DEBUG, "1");
+    if (run.trace && !hold_trace(run.trace)) return EXIT_FAILURE;
+    if (run.checks) return run_checked(run.program);
+    if (run.trace) return supervise_program(run.program);
+    become_program(run.program);
+}

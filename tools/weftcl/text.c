@@ -1,0 +1,46 @@
+// Memory, and text for messages.
+#include "tools/weftcl/text.h"
+
+#include <errno.h>
+#include <error.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void *needed(void *memory) {
+    if (!memory) error(EXIT_FAILURE, ENOMEM, "cannot go on");
+    return memory;
+}
+
+void *zeroed(size_t size) { return needed(calloc(size, 1)); }
+
+char *text_from(const char *format, va_list values) {
+    char *result;
+    return needed(vasprintf(&result, format, values) < 0 ? NULL : result);
+}
+
+char *text(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    char *result = text_from(format, values);
+    va_end(values);
+    return result;
+}
+
+char *size_text(uint64_t bytes) {
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    int power = bytes ? (63 - __builtin_clzll(bytes)) / 10 : 0;
+    uint64_t unit = UINT64_C(1) << 10 * power;
+    return text("%.*f %s", bytes % unit != 0, (double)bytes / (double)unit, units[power]);
+}
+
+char *folder_of(const char *path) { return dirname(text("%s", path)); }
+
+void print_row(const char *label, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    printf("%-11s", label);
+    vprintf(format, values);
+    putchar('\n');
+    va_end(values);
+}

@@ -1,0 +1,20 @@
+// Memory, and text for messages. The command is short-lived, so nothing is freed and a lack of memory ends it.
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+void *zeroed(size_t size);
+
+__attribute__((format(printf, 1, 0))) char *text_from(const char *format, va_list values);
+__attribute__((format(printf, 1, 2))) char *text(const char *format, ...);
+
+// Such as "256 KiB" or "11.7 GiB".
+char *size_text(uint64_t bytes);
+
+// The path's folder, or "." if it names none.
+char *folder_of(const char *path);
+
+// Prints a line of a two-column listing.
+__attribute__((format(printf, 2, 3))) void print_row(const char *label, const char *format, ...);
