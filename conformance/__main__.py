@@ -1,4 +1,4 @@
-"""Runs the Khronos OpenCL-CTS or piglit on WeftCL, and compares with the recorded results."""
+"""Runs the Khronos OpenCL-CTS, piglit or real programs on WeftCL, and compares with the recorded results."""
 
 import argparse
 import os
@@ -6,7 +6,7 @@ import sys
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from conformance import cts, piglit
+from conformance import cts, piglit, programs
 from conformance.execute import Journal, require_weftcl, run_cases
 from conformance.model import Case, Collection, Outcome, SetUpError
 from conformance.records import Fault, Record, load_faults, load_record, save_record
@@ -21,7 +21,13 @@ def parse_options() -> argparse.Namespace:
     cts_parser = collections.add_parser("cts", help="the Khronos OpenCL-CTS")
     cts_parser.add_argument("build", type=Path, help="an existing build of the suite")
     cts_parser.add_argument("--full", action="store_true", help="leave out the options that make suites quick")
-    for command in cts_parser, collections.add_parser("piglit", help="the cl profile of Debian's piglit"):
+    piglit_parser = collections.add_parser("piglit", help="the cl profile of Debian's piglit")
+    programs_parser = collections.add_parser("programs", help="real programs, from Debian's packages")
+    programs_parser.add_argument("--build", type=Path, default=ROOT / "build",
+                                 help="the build that holds the checks written in C and C++ (default: build)")
+    programs_parser.add_argument("--pyopencl-source", type=Path, metavar="FOLDER",
+                                 help="PyOpenCL's source, for its own tests")
+    for command in cts_parser, piglit_parser, programs_parser:
         command.add_argument("patterns", nargs="*", metavar="PATTERN", help="a suite, or cases such as 'basic/vload*'")
         command.add_argument("-j", "--jobs", type=int, default=1, help="cases to run at once (default: 1)")
         command.add_argument("--time-limit", type=float, default=900, metavar="SECONDS",
@@ -71,8 +77,14 @@ def show_differences(outcomes: dict[Case, Outcome], record: Record, journal: Jou
     return problems
 
 
+def load_collection(options: argparse.Namespace) -> Collection:
+    if options.collection == "programs":
+        return programs.load(options.build.resolve(), options.pyopencl_source, options.logs.resolve())
+    return cts.load(options.build, options.full) if options.collection == "cts" else piglit.load()
+
+
 def main(options: argparse.Namespace) -> int:
-    collection = cts.load(options.build, options.full) if options.collection == "cts" else piglit.load()
+    collection = load_collection(options)
     cases = select(collection, options.patterns)
     record, faults = load_record(options.results, collection.name), load_faults(options.results, collection.name)
     journal = Journal(options.logs / collection.name)

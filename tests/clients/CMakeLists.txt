@@ -1,18 +1,23 @@
-# Programs written elsewhere, as Debian ships them, running on the driver.
-set(here ${CMAKE_CURRENT_SOURCE_DIR})
-
-weftcl_add_test(clients/clinfo COMMAND ${here}/clinfo.sh)
-weftcl_add_test(clients/pyopencl COMMAND ${debian_python} ${here}/pyopencl_test.py)
-weftcl_add_test(clients/lwjgl
-  COMMAND java -Djava.library.path=/usr/lib/jni -cp /usr/share/java/lwjgl.jar ${here}/LwjglTest.java)
-
+# Checks of programs written elsewhere, which conformance/programs.py lists. The quick ones run on an installed copy.
 add_library(counting_loader MODULE opencv/counting_loader.c)
 target_link_libraries(counting_loader PRIVATE OpenCL::OpenCL)
 target_link_options(counting_loader PRIVATE LINKER:--no-as-needed)
-weftcl_add_test(clients/opencv COMMAND ${debian_python} ${here}/opencv/opencv_test.py
-  ENVIRONMENT OPENCV_OPENCL_RUNTIME=$<TARGET_FILE:counting_loader> OPENCV_OPENCL_DEVICE=:CPU:0)
 
-add_executable(test_clients_bindings bindings.cpp)
-target_link_libraries(test_clients_bindings PRIVATE OpenCL::OpenCL)
-target_compile_options(test_clients_bindings PRIVATE -O0)
-weftcl_add_test(clients/bindings COMMAND test_clients_bindings)
+foreach(name bindings boost_compute)
+  add_executable(test_clients_${name} ${name}.cpp)
+  target_link_libraries(test_clients_${name} PRIVATE OpenCL::OpenCL)
+  target_compile_options(test_clients_${name} PRIVATE -O0 -Wno-deprecated-declarations)
+endforeach()
+
+set(installed ${scratch}/clients/installed)
+weftcl_add_test(clients/install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${installed})
+set_tests_properties(clients/install PROPERTIES FIXTURES_SETUP installed_copy)
+
+foreach(cases clinfo LWJGL C++-bindings Boost.Compute OpenCV PyOpenCL clFFT/mixed_radices FFmpeg/[cp]* hashcat/md5
+              clpeak/kernel-latency CLBlast/xdot)
+  string(REGEX REPLACE "/.*" "" suite ${cases})
+  weftcl_add_test(clients/${suite}
+    COMMAND ${debian_python} -m conformance programs ${cases} --build ${PROJECT_BINARY_DIR} --logs ${scratch}/clients/${suite}
+    ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR} OCL_ICD_VENDORS=${installed}/etc/OpenCL/vendors)
+  set_property(TEST clients/${suite} APPEND PROPERTY FIXTURES_REQUIRED installed_copy)
+endforeach()
