@@ -4,6 +4,7 @@
 #include "compiler/debug/debug.h"
 #include "compiler/passes/link_builtins.h"
 #include "compiler/passes/lower_printf.h"
+#include "compiler/passes/name_blocks.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/place_local_variables.h"
 #include "compiler/passes/place_program_variables.h"
@@ -36,6 +37,7 @@ const Pass pipeline[] = {
     PASS(place_sources),
     PASS(keep_line_tables),
     PASS(hide_kernel_stubs),
+    PASS(name_blocks),
     PASS(retarget),
     PASS(zero_private_variables),
     PASS(lower_printf),

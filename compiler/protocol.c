@@ -177,6 +177,7 @@ static void carry_kernel(Wire *wire, void *item) {
     carry_flag(wire, &kernel->has_argument_info);
     carry_flag(wire, &kernel->needs_uniform_groups);
     carry_flag(wire, &kernel->observes_groups);
+    carry_flag(wire, &kernel->uses_device_queues);
     carry_flag(wire, &kernel->has_debug_information);
     carry_flag(wire, &kernel->is_debugged);
 }
@@ -203,6 +204,7 @@ static void carry_reply(Wire *wire, void *record) {
     reply->constants =
         carry_array(wire, reply->constants, &reply->constant_count, sizeof(Specialisation), carry_constant);
     reply->kernels = carry_array(wire, reply->kernels, &reply->kernel_count, sizeof(KernelDescription), carry_kernel);
+    reply->blocks = carry_array(wire, reply->blocks, &reply->block_count, sizeof(KernelDescription), carry_kernel);
     CARRY(wire, reply->variables_size);
 }
 

@@ -95,6 +95,8 @@ typedef enum ArgumentKind {
     ARGUMENT_LOCAL,
     ARGUMENT_IMAGE,
     ARGUMENT_SAMPLER,
+    ARGUMENT_PIPE,
+    ARGUMENT_QUEUE,
 } ArgumentKind;
 
 typedef struct ArgumentDescription {
@@ -119,6 +121,7 @@ typedef struct KernelDescription {
     bool has_argument_info;           // built with -cl-kernel-arg-info
     bool needs_uniform_groups;
     bool observes_groups;       // may tell where groups begin and end
+    bool uses_device_queues;    // calls a built-in of device-side enqueue
     bool has_debug_information; // built with -g
     bool is_debugged;           // built with -g -cl-opt-disable
 } KernelDescription;
@@ -145,12 +148,19 @@ typedef struct HelperReply {
     // Of an executable.
     const KernelDescription *kernels;
     size_t kernel_count;
+    const KernelDescription *blocks; // the kernels that only other kernels can enqueue
+    size_t block_count;
     uint64_t variables_size; // of the program-scope variables; zero if they need no shared object
 
     // The whole reply as it travelled, which all of the above point into.
     ByteSpan message;
     struct Allocation *allocations;
 } HelperReply;
+
+// Numbers the kernels and then the blocks.
+static inline const KernelDescription *reply_kernel(const HelperReply *reply, size_t index) {
+    return index < reply->kernel_count ? &reply->kernels[index] : &reply->blocks[index - reply->kernel_count];
+}
 
 // Encoding gives a message from allocate(), with null data if memory ran out. Decoding keeps pointers into the message.
 typedef enum DecodeResult { DECODE_OK, DECODE_DAMAGED, DECODE_OTHER_BUILD, DECODE_OUT_OF_MEMORY } DecodeResult;

@@ -69,8 +69,8 @@ static bool show_program(Show *show, ByteSpan source) {
 
     request.inputs = &program.output;
     if (request.kernel) return show_kernel(show, request);
-    for (size_t i = 0; i < program.kernel_count; i++) {
-        request.kernel = program.kernels[i].name;
+    for (size_t i = 0; i < program.kernel_count + program.block_count; i++) {
+        request.kernel = reply_kernel(&program, i)->name;
         if (!show_kernel(show, request)) return false;
     }
     return true;

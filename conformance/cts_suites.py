@@ -106,6 +106,8 @@ SUITES = [
           "extensions/cl_khr_command_buffer/cl_khr_command_buffer_mutable_dispatch/test_cl_khr_mutable_dispatch"),
     plain("generic_address_space"),
     Suite("non_uniform_work_group", "non_uniform_work_group/test_non_uniform_work_group", drops_first_argument=True),
+    plain("pipes"),
+    plain("device_execution"),
     plain("workgroups"),
     plain("subgroups"),
     Suite("kernel_clock", "extensions/cl_khr_kernel_clock/test_cl_khr_kernel_clock"),

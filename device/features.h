@@ -115,18 +115,21 @@
     X(__opencl_c_atomic_order_seq_cst, 3, 0, 0, "Sequential consistency")                                              \
     X(__opencl_c_atomic_scope_device, 3, 0, 0, "Atomics between work-groups")                                          \
     X(__opencl_c_atomic_scope_all_devices, 3, 0, 0, "Atomics between kernels and the host")                            \
+    X(__opencl_c_device_enqueue, 3, 0, 0, "Blocks, and kernels that enqueue kernels")                                  \
     X(__opencl_c_fp64, 3, 0, 0, "Double precision")                                                                    \
     X(__opencl_c_generic_address_space, 3, 0, 0, "Generic pointers")                                                   \
     X(__opencl_c_images, 3, 0, 0, "Images and samplers")                                                               \
     X(__opencl_c_int64, 3, 0, 0, "`long` and `ulong`")                                                                 \
+    X(__opencl_c_pipes, 3, 0, 0, "Pipes")                                                                              \
     X(__opencl_c_program_scope_global_variables, 3, 0, 0, "Global variables")                                          \
     X(__opencl_c_read_write_images, 3, 0, 0, "`read_write` images")                                                    \
     X(__opencl_c_subgroups, 3, 0, 0, "Sub-groups")                                                                     \
     X(__opencl_c_work_group_collective_functions, 3, 0, 0, "Reductions and scans over a work-group")
 
-// OpenCL C 2.0 source builds too, but listing it would promise pipes and device-side enqueue.
+// The versions of OpenCL C.
 #define WEFT_LANGUAGE_VERSIONS(X)                                                                                      \
     X(OpenCL C, 1, 0, 0)                                                                                               \
     X(OpenCL C, 1, 1, 0)                                                                                               \
     X(OpenCL C, 1, 2, 0)                                                                                               \
+    X(OpenCL C, 2, 0, 0)                                                                                               \
     X(OpenCL C, 3, 0, 0)

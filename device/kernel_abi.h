@@ -52,6 +52,13 @@ typedef struct WeftImage {
 } WeftImage;
 
 typedef struct WeftServices WeftServices;
+typedef struct WeftPipeServices WeftPipeServices;       // see pipe_abi.h
+typedef struct WeftEnqueueServices WeftEnqueueServices; // see enqueue_abi.h
+typedef struct WeftParent WeftParent;                   // the driver's own
+
+// The bits of CLK_NULL_EVENT and CLK_NULL_RESERVE_ID. SPIR-V has zero for them, so that is no handle either.
+#define WEFT_NO_HANDLE (~(uint64_t)0)
+#define WEFT_IS_HANDLE(bits) ((bits) != 0 && (bits) != WEFT_NO_HANDLE)
 
 // What a context may ask of all its kernels. Each has a cost, which no other context pays.
 typedef enum WeftSafeguard {
@@ -75,6 +82,12 @@ typedef struct WeftLaunch {
     const WEFT_GLOBAL void *arguments;
     WEFT_GLOBAL void *variables; // the program-scope variables
     const WEFT_GLOBAL WeftServices *services;
+    const WEFT_GLOBAL WeftPipeServices *pipes;
+    // These three are set only for a kernel that uses device-side enqueue.
+    const WEFT_GLOBAL WeftEnqueueServices *enqueue;
+    WEFT_GLOBAL WeftParent *parent;
+    uint64_t default_queue;
+
     const WEFT_GLOBAL void *must_stop; // an atomic word, which is zero until the launch is to be abandoned
     uint32_t safeguards;               // WeftSafeguard
     uint32_t dimensions;

@@ -4,6 +4,7 @@
 #include "device/cpu.h"
 #include "device/fibres.h"
 #include "device/limits.h"
+#include "device/pipe.h"
 #include "device/printf.h"
 #include "device/settings.h"
 #include "device/thread.h"
@@ -114,6 +115,7 @@ bool launch_run(Launch *launch, Pool *pool) {
     PrintfOutput output;
     printf_begin(&output, is_debugged);
     launch->grid.services = &output.services;
+    launch->grid.pipes = &pipe_services;
     if (tiles > 1 && cores > 1)
         spread_tiles(&run, pool, tiles);
     else

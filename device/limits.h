@@ -20,7 +20,14 @@ enum {
     LIMIT_CONSTANT_BUFFER = 4 << 20,
     LIMIT_PROGRAM_VARIABLE = 16 << 20,
     LIMIT_PRINTF_BUFFER = 16 << 20,
-    LIMIT_BASE_ALIGNMENT = 128, // bytes, of buffers and sub-buffers
+    LIMIT_PIPE_ARGUMENTS = 128,
+    LIMIT_PIPE_PACKET = 64 << 10,
+    LIMIT_PIPE_RESERVATIONS = 1 << 16, // as stated; nothing counts them
+    LIMIT_DEVICE_QUEUES = 64,          // of one device in one context
+    LIMIT_DEVICE_QUEUE_SIZE = 128 << 20,
+    DEFAULT_DEVICE_QUEUE_SIZE = 16 << 20,
+    LIMIT_DEVICE_EVENTS = 1 << 20, // of one kernel and its descendants
+    LIMIT_BASE_ALIGNMENT = 128,    // bytes, of buffers and sub-buffers
     LIMIT_IMAGE_2D_SIZE = 16384,
     LIMIT_IMAGE_3D_SIZE = 2048,
     LIMIT_IMAGE_LAYERS = 2048,

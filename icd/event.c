@@ -105,6 +105,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, siz
     case CL_PROFILING_COMMAND_SUBMIT: return info_ulong(sink, event->times[CL_SUBMITTED]);
     case CL_PROFILING_COMMAND_START: return info_ulong(sink, event->times[CL_RUNNING]);
     case CL_PROFILING_COMMAND_END:
+        return info_ulong(sink, event->own_end_time ? event->own_end_time : event->times[CL_COMPLETE]);
     case CL_PROFILING_COMMAND_COMPLETE: return info_ulong(sink, event->times[CL_COMPLETE]);
     default: return info_unknown(sink, param_name);
     }

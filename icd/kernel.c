@@ -4,6 +4,7 @@
 #include "runtime/error.h"
 #include "runtime/image.h"
 #include "runtime/memory.h"
+#include "runtime/queue.h"
 #include "runtime/sampler.h"
 
 #include <string.h>
@@ -156,6 +157,20 @@ static cl_int set_sampler(cl_kernel kernel, cl_uint index, cl_sampler sampler) {
     return store(kernel, index, &(uint64_t){sampler->bits}, (Argument){0});
 }
 
+static cl_int set_pipe(cl_kernel kernel, cl_uint index, cl_mem pipe) {
+    REQUIRE(object_is(pipe, OBJECT_MEMORY) && memory_is_pipe(pipe), kernel, CL_INVALID_MEM_OBJECT,
+            "argument %u of %s takes a pipe", index, kernel->description->name);
+    TRY(check_context(kernel, index, &pipe->object));
+    return store(kernel, index, &pipe->bytes, (Argument){.memory = pipe});
+}
+
+static cl_int set_queue(cl_kernel kernel, cl_uint index, cl_command_queue queue) {
+    REQUIRE(object_is(queue, OBJECT_QUEUE) && queue_is_on_device(queue), kernel, CL_INVALID_DEVICE_QUEUE,
+            "argument %u of %s takes a device queue", index, kernel->description->name);
+    TRY(check_context(kernel, index, &queue->object));
+    return store(kernel, index, &queue->on_device.handle, (Argument){0});
+}
+
 static cl_int check_index(cl_kernel kernel, cl_uint index) {
     REQUIRE_HANDLE(kernel, OBJECT_KERNEL);
     const KernelDescription *description = kernel->description;
@@ -183,6 +198,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     switch (argument->kind) {
     case ARGUMENT_IMAGE: return set_image(kernel, arg_index, read_handle(arg_value));
     case ARGUMENT_SAMPLER: return set_sampler(kernel, arg_index, read_handle(arg_value));
+    case ARGUMENT_PIPE: return set_pipe(kernel, arg_index, read_handle(arg_value));
+    case ARGUMENT_QUEUE: return set_queue(kernel, arg_index, read_handle(arg_value));
     default: return set_buffer(kernel, arg_index, read_handle(arg_value));
     }
 }

@@ -10,6 +10,8 @@ enum { MAP_WRITING_FLAGS = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION };
 
 cl_int check_memory(cl_mem memory, MemoryKind kind) {
     REQUIRE_HANDLE(memory, OBJECT_MEMORY);
+    REQUIRE(kind == MEMORY_ANY || !memory_is_pipe(memory), memory, CL_INVALID_MEM_OBJECT,
+            "only kernels can use a pipe");
     REQUIRE(kind != MEMORY_BUFFER || memory_is_buffer(memory), memory, CL_INVALID_MEM_OBJECT,
             "an image was given where a buffer is needed");
     REQUIRE(kind != MEMORY_IMAGE || !memory_is_buffer(memory), memory, CL_INVALID_MEM_OBJECT,

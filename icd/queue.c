@@ -1,6 +1,8 @@
 // Entry points for command queues.
 #include "runtime/queue.h"
+#include "device/limits.h"
 #include "icd/info.h"
+#include "runtime/device_queue.h"
 
 #include <string.h>
 
@@ -12,7 +14,20 @@ static cl_int check_flags(cl_context context, cl_command_queue_properties flags)
     if (!(flags & on_device)) return CL_SUCCESS;
     REQUIRE((flags & device_queue) == device_queue, context, CL_INVALID_VALUE,
             "a device queue needs CL_QUEUE_ON_DEVICE and CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
-    return FAIL(context, CL_INVALID_QUEUE_PROPERTIES, "device queues are not supported");
+    return CL_SUCCESS;
+}
+
+// `size` may be NULL.
+static cl_int create_of_kind(cl_context context, cl_device_id device, cl_command_queue_properties flags,
+                             const cl_queue_properties *size, cl_command_queue *queue) {
+    TRY(check_flags(context, flags));
+    if (!(flags & CL_QUEUE_ON_DEVICE)) {
+        REQUIRE(!size, context, CL_INVALID_VALUE, "CL_QUEUE_SIZE is only for device queues");
+        return queue_create(context, device, flags, queue);
+    }
+    REQUIRE(!size || *size <= LIMIT_DEVICE_QUEUE_SIZE, context, CL_INVALID_VALUE,
+            "CL_QUEUE_SIZE is %lu, and the limit is %d", *size, LIMIT_DEVICE_QUEUE_SIZE);
+    return device_queue_create(context, device, flags, size && *size ? *size : DEFAULT_DEVICE_QUEUE_SIZE, queue);
 }
 
 static cl_int create_queue(cl_context context, cl_device_id device, const cl_queue_properties *list,
@@ -27,10 +42,8 @@ static cl_int create_queue(cl_context context, cl_device_id device, const cl_que
         REQUIRE(!*value, context, CL_INVALID_VALUE, "queue property 0x%lx is given twice", *property);
         *value = property + 1;
     }
-    TRY(check_flags(context, flags ? *flags : 0));
-    REQUIRE(!size, context, CL_INVALID_VALUE, "CL_QUEUE_SIZE is only for device queues");
-    TRY(queue_create(context, device, flags ? *flags : 0, queue));
-    if (!list) return CL_SUCCESS;
+    TRY(create_of_kind(context, device, flags ? *flags : 0, size, queue));
+    if (!list || (*queue)->property_length) return CL_SUCCESS; // a default device queue may be an earlier one
     (*queue)->property_length = property - list + 1;
     memcpy((*queue)->property_list, list, (*queue)->property_length * sizeof *list);
     return CL_SUCCESS;
@@ -49,9 +62,23 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
     ENTER();
     cl_command_queue queue = NULL;
     const cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, properties, 0};
-    set_error(errcode_ret, create_queue(context, device, list, &queue));
+    set_error(errcode_ret, properties & CL_QUEUE_ON_DEVICE
+                               ? FAIL(NULL, CL_INVALID_VALUE, "a device queue needs clCreateCommandQueueWithProperties")
+                               : create_queue(context, device, list, &queue));
     if (queue) queue->property_length = 0; // the application gave no list
     return queue;
+}
+
+cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue command_queue) {
+    ENTER();
+    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    REQUIRE(context_has_device(context, device), context, CL_INVALID_DEVICE, "the device is not one of the context's");
+    REQUIRE_HANDLE(command_queue, OBJECT_QUEUE);
+    REQUIRE(queue_is_on_device(command_queue) && command_queue->object.context == context &&
+                command_queue->device == device,
+            context, CL_INVALID_COMMAND_QUEUE, "the queue is no device queue of that context and device");
+    device_queue_make_default(command_queue);
+    return CL_SUCCESS;
 }
 
 cl_int clRetainCommandQueue(cl_command_queue command_queue) {
@@ -79,8 +106,11 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
     case CL_QUEUE_PROPERTIES_ARRAY:
         return info_bytes(sink, command_queue->property_list,
                           command_queue->property_length * sizeof(cl_queue_properties));
-    case CL_QUEUE_DEVICE_DEFAULT: return info_pointer(sink, NULL);
-    case CL_QUEUE_SIZE: return FAIL(command_queue, CL_INVALID_COMMAND_QUEUE, "only a device queue has a size");
+    case CL_QUEUE_DEVICE_DEFAULT: return info_pointer(sink, default_device_queue(command_queue));
+    case CL_QUEUE_SIZE:
+        REQUIRE(queue_is_on_device(command_queue), command_queue, CL_INVALID_COMMAND_QUEUE,
+                "only a device queue has a size");
+        return info_uint(sink, device_queue_size(command_queue->on_device.handle));
     default: return info_unknown(sink, param_name);
     }
 }
@@ -89,7 +119,9 @@ cl_int clSetCommandQueueProperty(cl_command_queue command_queue, cl_command_queu
                                  cl_command_queue_properties *old_properties) {
     ENTER();
     REQUIRE_HANDLE(command_queue, OBJECT_QUEUE);
-    TRY(check_flags(command_queue->object.context, properties));
+    TRY(queue_check_on_host(command_queue));
+    REQUIRE(!(properties & ~QUEUE_PROPERTIES), command_queue, CL_INVALID_VALUE,
+            "the properties 0x%lx cannot be changed", properties & ~QUEUE_PROPERTIES);
     cl_command_queue_properties old = command_queue->properties;
     cl_command_queue_properties new = enable ? old | properties : old & ~properties;
     REQUIRE(!((old ^ new) & QUEUE_LOCAL_THREAD), command_queue, CL_INVALID_QUEUE_PROPERTIES,
@@ -103,6 +135,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue command_queue, cl_command_queu
 cl_int clFlush(cl_command_queue command_queue) {
     ENTER();
     REQUIRE_HANDLE(command_queue, OBJECT_QUEUE);
+    TRY(queue_check_on_host(command_queue));
     pool_flush(command_queue->pool);
     return CL_SUCCESS;
 }

@@ -4,31 +4,11 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
 
-#define NO_PIPES "pipes are not supported"
-#define NO_DEVICE_QUEUES "device queues are not supported"
 #define NO_GRAPHICS "sharing with OpenGL or EGL is not supported"
 
 static cl_int refuse(const void *handle, ObjectType type, cl_int code, const char *reason) {
     REQUIRE_HANDLE(handle, type);
     return FAIL(handle, code, "%s", reason);
-}
-
-cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size, cl_uint pipe_max_packets,
-                    const cl_pipe_properties *properties, cl_int *errcode_ret) {
-    ENTER();
-    set_error(errcode_ret, refuse(context, OBJECT_CONTEXT, CL_INVALID_OPERATION, NO_PIPES));
-    return NULL;
-}
-
-cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_size, void *param_value,
-                     size_t *param_value_size_ret) {
-    ENTER();
-    return refuse(pipe, OBJECT_MEMORY, CL_INVALID_MEM_OBJECT, NO_PIPES);
-}
-
-cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue command_queue) {
-    ENTER();
-    return refuse(context, OBJECT_CONTEXT, CL_INVALID_OPERATION, NO_DEVICE_QUEUES);
 }
 
 cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint bufobj, cl_int *errcode_ret) {

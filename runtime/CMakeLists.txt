@@ -1,3 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(weftcl_runtime OBJECT ${sources})
 target_link_libraries(weftcl_runtime PUBLIC weftcl_driver_options)

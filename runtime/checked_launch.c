@@ -11,14 +11,14 @@ size_t checked_launch_size(const KernelDescription *description) {
 
 static CheckedArgument describe_argument(const ArgumentDescription *description, const Argument *argument,
                                          const unsigned char *block) {
-    if (description->kind == ARGUMENT_VALUE || description->kind == ARGUMENT_SAMPLER)
+    ArgumentKind kind = description->kind;
+    if (kind == ARGUMENT_VALUE || kind == ARGUMENT_SAMPLER || kind == ARGUMENT_PIPE || kind == ARGUMENT_QUEUE)
         return (CheckedArgument){.kind = CHECKED_VALUE};
     uintptr_t start;
     memcpy(&start, block + description->offset, sizeof start);
-    if (description->kind == ARGUMENT_IMAGE) return (CheckedArgument){CHECKED_IMAGE, {start, 0}, false};
-    if (description->kind == ARGUMENT_LOCAL)
-        return (CheckedArgument){CHECKED_LOCAL, {start, argument->local_size}, false};
-    bool is_constant = description->kind == ARGUMENT_CONSTANT;
+    if (kind == ARGUMENT_IMAGE) return (CheckedArgument){CHECKED_IMAGE, {start, 0}, false};
+    if (kind == ARGUMENT_LOCAL) return (CheckedArgument){CHECKED_LOCAL, {start, argument->local_size}, false};
+    bool is_constant = kind == ARGUMENT_CONSTANT;
     cl_mem buffer = argument->memory;
     if (!buffer) return (CheckedArgument){CHECKED_POINTER, {start, 0}, is_constant};
     return (CheckedArgument){CHECKED_BUFFER, {start, buffer->size}, is_constant || buffer->flags & CL_MEM_READ_ONLY};
@@ -36,6 +36,6 @@ const CheckedLaunch *describe_checked_launch(void *room, cl_kernel kernel, const
     CheckedArgument *arguments = (CheckedArgument *)(launch + 1);
     for (size_t i = 0; i < description->argument_count; i++)
         arguments[i] = describe_argument(&description->arguments[i], &kernel->arguments[i], block);
-    *launch = (CheckedLaunch){description->name, arguments, find_allocation};
+    *launch = (CheckedLaunch){description->name, arguments, find_allocation, NULL, 0};
     return launch;
 }

@@ -21,6 +21,7 @@ struct _cl_event {
     bool is_profiled;
     unsigned generation;           // fork_generation when it was made
     cl_ulong times[CL_QUEUED + 1]; // when it reached each status
+    cl_ulong own_end_time;         // of a kernel that may have children, without them; otherwise zero
 
     // Guarded by event_lock.
     Edge *dependents;

@@ -2,8 +2,10 @@
 #include "runtime/kernel_command.h"
 
 #include "runtime/checked_launch.h"
+#include "runtime/device_queue.h"
 #include "runtime/error.h"
 #include "runtime/event.h"
+#include "runtime/family/family.h"
 #include "runtime/memory.h"
 #include "runtime/promises.h"
 #include "runtime/trace.h"
@@ -16,6 +18,7 @@ typedef struct KernelPayload {
     Launch launch;
     const Variants *variants;
     cl_context context;
+    cl_ulong *end_time;   // the event's, if the kernel may have children and is profiled
     unsigned char room[]; // for the argument block, at the next multiple of WEFT_ALIGNMENT, and a CheckedLaunch
 } KernelPayload;
 
@@ -32,6 +35,13 @@ static cl_int run_kernel(void *data, Pool *pool) {
 }
 
 static const CommandClass kernel_command = {.run = run_kernel};
+
+static cl_int run_parent(void *data, Pool *pool) {
+    const KernelPayload *payload = data;
+    return family_run(&(Founder){&payload->launch, payload->variants, payload->context, payload->end_time}, pool);
+}
+
+static const CommandClass parent_command = {.run = run_parent};
 
 // Places the local arguments after the kernel's own variables, and returns the size of them all.
 static uint64_t place_local_arguments(cl_kernel kernel, const KernelDescription *description, unsigned char *block) {
@@ -51,7 +61,8 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
     size_t block_size = roundup(description->argument_block_size, alignof(CheckedLaunch));
     size_t size = sizeof(KernelPayload) + WEFT_ALIGNMENT + block_size;
     if (variants->is_checked) size += checked_launch_size(description);
-    TRY(command_create(request, &kernel_command, size, 1 + description->argument_count, &command));
+    const CommandClass *class = description->uses_device_queues ? &parent_command : &kernel_command;
+    TRY(command_create(request, class, size, 1 + description->argument_count, &command));
     KernelPayload *payload = command_payload(command);
     command->follows_pointers = kernel->indirect_accesses;
     payload->variants = variants;
@@ -71,6 +82,10 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
     payload->launch.grid = *grid;
     payload->launch.grid.arguments = block;
     payload->launch.grid.variables = variants->module->variables.symbol;
+    if (description->uses_device_queues) {
+        payload->launch.grid.default_queue = default_device_queue_handle(request->queue);
+        payload->end_time = command->is_profiled ? &command->own_end_time : NULL;
+    }
 
     command_hold(command, variants->module);
     for (size_t i = 0; i < description->argument_count; i++)

@@ -56,3 +56,4 @@ cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created);
 cl_int memory_add_destructor(cl_mem memory, MemoryDestructor destructor, void *user_data);
 
 static inline bool memory_is_buffer(cl_mem memory) { return memory->type == CL_MEM_OBJECT_BUFFER; }
+static inline bool memory_is_pipe(cl_mem memory) { return memory->type == CL_MEM_OBJECT_PIPE; }

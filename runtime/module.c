@@ -9,9 +9,11 @@
 
 #include <string.h>
 
+static size_t count_variants(const Module *module) { return module->reply.kernel_count + module->reply.block_count; }
+
 static void destroy_module(void *object) {
     Module *module = object;
-    for (size_t i = 0; module->variants && i < module->reply.kernel_count; i++) variants_unload(&module->variants[i]);
+    for (size_t i = 0; module->variants && i < count_variants(module); i++) variants_unload(&module->variants[i]);
     deallocate(module->variants);
     shared_object_unload(&module->variables);
     if (module->reply.log) helper_free_reply(&module->reply);
@@ -45,11 +47,11 @@ Module *module_load(const Binary *binary) {
 }
 
 static bool make_variants(Module *module) {
-    module->variants = allocate_array(module->reply.kernel_count, sizeof *module->variants);
-    for (size_t i = 0; module->variants && i < module->reply.kernel_count; i++) {
+    module->variants = allocate_array(count_variants(module), sizeof *module->variants);
+    for (size_t i = 0; module->variants && i < count_variants(module); i++) {
         Variants *variants = &module->variants[i];
         variants->module = module;
-        variants->description = &module->reply.kernels[i];
+        variants->description = reply_kernel(&module->reply, i);
         variants->is_debugged = variants->description->is_debugged || setting_debugs_kernels();
         variants->is_checked = setting_checks_kernels();
         variants->is_plain = variants->is_debugged || variants->is_checked || setting_has(SETTING_EXECUTOR, "plain");
@@ -107,8 +109,16 @@ const char *module_log(const Module *module) {
     return module->longer_log ? module->longer_log : module->reply.log;
 }
 
-Variants *module_find_kernel(const Module *module, const char *name) {
-    for (size_t i = 0; i < module->reply.kernel_count; i++)
-        if (strcmp(module->reply.kernels[i].name, name) == 0) return &module->variants[i];
+static Variants *find_among(const Module *module, size_t first, size_t end, const char *name) {
+    for (size_t i = first; i < end; i++)
+        if (strcmp(module->variants[i].description->name, name) == 0) return &module->variants[i];
     return NULL;
+}
+
+Variants *module_find_kernel(const Module *module, const char *name) {
+    return find_among(module, 0, module->reply.kernel_count, name);
+}
+
+Variants *module_find_block(const Module *module, const char *name) {
+    return find_among(module, module->reply.kernel_count, count_variants(module), name);
 }

@@ -19,7 +19,7 @@ typedef struct Module {
     HelperReply reply;
 
     // Of an executable.
-    Variants *variants; // for each of the reply's kernels
+    Variants *variants; // for each of the reply's kernels and blocks
     SharedObject variables;
     Turn loading_variables;
     char *_Atomic longer_log; // once a kernel has failed to compile
@@ -41,5 +41,6 @@ bool module_is_executable(const Module *module);
 const Binary *module_binary(const Module *module);
 const char *module_log(const Module *module);
 
-// The kernel of that name in an executable, or NULL.
+// The kernel, or the block's kernel, of that name in an executable. NULL if there is none.
 Variants *module_find_kernel(const Module *module, const char *name);
+Variants *module_find_block(const Module *module, const char *name);

@@ -71,6 +71,12 @@ static void describe_handles(WeftVariant *variant, cl_kernel kernel) {
     }
 }
 
+WeftVariant variant_of_grid(const Variants *variants, const WeftLaunch *grid) {
+    WeftVariant variant = {0};
+    if (!variants->is_plain) describe_grid(&variant, grid, variants->description->observes_groups);
+    return variant;
+}
+
 WeftVariant variant_of_launch(cl_kernel kernel, const Variants *variants, const WeftLaunch *grid) {
     if (variants->is_plain) return (WeftVariant){0};
     WeftVariant variant = {.promises = buffer_promises(kernel, variants->module)};

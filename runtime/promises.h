@@ -5,3 +5,5 @@
 
 // The most special variant that serves this grid with the kernel's present arguments.
 WeftVariant variant_of_launch(cl_kernel kernel, const Variants *variants, const WeftLaunch *grid);
+// The same for any arguments.
+WeftVariant variant_of_grid(const Variants *variants, const WeftLaunch *grid);

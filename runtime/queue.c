@@ -41,7 +41,13 @@ cl_command_queue queue_visit_next(cl_context context, cl_command_queue queue) {
     return next;
 }
 
+cl_int queue_check_on_host(cl_command_queue queue) {
+    REQUIRE(!queue_is_on_device(queue), queue, CL_INVALID_COMMAND_QUEUE, "only kernels can use a device queue");
+    return CL_SUCCESS;
+}
+
 cl_int queue_check_usable(cl_command_queue queue) {
+    TRY(queue_check_on_host(queue));
     if (queue->object.context->termination.phase) return context_check_usable(queue->object.context);
     if (!fork_generation) return CL_SUCCESS;
     object_lock(queue);

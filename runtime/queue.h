@@ -12,7 +12,7 @@ struct _cl_command_queue {
     cl_device_id device; // held
     Pool *pool;
     _Atomic cl_command_queue_properties properties;
-    cl_queue_properties property_list[3]; // as given, with the final zero
+    cl_queue_properties property_list[5]; // as given, with the final zero
     size_t property_length;
     atomic_int unreported_failure; // of a command that ran; the next call that blocks returns it
     bool only_records;             // for a command buffer: a command is made and handed out as its event, but not run
@@ -22,6 +22,11 @@ struct _cl_command_queue {
     cl_event first, last;
     cl_event barrier;  // the latest among them
     uint64_t sequence; // how many commands were ever enqueued
+
+    struct {
+        uint64_t handle; // its WeftQueue
+        bool is_default; // guarded by the context's lock
+    } on_device;
 };
 
 cl_int queue_create(cl_context context, cl_device_id device, cl_command_queue_properties properties,
@@ -34,7 +39,10 @@ static inline bool queue_is_in_order(cl_command_queue queue) {
     return !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
-// Fails in a terminated context, and in a forked child if the queue had unfinished commands at the fork.
+static inline bool queue_is_on_device(cl_command_queue queue) { return queue->properties & CL_QUEUE_ON_DEVICE; }
+
+cl_int queue_check_on_host(cl_command_queue queue);
+// Also fails in a terminated context, and in a forked child if the queue had unfinished commands at the fork.
 cl_int queue_check_usable(cl_command_queue queue);
 cl_int queue_take_failure(cl_command_queue queue);
 cl_int queue_finish(cl_command_queue queue);

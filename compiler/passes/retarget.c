@@ -18,7 +18,10 @@ Type handle_as_pointer(Type type) {
     const char *name = LLVMGetTargetExtTypeName(type);
     AddressSpace space = SPACE_GLOBAL;
     if (strcmp(name, "spirv.Sampler") == 0) space = SPACE_CONSTANT;
-    if (strcmp(name, "spirv.Event") == 0) space = SPACE_PRIVATE;
+    // Nothing is ever read through these.
+    static const char *const tokens[] = {"spirv.Event", "spirv.DeviceEvent", "spirv.Queue", "spirv.ReserveId"};
+    for (size_t i = 0; i < COUNT_OF(tokens); i++)
+        if (strcmp(name, tokens[i]) == 0) space = SPACE_PRIVATE;
     return LLVMPointerTypeInContext(LLVMGetTypeContext(type), space);
 }
 

@@ -4,6 +4,7 @@
 #include "compiler/debug/debug.h"
 #include "compiler/passes/link_builtins.h"
 #include "compiler/passes/lower_printf.h"
+#include "compiler/passes/name_blocks.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/place_local_variables.h"
 #include "compiler/passes/place_program_variables.h"
@@ -41,6 +42,7 @@ static void write_report(Job *job) {
 #define PASS(name) {#name, name}
 const Pass plain_pipeline[] = {
     PASS(hide_kernel_stubs),
+    PASS(name_blocks),
     PASS(retarget),
     PASS(drop_stub),
     PASS(zero_private_variables),

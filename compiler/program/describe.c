@@ -2,6 +2,7 @@
 #include "compiler/program/describe.h"
 
 #include "compiler/heap.h"
+#include "compiler/program/blocks.h"
 #include "compiler/program/layout.h"
 #include "compiler/program/portable.h"
 
@@ -16,6 +17,12 @@ static const char *const group_builtins[] = {
     "barrier",     "*work_group_*",  "*sub_group*",  "wait_group_events",
 };
 
+// Those that need the driver's part of device-side enqueue.
+static const char *const enqueue_builtins[] = {
+    "__enqueue_kernel_*", "__get_kernel_*",         "enqueue_marker", "get_default_queue", "*_event",
+    "*_event_status",     "*_event_profiling_info",
+};
+
 static uint32_t metadata_number(Value kernel, const char *name, unsigned index) {
     Value operand = metadata_operand(kernel, name, index);
     return operand && LLVMIsAConstantInt(operand) ? (uint32_t)LLVMConstIntGetZExtValue(operand) : 0;
@@ -23,7 +30,10 @@ static uint32_t metadata_number(Value kernel, const char *name, unsigned index) 
 
 uint32_t required_sub_group_size(Value kernel) { return metadata_number(kernel, "intel_reqd_sub_group_size", 0); }
 
-static ArgumentKind argument_kind(Type type) {
+static ArgumentKind argument_kind(Value kernel, unsigned index) {
+    Type type = LLVMTypeOf(LLVMGetParam(kernel, index));
+    if (strstr(metadata_text(kernel, "kernel_arg_type_qual", index), "pipe")) return ARGUMENT_PIPE;
+    if (strcmp(metadata_text(kernel, "kernel_arg_base_type", index), "queue_t") == 0) return ARGUMENT_QUEUE;
     if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind) {
         const char *name = LLVMGetTargetExtTypeName(type);
         if (strcmp(name, "spirv.Image") == 0) return ARGUMENT_IMAGE;
@@ -57,7 +67,8 @@ static uint32_t access_qualifier(const char *word) {
 static uint32_t type_qualifier(const char *words) {
     return (strstr(words, "const") ? CL_KERNEL_ARG_TYPE_CONST : 0) |
            (strstr(words, "restrict") ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
-           (strstr(words, "volatile") ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
+           (strstr(words, "volatile") ? CL_KERNEL_ARG_TYPE_VOLATILE : 0) |
+           (strstr(words, "pipe") ? CL_KERNEL_ARG_TYPE_PIPE : 0);
 }
 
 // Gives the argument the next place in the block.
@@ -79,7 +90,7 @@ void describe_arguments(Value kernel, KernelDescription *description) {
     ArgumentDescription *arguments = heap_array(description->argument_count, sizeof *arguments);
     description->arguments = arguments;
     for (unsigned i = 0; i < description->argument_count; i++) {
-        ArgumentKind kind = argument_kind(LLVMTypeOf(LLVMGetParam(kernel, i)));
+        ArgumentKind kind = argument_kind(kernel, i);
         arguments[i] = (ArgumentDescription){
             .name = metadata_text(kernel, "kernel_arg_name", i),
             .type_name = metadata_text(kernel, kind == ARGUMENT_IMAGE ? "kernel_arg_base_type" : "kernel_arg_type", i),
@@ -137,12 +148,18 @@ static bool needs_uniform_groups(Value kernel) {
     return strcmp(heap_text(value, length), "true") == 0;
 }
 
+static bool matches_any(const char *name, const char *const *patterns, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(patterns[i], name, 0) == 0) return true;
+    return false;
+}
+
 static void describe_calls(const Reach *reach, KernelDescription *description) {
     for (size_t i = 0; i < reach->count; i++) {
         if (!LLVMIsDeclaration(reach->symbols[i]->value)) continue;
         const char *name = source_name(reach->symbols[i]->value);
-        for (size_t b = 0; b < COUNT_OF(group_builtins); b++)
-            if (fnmatch(group_builtins[b], name, 0) == 0) description->observes_groups = true;
+        description->observes_groups |= matches_any(name, group_builtins, COUNT_OF(group_builtins));
+        description->uses_device_queues |= matches_any(name, enqueue_builtins, COUNT_OF(enqueue_builtins));
     }
 }
 
@@ -169,9 +186,15 @@ static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
 }
 
 void describe_executable(SymbolGraph *graph, HelperReply *reply) {
-    KernelDescription *kernels = NULL;
-    FOR_EACH_FUNCTION (function, graph->module)
-        if (is_kernel(function)) APPEND(kernels, reply->kernel_count, describe_kernel(graph, function));
+    KernelDescription *kernels = NULL, *blocks = NULL;
+    FOR_EACH_FUNCTION (function, graph->module) {
+        if (!is_kernel(function)) continue;
+        if (is_block_kernel(function))
+            APPEND(blocks, reply->block_count, describe_kernel(graph, function));
+        else
+            APPEND(kernels, reply->kernel_count, describe_kernel(graph, function));
+    }
     reply->kernels = kernels;
+    reply->blocks = blocks;
     reply->variables_size = layout_program_variables(graph->module).size;
 }

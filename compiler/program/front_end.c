@@ -4,6 +4,7 @@
 #include "compiler/bridge/clang.h"
 #include "compiler/embed.h"
 #include "compiler/heap.h"
+#include "compiler/program/blocks.h"
 #include "compiler/program/portable.h"
 #include "device/features.h"
 #include "device/limits.h"
@@ -18,6 +19,7 @@
 #define IN_MEMORY "/<"
 #define BASE_HEADER_PATH IN_MEMORY "built-in>/opencl-c-base.h"
 #define LATE_HEADER_PATH IN_MEMORY "built-in>/extensions.h"
+#define NULL_HANDLES_PATH IN_MEMORY "built-in>/null-handles.h"
 #define EMBEDDED_FOLDER IN_MEMORY "headers>"
 
 // As a system header it draws no warnings, and programs may repeat its typedefs.
@@ -47,6 +49,7 @@ static const char *const lenient_arguments[] = {
 };
 
 static const char *const late_arguments[] = {"-include", LATE_HEADER_PATH};
+static const char *const handle_arguments[] = {"-include", NULL_HANDLES_PATH};
 
 static const char *const thorough_arguments[] = {"-debug-info-kind=line-tables-only", "-fgnu89-inline"};
 
@@ -86,6 +89,7 @@ static Arguments make_arguments(const Translation *translation) {
     if (options->language_version >= 300) ADD_TABLE(&arguments, feature_macros);
     if (options->language_version >= 200)
         add(&arguments, heap_format("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", LIMIT_PROGRAM_VARIABLE));
+    if (options->language_version >= 200) ADD_TABLE(&arguments, handle_arguments);
     if (!(options->effects & EFFECT_STRICT_WARNINGS)) ADD_TABLE(&arguments, lenient_arguments);
     add(&arguments,
         options->effects & EFFECT_FREE_CONTRACTION ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on");
@@ -118,12 +122,13 @@ static void record_file(void *observer, const ClangFile *file) {
     APPEND(translation->includes, translation->include_count, included);
 }
 
-enum { OWN_FILES = 2 };
+enum { OWN_FILES = 3 };
 
 static ClangFile *make_files(Translation *translation) {
     ClangFile *files = heap_array(OWN_FILES + translation->header_count, sizeof *files);
     files[0] = (ClangFile){BASE_HEADER_PATH, base_header, (size_t)(base_header_end - base_header)};
     files[1] = late_names_header(LATE_HEADER_PATH);
+    files[2] = (ClangFile){NULL_HANDLES_PATH, null_handles_header, strlen(null_handles_header)};
     for (size_t i = 0; i < translation->header_count; i++) {
         const EmbeddedHeader *header = &translation->headers[i];
         const char *path = header->name[0] == '/' ? header->name : heap_format(EMBEDDED_FOLDER "/%s", header->name);
@@ -179,6 +184,7 @@ LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation)
     if (translation->log) (void)fputs(log, translation->log);
     if (!module) return NULL;
     tidy(module);
+    if (translation->options->language_version >= 200) tidy_blocks_and_handles(module);
     record_effects(module, translation->options->effects);
     return module;
 }

@@ -2,6 +2,7 @@
 #include "compiler/program/portable.h"
 
 #include "compiler/heap.h"
+#include "compiler/program/blocks.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -70,6 +71,7 @@ const char *kernel_body_name(const char *kernel) { return heap_format("%s%s", bo
 
 Value kernel_body(Value kernel) {
     Value body = LLVMGetNamedFunction(LLVMGetGlobalParent(kernel), kernel_body_name(name_of(kernel)));
+    if (!body) body = block_body(kernel);
     return body ? body : kernel;
 }
 

@@ -3,6 +3,7 @@
 
 #include "compiler/bridge/modules.h"
 #include "compiler/heap.h"
+#include "compiler/program/blocks.h"
 
 #include <llvm-c/Target.h>
 #include <stdlib.h>
@@ -25,12 +26,17 @@ static Symbol *find(const SymbolGraph *graph, Value value) {
     return bsearch(&(Symbol){.value = value}, graph->symbols, graph->count, sizeof(Symbol), by_address);
 }
 
+// A block is not called by whoever takes its address, and an enqueued one may well call the kernel around it.
+static bool only_names_block(Value user, Value operand) {
+    return LLVMIsAFunction(operand) && callee_of(user) != operand && takes_block(operand);
+}
+
 static void scan_operand(const SymbolGraph *graph, Symbol *symbol, Value user, Value operand) {
     switch (LLVMGetValueKind(operand)) {
     case LLVMFunctionValueKind:
     case LLVMGlobalVariableValueKind: {
         Symbol *target = find(graph, operand);
-        if (!target || target->last_referrer == symbol) break;
+        if (!target || target->last_referrer == symbol || only_names_block(user, operand)) break;
         target->last_referrer = symbol;
         APPEND(symbol->references, symbol->reference_count, (Reference){target, user});
         break;

@@ -4,6 +4,7 @@
 #include "device/plain_abi.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct AddressRange {
     uintptr_t start;
@@ -33,6 +34,9 @@ typedef struct CheckedLaunch {
     const char *kernel;
     const CheckedArgument *arguments;
     CheckedAllocation (*find_allocation)(uintptr_t address); // with an empty range if none is around it
+    // For a kernel that was enqueued on the device: the arguments of its first ancestor, which its block may capture.
+    const CheckedArgument *inherited;
+    size_t inherited_count;
 } CheckedLaunch;
 
 typedef struct Checker Checker;

@@ -76,19 +76,29 @@ static const Object *find_listed(const Checker *checker, uintptr_t address) {
     return found;
 }
 
+// Of several inherited buffers around the address, the largest, which may be written if any of them may.
+static Object find_unlisted(const CheckedLaunch *launch, uintptr_t address) {
+    CheckedAllocation found = launch->find_allocation(address);
+    for (size_t i = 0; i < launch->inherited_count; i++) {
+        const CheckedArgument *buffer = &launch->inherited[i];
+        if (buffer->kind != CHECKED_BUFFER || !range_holds(buffer->range, address, 1)) continue;
+        found.is_read_only = buffer->is_read_only && (found.is_read_only || !found.range.size);
+        if (buffer->range.size > found.range.size) found.range = buffer->range, found.is_buffer = true;
+    }
+    return (Object){found.range,
+                    found.is_buffer ? "a buffer" : "a shared allocation",
+                    .space = SPACE_GLOBAL,
+                    .is_known = true,
+                    .is_read_only = found.is_read_only,
+                    .is_watched = true};
+}
+
 // An argument has a name, so it comes first. But a read-only one may be a sub-buffer of memory that can be written.
 static const Object *find_around(Checker *checker, uintptr_t address) {
     const Object *listed = find_listed(checker, address);
     if (listed && !listed->is_read_only) return listed;
-    if (!range_holds(checker->allocation.range, address, 1)) {
-        CheckedAllocation found = checker->launch->find_allocation(address);
-        checker->allocation = (Object){found.range,
-                                       found.is_buffer ? "a buffer" : "a shared allocation",
-                                       .space = SPACE_GLOBAL,
-                                       .is_known = true,
-                                       .is_read_only = found.is_read_only,
-                                       .is_watched = true};
-    }
+    if (!range_holds(checker->allocation.range, address, 1))
+        checker->allocation = find_unlisted(checker->launch, address);
     const Object *allocation = checker->allocation.range.size ? &checker->allocation : NULL;
     return allocation && (!listed || !allocation->is_read_only) ? allocation : listed;
 }

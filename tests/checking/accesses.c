@@ -178,3 +178,24 @@ TEST(division_by_zero) {
                  "division by work-item (0)", "<source>:3");
     EXPECT_FAULT(KERNEL(out[i] = ((uint3)i % (uint3)(1, 2, 1 - bad)).x;), "integer division by zero");
 }
+
+TEST(a_child_kernel_knows_the_buffers_that_it_captured) {
+    const cl_queue_properties list[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        0};
+    cl_command_queue on_device = NEW(clCreateCommandQueueWithProperties, context, device, list);
+    EXPECT_FAULT(KERNEL(enqueue_kernel(get_default_queue(), 0, ndrange_1D(1),
+                                       ^{
+                                         out[i + bad] = 1;
+                                       });),
+                 "out of bounds in kernel '__k_block_invoke", "offset 256 of a buffer, which has 256 bytes");
+    OK(clReleaseCommandQueue(on_device));
+}
+
+TEST(a_packet_is_checked_where_the_kernel_keeps_it) {
+    cl_kernel kernel = prepare(KERNEL_WITH("", "write_only pipe int p", write_pipe(p, out + i + bad);));
+    cl_mem pipe = NEW(clCreatePipe, context, 0, sizeof(cl_int), 2 * ITEMS, NULL);
+    ARG(kernel, 2, pipe);
+    EXPECT_KERNEL_FAULT(kernel, "out of bounds", "offset 256 of argument 'out'");
+    OK(clReleaseMemObject(pipe));
+}

@@ -104,10 +104,5 @@ TEST(queue_properties_are_kept_and_can_change) {
 }
 
 TEST(missing_features_give_their_errors) {
-    const cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-    EXPECT_REFUSED(CL_INVALID_QUEUE_PROPERTIES, clCreateCommandQueue, context, device, on_device);
     EXPECT_REFUSED(CL_INVALID_VALUE, clCreateCommandQueue, context, device, 1 << 20);
-    EXPECT(clSetDefaultDeviceCommandQueue(context, device, queue), CL_INVALID_OPERATION);
-    EXPECT_REFUSED(CL_INVALID_OPERATION, clCreatePipe, context, 0, 4, 4, NULL);
-    EXPECT_CONTAINS(last_error_reason(), "pipes are not supported");
 }
