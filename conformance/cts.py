@@ -21,7 +21,15 @@ ASIDE = re.compile(r"^(cl\w+: CL_\w+: .*|Data type not supported : half|Skipping
                    re.MULTILINE)
 
 
+def judge_own_harness(output: str) -> Outcome:
+    if not re.search(r"^PASSED ([1-9]\d*) of \1 tests\.$", output, re.MULTILINE):
+        return Outcome.SKIP if GIVING_UP.search(output) and not FAILURE_SUMMARY.search(output) else Outcome.FAIL
+    return Outcome.SKIP if "Skipped." in output else Outcome.PASS
+
+
 def judge(suite: Suite, output: str) -> Outcome:
+    if suite.has_own_harness:
+        return judge_own_harness(output)
     if FAILURE_SUMMARY.search(output):
         return Outcome.FAIL
     if DECLARED_SKIP.search(output):
@@ -43,12 +51,18 @@ def list_sub_tests(program: Path) -> tuple[str, ...]:
     return names
 
 
+def is_omitted(suite: Suite, program: Path, name: str, full: bool) -> bool:
+    if suite.has_own_harness:
+        return not program.with_name(name.removesuffix("_double") + ".zip").exists()
+    return not full and bool(re.fullmatch(suite.omitted_when_quick, name))
+
+
 def cases_of(suite: Suite, program: Path, full: bool) -> list[Case]:
     options = suite.options.split() + ([] if full else suite.quick_options.split())
     start = [str(program), *(["dropped"] if suite.drops_first_argument else [])]
     return [
         Case(suite.name, name, " ".join(options), (*start, name, *options), program.parent,
-             partial(judge, suite), omitted=not full and bool(re.fullmatch(suite.omitted_when_quick, name)))
+             partial(judge, suite), omitted=is_omitted(suite, program, name, full))
         for name in suite.sub_tests or list_sub_tests(program)
     ]
 

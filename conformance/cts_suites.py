@@ -15,6 +15,7 @@ class Suite:
     omitted_when_quick: str = ""  # A regular expression for the names of sub-tests.
     sub_tests: tuple[str, ...] = ()  # For a program whose --list does not show them.
     proof: str = ""  # For a program that skips in silence: a regular expression for what it prints when it does not.
+    has_own_harness: bool = False  # Each sub-test is a folder of kernels, which comes in an archive.
     drops_first_argument: bool = False  # Given only one name, such a program runs all its sub-tests.
 
 
@@ -100,6 +101,9 @@ SUITES = [
     plain("device_timer"),
     Suite("multiple_device_context", "multiple_device_context/test_multiples"),
     plain("SVM"),
+    plain("spirv_new"),
+    Suite("spir", "spir/test_spir", has_own_harness=True),
+    extension("cl_ext_cxx_for_opencl"),
     extension("cl_ext_buffer_device_address"),
     extension("cl_khr_command_buffer"),
     Suite("cl_khr_command_buffer_mutable_dispatch",

@@ -10,6 +10,7 @@
     X(cl_khr_command_buffer_mutable_dispatch, 0, 9, 5, "New arguments and sizes for a recorded kernel")                \
     X(cl_intel_unified_shared_memory, 1, 2, 0, "Host, device and shared allocations, as plain pointers")               \
     X(cl_ext_buffer_device_address, 1, 0, 2, "The address of a buffer, for kernels to follow")                         \
+    X(cl_ext_cxx_for_opencl, 1, 0, 0, "Kernels in C++ for OpenCL")                                                     \
     X(cl_khr_spir, 1, 0, 0, "SPIR 1.2 binaries")                                                                       \
     X(cl_khr_device_uuid, 1, 0, 0, "Identifiers of the device and the driver")                                         \
     X(cl_khr_suggested_local_work_size, 1, 0, 0, "The local size that a launch would choose")                          \
@@ -94,6 +95,8 @@
 // Extensions that the device has only where the [SPIR-V translator](spir-v.md#the-translator) is installed.
 #define WEFT_TRANSLATOR_EXTENSIONS(X)                                                                                  \
     X(cl_khr_il_program, 1, 0, 0, "SPIR-V programs")                                                                   \
+    X(cl_khr_expect_assume, 1, 0, 0, "Hints to the optimiser in SPIR-V")                                               \
+    X(cl_intel_spirv_subgroups, 1, 0, 0, "The shuffles and blocks of `cl_intel_subgroups` in SPIR-V")                  \
     X(cl_khr_spirv_linkonce_odr, 1, 0, 0, "Definitions that several SPIR-V modules may repeat")                        \
     X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0, "Integer arithmetic that is known not to wrap")                \
     X(cl_khr_spirv_queries, 1, 0, 0, "Lists of the SPIR-V capabilities and extensions")

@@ -60,6 +60,7 @@ static const Answer fixed_answers[] = {
     // The language. The old query may name no version whose features are not all here.
     ANSWER(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
+    ANSWER(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)),
     TEXT(CL_DEVICE_SPIR_VERSIONS, "1.2"),
     TEXT(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 2.0 " DRIVER_NAME),
     ANSWER(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, cl_version, CL_MAKE_VERSION(2, 0, 0)),

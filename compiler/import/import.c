@@ -7,6 +7,7 @@
 #include "compiler/import/kernels.h"
 #include "compiler/import/spirv_rewrite.h"
 #include "compiler/import/translator.h"
+#include "compiler/ir/build.h"
 #include "compiler/passes/retarget.h"
 #include "compiler/program/portable.h"
 
@@ -17,7 +18,7 @@
 #define SPIR64_LAYOUT "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 
 static bool is_for_this_device(const SpirvModule *module, FILE *log) {
-    for (const SpirvInstruction *at = module->instructions; at < module->instructions + module->count; at++)
+    FOR_EACH_SPIRV (at, module)
         if (at->opcode == SpvOpMemoryModel && spirv_word(at, 1) == SpvAddressingModelPhysical64 &&
             spirv_word(at, 2) == SpvMemoryModelOpenCL)
             return true;
@@ -64,11 +65,21 @@ static void hoist_variable(Builder b, Value variable) {
     LLVMInsertIntoBuilder(b, variable);
 }
 
+// As in OpenCL C, a shift uses only the low bits of its count. LLVM's would give poison.
+static void mask_shift_count(Builder b, Value shift) {
+    Type type = LLVMTypeOf(shift);
+    if (!is_power_of_two(element_bits(type))) return;
+    position_before(b, shift);
+    LLVMSetOperand(shift, 1, LLVMBuildAnd(b, operand(shift, 1), constant_of(type, element_bits(type) - 1), ""));
+}
+
 // Pointers of different types may alias, as in source.
 static void tidy_function(Builder b, Value function, LLVMFastMathFlags permissions) {
     keep_for_linking(function);
     FOR_EACH_INSTRUCTION (at, function) {
-        if (LLVMIsAAllocaInst(at)) hoist_variable(b, at);
+        LLVMOpcode opcode = opcode_of(at);
+        if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) mask_shift_count(b, at);
+        if (opcode == LLVMAlloca) hoist_variable(b, at);
         set_metadata(at, "tbaa", NULL);
         set_metadata(at, "tbaa.struct", NULL);
         if (LLVMCanValueUseFastMathFlags(at)) LLVMSetFastMathFlags(at, LLVMGetFastMathFlags(at) | permissions);

@@ -63,6 +63,13 @@ static Parameter take_named_type(Demangler *d) {
     return named;
 }
 
+static bool is_image(const char *type) { return !strncmp(type, "oclimage", strlen("oclimage")); }
+
+static bool has_access(const char *image) {
+    const char *end = image + strlen(image) - 2;
+    return !strcmp(end, "ro") || !strcmp(end, "wo") || !strcmp(end, "rw");
+}
+
 static Parameter take_type(Demangler *d) {
     Parameter parameter = {0};
     AddressSpace space = SPACE_PRIVATE;
@@ -87,6 +94,8 @@ static Parameter take_type(Demangler *d) {
         return index < d->earlier_count ? d->earlier[index] : parameter;
     } else if (isdigit((unsigned char)*d->at)) {
         parameter = take_named_type(d);
+        // SPIR 1.2, whose images have no access, does not count them.
+        if (is_image(parameter.type) && !has_access(parameter.type)) return parameter;
     } else {
         for (unsigned i = 0, length = *d->at == 'D' ? 2 : 1; i < length && *d->at; i++) parameter.type[i] = *d->at++;
         return parameter;
@@ -115,8 +124,7 @@ static unsigned integer_size(const char *type) {
 
 static bool is_image_with_access(const char *wanted, const char *offered) {
     size_t length = strlen(wanted);
-    return !strncmp(wanted, "oclimage", strlen("oclimage")) && !strncmp(wanted, offered, length) &&
-           strlen(offered) == length + strlen("ro");
+    return is_image(wanted) && !strncmp(wanted, offered, length) && strlen(offered) == length + strlen("ro");
 }
 
 static unsigned type_distance(const Parameter *wanted, const Parameter *offered) {
@@ -132,14 +140,28 @@ static unsigned distance(const Signature *wanted, const Signature *offered) {
     unsigned sum = 0;
     for (unsigned i = 0; i < wanted->count; i++) {
         const Parameter *a = &wanted->parameters[i], *b = &offered->parameters[i];
-        if (a->is_pointer != b->is_pointer || a->length != b->length) return UNFIT;
+        // The translator may take a pointer to an event for an event.
+        if (a->length != b->length || (a->is_pointer != b->is_pointer && strcmp(a->type, "oclevent") != 0))
+            return UNFIT;
         sum += type_distance(a, b) + (a->space == b->space ? SAME : b->space == SPACE_GENERIC ? OTHER_SPACE : UNFIT);
     }
     return sum;
 }
 
+// SPIR 1.2 has scalar forms of vloada_half and vstorea_half, which are the plain ones.
+static const char *without_old_spelling(const char *name) {
+    MangledName parts;
+    if (!mangled_name_parse(&parts, name)) return name;
+    const char *base = heap_text(parts.base, (size_t)parts.base_length), *rest = strstr(base, "a_half");
+    if (base[0] != 'v' || !rest || isdigit((unsigned char)rest[strlen("a_half")])) return name;
+    return heap_format("_Z%d%.*s%s%s", parts.base_length - 1, (int)(rest - base), base, rest + 1, parts.parameters);
+}
+
 const char *closest_overload(const char *name) {
+    // LLVM tells repeated declarations apart by a number.
+    name = heap_text(name, strcspn(name, "."));
     if (library_defines(name)) return name;
+    name = without_old_spelling(name);
     MangledName parts;
     if (strlen(name) >= MANGLED_NAME_LIMIT || !mangled_name_parse(&parts, name)) return NULL;
     Signature wanted = demangle(parts.parameters);

@@ -88,7 +88,7 @@ const SpirvInstruction *spirv_specialised_by(const SpirvModule *module, const Sp
 
 void spirv_list_constants(const SpirvModule *module, HelperReply *reply) {
     Specialisation *constants = NULL;
-    for (const SpirvInstruction *at = module->instructions; at < module->instructions + module->count; at++) {
+    FOR_EACH_SPIRV (at, module) {
         const SpirvInstruction *constant = spirv_specialised_by(module, at);
         if (!constant) continue;
         uint32_t bits = spirv_word(spirv_definition(module, constant->type), 2);

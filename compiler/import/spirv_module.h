@@ -6,6 +6,8 @@
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>
 
+#define SPIRV_STANDARD_SET "OpenCL.std"
+
 typedef struct SpirvInstruction {
     SpvOp opcode;
     SpvId type, result;    // or zero
@@ -21,6 +23,9 @@ typedef struct SpirvModule {
     uint32_t *definitions; // for each id, one more than the place of its instruction
 } SpirvModule;
 
+#define FOR_EACH_SPIRV(at, module)                                                                                     \
+    for (const SpirvInstruction *at = (module)->instructions; at < (module)->instructions + (module)->count; at++)
+
 // False, with the reason in the log, if the grammar is wrong or the version is not one of the device's.
 bool spirv_read(ByteSpan bytes, SpirvModule *module, FILE *log);
 
@@ -29,6 +34,11 @@ bool spirv_read(ByteSpan bytes, SpirvModule *module, FILE *log);
 const SpirvInstruction *spirv_definition(const SpirvModule *module, SpvId id);
 static inline uint32_t spirv_word(const SpirvInstruction *instruction, unsigned index) {
     return index < instruction->word_count ? instruction->words[index] : 0;
+}
+
+// No vector is longer, so a malformed one costs no time.
+static inline unsigned spirv_vector_length(const SpirvInstruction *type) {
+    return spirv_word(type, 3) < 16 ? spirv_word(type, 3) : 16;
 }
 
 // For `OpDecorate %constant SpecId n`, the constant. Otherwise null.

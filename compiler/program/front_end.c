@@ -51,8 +51,6 @@ static const char *const lenient_arguments[] = {
 static const char *const late_arguments[] = {"-include", LATE_HEADER_PATH};
 static const char *const handle_arguments[] = {"-include", NULL_HANDLES_PATH};
 
-static const char *const thorough_arguments[] = {"-debug-info-kind=line-tables-only", "-fgnu89-inline"};
-
 // valgrind 3.19 cannot read Clang's DWARF 5.
 static const char *const debug_arguments[] = {"-debug-info-kind=standalone",
                                               "-dwarf-version=4",
@@ -93,7 +91,11 @@ static Arguments make_arguments(const Translation *translation) {
     if (!(options->effects & EFFECT_STRICT_WARNINGS)) ADD_TABLE(&arguments, lenient_arguments);
     add(&arguments,
         options->effects & EFFECT_FREE_CONTRACTION ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on");
-    if (translation->is_thorough) ADD_TABLE(&arguments, thorough_arguments);
+    if (translation->is_thorough) add(&arguments, "-debug-info-kind=line-tables-only");
+    if (options->effects & EFFECT_CXX)
+        add(&arguments, "-fc++-static-destructors=none");
+    else if (translation->is_thorough)
+        add(&arguments, "-fgnu89-inline");
     if (options->effects & EFFECT_DEBUG_INFORMATION) add_debug_arguments(&arguments, translation);
     if (!translation->with_names) add(&arguments, "-discard-value-names");
     if (translation->late_names.count) ADD_TABLE(&arguments, late_arguments);

@@ -43,10 +43,16 @@ static const struct Flag {
 
 static const struct Standard {
     const char *option;
-    unsigned version;
+    unsigned version, effects;
 } standards[] = {
-    {"-cl-std=CL1.0", 100}, {"-cl-std=CL1.1", 110}, {"-cl-std=CL1.2", 120},
-    {"-cl-std=CL2.0", 200}, {"-cl-std=CL3.0", 300},
+    {"-cl-std=CL1.0", 100, 0},
+    {"-cl-std=CL1.1", 110, 0},
+    {"-cl-std=CL1.2", 120, 0},
+    {"-cl-std=CL2.0", 200, 0},
+    {"-cl-std=CL3.0", 300, 0},
+    {"-cl-std=CLC++", 200, EFFECT_CXX},
+    {"-cl-std=CLC++1.0", 200, EFFECT_CXX},
+    {"-cl-std=CLC++2021", 300, EFFECT_CXX},
 };
 
 enum { DEFAULT_LANGUAGE_VERSION = 120 };
@@ -120,6 +126,7 @@ static bool take_standard(const char *word, BuildOptions *options) {
         if (strcasecmp(word, standards[i].option) != 0) continue;
         pass_to_clang(options, standards[i].option);
         options->language_version = standards[i].version;
+        options->effects = (options->effects & ~EFFECT_CXX) | standards[i].effects;
         return true;
     }
     return false;

@@ -15,6 +15,7 @@ typedef enum OptionEffect {
     EFFECT_DEBUG_INFORMATION = 1 << 7,
     EFFECT_FAST_MATHS = 1 << 8,
     EFFECT_UNIFORM_GROUPS = 1 << 9,
+    EFFECT_CXX = 1 << 10, // the language is C++ for OpenCL
 } OptionEffect;
 
 typedef struct BuildOptions {
