@@ -5,6 +5,7 @@
 #include "compiler/import/builtin_calls.h"
 #include "compiler/ir/build.h"
 #include "compiler/passes/retarget.h"
+#include "compiler/program/blocks.h"
 #include "compiler/program/portable.h"
 
 #include <spirv/unified1/spirv.h>
@@ -70,7 +71,8 @@ static Type parameter_type(Value kernel, unsigned index) {
     if (strstr(metadata_text(kernel, "kernel_arg_type_qual", index), "pipe"))
         return LLVMTargetExtTypeInContext(context, "spirv.Pipe", NULL, 0, &access, 1);
     if (!strcmp(name, "sampler_t")) return LLVMTargetExtTypeInContext(context, "spirv.Sampler", NULL, 0, NULL, 0);
-    if (!strcmp(name, "queue_t")) return LLVMTargetExtTypeInContext(context, "spirv.Queue", NULL, 0, NULL, 0);
+    if (!strcmp(name, "queue_t") || !strcmp(name, "opencl.queue_t"))
+        return LLVMTargetExtTypeInContext(context, "spirv.Queue", NULL, 0, NULL, 0);
     bool is_image = !strncmp(name, "image", strlen("image")) && !strchr(name, '*') && is_pointer(type);
     return is_image ? image_type(context, name, access) : type;
 }
@@ -122,11 +124,28 @@ static void make_stub(Builder b, Value body) {
     LLVMBuildRetVoid(b);
 }
 
+// SPIR-V takes a function's address only to enqueue or query it, and it need be neither named nor an entry point.
+static bool is_enqueued(Value function) {
+    if (LLVMIsDeclaration(function) || !takes_block(function)) return false;
+    FOR_EACH_USE (use, function)
+        if (callee_of(LLVMGetUser(use)) != function) return true;
+    return is_kernel(function);
+}
+
+static void adopt_block(Value function) {
+    if (!*name_of(function)) set_name(function, "block");
+    LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+}
+
 void reshape_kernels(Builder b, LLVMModuleRef module) {
     attach_listed_properties(module);
     Value *kernels = NULL;
     size_t count = 0;
     FOR_EACH_FUNCTION (function, module)
-        if (is_kernel(function)) APPEND(kernels, count, function);
+        if (is_enqueued(function))
+            adopt_block(function);
+        else if (is_kernel(function))
+            APPEND(kernels, count, function);
     for (size_t i = 0; i < count; i++) make_stub(b, kernels[i]);
 }

@@ -30,14 +30,13 @@ static uint32_t metadata_number(Value kernel, const char *name, unsigned index) 
 
 uint32_t required_sub_group_size(Value kernel) { return metadata_number(kernel, "intel_reqd_sub_group_size", 0); }
 
-static ArgumentKind argument_kind(Value kernel, unsigned index) {
-    Type type = LLVMTypeOf(LLVMGetParam(kernel, index));
-    if (strstr(metadata_text(kernel, "kernel_arg_type_qual", index), "pipe")) return ARGUMENT_PIPE;
-    if (strcmp(metadata_text(kernel, "kernel_arg_base_type", index), "queue_t") == 0) return ARGUMENT_QUEUE;
+static ArgumentKind argument_kind(Type type) {
     if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind) {
         const char *name = LLVMGetTargetExtTypeName(type);
         if (strcmp(name, "spirv.Image") == 0) return ARGUMENT_IMAGE;
         if (strcmp(name, "spirv.Sampler") == 0) return ARGUMENT_SAMPLER;
+        if (strcmp(name, "spirv.Pipe") == 0) return ARGUMENT_PIPE;
+        if (strcmp(name, "spirv.Queue") == 0) return ARGUMENT_QUEUE;
     }
     if (!is_pointer(type)) return ARGUMENT_VALUE;
     switch (LLVMGetPointerAddressSpace(type)) {
@@ -90,7 +89,7 @@ void describe_arguments(Value kernel, KernelDescription *description) {
     ArgumentDescription *arguments = heap_array(description->argument_count, sizeof *arguments);
     description->arguments = arguments;
     for (unsigned i = 0; i < description->argument_count; i++) {
-        ArgumentKind kind = argument_kind(kernel, i);
+        ArgumentKind kind = argument_kind(LLVMTypeOf(LLVMGetParam(kernel, i)));
         arguments[i] = (ArgumentDescription){
             .name = metadata_text(kernel, "kernel_arg_name", i),
             .type_name = metadata_text(kernel, kind == ARGUMENT_IMAGE ? "kernel_arg_base_type" : "kernel_arg_type", i),

@@ -49,6 +49,9 @@ static Verdict plan_launch(const WeftEnqueue *request, Member *plan) {
     Variants *variants = find_block(plan->family, request->kernel_name);
     REFUSE_UNLESS(variants, CLK_OUT_OF_RESOURCES, "the program has no kernel for the block");
     const KernelDescription *block = variants->description;
+    REFUSE_UNLESS(request->block->size >= sizeof(WeftBlock) && request->block->alignment &&
+                      powerof2(request->block->alignment),
+                  CLK_OUT_OF_RESOURCES, "the block does not begin with its size and alignment");
     plan->range = *request->range;
     const char *fault = complete_range(plan->family, block, &plan->range);
     REFUSE_UNLESS(!fault, CLK_INVALID_NDRANGE, fault);
