@@ -7,7 +7,7 @@ set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as h
 set(areas_run_at_width_1 builtins images kernels maths)
 set(areas_run_in_every_mode device_side)
 set(run_on_plain_executor builtins/sub_groups builtins/real_atomics builtins/integer_extensions builtins/old_names
-   builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
+  guest/isolation guest/maxima builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
   kernels/halves images/levels images/halves runtime/termination runtime/zeroed_memory runtime/local_thread)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
@@ -90,6 +90,8 @@ weftcl_add_test(project/includes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/inc
 weftcl_add_test(project/symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/symbols.sh $<TARGET_FILE:weftcl>)
 weftcl_add_test(project/install
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/install.sh ${PROJECT_BINARY_DIR} $<TARGET_FILE:find_edges>)
+weftcl_add_test(project/mpi COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/mpi.sh
+  ${PROJECT_BINARY_DIR}/examples/mpi_pi $<TARGET_FILE:test_guest_containers>)
 set_tests_properties(project/example PROPERTIES PASS_REGULAR_EXPRESSION "Platform: +WeftCL\n.*pixels match")
 
 # Debian's Python packages are installed for its own interpreter, which may not be the first on the PATH.

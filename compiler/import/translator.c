@@ -2,6 +2,7 @@
 #include "compiler/import/translator.h"
 
 #include "compiler/heap.h"
+#include "device/memory_file.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -51,7 +52,7 @@ static const char *describe_failure(int status, const char *last_words, rlim_t s
 }
 
 ByteSpan run_translator(const char *path, ByteSpan spirv, const char **complaint) {
-    int files[] = {memfd_create("spirv", 0), memfd_create("bitcode", 0), memfd_create("complaints", 0)};
+    int files[] = {memory_file_create("spirv"), memory_file_create("bitcode"), memory_file_create("complaints")};
     bool is_ready = files[0] >= 0 && files[1] >= 0 && files[2] >= 0 &&
                     write(files[0], spirv.data, spirv.size) == (ssize_t)spirv.size;
     pid_t translator = is_ready ? fork() : -1;

@@ -91,10 +91,16 @@ static void bury_workers(Server *server) {
     }
 }
 
+// Clang needs a current folder with a name, which one that was deleted lacks.
+static void enter_folder(int folder) {
+    if (folder < 0 || fchdir(folder) != 0) return;
+    if (!getcwd(NULL, 0) && chdir("/") != 0) _Exit(EXIT_FAILURE);
+}
+
 static _Noreturn void become_worker(const Worker *worker, int folder, pid_t server) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != server) _Exit(EXIT_SUCCESS);
-    if (folder >= 0 && fchdir(folder) != 0) perror("cannot enter the host's folder");
+    enter_folder(folder);
     dup2(worker->last_words, STDERR_FILENO);
     dup2(worker->connection, SERVER_DESCRIPTOR);
     closefrom(SERVER_DESCRIPTOR + 1);

@@ -1,5 +1,5 @@
 // The compiler's process: the host does not notice it, and outlives whatever happens to it.
-#include "tests/support/test.h"
+#include "tests/support/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -29,17 +28,6 @@ static void expect_failure(const char *source, const char *part) {
     EXPECT_CONTAINS(log, part);
     free(log);
     OK(clReleaseProgram(program));
-}
-
-// The helper is an orphan, so a process that adopts its orphans finds it among its children.
-static void adopt_orphans(void) { assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0); }
-
-static pid_t adopted_helper(void) {
-    char *children = read_file("/proc/thread-self/children", NULL);
-    pid_t helper = (pid_t)strtol(children, NULL, 10);
-    free(children);
-    assert_true(helper > 0);
-    return helper;
 }
 
 PROCESS_TEST(the_host_gains_no_child_and_no_signal) {
@@ -187,4 +175,32 @@ PROCESS_TEST(a_kernel_is_compiled_again_at_width_1, "WEFTCL_LOG=vectorise") {
     expect_fallback(report_after_signals(SIGXCPU, 1), "processor time");
     // Only that last fallback was cached.
     expect_fallback(report_after_signals(0, 0), "processor time");
+}
+
+static void *expect_no_launch(void *kernel) {
+    EXPECT(try_launch(kernel, (Range){.global = {1}}), CL_OUT_OF_RESOURCES);
+    return NULL;
+}
+
+PROCESS_TEST(a_crash_at_width_1_too_reaches_the_build_log, "WEFTCL_CACHE=off") {
+    adopt_orphans();
+    start_opencl();
+    cl_program program =
+        build_program("kernel void k(global uint *o) { o[get_global_id(0)] = 3 * get_global_id(0); }", "");
+    cl_kernel kernel = NEW(clCreateKernel, program, "k");
+    ARG(kernel, 0, (cl_mem)NULL);
+    assert_int_equal(ptrace(PTRACE_SEIZE, adopted_helper(), NULL, (long)PTRACE_O_TRACEFORK), 0);
+    pthread_t launcher;
+    assert_int_equal(pthread_create(&launcher, NULL, expect_no_launch, kernel), 0);
+    signal_next_workers(adopted_helper(), SIGSEGV, 2);
+    assert_int_equal(pthread_join(launcher, NULL), 0);
+
+    EXPECT_CONTAINS(last_error_reason(), "Please report it");
+    char *log = build_log(program);
+    EXPECT_CONTAINS(log, "kernel k cannot be made ready to run: error: the compiler crashed (Segmentation fault)");
+    EXPECT_CONTAINS(log, "Please report it with this log, the source and the build options");
+    free(log);
+    launch_and_check(kernel);
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseProgram(program));
 }

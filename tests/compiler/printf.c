@@ -50,6 +50,15 @@ TEST(vectors) {
                   "-1,2|0x1,0x2,0x3,0xff|-1,0,1|  1,  2|-9,0,8589934592|1.0,2.0,3.0|0.5,1e+100|7", 0);
 }
 
+TEST(vectors_wider_than_a_register) {
+    expect_output(SOURCE(int16 lane = i + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+                         *out = printf("%v8lx|%v16hhd|%.1v8hlf|%s", convert_ulong8(lane.lo) << 32,
+                                       convert_char16(lane - 8), convert_float8(lane.hi) / 2, "end");),
+                  "0,100000000,200000000,300000000,400000000,500000000,600000000,700000000|"
+                  "-8,-7,-6,-5,-4,-3,-2,-1,0,1,2,3,4,5,6,7|4.0,4.5,5.0,5.5,6.0,6.5,7.0,7.5|end",
+                  0);
+}
+
 TEST(a_conversion_that_does_not_fit_stays_text) {
     expect_output(SOURCE(*out = printf("%s %n %v4hld %f %d %d %", 1, out, (int2)(1), 2, 3);), "%s %n %v4hld %f 3 %d %",
                   -1);

@@ -123,6 +123,28 @@ TEST(source_as_editors_save_it) {
     assert_int_equal(result_of(source, ""), 42);
 }
 
+TEST(byte_order_marks_may_follow_what_the_host_puts_first) {
+#define MARK "\xef\xbb\xbf"
+    const char *source =
+        "#define ONE 1\n" MARK "#define TWO 2\r\ntypedef int Word;" MARK GIVES("ONE + TWO + sizeof(\"" MARK "\")");
+    expect_clean(source, "");
+    assert_int_equal(result_of(source, ""), 1 + 2 + sizeof MARK);
+}
+
+TEST(headers_as_editors_save_them) {
+    char *folder = format_text("%s/caf\xe9 \xc3\xa0 (1)", scratch_folder()),
+         *path = format_text("%s/my size.h", folder);
+    assert_int_equal(mkdir(folder, 0700), 0);
+    write_file(path, MARK "#pragma once\r\n// \xb5s\r\n#define SIZE \\\r\n 42");
+    char *options = format_text("-I \"%s\"", folder);
+    const char *source = "#include \"my size.h\"\r\n#include <my size.h>\r" GIVES("SIZE");
+    expect_clean(source, options);
+    assert_int_equal(result_of(source, options), 42);
+    free(options);
+    free(path);
+    free(folder);
+}
+
 TEST(plain_inline_functions_link) {
     const char *source = "inline int one(void) { return 1; }\n"
                          "inline __attribute__((noinline)) int two(void) { return one() + one(); }\n"

@@ -1,19 +1,13 @@
 // The reader of control groups, on sample trees.
-#include "tests/support/test.h"
+#include "tests/support/process.h"
 
 #include "device/cgroup.c" // NOLINT(bugprone-suspicious-include): the driver does not export it
-
-#include <sys/stat.h>
 
 static char root[PATH_MAX];
 
 static void put(const char *name, const char *text) {
     char *path = format_text("%s/%s", root, name);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path, 0700);
-    }
-    write_file(path, text);
+    write_new_file(path, text);
     free(path);
 }
 
@@ -69,4 +63,43 @@ TEST(damaged_files_mean_no_limit) {
     put("cg/cpu.max", "100000 0\n");
     put("cg/memory.max", "");
     expect_limits(UINT64_MAX, UINT64_MAX);
+}
+
+TEST(version_2_counts_the_limit_that_throttles) {
+    begin_tree("throttled", "0::/unit\n", "30 22 0:26 / /cg rw - cgroup2 none rw\n");
+    put("cg/unit/memory.max", "9000\n");
+    put("cg/unit/memory.high", "8000\n");
+    expect_limits(UINT64_MAX, 8000);
+}
+
+TEST(version_1_tells_of_ancestors_that_the_mount_hides) {
+    begin_tree("task", "3:memory:/task/container\n", "33 30 0:29 /task/container /cg rw - cgroup cgroup rw,memory\n");
+    put("cg/memory.limit_in_bytes", "9223372036854771712\n");
+    put("cg/memory.stat", "cache 1\nhierarchical_memory_limit 8192\nhierarchical_memsw_limit 4096\n");
+    expect_limits(UINT64_MAX, 8192);
+}
+
+TEST(both_versions_may_be_mounted_at_once) {
+    begin_tree("hybrid", "2:cpu:/a:b\n1:name=systemd:/other\n0::/unit\n",
+               "30 22 0:26 / /cg/unified rw - cgroup2 none rw\n31 22 0:27 / /cg/cpu rw - cgroup cgroup rw,cpu\n");
+    put("cg/cpu/a:b/cpu.cfs_quota_us", "150000\n");
+    put("cg/cpu/a:b/cpu.cfs_period_us", "50000\n");
+    put("cg/unified/unit/memory.max", "4096\n");
+    expect_limits(3, 4096);
+}
+
+TEST(a_group_outside_the_namespace_is_not_bound_by_its_root) {
+    begin_tree("outside", "0::/../other\n", "30 22 0:26 / /cg rw - cgroup2 none rw\n");
+    put("cg/memory.max", "4096\n");
+    put("other/memory.max", "1\n");
+    expect_limits(UINT64_MAX, UINT64_MAX);
+}
+
+TEST(a_mount_with_many_layers_comes_first) {
+    char *mounts =
+        format_text("1 0 0:1 / / rw - overlay overlay lowerdir=%050000d\n2 1 0:2 / /cg rw - cgroup2 none rw", 0);
+    begin_tree("layers", "0::/\n", mounts);
+    put("cg/memory.max", "4096\n");
+    expect_limits(UINT64_MAX, 4096);
+    free(mounts);
 }

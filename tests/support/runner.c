@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_TESTS = 1024 };
+enum { MAX_TESTS = 1024, EXIT_SKIPPED = 77 };
 static const char own_process_option[] = "--own-process";
 
 static Test tests[MAX_TESTS];
@@ -31,6 +31,11 @@ void expect_contains_at(const char *file, int line, const char *text, const char
     if (!strstr(text, part)) fail_at(file, line, "\"%s\" is missing from:\n%s", part, text);
 }
 
+void skip_own_process(const char *reason) {
+    fprintf(stderr, "skipped: %s\n", reason);
+    exit(EXIT_SKIPPED);
+}
+
 static void run_in_own_process(const Test *test) {
     fflush(NULL);
     pid_t child = fork();
@@ -44,6 +49,7 @@ static void run_in_own_process(const Test *test) {
     int status;
     CHECK(waitpid(child, &status, 0) == child, "the test's process was lost");
     CHECK(!WIFSIGNALED(status), "the test's process ended with: %s", strsignal(WTERMSIG(status)));
+    if (WEXITSTATUS(status) == EXIT_SKIPPED) skip();
     CHECK(!WEXITSTATUS(status), "the test's process exited with status %d", WEXITSTATUS(status));
 }
 

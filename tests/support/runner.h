@@ -34,6 +34,9 @@ void register_test(Test test);
     static const char *const environment_of_##name[] = {__VA_ARGS__ __VA_OPT__(, ) NULL};                              \
     DEFINE_TEST(name, environment_of_##name)
 
+// cmocka's skip(), for a PROCESS_TEST.
+_Noreturn void skip_own_process(const char *reason);
+
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 __attribute__((format(printf, 3, 4))) _Noreturn void fail_at(const char *file, int line, const char *format, ...);

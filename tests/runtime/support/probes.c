@@ -1,12 +1,7 @@
-// Commands that need no compiler, and measurements of this process.
+// Commands that need no compiler.
 #include "tests/runtime/support/probes.h"
 
-#include <dirent.h>
-#include <signal.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-enum { PATIENCE_SECONDS = 60 };
 
 cl_command_queue make_queue(cl_command_queue_properties properties) {
     return NEW(clCreateCommandQueue, context, device, properties);
@@ -53,44 +48,3 @@ void await_count(atomic_int *counter, int count) {
 }
 
 void pause_briefly(void) { usleep(20000); }
-
-static char *read_thread_status(int id, char *text, size_t size) {
-    (void)snprintf(text, size, "/proc/self/task/%d/status", id);
-    FILE *file = fopen(text, "r");
-    text[file ? fread(text, 1, size - 1, file) : 0] = '\0';
-    if (file) (void)fclose(file);
-    return text;
-}
-
-int each_worker(void (*visit)(int id)) {
-    DIR *threads = opendir("/proc/self/task");
-    CHECK(threads, "cannot list the threads");
-    int count = 0;
-    char text[8192];
-    for (struct dirent *entry; (entry = readdir(threads));) {
-        int id = (int)strtol(entry->d_name, NULL, 10);
-        if (!strstr(read_thread_status(id, text, sizeof text), "weftcl-worker")) continue;
-        if (visit) visit(id);
-        count++;
-    }
-    closedir(threads);
-    return count;
-}
-
-unsigned long long thread_status(int id, const char *field, int base) {
-    char text[8192];
-    const char *found = strstr(read_thread_status(id, text, sizeof text), field);
-    CHECK(found, "thread %d has no %s", id, field);
-    return strtoull(found + strlen(field), NULL, base);
-}
-
-void expect_in_child(bool (*body)(void)) {
-    pid_t child = fork();
-    if (!child) {
-        alarm(PATIENCE_SECONDS);
-        _exit(!body());
-    }
-    int status = -1;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
-}

@@ -1,7 +1,7 @@
-// Commands that need no compiler, and measurements of this process.
+// Commands that need no compiler.
 #pragma once
 
-#include "tests/support/test.h"
+#include "tests/support/process.h"
 
 #include <stdatomic.h>
 
@@ -19,11 +19,3 @@ cl_uint first_word(cl_mem buffer);
 void await_count(atomic_int *counter, int count);
 // Long enough for a command that was wrongly free to run.
 void pause_briefly(void);
-
-// Calls visit(id) for each of the driver's threads, unless it is NULL, and returns how many there are.
-int each_worker(void (*visit)(int id));
-// A field of /proc/self/task/ID/status.
-unsigned long long thread_status(int id, const char *field, int base);
-
-// Runs `body` in a forked child, and fails unless it returns true in time.
-void expect_in_child(bool (*body)(void));
