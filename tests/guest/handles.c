@@ -3,6 +3,8 @@
 #include "icd/entry_points.h"
 #include "tests/guest/support/guest.h"
 
+#include <CL/cl_icd.h>
+
 typedef enum Kind {
     PLATFORM_KIND,
     DEVICE_KIND,
@@ -70,7 +72,7 @@ static void ignore(void) {}
 #define ONES AT(ones)
 #define ANSWER sizeof bytes, BYTES, 0
 #define WAITS 1, EVENT | LISTED | AWAITED, 0
-#define RECORD RECORDING, QUEUE | OPTIONAL, 0
+#define RECORD RECORDING, 0, 0
 
 enum { MOST_ARGUMENTS = 17 };
 
@@ -79,7 +81,7 @@ typedef struct Call {
     uintptr_t arguments[MOST_ARGUMENTS];
 } Call;
 
-// Each call is right as it stands. Arguments that are left out are zero.
+// Nothing else in a call is refused before its handles. Arguments that are left out are zero.
 static const Call calls[] = {
     {"clGetPlatformInfo", {PLATFORM | OPTIONAL, CL_PLATFORM_NAME, ANSWER}},
     {"clUnloadPlatformCompiler", {PLATFORM}},
@@ -89,6 +91,9 @@ static const Call calls[] = {
     {"clCreateSubDevices", {DEVICE}},
     {"clRetainDevice", {DEVICE}},
     {"clReleaseDevice", {DEVICE}},
+    {"clCreateSubDevicesEXT", {DEVICE}},
+    {"clRetainDeviceEXT", {DEVICE}},
+    {"clReleaseDeviceEXT", {DEVICE}},
     {"clGetHostTimer", {DEVICE, BYTES}},
     {"clGetDeviceAndHostTimer", {DEVICE, BYTES, BYTES}},
 
@@ -96,6 +101,7 @@ static const Call calls[] = {
     {"clRetainContext", {CONTEXT}},
     {"clReleaseContext", {CONTEXT}},
     {"clGetContextInfo", {CONTEXT, CL_CONTEXT_DEVICES, ANSWER}},
+    {"clTerminateContextKHR", {CONTEXT}},
     {"clSetContextDestructorCallback", {CONTEXT, AT(ignore)}},
 
     {"clCreateCommandQueue", {CONTEXT, DEVICE, 0, STATUS}},
@@ -147,6 +153,7 @@ static const Call calls[] = {
     {"clEnqueueMapBuffer", {QUEUE, BUFFER, CL_TRUE, CL_MAP_READ, 0, 4, WAITS, STATUS}},
     {"clEnqueueUnmapMemObject", {QUEUE, BUFFER, BYTES}},
     {"clEnqueueMigrateMemObjects", {QUEUE, 1, BUFFER | LISTED, 0, WAITS}},
+    {"clEnqueueMigrateMemObjectEXT", {QUEUE, 1, BUFFER | LISTED, 0, WAITS}},
     {"clEnqueueReadImage", {QUEUE, IMAGE, CL_TRUE, ZEROS, ONES, 0, 0, BYTES, WAITS}},
     {"clEnqueueWriteImage", {QUEUE, IMAGE, CL_TRUE, ZEROS, ONES, 0, 0, BYTES, WAITS}},
     {"clEnqueueCopyImage", {QUEUE, IMAGE, IMAGE, ZEROS, AT(beside), ONES, WAITS}},
@@ -210,6 +217,7 @@ static const Call calls[] = {
     {"clGetKernelArgInfo", {KERNEL, 0, CL_KERNEL_ARG_NAME, ANSWER}},
     {"clGetKernelWorkGroupInfo", {KERNEL, DEVICE | OPTIONAL, CL_KERNEL_WORK_GROUP_SIZE, ANSWER}},
     {"clGetKernelSubGroupInfo", {KERNEL, DEVICE | OPTIONAL, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, 0, ANSWER}},
+    {"clGetKernelSuggestedLocalWorkSizeKHR", {QUEUE, KERNEL, 1, 0, ONES, BYTES}},
     {"clEnqueueNDRangeKernel", {QUEUE, KERNEL, 1, 0, ONES, 0, WAITS}},
     {"clEnqueueTask", {QUEUE, KERNEL, WAITS}},
     {"clEnqueueNativeKernel", {QUEUE, AT(ignore), BYTES, 8, 1, BUFFER | LISTED, AT(pointers), WAITS}},
@@ -220,7 +228,7 @@ static const Call calls[] = {
     {"clFinalizeCommandBufferKHR", {RECORDING}},
     {"clEnqueueCommandBufferKHR", {0, 0, RECORDING}},
     {"clGetCommandBufferInfoKHR", {RECORDING, CL_COMMAND_BUFFER_STATE_KHR, ANSWER}},
-    {"clCommandBarrierWithWaitListKHR", {RECORD}},
+    {"clCommandBarrierWithWaitListKHR", {RECORDING, QUEUE | OPTIONAL}},
     {"clCommandCopyBufferKHR", {RECORD, BUFFER, BUFFER, 0, 4, 4}},
     {"clCommandCopyBufferRectKHR", {RECORD, BUFFER, BUFFER, ZEROS, ONES, ONES}},
     {"clCommandCopyBufferToImageKHR", {RECORD, BUFFER, IMAGE, 0, ZEROS, ONES}},
@@ -301,7 +309,8 @@ static void expect_refusal(const Call *call, size_t position, void *bad) {
         if (argument == NO_STATUS) status = code;
         gives_pointer |= argument == STATUS || argument == NO_STATUS;
     }
-    AnyFunction *function = extension_function(call->name);
+    // The loader answers for some names with functions of its own.
+    AnyFunction *function = (*(const cl_icd_dispatch **)platform)->clGetExtensionFunctionAddress(call->name);
     Word result = function(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13],
                            w[14], w[15], w[16]);
     if (!gives_pointer) status = (cl_int)result;
