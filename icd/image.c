@@ -151,6 +151,8 @@ static cl_int create_checked_image(const ImageRequest *request, cl_mem *image) {
     cl_mem parent = request->description->mem_object;
     MemorySource source = {context, request->flags, request->host_pointer, parent, .properties = properties};
     TRY(check_source(&source, CL_MEM_KERNEL_READ_AND_WRITE));
+    REQUIRE(!parent || !(parent->flags & ~request->flags & CL_MEM_IMMUTABLE_EXT), context, CL_INVALID_VALUE,
+            "an image made from an immutable object must be CL_MEM_IMMUTABLE_EXT too");
 
     WeftImage layout = {.format = WEFT_IMAGE_FORMAT(format.image_channel_order, format.image_channel_data_type)};
     TRY(read_sides(request, &layout));
@@ -209,8 +211,7 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
                                   cl_image_format *formats, cl_uint *num_image_formats) {
     ENTER();
     REQUIRE_HANDLE(context, OBJECT_CONTEXT);
-    TRY(check_memory_flags(
-        context, flags, KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_KERNEL_READ_AND_WRITE));
+    TRY(check_memory_flags(context, flags, MEMORY_OBJECT_FLAGS | CL_MEM_KERNEL_READ_AND_WRITE));
     REQUIRE(image_shape(type).dimensions, context, CL_INVALID_VALUE, "%#x is no image type", type);
     REQUIRE(num_entries || !formats, context, CL_INVALID_VALUE, "the list has room for no format");
     cl_uint count = 0;

@@ -115,6 +115,10 @@ static cl_int set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer) {
     REQUIRE(object_is(buffer, OBJECT_MEMORY) && memory_is_buffer(buffer), kernel, CL_INVALID_MEM_OBJECT,
             "argument %u of %s takes a buffer", index, kernel->description->name);
     TRY(check_context(kernel, index, &buffer->object));
+    const ArgumentDescription *argument = &kernel->description->arguments[index];
+    bool is_const = argument->kind == ARGUMENT_CONSTANT || argument->type_qualifier & CL_KERNEL_ARG_TYPE_CONST;
+    REQUIRE(is_const || !(buffer->flags & CL_MEM_IMMUTABLE_EXT), kernel, CL_INVALID_ARG_VALUE,
+            "argument %u of %s is not const, but the buffer is CL_MEM_IMMUTABLE_EXT", index, kernel->description->name);
     return store(kernel, index, &buffer->bytes, (Argument){.memory = buffer});
 }
 
@@ -147,6 +151,9 @@ static cl_int set_image(cl_kernel kernel, cl_uint index, cl_mem image) {
             CL_INVALID_ARG_VALUE, "argument %u of %s is read, but the image is CL_MEM_WRITE_ONLY", index, name);
     REQUIRE(argument->access_qualifier != CL_KERNEL_ARG_ACCESS_WRITE_ONLY || !(image->flags & CL_MEM_READ_ONLY), kernel,
             CL_INVALID_ARG_VALUE, "argument %u of %s is written, but the image is CL_MEM_READ_ONLY", index, name);
+    REQUIRE(argument->access_qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY || !(image->flags & CL_MEM_IMMUTABLE_EXT),
+            kernel, CL_INVALID_ARG_VALUE, "argument %u of %s is written, but the image is CL_MEM_IMMUTABLE_EXT", index,
+            name);
     return store(kernel, index, &(const WeftImage *){image_levels(image)}, (Argument){.memory = image});
 }
 

@@ -53,9 +53,19 @@ static cl_int check_view_flags(cl_mem parent, cl_mem_flags flags) {
     return CL_SUCCESS;
 }
 
+static cl_int check_immutable(const MemorySource *source) {
+    bool inherits = source->parent && source->parent->flags & CL_MEM_IMMUTABLE_EXT;
+    if (!inherits && !(source->flags & CL_MEM_IMMUTABLE_EXT)) return CL_SUCCESS;
+    REQUIRE(!(source->flags & (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY)), source->context,
+            CL_INVALID_VALUE, "the flags allow writes to an immutable object");
+    REQUIRE(source->parent || source->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR), source->context,
+            CL_INVALID_VALUE, "an immutable object needs contents: CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR");
+    return CL_SUCCESS;
+}
+
 cl_int check_source(const MemorySource *source, cl_mem_flags allowed_besides) {
-    cl_mem_flags allowed = KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS | allowed_besides;
-    TRY(check_memory_flags(source->context, source->flags, allowed));
+    TRY(check_memory_flags(source->context, source->flags, MEMORY_OBJECT_FLAGS | allowed_besides));
+    TRY(check_immutable(source));
     if (source->parent) TRY(check_view_flags(source->parent, source->flags));
     bool needs_pointer = source->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
     REQUIRE(!needs_pointer || source->host_pointer, source->context, CL_INVALID_HOST_PTR,
@@ -81,7 +91,7 @@ static cl_int check_host_may_read(cl_mem memory) {
 static cl_int check_host_may_write(cl_mem memory) {
     REQUIRE(!(memory->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)), memory, CL_INVALID_OPERATION,
             "the object's CL_MEM_HOST_* flag forbids the host to write it");
-    return CL_SUCCESS;
+    return memory_check_mutable(memory);
 }
 
 cl_int check_map_flags(cl_command_queue queue, cl_map_flags flags) {
@@ -150,7 +160,7 @@ cl_int read_pattern(cl_command_queue queue, const void *bytes, size_t size, Plac
     uintptr_t offset = (uintptr_t)to.block.start - (to.memory ? (uintptr_t)to.memory->bytes : 0);
     REQUIRE(offset % size == 0 && to.block.width % size == 0, queue, CL_INVALID_VALUE,
             "the start and size of a fill must be multiples of the pattern's size %zu", size);
-    pattern->size = size;
+    *pattern = (Pattern){.size = size};
     memcpy(pattern->bytes, bytes, size);
     return CL_SUCCESS;
 }

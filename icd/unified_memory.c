@@ -12,8 +12,9 @@ static cl_int allocate_unified(cl_unified_shared_memory_type_intel type, cl_cont
     TRY(context_check_usable(context));
     REQUIRE(device ? context_has_device(context, device) : type != CL_MEM_TYPE_DEVICE_INTEL, context, CL_INVALID_DEVICE,
             "the device is not one of the context's");
-    REQUIRE(has_at_most_one_bit(alignment) && alignment <= sizeof(cl_long16), context, CL_INVALID_VALUE,
-            "the alignment %u is no power of two up to %zu", alignment, sizeof(cl_long16));
+    // The extension stops at 128 bytes, but programs ask Intel's runtime for whole pages and get them.
+    REQUIRE(has_at_most_one_bit(alignment), context, CL_INVALID_VALUE, "the alignment %u is no power of two",
+            alignment);
     Property flags = {CL_MEM_ALLOC_FLAGS_INTEL, .allowed_bits = CL_MEM_ALLOC_WRITE_COMBINED_INTEL};
     if (type == CL_MEM_TYPE_SHARED_INTEL) flags.allowed_bits |= PLACEMENT_FLAGS;
     TRY(read_properties(context, CL_INVALID_PROPERTY, properties, &flags, 1, &(PropertyList){0}));
@@ -136,7 +137,7 @@ cl_int clEnqueueMemAdviseINTEL(cl_command_queue queue, const void *ptr, size_t s
     ENTER();
     REQUIRE_HANDLE(queue, OBJECT_QUEUE);
     TRY(locate_shared(queue, ptr, size, &(Place){0}));
-    REQUIRE(!advice, queue, CL_INVALID_VALUE, "the extension defines no advice, so %#x is none", advice);
+    (void)advice; // the extension defines none, and has a device ignore what it does not know
     Enqueue request = {queue, CL_COMMAND_MEMADVISE_INTEL, false, num_events, wait_list, event};
     return enqueue_migration(&request, 0, NULL);
 }

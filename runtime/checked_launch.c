@@ -21,13 +21,13 @@ static CheckedArgument describe_argument(const ArgumentDescription *description,
     bool is_constant = kind == ARGUMENT_CONSTANT;
     cl_mem buffer = argument->memory;
     if (!buffer) return (CheckedArgument){CHECKED_POINTER, {start, 0}, is_constant};
-    return (CheckedArgument){CHECKED_BUFFER, {start, buffer->size}, is_constant || buffer->flags & CL_MEM_READ_ONLY};
+    return (CheckedArgument){CHECKED_BUFFER, {start, buffer->size}, is_constant || buffer->flags & UNWRITTEN_FLAGS};
 }
 
 static CheckedAllocation find_allocation(uintptr_t address) {
     Allocation found = allocation_around(address);
     bool is_buffer = found.kind == ALLOCATION_BUFFER;
-    return (CheckedAllocation){found.range, is_buffer, is_buffer && found.flags & CL_MEM_READ_ONLY};
+    return (CheckedAllocation){found.range, is_buffer, is_buffer && found.flags & UNWRITTEN_FLAGS};
 }
 
 const CheckedLaunch *describe_checked_launch(void *room, cl_kernel kernel, const KernelDescription *description,

@@ -18,9 +18,9 @@ static void destroy_memory(void *object) {
 }
 
 static cl_mem_flags inherit_flags(cl_mem_flags flags, cl_mem_flags parents) {
-    if (!(flags & KERNEL_ACCESS_FLAGS)) flags |= parents & KERNEL_ACCESS_FLAGS;
+    if (!(flags & (KERNEL_ACCESS_FLAGS | CL_MEM_IMMUTABLE_EXT))) flags |= parents & KERNEL_ACCESS_FLAGS;
     if (!(flags & HOST_ACCESS_FLAGS)) flags |= parents & HOST_ACCESS_FLAGS;
-    return flags | (parents & HOST_POINTER_FLAGS);
+    return flags | (parents & (HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT));
 }
 
 cl_int memory_create(const MemorySource *source, cl_mem_object_type type, size_t size, cl_mem *created) {
@@ -60,6 +60,12 @@ cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created) {
             (Allocation){ALLOCATION_BUFFER, {(uintptr_t)buffer->bytes, size}, source->context, .flags = buffer->flags};
         allocation_list(&buffer->listing);
     }
+    return CL_SUCCESS;
+}
+
+cl_int memory_check_mutable(cl_mem memory) {
+    REQUIRE(!memory || !(memory->flags & CL_MEM_IMMUTABLE_EXT), memory, CL_INVALID_OPERATION,
+            "the object is CL_MEM_IMMUTABLE_EXT, so nothing may write it");
     return CL_SUCCESS;
 }
 

@@ -11,6 +11,8 @@ enum {
     KERNEL_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY,
     HOST_ACCESS_FLAGS = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS,
     HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+    MEMORY_OBJECT_FLAGS = KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT,
+    UNWRITTEN_FLAGS = CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT, // by kernels
 };
 
 // Sizes stick at SIZE_MAX instead of wrapping, and no range check lets that pass.
@@ -53,6 +55,8 @@ typedef struct MemorySource {
 // Leaves CL_MEM_COPY_HOST_PTR to the caller, who knows the layout.
 cl_int memory_create(const MemorySource *source, cl_mem_object_type type, size_t size, cl_mem *created);
 cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created);
+// For a command that would write it. Accepts NULL.
+cl_int memory_check_mutable(cl_mem memory);
 cl_int memory_add_destructor(cl_mem memory, MemoryDestructor destructor, void *user_data);
 
 static inline bool memory_is_buffer(cl_mem memory) { return memory->type == CL_MEM_OBJECT_BUFFER; }

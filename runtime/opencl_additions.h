@@ -14,6 +14,9 @@
 #define CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR (1 << 1)
 #define CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR (1 << 0)
 
+// cl_ext_immutable_memory_objects
+#define CL_MEM_IMMUTABLE_EXT (1 << 6)
+
 // cl_ext_buffer_device_address
 typedef cl_ulong cl_mem_device_address_ext;
 #define CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT 0x5000

@@ -72,7 +72,7 @@ cl_int enqueue_svm_free(const Enqueue *request, cl_uint count, void *const *poin
 }
 
 // Whatever its class, a command keeps the addresses that it was given in its payload. So, as a conservative garbage
-// collector does, take any word there for one. An address just past the end counts too.
+// collector does, take any word there for one. An address just past the end counts too. Payloads hold no stale bytes.
 static bool may_use(const Command *command, AddressRange range) {
     for (const unsigned char *word = command->payload; word < (const unsigned char *)command->edges;
          word += sizeof(void *)) {

@@ -2,6 +2,7 @@
 #include "runtime/transfer.h"
 
 #include "runtime/error.h"
+#include "runtime/memory.h"
 
 typedef struct CopyCommand {
     Block to, from;
@@ -20,6 +21,7 @@ static cl_int run_copy(void *payload, Pool *pool) {
 
 cl_int enqueue_copy(const Enqueue *request, Place to, Place from) {
     static const CommandClass copy_command = {.run = run_copy};
+    TRY(memory_check_mutable(to.memory));
     CopyCommand copy = {to.block, from.block};
     return enqueue_command(request, &copy_command, &copy, sizeof copy, to.memory, from.memory);
 }
@@ -32,6 +34,7 @@ static cl_int run_fill(void *payload, Pool *pool) {
 
 cl_int enqueue_fill(const Enqueue *request, Place to, const Pattern *pattern) {
     static const CommandClass fill_command = {.run = run_fill};
+    TRY(memory_check_mutable(to.memory));
     FillCommand fill = {to.block, *pattern};
     return enqueue_command(request, &fill_command, &fill, sizeof fill, to.memory, NULL);
 }

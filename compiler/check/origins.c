@@ -98,6 +98,13 @@ static Value ask_driver(Instrumenter *in, Value pointer) {
     return CHECK_SERVICE(in->b, find_origin, in->word, slot, as_word(in, pointer));
 }
 
+// An integer may be the address of an allocation, which is then what the pointer belongs to.
+static Value first_seen(Instrumenter *in, Value pointer) {
+    if (!LLVMIsAInstruction(pointer)) return as_origin(in, 0);
+    position_after(in->b, pointer);
+    return LLVMBuildAnd(in->b, as_word(in, pointer), constant64(in->b, (1ll << WEFT_ORIGIN_ADDRESS_BITS) - 1), "");
+}
+
 static Value merge_origins(Instrumenter *in, Value phi) {
     position_before(in->b, phi);
     Value origin = remember(in, phi, LLVMBuildPhi(in->b, in->word, ""));
@@ -143,10 +150,9 @@ static Value derive_origin(Instrumenter *in, Value pointer) {
     case LLVMSelect: return select_origin(in, pointer);
     case LLVMIntToPtr:
         if (count_pointers(operand(pointer, 0), DEEPEST_ARITHMETIC, &base) == 1 && base) return origin_of(in, base);
-        break;
-    default: break;
+        return first_seen(in, pointer);
+    default: return as_origin(in, 0);
     }
-    return as_origin(in, 0);
 }
 
 Value origin_of(Instrumenter *in, Value pointer) {
