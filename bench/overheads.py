@@ -10,6 +10,7 @@ WARM_FIGURES = {
     "open_ms": "Open the device, ms",
     "trip_us": "Launch and wait, µs",
     "queued_us": "Queued launch, µs",
+    "replayed_us": "Launch in a command buffer, µs",
     "read_us": "Blocking read, µs",
     "host_mib": "Host's peak memory, warm cache, MiB",
 }
@@ -27,7 +28,8 @@ def measure(contest: Contest) -> list[Row]:
     def summarise(driver: Driver) -> dict[str, Figure]:
         cold, *warm = (run(driver) for _ in range(contest.rounds + 3))
         figures: dict[str, Figure] = {name: cold[key] or NOT_APPLICABLE for key, name in COLD_FIGURES.items()}
-        return figures | {name: median(round_[key] for round_ in warm) for key, name in WARM_FIGURES.items()}
+        return figures | {name: median(round_[key] for round_ in warm) or NOT_APPLICABLE
+                          for key, name in WARM_FIGURES.items()}
 
     results = contest.on_each(summarise)
     return [make_row("overheads", name, results, lambda figures: figures[name])

@@ -20,6 +20,9 @@
     X(cl_ext_migrate_memobject, 1, 0, 0, "Migration under its older name")                                             \
     X(cl_APPLE_SetMemObjectDestructor, 1, 0, 0, "Destructor callbacks under their older name")                         \
     X(cl_intel_exec_by_local_thread, 1, 0, 0, "Queues whose commands run on the calling thread")                       \
+    X(cl_khr_priority_hints, 1, 0, 0, "Queues whose commands start before or after others")                            \
+    X(cl_khr_throttle_hints, 1, 0, 0, "Queues that use only half of the cores")                                        \
+    X(cl_intel_device_partition_by_names, 1, 0, 0, "A sub-device of named compute units")                              \
     X(cl_ext_immutable_memory_objects, 1, 0, 0, "Buffers and images that no command can write")                        \
     X(cl_khr_extended_versioning, 1, 0, 0, "Versions as numbers, and extensions with their versions")                  \
     X(cl_khr_create_command_queue, 1, 0, 0, "Queue properties for OpenCL 1.2 programs")

@@ -35,7 +35,7 @@ typedef enum Watcher { WATCHER_NONE, WATCHER_CALLED, WATCHER_PRESENT } Watcher;
 // All that a forked child must forget.
 typedef struct PoolState {
     pthread_mutex_t lock;
-    Task *first, *last;
+    Task *first, *last_of[PRIORITY_LOW - PRIORITY_HIGH + 1];
     Range *ranges;
     uint64_t last_ticket;
     uint64_t due_ticket; // tasks up to this one are to start now
@@ -138,9 +138,26 @@ static bool unlock_and_hand_over(Pool *pool) {
 
 // The pool's threads
 
+static Task **last_of(PoolState *state, Priority priority) { return &state->last_of[priority - PRIORITY_HIGH]; }
+
+// A task that overtakes others is due as soon as they are.
+static void link_task(PoolState *state, Task *task) {
+    task->previous = NULL;
+    for (Priority priority = task->priority; !task->previous && priority >= PRIORITY_HIGH; priority--)
+        task->previous = *last_of(state, priority);
+    Task **link = task->previous ? &task->previous->next : &state->first;
+    task->next = *link;
+    if (task->next) task->next->previous = task;
+    *link = *last_of(state, task->priority) = task;
+    state->last_ticket++;
+    task->ticket = task->next ? task->next->ticket : state->last_ticket;
+}
+
 static Task *unlink_task(PoolState *state, Task *task) {
     *(task->previous ? &task->previous->next : &state->first) = task->next;
-    *(task->next ? &task->next->previous : &state->last) = task->previous;
+    if (task->next) task->next->previous = task->previous;
+    Task **last = last_of(state, task->priority);
+    if (*last == task) *last = task->previous && task->previous->priority == task->priority ? task->previous : NULL;
     task->ticket = 0;
     return task;
 }
@@ -222,11 +239,7 @@ static void *serve(void *data) {
 bool pool_submit(Pool *pool, Task *task) {
     PoolState *state = &pool->state;
     pthread_mutex_lock(&state->lock);
-    task->ticket = ++state->last_ticket;
-    task->previous = state->last;
-    task->next = NULL;
-    *(state->last ? &state->last->next : &state->first) = task;
-    state->last = task;
+    link_task(state, task);
     return unlock_and_hand_over(pool);
 }
 

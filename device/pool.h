@@ -10,9 +10,13 @@
 
 typedef struct Pool Pool;
 
-// Embedded in whatever is to be run. The pool owns all fields but `run`.
+// Of the tasks that wait in a pool, those of a higher priority start first.
+typedef enum Priority { PRIORITY_HIGH = -1, PRIORITY_NORMAL, PRIORITY_LOW } Priority;
+
+// Embedded in whatever is to be run. The pool owns all fields but the first two.
 typedef struct Task {
     void (*run)(struct Task *task);
+    Priority priority;
     struct Task *previous, *next;
     uint64_t ticket; // its place in the order of submission; 0 unless it is waiting in the pool
 } Task;

@@ -8,7 +8,8 @@
 static cl_int check_queues(cl_uint count, const cl_command_queue *queues) {
     REQUIRE(count == 1 && queues, NULL, CL_INVALID_VALUE, "a command buffer takes a list of exactly one queue");
     REQUIRE_HANDLE(*queues, OBJECT_QUEUE);
-    return CL_SUCCESS;
+    TRY(context_check_usable((*queues)->object.context));
+    return queue_check_on_host(*queues);
 }
 
 static cl_int create_command_buffer(cl_uint queue_count, const cl_command_queue *queues,

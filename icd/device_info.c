@@ -117,7 +117,8 @@ static const Answer fixed_answers[] = {
 
     // Command buffers.
     ANSWER(CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, cl_device_command_buffer_capabilities_khr,
-           CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR | CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR),
+           CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR | CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR |
+               CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR),
     ANSWER(CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR, cl_command_queue_properties, QUEUE_PROPERTIES),
     ANSWER(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR, cl_command_queue_properties, 0),
     ANSWER(CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR, cl_mutable_dispatch_fields_khr, MUTABLE_FIELDS),
@@ -196,6 +197,7 @@ static cl_int answer_native_width(const InfoSink *sink, size_t component_size) {
 static cl_int answer_partition_schemes(const InfoSink *sink, cl_device_id device) {
     static const cl_device_partition_property none[] = {0};
     static const cl_device_partition_property schemes[] = {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS,
+                                                           CL_DEVICE_PARTITION_BY_NAMES_INTEL,
                                                            CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN};
     if (device->compute_units == 1) return info_bytes(sink, none, sizeof none);
     return info_bytes(sink, schemes, sizeof schemes - (partition_domains(device) ? 0 : sizeof *schemes));

@@ -8,13 +8,13 @@
 cl_int read_properties(const void *object, cl_int code, const cl_properties *list, Property *known, size_t known_count,
                        PropertyList *copy) {
     size_t length = 0;
-    for (uint64_t given = 0; list && list[length]; length += 2) {
+    for (; list && list[length]; length += 2) {
         cl_properties name = list[length];
         size_t i = 0;
         while (i < known_count && known[i].name != name) i++;
         REQUIRE(i < known_count, object, code, "%#lx is no supported property", name);
-        REQUIRE(!(given >> i & 1), object, code, "property %#lx is given twice", name);
-        given |= 1ull << i;
+        REQUIRE(!known[i].is_given, object, code, "property %#lx is given twice", name);
+        known[i].is_given = true;
         known[i].value = list[length + 1];
         REQUIRE(!(known[i].value & ~known[i].allowed_bits), object, code, "%#lx is no valid value for property %#lx",
                 known[i].value, name);

@@ -7,6 +7,7 @@ typedef struct Property {
     cl_properties name;
     cl_properties allowed_bits;
     cl_properties value; // its default, until the list gives another
+    bool is_given;
 } Property;
 
 // `list`, which may be NULL, may name each of the `known` properties once. Any fault gets `code`.

@@ -1,10 +1,10 @@
 // Entry points for command queues.
 #include "runtime/queue.h"
+#include "device/allocate.h"
 #include "device/limits.h"
 #include "icd/info.h"
+#include "icd/queue_hints.h"
 #include "runtime/device_queue.h"
-
-#include <string.h>
 
 static cl_int check_flags(cl_context context, cl_command_queue_properties flags) {
     const cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
@@ -34,19 +34,26 @@ static cl_int create_queue(cl_context context, cl_device_id device, const cl_que
                            cl_command_queue *queue) {
     TRY(context_check_usable(context));
     REQUIRE(context_has_device(context, device), context, CL_INVALID_DEVICE, "the device is not one of the context's");
-    const cl_queue_properties *flags = NULL, *size = NULL, *property = list;
-    for (; property && *property; property += 2) {
-        REQUIRE(*property == CL_QUEUE_PROPERTIES || *property == CL_QUEUE_SIZE, context, CL_INVALID_VALUE,
-                "queue property 0x%lx is not supported", *property);
-        const cl_queue_properties **value = *property == CL_QUEUE_SIZE ? &size : &flags;
-        REQUIRE(!*value, context, CL_INVALID_VALUE, "queue property 0x%lx is given twice", *property);
-        *value = property + 1;
-    }
-    TRY(create_of_kind(context, device, flags ? *flags : 0, size, queue));
-    if (!list || (*queue)->property_length) return CL_SUCCESS; // a default device queue may be an earlier one
-    (*queue)->property_length = property - list + 1;
-    memcpy((*queue)->property_list, list, (*queue)->property_length * sizeof *list);
-    return CL_SUCCESS;
+    enum { FLAGS, SIZE, PRIORITY, THROTTLE };
+    Property known[] = {
+        [FLAGS] = {CL_QUEUE_PROPERTIES, .allowed_bits = CL_ULONG_MAX},
+        [SIZE] = {CL_QUEUE_SIZE, .allowed_bits = CL_ULONG_MAX},
+        [PRIORITY] = {CL_QUEUE_PRIORITY_KHR, .allowed_bits = QUEUE_HINT_LEVELS},
+        [THROTTLE] = {CL_QUEUE_THROTTLE_KHR, .allowed_bits = QUEUE_HINT_LEVELS},
+    };
+    PropertyList given;
+    TRY(read_properties(context, CL_INVALID_VALUE, list, known, COUNT_OF(known), &given));
+    TRY(check_queue_hint(context, known[FLAGS].value, &known[PRIORITY]));
+    TRY(check_queue_hint(context, known[FLAGS].value, &known[THROTTLE]));
+    cl_command_queue made;
+    TRY(create_of_kind(context, device, known[FLAGS].value, known[SIZE].is_given ? &known[SIZE].value : NULL, &made));
+    if (!made->property_list.length) made->property_list = given; // a default device queue may be an earlier one
+    cl_int error = follow_queue_hints(made, known[PRIORITY].value, known[THROTTLE].value);
+    if (error)
+        object_drop(made);
+    else
+        *queue = made;
+    return error;
 }
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
@@ -65,7 +72,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
     set_error(errcode_ret, properties & CL_QUEUE_ON_DEVICE
                                ? FAIL(NULL, CL_INVALID_VALUE, "a device queue needs clCreateCommandQueueWithProperties")
                                : create_queue(context, device, list, &queue));
-    if (queue) queue->property_length = 0; // the application gave no list
+    if (queue) queue->property_list.length = 0; // the application gave no list
     return queue;
 }
 
@@ -103,9 +110,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
     case CL_QUEUE_DEVICE: return info_pointer(sink, command_queue->device);
     case CL_QUEUE_REFERENCE_COUNT: return info_uint(sink, object_reference_count(command_queue));
     case CL_QUEUE_PROPERTIES: return info_ulong(sink, command_queue->properties);
-    case CL_QUEUE_PROPERTIES_ARRAY:
-        return info_bytes(sink, command_queue->property_list,
-                          command_queue->property_length * sizeof(cl_queue_properties));
+    case CL_QUEUE_PROPERTIES_ARRAY: return info_properties(sink, &command_queue->property_list);
     case CL_QUEUE_DEVICE_DEFAULT: return info_pointer(sink, default_device_queue(command_queue));
     case CL_QUEUE_SIZE:
         REQUIRE(queue_is_on_device(command_queue), command_queue, CL_INVALID_COMMAND_QUEUE,

@@ -88,18 +88,23 @@ typedef struct Call {
     cl_int result;
 } Call;
 
-static void call_run(void *data) {
-    Call *call = data;
-    Command *command = call->command;
+cl_int command_perform(Command *command, Pool *pool) {
+    if (!command->class->run) return CL_SUCCESS;
     const char *name = traced_name(command->type);
     uint64_t start = name ? trace_begin() : 0;
-    call->result = command->class->run(command->payload, command->queue->pool);
+    cl_int result = command->class->run(command->payload, pool);
     trace_end(start, "command", name);
+    return result;
+}
+
+static void call_perform(void *data) {
+    Call *call = data;
+    call->result = command_perform(call->command, call->command->queue->pool);
 }
 
 cl_int command_run(Command *command) {
     Call call = {command, CL_SUCCESS};
-    return !command->class->run || worker_call(call_run, &call) ? call.result : OUT_OF_MEMORY(command);
+    return !command->class->run || worker_call(call_perform, &call) ? call.result : OUT_OF_MEMORY(command);
 }
 
 void command_let_go(Command *command) {

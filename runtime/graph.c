@@ -136,6 +136,7 @@ static void await_other_obstacles(Command *command, const Enqueue *request) {
 void graph_add(Command *command, const Enqueue *request) {
     object_hold(command);
     command->task.run = run_task;
+    command->task.priority = command->queue->priority;
     atomic_init(&command->obstacles, 1); // so that it cannot start before all are counted
     for (cl_uint i = 0; i < request->wait_count; i++) {
         event_lock(request->wait_list[i]);

@@ -36,7 +36,7 @@ typedef struct Object {
 
 // An object's properties as they were given. The length counts the final zero, and is zero for a NULL list.
 typedef struct PropertyList {
-    cl_properties entries[5];
+    cl_properties entries[9];
     size_t length;
 } PropertyList;
 

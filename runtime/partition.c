@@ -66,12 +66,13 @@ static unsigned core_named(cl_device_id device, size_t name) {
 }
 
 static cl_int plan_by_names(Plan *plan, cl_device_id device) {
+    cl_int bad_name = plan->is_fission ? CL_INVALID_PARTITION_NAME_EXT : CL_DEVICE_PARTITION_FAILED;
     const cl_device_partition_property *name = plan->properties + 1;
     for (; (cl_device_partition_property_ext)*name != CL_PARTITION_BY_NAMES_LIST_END_EXT; name++) {
-        REQUIRE(*name >= 0 && *name < device->compute_units, NULL, CL_INVALID_PARTITION_NAME_EXT,
-                "there is no compute unit %td among %u", *name, device->compute_units);
+        REQUIRE(*name >= 0 && *name < device->compute_units, NULL, bad_name, "there is no compute unit %td among %u",
+                *name, device->compute_units);
         uint16_t *part = &plan->part_of[core_named(device, *name)];
-        REQUIRE(!*part, NULL, CL_INVALID_PARTITION_NAME_EXT, "compute unit %td is named twice", *name);
+        REQUIRE(!*part, NULL, bad_name, "compute unit %td is named twice", *name);
         *part = plan->part_count = 1;
     }
     REQUIRE(plan->part_count, NULL, CL_INVALID_DEVICE_PARTITION_COUNT, "the list of names is empty");
@@ -121,10 +122,10 @@ static cl_int make_plan(Plan *plan, cl_device_id device) {
     REQUIRE(plan->properties, NULL, CL_INVALID_VALUE, "the partition's properties are NULL");
     REQUIRE(device->compute_units > 1, NULL, nothing_to_divide(plan),
             "a device of one compute unit cannot be partitioned");
-    if (plan->is_fission && plan->properties[0] == CL_DEVICE_PARTITION_BY_NAMES_EXT) return plan_by_names(plan, device);
     switch (plan->properties[0]) {
     case CL_DEVICE_PARTITION_EQUALLY: return plan_equally(plan, device);
     case CL_DEVICE_PARTITION_BY_COUNTS: return plan_by_counts(plan, device);
+    case CL_DEVICE_PARTITION_BY_NAMES_EXT: return plan_by_names(plan, device); // also BY_NAMES_INTEL
     case CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN: return plan_by_domain(plan, device);
     default: return FAIL(NULL, CL_INVALID_VALUE, "there is no partition scheme 0x%tx", plan->properties[0]);
     }

@@ -11,9 +11,9 @@ struct _cl_command_queue {
     Object object;
     cl_device_id device; // held
     Pool *pool;
+    Priority priority;
     _Atomic cl_command_queue_properties properties;
-    cl_queue_properties property_list[5]; // as given, with the final zero
-    size_t property_length;
+    PropertyList property_list;
     atomic_int unreported_failure; // of a command that ran; the next call that blocks returns it
     bool only_records;             // for a command buffer: a command is made and handed out as its event, but not run
     cl_command_queue next_in_context;

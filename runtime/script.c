@@ -56,9 +56,12 @@ void script_replace(Script *script, size_t index, Step *step) {
 
 // A step can wait only for earlier ones, so the order of recording satisfies every sync point and barrier.
 static cl_int run_replay(void *payload, Pool *pool) {
-    (void)pool;
     const Script *script = *(Script **)payload;
-    for (size_t i = 0; i < script->count; i++) TRY(command_run(script->steps[i]->command));
+    for (size_t i = 0; i < script->count; i++) {
+        Command *command = script->steps[i]->command;
+        if (command->object.context->termination.phase) return CL_CONTEXT_TERMINATED_KHR;
+        TRY(command_perform(command, pool));
+    }
     return CL_SUCCESS;
 }
 

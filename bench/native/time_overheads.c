@@ -1,5 +1,6 @@
 // Prints lines of JSON with the costs of starting and of small commands, and the memory that they took.
 #include "bench/native/host.h"
+#include "runtime/opencl.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,31 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TRIPS = 5000, QUEUED = 20000, ITEMS = 64 };
+enum { TRIPS = 5000, QUEUED = 20000, ITEMS = 64, RECORDED = 100 };
+
+#define LOOK_UP(name) ((__typeof__(&name))clGetExtensionFunctionAddressForPlatform(host->platform, #name))
+
+// The cost of a launch in a command buffer, or zero for a driver without those.
+static double time_replays(const Host *host, cl_kernel kernel, const Grid *grid) {
+    size_t size;
+    if (clGetDeviceInfo(host->device, CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR, 0, NULL, &size)) return 0;
+    cl_int error;
+    cl_command_buffer_khr commands = LOOK_UP(clCreateCommandBufferKHR)(1, &host->queue, NULL, &error);
+    check(error, "clCreateCommandBufferKHR");
+    for (int i = 0; i < RECORDED; i++)
+        CHECK(LOOK_UP(clCommandNDRangeKernelKHR)(commands, NULL, NULL, kernel, 1, NULL, grid->global, NULL, 0, NULL,
+                                                 NULL, NULL));
+    CHECK(LOOK_UP(clFinalizeCommandBufferKHR)(commands));
+    __auto_type replay = LOOK_UP(clEnqueueCommandBufferKHR);
+    double start = now_ms();
+    for (int i = 0; i < QUEUED / RECORDED; i++) {
+        CHECK(replay(0, NULL, commands, 0, NULL, NULL));
+        CHECK(clFinish(host->queue));
+    }
+    double replayed_ms = (now_ms() - start) / QUEUED;
+    CHECK(LOOK_UP(clReleaseCommandBufferKHR)(commands));
+    return replayed_ms;
+}
 
 static void time_commands(void) {
     double start = now_ms();
@@ -28,15 +53,17 @@ static void time_commands(void) {
     for (int i = 0; i < QUEUED; i++) enqueue(&host, kernel, &grid);
     CHECK(clFinish(host.queue));
     double queued_ms = (now_ms() - start) / QUEUED;
+    double replayed_ms = time_replays(&host, kernel, &grid);
 
     start = now_ms();
     for (int i = 0; i < TRIPS; i++)
         CHECK(clEnqueueReadBuffer(host.queue, buffer, CL_TRUE, 0, sizeof *counts, counts, 0, NULL, NULL));
     double read_ms = (now_ms() - start) / TRIPS;
-    if (counts[0] != TRIPS + QUEUED) fail("%d of %d launches ran", counts[0], TRIPS + QUEUED);
+    int launches = TRIPS + (replayed_ms > 0 ? 2 : 1) * QUEUED;
+    if (counts[0] != launches) fail("%d of %d launches ran", counts[0], launches);
 
-    printf("{\"open_ms\": %.3f, \"trip_us\": %.3f, \"queued_us\": %.3f, \"read_us\": %.3f}\n", open_ms,
-           median(trips_ms, TRIPS) * 1e3, queued_ms * 1e3, read_ms * 1e3);
+    printf("{\"open_ms\": %.3f, \"trip_us\": %.3f, \"queued_us\": %.3f, \"replayed_us\": %.3f, \"read_us\": %.3f}\n",
+           open_ms, median(trips_ms, TRIPS) * 1e3, queued_ms * 1e3, replayed_ms * 1e3, read_ms * 1e3);
 }
 
 // The host is a child, and this process inherits any helper that the driver detaches from it. Waiting for a process

@@ -93,6 +93,37 @@ TEST(a_replay_waits_for_events_and_outlives_its_command_buffer) {
     OK(clReleaseMemObject(a));
 }
 
+TEST(a_recorded_kernel_prints_and_enqueues_children_at_each_replay) {
+    const cl_bitfield on_device =
+        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    cl_command_queue children =
+        NEW(clCreateCommandQueueWithProperties, context, device, PROPERTIES(CL_QUEUE_PROPERTIES, on_device));
+    EXPECT_REFUSED(CL_INVALID_COMMAND_QUEUE, EXTENSION(clCreateCommandBufferKHR), 1, &children, NULL);
+    cl_kernel parent = build_kernel("kernel void k(global int *a) { printf(\"<%d>\", *a);"
+                                    " enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, "
+                                    "ndrange_1D(256), ^{ a[get_global_id(0)]++; }); }",
+                                    "-cl-std=CL2.0");
+    cl_mem a = make_buffer(BYTES, NULL);
+    cl_kernel doubler = make_scaler(a, 2, 0);
+    ARG(parent, 0, a);
+    cl_command_buffer_khr commands = make_commands(0);
+    record_kernel(commands, parent, 1, 0);
+    record_kernel(commands, doubler, ITEMS, 0);
+    finalize(commands);
+    begin_capture(STDOUT_FILENO);
+    cl_int status = try_replay(commands, NULL) || try_replay(commands, NULL) || clFinish(queue);
+    char *printed = end_capture();
+    OK(status);
+    assert_string_equal(printed, "<0><2>");
+    free(printed);
+    EXPECT_BUFFER(a, 6);
+    release_commands(commands);
+    OK(clReleaseKernel(parent));
+    OK(clReleaseKernel(doubler));
+    OK(clReleaseMemObject(a));
+    OK(clReleaseCommandQueue(children));
+}
+
 TEST(queries) {
     __auto_type query = EXTENSION(clGetCommandBufferInfoKHR);
     cl_command_buffer_khr commands = make_commands(CL_COMMAND_BUFFER_MUTABLE_KHR);

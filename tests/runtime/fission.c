@@ -53,6 +53,21 @@ TEST(names_choose_the_cores) {
     assert_true(CPU_EQUAL(&first, &both));
 }
 
+TEST(the_core_call_takes_names_too) {
+    cl_uint units = units_to_divide();
+    cl_device_partition_property names[] = {CL_DEVICE_PARTITION_BY_NAMES_INTEL, 1, CL_PARTITION_BY_NAMES_LIST_END_INTEL,
+                                            0};
+    cl_device_id part;
+    OK(clCreateSubDevices(device, names, 1, &part, NULL));
+    assert_int_equal(INFO(cl_uint, clGetDeviceInfo, part, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+    cl_device_partition_property got[COUNT(names)];
+    OK(clGetDeviceInfo(part, CL_DEVICE_PARTITION_TYPE, sizeof got, got, NULL));
+    assert_memory_equal(got, names, sizeof names);
+    OK(clReleaseDevice(part));
+    names[1] = units;
+    EXPECT(clCreateSubDevices(device, names, 1, &part, NULL), CL_DEVICE_PARTITION_FAILED);
+}
+
 TEST(a_part_builds_and_runs_in_its_parents_context) {
     units_to_divide();
     cl_device_id part = FIRST_PART(CL_DEVICE_PARTITION_BY_COUNTS_EXT, 1, 1, 0, 0);
