@@ -19,9 +19,12 @@ bool call_in_hidden_process(int (*function)(void *), void *data) {
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pid_t child = clone_unobserved(function, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, data);
+    const int flags = CLONE_VM | CLONE_VFORK;
+    pid_t child = clone_unobserved(function, stack + STACK_SIZE, flags, data);
+    // QEMU, which runs containers of other architectures, knows only ordinary children.
+    if (child < 0 && errno == EINVAL) child = clone_unobserved(function, stack + STACK_SIZE, flags | SIGCHLD, data);
     int error = errno;
-    if (child > 0) waitpid(child, NULL, __WCLONE);
+    if (child > 0) waitpid(child, NULL, __WALL);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     munmap(stack, STACK_SIZE);
     errno = error;

@@ -15,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 // Most calls fit in this many bytes on the stack.
 enum { SHORT_TEXT = 1024 };
@@ -175,19 +176,28 @@ static bool render(Text *text, const char *format, const PrintfValue *values) {
     return valid;
 }
 
+// Once the host has printed wide characters, the stream takes no bytes.
+static bool write_text(const Text *text) {
+    if (fwide(stdout, 0) <= 0) return fwrite(text->data, 1, text->size, stdout) == text->size;
+    flockfile(stdout);
+    bool is_written = !fflush(stdout) && dprintf(fileno(stdout), "%.*s", (int)text->size, text->data) >= 0;
+    funlockfile(stdout);
+    return is_written;
+}
+
 static bool print_within_limit(PrintfOutput *output, const char *format, const PrintfValue *values) {
     if (atomic_load(&output->size) > LIMIT_PRINTF_BUFFER) return false;
     char short_text[SHORT_TEXT];
     Text text = {short_text, sizeof short_text, 0};
     bool valid = render(&text, format, values);
     if (atomic_fetch_add(&output->size, text.size) + text.size > LIMIT_PRINTF_BUFFER) return false;
-    if (text.size < text.capacity) return fwrite(text.data, 1, text.size, stdout) == text.size && valid;
+    if (text.size < text.capacity) return write_text(&text) && valid;
 
     Text long_text = {allocate(text.size + 1), text.size + 1, 0};
     if (!long_text.data) return false;
     render(&long_text, format, values);
     // Another work-item may have changed a string between the two passes.
-    bool written = long_text.size == text.size && fwrite(long_text.data, 1, text.size, stdout) == text.size;
+    bool written = long_text.size == text.size && write_text(&long_text);
     deallocate(long_text.data);
     return written && valid;
 }

@@ -1,7 +1,13 @@
 // The compiler killed, broken or of another build, and a host that can create no thread.
 #include "tests/guest/support/guest.h"
 
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sched.h>
 #include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 static void *build_and_run(void *unused) {
@@ -77,6 +83,24 @@ PROCESS_TEST(a_compiler_of_another_build_is_refused) {
     expect_build_failure("kernel void k() {}", "come from different builds of WeftCL");
     free(path);
     free(folder);
+}
+
+// The filter refuses what QEMU does: a child without an exit signal.
+PROCESS_TEST(the_compiler_starts_under_an_emulator) {
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_clone, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, CLONE_VM | CLONE_VFORK, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EINVAL),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT(rules), rules}))
+        skip_own_process("system calls cannot be filtered");
+    start_opencl();
+    expect_working_driver();
+    assert_int_equal(waitpid(-1, NULL, WNOHANG | __WALL), -1);
 }
 
 static cl_kernel compiled;

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio_ext.h>
 #include <sys/time.h>
+#include <wchar.h>
 #include <xmmintrin.h>
 
 // Goes through the compiler, the pool, the topology, printf and both floating-point modes of kernels.
@@ -106,6 +107,19 @@ PROCESS_TEST(the_hosts_locale_may_have_a_decimal_comma) {
     assert_int_equal(time[strcspn(time, ".,")], '.');
     free(trace);
     free(half);
+}
+
+PROCESS_TEST(the_host_may_print_wide_characters) {
+    start_opencl();
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k() { printf("narrow "); }), "");
+    begin_capture(STDOUT_FILENO);
+    wprintf(L"wide ");
+    launch(kernel, 1, 1);
+    wprintf(L"wide");
+    char *output = end_capture();
+    assert_string_equal(output, "wide narrow wide");
+    free(output);
+    OK(clReleaseKernel(kernel));
 }
 
 enum { FLUSH_SUBNORMALS = 0x8040 };
