@@ -23,7 +23,7 @@ enum {
     LIMIT_PIPE_ARGUMENTS = 128,
     LIMIT_PIPE_PACKET = 64 << 10,
     LIMIT_PIPE_RESERVATIONS = 1 << 16, // as stated; nothing counts them
-    LIMIT_DEVICE_QUEUES = 64,          // of one device in one context
+    LIMIT_DEVICE_QUEUES = 1024,        // likewise
     LIMIT_DEVICE_QUEUE_SIZE = 128 << 20,
     DEFAULT_DEVICE_QUEUE_SIZE = 16 << 20,
     LIMIT_DEVICE_EVENTS = 1 << 20, // of one kernel and its descendants

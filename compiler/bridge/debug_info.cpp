@@ -50,6 +50,11 @@ void debug_drop_address_spaces(LLVMModuleRef module) {
                 record.setExpression(without_address_space(record.getExpression()));
 }
 
+void debug_move_variables(LLVMValueRef from, LLVMValueRef to) {
+    for (DbgVariableRecord *record : findDVRDeclares(unwrap(from)))
+        record->replaceVariableLocationOp(unwrap(from), unwrap(to));
+}
+
 void debug_set_location(LLVMMetadataRef variable_expression, LLVMMetadataRef location) {
     unwrap<DIGlobalVariableExpression>(variable_expression)->replaceOperandWith(1, unwrap(location));
 }

@@ -15,6 +15,8 @@ void debug_move_file(LLVMMetadataRef file, const char *folder, const char *name)
 void debug_drop_linkage_name(LLVMMetadataRef subprogram);
 // Removes DW_OP_xderef and its operands from the locations of variables.
 void debug_drop_address_spaces(LLVMModuleRef module);
+// The variables that were declared to lie at `from` now lie at `to`.
+void debug_move_variables(LLVMValueRef from, LLVMValueRef to);
 void debug_set_location(LLVMMetadataRef variable_expression, LLVMMetadataRef location);
 
 void debug_add_variable(LLVMMetadataRef unit, LLVMMetadataRef variable_expression);

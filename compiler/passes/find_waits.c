@@ -2,7 +2,8 @@
 //
 // A loop that tries to take a lock ends if work-items run one after another, as none stops while it holds one; on
 // lanes, the one that spins would keep the holder from going on. A loop that only watches memory may be waiting for a
-// later work-item, and so needs the plain executor's fibres.
+// later work-item, and so needs the plain executor's fibres. A pipe's reservation counts as a lock, since the
+// other end waits for its commit.
 #include "compiler/ir/address.h"
 #include "compiler/ir/flow.h"
 #include "compiler/passes/item.h"
@@ -39,6 +40,16 @@ static bool is_invariant(const Flow *flow, const Block *loop, Value value, unsig
     return true;
 }
 
+// Only the driver is called through a pointer, and a reservation is its one result of 64 bits that is worth a retry.
+static bool takes_reservation_out(const Flow *flow, const Block *loop, Value call) {
+    if (!LLVMIsACallInst(call) || callee_of(call) ||
+        LLVMTypeOf(call) != LLVMInt64TypeInContext(LLVMGetValueContext(call)))
+        return false;
+    FOR_EACH_USE (use, call)
+        if (!defines(flow, loop, LLVMGetUser(use))) return true;
+    return false;
+}
+
 static Wait wait_in(const Flow *flow, const Block *loop) {
     enum { DEPTH = 6 };
     Wait wait = WAIT_NONE;
@@ -46,6 +57,7 @@ static Wait wait_in(const Flow *flow, const Block *loop) {
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             Value pointer = pointer_of(instruction);
             if (is_barrier(instruction)) return WAIT_NONE;
+            if (takes_reservation_out(flow, loop, instruction)) wait = WAIT_TRYING;
             if (block->loop == loop && pointer && space_of(pointer) != SPACE_PRIVATE &&
                 is_invariant(flow, loop, pointer, DEPTH) && wait_of(instruction) > wait &&
                 decides_branch(flow, loop, instruction, DEPTH))

@@ -2,6 +2,7 @@
 // reserve_id_t opaque types, but makes their constants and comparisons as if they were pointers.
 #include "compiler/program/blocks.h"
 
+#include "compiler/bridge/debug_info.h"
 #include "compiler/ir/build.h"
 
 // The values are Clang's own. Its way to spell them crashes it.
@@ -45,11 +46,21 @@ static void compare_bits(Builder b, Value comparison) {
     replace_instruction(comparison, LLVMBuildICmp(b, LLVMGetICmpPredicate(comparison), left, right, ""));
 }
 
+// An optimising Clang describes what a block captured as if the parameter were the variable in which it is kept.
+static void locate_captures(Value function) {
+    Value block = LLVMGetFirstParam(function);
+    FOR_EACH_USE (use, block) {
+        Value store = LLVMIsAStoreInst(LLVMGetUser(use));
+        if (store && LLVMIsAAllocaInst(pointer_of(store))) debug_move_variables(block, pointer_of(store));
+    }
+}
+
 void tidy_blocks_and_handles(LLVMModuleRef module) {
     Builder b = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     FOR_EACH_FUNCTION (function, module) {
         // It is named after the function around the block, which may be static in several objects.
         if (is_block_kernel(function)) LLVMSetLinkage(function, LLVMInternalLinkage);
+        if (takes_block(function)) locate_captures(function);
         FOR_EACH_INSTRUCTION (at, function)
             if (LLVMIsAICmpInst(at) && LLVMGetTypeKind(LLVMTypeOf(operand(at, 0))) == LLVMTargetExtTypeKind)
                 compare_bits(b, at);

@@ -10,16 +10,15 @@
 
 enum { BATCH = 256 };
 
-// Queues may be released and made anew between two calls of clSetKernelArg, so a kernel can have more than exist.
 static void add_queue(Family *family, WeftQueue handle) {
-    for (unsigned i = 0; i < family->queue_count; i++)
-        if (family->queues[i].handle == handle) return;
-    if (handle && family->queue_count < COUNT_OF(family->queues)) family->queues[family->queue_count++].handle = handle;
+    if (handle && !find_queue(family, handle)) family->queues[family->queue_count++].handle = handle;
 }
 
-static void find_queues(Family *family) {
+static bool list_queues(Family *family) {
     const WeftLaunch *grid = &family->founder->launch->grid;
     const KernelDescription *description = family->founder->variants->description;
+    family->queues = allocate_array(1 + description->argument_count, sizeof *family->queues);
+    if (!family->queues) return false;
     add_queue(family, grid->default_queue);
     for (size_t i = 0; i < description->argument_count; i++) {
         if (description->arguments[i].kind != ARGUMENT_QUEUE) continue;
@@ -27,6 +26,7 @@ static void find_queues(Family *family) {
         memcpy(&handle, (const char *)grid->arguments + description->arguments[i].offset, sizeof handle);
         add_queue(family, handle);
     }
+    return true;
 }
 
 // A member's launch has ended: its children may start, and without any it is complete, as its ancestors may then be.
@@ -65,7 +65,7 @@ static void run_round(Family *family) {
 
 cl_int family_run(const Founder *founder, Pool *pool) {
     Family family = {.founder = founder, .pool = pool, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
-    find_queues(&family);
+    if (!list_queues(&family)) return OUT_OF_MEMORY(founder->context);
     Member root = {.family = &family, .unfinished = 1};
     root.status = run_launch(&root, founder->variants, *founder->launch);
     if (founder->end_time) *founder->end_time = clock_now();
@@ -82,6 +82,7 @@ cl_int family_run(const Founder *founder, Pool *pool) {
     if (family.refusal.reason)
         report_error(founder->context, CL_INVALID_OPERATION, "an enqueue in kernel %s failed: %s",
                      family.refusal.kernel, family.refusal.reason);
+    deallocate(family.queues);
     deallocate(family.events);
     pthread_mutex_destroy(&family.lock);
     return root.status;

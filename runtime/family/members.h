@@ -61,7 +61,7 @@ typedef struct Complaint {
 struct Family {
     const Founder *founder;
     Pool *pool;
-    QueueUse queues[LIMIT_DEVICE_QUEUES];
+    QueueUse *queues; // the default one and the founder's arguments, each once
     unsigned queue_count;
 
     pthread_mutex_t lock; // for what follows, for the queues' bytes and for the members' links and counts
@@ -73,6 +73,8 @@ struct Family {
 
 // services.c
 extern const WeftEnqueueServices enqueue_services;
+
+QueueUse *find_queue(const Family *family, WeftQueue handle); // or NULL
 
 // child.c. These need no lock.
 // Fills in the unused dimensions and the group size. Gives the reason if the block cannot run over the range.

@@ -35,7 +35,7 @@ typedef struct Verdict {
 
 static const Verdict accepted = {CLK_SUCCESS, NULL};
 
-static QueueUse *find_queue(Family *family, WeftQueue handle) {
+QueueUse *find_queue(const Family *family, WeftQueue handle) {
     for (unsigned i = 0; i < family->queue_count; i++)
         if (family->queues[i].handle == handle) return &family->queues[i];
     return NULL;

@@ -41,6 +41,19 @@ TEST(a_kernel_is_stepped_like_c) {
     EXPECT_LACKS(output, "__clang");
 }
 
+TEST(a_child_kernel_shows_what_its_block_captured) {
+    const char *source = "kernel void k(global int *out) {\n"
+                         "    int id = get_global_id(0), pair = 2 * id;\n"
+                         "    enqueue_kernel(get_default_queue(), 0, ndrange_1D(3), ^{\n"
+                         "        if (get_global_id(0) == 2) out[id] = pair + 1;\n"
+                         "    });\n"
+                         "}\n";
+    char *output = run_under_gdb(
+        (Debuggee){.source = source, .options = FOR_DEBUGGING},
+        "tbreak program.cl:4 if id == 5 && get_global_id(0) == 1\n run\n print pair\n print out[4]\n continue\n");
+    EXPECT_IN_ORDER(output, "__k_block_invoke (", "$1 = 10\n", "$2 = 9\n", "result 1 63\n");
+}
+
 TEST(work_item_functions_answer_in_conditions_and_expressions) {
     char *output = run_under_gdb(
         (Debuggee){.source = sums,

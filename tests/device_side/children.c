@@ -138,6 +138,29 @@ TEST(a_child_uses_the_images_and_pipes_of_its_parent) {
     OK(clReleaseKernel(kernel));
 }
 
+TEST(a_command_buffer_replays_the_children) {
+    cl_command_queue on_device = make_device_queue(CL_QUEUE_ON_DEVICE_DEFAULT, 0);
+    EXPECT_REFUSED(CL_INVALID_COMMAND_QUEUE, EXTENSION(clCreateCommandBufferKHR), 1, &on_device, NULL);
+    cl_kernel kernel =
+        build_kernel(ENQUEUE "kernel void k(global int *o) { ENQUEUE(ndrange_1D(1), ^{ ++*o; }); }", CL2);
+    cl_int got;
+    cl_mem out = make_buffer(sizeof got, NULL);
+    ARG(kernel, 0, out);
+    cl_command_buffer_khr buffer = NEW(EXTENSION(clCreateCommandBufferKHR), 1, &queue, NULL);
+    OK(EXTENSION(clCommandNDRangeKernelKHR)(buffer, NULL, NULL, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL,
+                                            NULL));
+    OK(EXTENSION(clFinalizeCommandBufferKHR)(buffer));
+    for (cl_int replays = 1; replays <= 3; replays++) {
+        OK(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, buffer, 0, NULL, NULL));
+        read_buffer(out, &got, sizeof got);
+        assert_int_equal(got, replays);
+    }
+    OK(EXTENSION(clReleaseCommandBufferKHR)(buffer));
+    OK(clReleaseMemObject(out));
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseCommandQueue(on_device));
+}
+
 static void expect_only_kernel_k(cl_program program) {
     char *names = INFO_TEXT(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
     assert_string_equal(names, "k");

@@ -170,6 +170,43 @@ TEST(sub_groups_reserve_together) {
     OK(clReleaseMemObject(pipe));
 }
 
+TEST(a_reader_and_a_writer_may_run_at_once) {
+    enum { TURNS = 200, ITEMS = 64 };
+    cl_command_queue other = NEW(clCreateCommandQueue, context, device, 0);
+    cl_program program = build_program(SOURCE(
+        kernel void put(global uint *sum, write_only pipe uint p, uint turn) {
+            uint value = (turn * 64 + get_global_id(0)) * 2654435761u;
+            if (!write_pipe(p, &value)) atomic_add(sum, value), atomic_inc(sum + 1);
+        }
+        kernel void take(global uint *sum, read_only pipe uint p, uint turn) {
+            uint value;
+            if (!read_pipe(p, &value)) atomic_add(sum, value), atomic_inc(sum + 1);
+        }), CL2);
+    cl_mem pipe = NEW(clCreatePipe, context, 0, sizeof(cl_uint), ITEMS - 1, NULL);
+    cl_kernel kernels[] = {NEW(clCreateKernel, program, "put"), NEW(clCreateKernel, program, "take")};
+    cl_uint sums[2][2];
+    cl_mem buffers[] = {make_buffer(sizeof *sums, NULL), make_buffer(sizeof *sums, NULL)};
+    for (cl_uint turn = 0; turn < 2 * TURNS; turn++) {
+        cl_kernel kernel = kernels[turn % 2];
+        ARG(kernel, 0, buffers[turn % 2]);
+        ARG(kernel, 1, pipe);
+        ARG(kernel, 2, turn);
+        OK(clEnqueueNDRangeKernel(turn % 2 ? other : queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL));
+    }
+    OK(clFinish(other));
+    launch(kernels[1], ITEMS, 0); // behind the last writer
+    for (int i = 0; i < 2; i++) {
+        read_buffer(buffers[i], sums[i], sizeof *sums);
+        OK(clReleaseMemObject(buffers[i]));
+        OK(clReleaseKernel(kernels[i]));
+    }
+    assert_true(sums[0][1] >= ITEMS - 1);
+    assert_memory_equal(sums[0], sums[1], sizeof *sums);
+    OK(clReleaseMemObject(pipe));
+    OK(clReleaseProgram(program));
+    OK(clReleaseCommandQueue(other));
+}
+
 TEST(misuse_fails_without_harm) {
     cl_mem pipe = make_pipe(4), narrow = NEW(clCreatePipe, context, 0, PACKET - 1, 4, NULL);
     run("misuse", pipe, 0, 1, 1);

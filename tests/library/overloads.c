@@ -19,6 +19,7 @@ static FILE *preprocess_header(const char *standard) {
 // A few of the header's parameters have names. Only images have a qualifier without a pointer.
 static const char *without_name(char *parameter) {
     parameter += strspn(parameter, " \n");
+    if (strstr(parameter, "size_t[")) return "const private size_t *";
     char *star = strchr(parameter, '*');
     if (star)
         star[1] = '\0';

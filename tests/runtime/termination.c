@@ -78,6 +78,28 @@ TEST(waiting_for_memory_stops) { expect_stopped("while (atomic_add(words + 1, 0)
 
 TEST(a_vast_grid_stops) { expect_stopped("atomic_inc(words + 1);", (size_t)1 << 46); }
 
+TEST(an_endless_line_of_children_stops) {
+    make_terminable();
+    const cl_queue_properties list[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        0};
+    cl_command_queue on_device = NEW(clCreateCommandQueueWithProperties, context, device, list);
+    cl_kernel kernel = build_kernel("kernel void k(global int *count) { atomic_inc(count);"
+                                    "enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ k(count); }); }",
+                                    "-cl-std=CL2.0");
+    atomic_int count = 0;
+    OK(clSetKernelArgSVMPointer(kernel, 0, &count));
+    cl_event running;
+    OK(clEnqueueTask(queue, kernel, 0, NULL, &running));
+    while (count < 10) pause_briefly();
+    terminate();
+    assert_int_equal(event_status(running), CL_CONTEXT_TERMINATED_KHR);
+    OK(clReleaseEvent(running));
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseCommandQueue(on_device));
+    revive();
+}
+
 static void *finish_queue(void *status) {
     *(cl_int *)status = clFinish(queue);
     return NULL;

@@ -35,6 +35,10 @@ __attribute__((constructor)) static void be_debuggee_if_asked(void) {
     const char *options = getenv("DEBUGGEE_OPTIONS"), *ways = getenv("DEBUGGEE_WAYS");
     if (!options || !ways) return;
     start_opencl();
+    const cl_queue_properties on_device[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        0};
+    NEW(clCreateCommandQueueWithProperties, context, device, on_device);
     cl_program program = build_program(read_file("debuggee.text", NULL), options);
     if (strstr(ways, "binary")) program = reload_as_binary(program);
     cl_kernel kernel;

@@ -1,0 +1,30 @@
+// RUN: weftcl-compiler show report %s -v -b -cl-std=CL2.0 -i x86-64-v3 -p 15 | FileCheck %s
+
+// CHECK: once: width
+kernel void once(write_only pipe int p, int value) { write_pipe(p, &value); }
+
+// Each reservation is committed in the turn that made it.
+// CHECK: drain: width
+kernel void drain(read_only pipe int p, global int *sums) {
+    int value, sum = 0;
+    for (int turn = 0; turn < 100; turn++)
+        if (!read_pipe(p, &value)) sum += value;
+    sums[get_global_id(0)] = sum;
+}
+
+// On lanes, those that got a reservation would wait with it for those that spin.
+// CHECK: retry_reservation: scalar, since a loop may wait
+kernel void retry_reservation(write_only pipe int p, int value) {
+    reserve_id_t id = reserve_write_pipe(p, 2);
+    while (!is_valid_reserve_id(id)) id = reserve_write_pipe(p, 2);
+    for (int i = 0; i < 2; i++) write_pipe(p, id, i, &value);
+    commit_write_pipe(p, id);
+}
+
+// CHECK: parent: width
+// CHECK: __parent_block_invoke_kernel: width {{.*}} gathers 0, scatters 0
+kernel void parent(global float *to, global const float *from, float factor) {
+    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1024), ^{
+      to[get_global_id(0)] = factor * from[get_global_id(0)];
+    });
+}
