@@ -175,6 +175,7 @@ static void carry_kernel(Wire *wire, void *item) {
     CARRY(wire, kernel->required_group_size);
     CARRY(wire, kernel->required_sub_group_size);
     carry_flag(wire, &kernel->has_argument_info);
+    carry_flag(wire, &kernel->is_constructor);
     carry_flag(wire, &kernel->needs_uniform_groups);
     carry_flag(wire, &kernel->observes_groups);
     carry_flag(wire, &kernel->uses_device_queues);

@@ -119,6 +119,7 @@ typedef struct KernelDescription {
     uint32_t required_group_size[3];  // or zeros
     uint32_t required_sub_group_size; // or zero
     bool has_argument_info;           // built with -cl-kernel-arg-info
+    bool is_constructor;              // of program-scope variables
     bool needs_uniform_groups;
     bool observes_groups;       // may tell where groups begin and end
     bool uses_device_queues;    // calls a built-in of device-side enqueue
@@ -148,7 +149,7 @@ typedef struct HelperReply {
     // Of an executable.
     const KernelDescription *kernels;
     size_t kernel_count;
-    const KernelDescription *blocks; // the kernels that only other kernels can enqueue
+    const KernelDescription *blocks; // the kernels that only other kernels can enqueue, and constructors
     size_t block_count;
     uint64_t variables_size; // of the program-scope variables; zero if they need no shared object
 

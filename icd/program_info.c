@@ -1,5 +1,6 @@
 // Queries of programs and their builds.
 #include "icd/info.h"
+#include "runtime/constructors.h"
 #include "runtime/program.h"
 
 #include <string.h>
@@ -46,6 +47,7 @@ static cl_int answer_from_executable(const InfoSink *sink, const Module *module,
     switch (query) {
     case CL_PROGRAM_NUM_KERNELS: return info_size(sink, module->reply.kernel_count);
     case CL_PROGRAM_KERNEL_NAMES: return answer_kernel_names(sink, &module->reply);
+    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: return info_bool(sink, module_has_constructors(module));
     default: return info_bool(sink, false);
     }
 }

@@ -2,6 +2,7 @@
 #include "runtime/kernel_command.h"
 
 #include "runtime/checked_launch.h"
+#include "runtime/constructors.h"
 #include "runtime/device_queue.h"
 #include "runtime/error.h"
 #include "runtime/event.h"
@@ -25,6 +26,7 @@ typedef struct KernelPayload {
 static cl_int run_kernel(void *data, Pool *pool) {
     KernelPayload *payload = data;
     const char *name = payload->variants->description->name;
+    TRY(construct_variables(payload->variants->module, payload->context, pool));
     uint64_t start = trace_begin();
     Launch launch = payload->launch;
     bool had_memory = launch_run(&launch, pool);
@@ -38,6 +40,7 @@ static const CommandClass kernel_command = {.run = run_kernel};
 
 static cl_int run_parent(void *data, Pool *pool) {
     const KernelPayload *payload = data;
+    TRY(construct_variables(payload->variants->module, payload->context, pool));
     return family_run(&(Founder){&payload->launch, payload->variants, payload->context, payload->end_time}, pool);
 }
 

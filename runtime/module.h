@@ -22,7 +22,9 @@ typedef struct Module {
     Variants *variants; // for each of the reply's kernels and blocks
     SharedObject variables;
     Turn loading_variables;
-    char *_Atomic longer_log; // once a kernel has failed to compile
+    Turn constructing;
+    _Atomic size_t constructed; // so many of the reply's blocks have run, or are no constructors
+    char *_Atomic longer_log;   // once a kernel has failed to compile
 } Module;
 
 // Each of these gives NULL without memory.

@@ -11,7 +11,10 @@ bool module_read_function(LLVMValueRef function) { return !errorToBool(unwrap<Fu
 
 bool module_skip_unread_functions(LLVMModuleRef module) {
     for (Function &function : *unwrap(module))
-        if (function.isMaterializable()) function.deleteBody();
+        if (function.isMaterializable()) {
+            function.deleteBody();
+            function.setComdat(nullptr);
+        }
     return !errorToBool(unwrap(module)->materializeAll());
 }
 

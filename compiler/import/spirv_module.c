@@ -63,12 +63,22 @@ static bool log_fault(FILE *log, const char *fault) {
     return false;
 }
 
+// SPIRV-Tools garbles the strings of a module in the other byte order.
+static const uint32_t *in_host_order(ByteSpan bytes) {
+    const uint32_t *words = bytes.data;
+    size_t count = bytes.size / sizeof *words;
+    if (!count || words[0] != __builtin_bswap32(SpvMagicNumber)) return words;
+    uint32_t *swapped = heap_array(count, sizeof *swapped);
+    for (size_t i = 0; i < count; i++) swapped[i] = __builtin_bswap32(words[i]);
+    return swapped;
+}
+
 bool spirv_read(ByteSpan bytes, SpirvModule *module, FILE *log) {
     if (bytes.size % sizeof(uint32_t)) return log_fault(log, "Its length is not a whole number of words.");
     Reader reader = {.module = module};
     spv_diagnostic diagnostic = NULL;
-    if (spvBinaryParse(spvContextCreate(SPV_ENV_UNIVERSAL_1_6), &reader, bytes.data, bytes.size / sizeof(uint32_t),
-                       take_header, take_instruction, &diagnostic) == SPV_SUCCESS)
+    if (spvBinaryParse(spvContextCreate(SPV_ENV_UNIVERSAL_1_6), &reader, in_host_order(bytes),
+                       bytes.size / sizeof(uint32_t), take_header, take_instruction, &diagnostic) == SPV_SUCCESS)
         return true;
     return log_fault(log, reader.fault ? reader.fault : diagnostic ? diagnostic->error : "");
 }
@@ -100,7 +110,8 @@ void spirv_list_constants(const SpirvModule *module, HelperReply *reply) {
 
 bool spirv_explain_fault(ByteSpan bytes, FILE *log) {
     spv_diagnostic diagnostic = NULL;
-    spvValidateBinary(spvContextCreate(SPV_ENV_UNIVERSAL_1_6), bytes.data, bytes.size / sizeof(uint32_t), &diagnostic);
+    spvValidateBinary(spvContextCreate(SPV_ENV_UNIVERSAL_1_6), in_host_order(bytes), bytes.size / sizeof(uint32_t),
+                      &diagnostic);
     if (diagnostic) log_fault(log, diagnostic->error);
     return diagnostic != NULL;
 }

@@ -3,6 +3,7 @@
 
 #include "compiler/heap.h"
 #include "compiler/program/blocks.h"
+#include "compiler/program/constructors.h"
 #include "compiler/program/layout.h"
 #include "compiler/program/portable.h"
 
@@ -174,6 +175,7 @@ static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
         .has_argument_info = has_effect(kernel, EFFECT_ARGUMENT_INFO),
         .has_debug_information = has_effect(kernel, EFFECT_DEBUG_INFORMATION),
         .is_debugged = is_built_for_debugging(kernel),
+        .is_constructor = is_constructor_kernel(kernel),
         .needs_uniform_groups = needs_uniform_groups(kernel),
         .observes_groups = locals.count != 0,
     };
@@ -188,7 +190,7 @@ void describe_executable(SymbolGraph *graph, HelperReply *reply) {
     KernelDescription *kernels = NULL, *blocks = NULL;
     FOR_EACH_FUNCTION (function, graph->module) {
         if (!is_kernel(function)) continue;
-        if (is_block_kernel(function))
+        if (is_block_kernel(function) || is_constructor_kernel(function))
             APPEND(blocks, reply->block_count, describe_kernel(graph, function));
         else
             APPEND(kernels, reply->kernel_count, describe_kernel(graph, function));

@@ -5,6 +5,7 @@
 #include "compiler/embed.h"
 #include "compiler/heap.h"
 #include "compiler/program/blocks.h"
+#include "compiler/program/constructors.h"
 #include "compiler/program/portable.h"
 #include "device/features.h"
 #include "device/limits.h"
@@ -185,6 +186,7 @@ LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation)
     }
     if (translation->log) (void)fputs(log, translation->log);
     if (!module) return NULL;
+    if (translation->options->effects & EFFECT_CXX) gather_constructors(module);
     tidy(module);
     if (translation->options->language_version >= 200) tidy_blocks_and_handles(module);
     record_effects(module, translation->options->effects);
