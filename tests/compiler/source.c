@@ -1,6 +1,7 @@
 // Source text, build options and build logs.
 #include "tests/support/test.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -198,5 +199,20 @@ TEST(macros_follow_the_device) {
         expect_clean(source, "-cl-std=CL3.0");
         free(source);
     }
+    free(extensions);
+}
+
+TEST(each_listed_extension_of_the_language_has_its_macro) {
+    const char *of_the_language =
+        "cl_@(khr|ext)_@(fp*|*atomics|subgroup*|*image_writes|depth_images|*bit_ops|*product)";
+    char *extensions = INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS), *rest = extensions, *source;
+    size_t size;
+    FILE *text = open_memstream(&source, &size);
+    for (const char *name; (name = strsep(&rest, " "));)
+        if (!fnmatch(of_the_language, name, FNM_EXTMATCH)) fprintf(text, "#ifndef %s\n#error %s\n#endif\n", name, name);
+    fclose(text);
+    assert_true(size > 0);
+    expect_clean(source, "-cl-std=CL3.0");
+    free(source);
     free(extensions);
 }

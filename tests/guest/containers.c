@@ -90,11 +90,11 @@ static const int far_cores[] = {1022, 1023, 1024, 4095};
 static bool has_many_cores;
 
 // The driver calls this in place of the C library's.
-int sched_getaffinity(pid_t thread, size_t size, cpu_set_t *cores) {
-    CPU_ZERO_S(size, cores);
-    if (!has_many_cores) return syscall(SYS_sched_getaffinity, thread, size, cores) < 0 ? -1 : 0;
+int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *set) {
+    CPU_ZERO_S(size, set);
+    if (!has_many_cores) return syscall(SYS_sched_getaffinity, pid, size, set) < 0 ? -1 : 0;
     if (size < CPU_ALLOC_SIZE(MANY_CORES)) return errno = EINVAL, -1;
-    for (size_t i = 0; i < COUNT(far_cores); i++) CPU_SET_S(far_cores[i], size, cores);
+    for (size_t i = 0; i < COUNT(far_cores); i++) CPU_SET_S(far_cores[i], size, set);
     return 0;
 }
 
