@@ -1,12 +1,14 @@
 // Every heap allocation of the driver.
 #include "device/allocate.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static AllocationGate *_Atomic current_gate;
 
@@ -67,4 +69,13 @@ void *allocate_pages(size_t size) {
 
 void deallocate_pages(void *pages, size_t size) {
     if (pages) munmap(pages, size);
+}
+
+FILE *open_stream(const char *path) { return is_refused() ? NULL : fopen(path, "re"); }
+
+DIR *open_listing(int at, const char *path) {
+    int file = is_refused() ? -1 : openat(at, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *folder = file < 0 ? NULL : fdopendir(file);
+    if (!folder && file >= 0) close(file);
+    return folder;
 }

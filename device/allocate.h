@@ -1,8 +1,10 @@
 // Every heap allocation of the driver. Each function returns NULL when memory runs out.
 #pragma once
 
+#include <dirent.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 #define MUST_CHECK __attribute__((warn_unused_result))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -22,6 +24,10 @@ void deallocate(void *block);
 // Zeroed pages that take up memory only once they are touched.
 MUST_CHECK void *allocate_pages(size_t size);
 void deallocate_pages(void *pages, size_t size);
+
+// For reading. The C library allocates for these, and they are NULL also if the path cannot be opened.
+MUST_CHECK FILE *open_stream(const char *path);
+MUST_CHECK DIR *open_listing(int at, const char *path);
 
 // Tests fail allocations with this: while a gate is set, each allocation asks it first.
 typedef bool AllocationGate(void);

@@ -1,6 +1,8 @@
 // Reads control groups, as cgroups(7) and proc(5) describe them. A group is also bound by all groups above it.
 #include "device/cgroup.h"
 
+#include "device/allocate.h"
+
 #include <inttypes.h>
 #include <linux/limits.h>
 #include <stdbool.h>
@@ -18,7 +20,7 @@ typedef struct Mount {
 
 static FILE *open_in(const char *folder, const char *name) {
     char path[PATH_MAX];
-    return snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path ? fopen(path, "re") : NULL;
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path ? open_stream(path) : NULL;
 }
 
 // The file's first two numbers. Zero stands for a missing one, for "max" and for -1.

@@ -5,7 +5,7 @@
 #include "device/allocate.h"
 #include "device/limits.h"
 
-#include <dirent.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -28,7 +28,7 @@ __attribute__((format(printf, 2, 3))) static long read_number(const char *label,
     va_start(values, path_format);
     (void)vsnprintf(path, sizeof path, path_format, values);
     va_end(values);
-    FILE *file = fopen(path, "re");
+    FILE *file = open_stream(path);
     if (!file) return -1;
     long number = -1;
     for (char line[LINE_SIZE]; number < 0 && fgets(line, sizeof line, file);)
@@ -42,7 +42,7 @@ static void read_node(unsigned core) {
     static const char prefix[] = "node";
     char path[PATH_SIZE];
     (void)snprintf(path, sizeof path, CORE_FOLDER, core);
-    DIR *folder = opendir(path);
+    DIR *folder = open_listing(AT_FDCWD, path);
     if (!folder) return;
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (!strncmp(entry->d_name, prefix, strlen(prefix)))

@@ -2,6 +2,7 @@
 #include "icd/device_uuid.h"
 
 #include "compiler/protocol.h"
+#include "device/allocate.h"
 #include "device/cpu.h"
 #include "icd/names.h"
 #include "runtime/device.h"
@@ -21,7 +22,7 @@ static cl_int answer_hash(const InfoSink *sink, Hash hash) {
 // Many containers have none.
 static void add_machine_id(Hash *hash) {
     char id[32];
-    FILE *file = fopen("/etc/machine-id", "re");
+    FILE *file = open_stream("/etc/machine-id");
     if (!file) return;
     hash_add(hash, id, fread(id, 1, sizeof id, file));
     (void)fclose(file);

@@ -122,12 +122,8 @@ static bool is_ours(const char *name) {
 
 // False if the folder cannot be listed. The caller deallocates the list, which is incomplete if memory ran out.
 static bool list_entries(int folder, Entry **list, size_t *count) {
-    int copy = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *listing = copy < 0 ? NULL : fdopendir(copy);
-    if (!listing) {
-        if (copy >= 0) close(copy);
-        return false;
-    }
+    DIR *listing = open_listing(folder, ".");
+    if (!listing) return false;
     Entry *entries = NULL;
     size_t capacity = 0;
     for (struct dirent *item; (item = readdir(listing));) {

@@ -1,6 +1,7 @@
 // Fails the process's run, or stops in its debugger. Unless the user asked and a fault was found, nothing is installed.
 #include "device/check/consequences.h"
 
+#include "device/allocate.h"
 #include "device/log.h"
 #include "device/settings.h"
 
@@ -26,7 +27,7 @@ static void fail_run(int status, void *unused) {
 // A trap that no debugger catches would end the process.
 static bool has_debugger(void) {
     static const char field[] = "TracerPid:";
-    FILE *status = fopen("/proc/self/status", "re");
+    FILE *status = open_stream("/proc/self/status");
     if (!status) return false;
     long tracer = 0;
     for (char line[256]; fgets(line, sizeof line, status);)

@@ -3,6 +3,8 @@
 
 #include "device/cgroup.c" // NOLINT(bugprone-suspicious-include): the driver does not export it
 
+FILE *open_stream(const char *path) { return fopen(path, "re"); }
+
 static char root[PATH_MAX];
 
 static void put(const char *name, const char *text) {
