@@ -1,7 +1,7 @@
 # The native parts of the benchmark. They use only the ICD loader, so they serve any driver.
 add_library(bench-host STATIC native/host.c)
 target_link_libraries(bench-host PUBLIC OpenCL::OpenCL)
-foreach(program IN ITEMS time_kernel time_overheads name_driver fma_peak)
+foreach(program IN ITEMS time_growth time_kernel time_overheads name_driver fma_peak)
   add_executable(${program} native/${program}.c)
   target_link_libraries(${program} PRIVATE bench-host)
 endforeach()
@@ -9,4 +9,4 @@ target_compile_options(fma_peak PRIVATE -O2 -march=native -ffp-contract=fast)
 add_library(count_launches MODULE native/count_launches.c)
 
 add_custom_target(bench)
-add_dependencies(bench time_kernel time_overheads name_driver fma_peak count_launches)
+add_dependencies(bench time_growth time_kernel time_overheads name_driver fma_peak count_launches)

@@ -4,6 +4,7 @@
 
 #include "device/check/check.h"
 #include "runtime/opencl.h"
+#include "runtime/range_tree.h"
 
 typedef enum AllocationKind { ALLOCATION_NONE, ALLOCATION_SVM, ALLOCATION_UNIFIED, ALLOCATION_BUFFER } AllocationKind;
 
@@ -19,9 +20,8 @@ typedef struct Allocation {
 
 // Lies in the allocation's owner, so that listing needs no memory and cannot fail.
 typedef struct Listing {
+    RangeNode node; // first, so that it leads here
     Allocation allocation;
-    uint64_t priority;
-    struct Listing *below, *above;
 } Listing;
 
 // The range overlaps no other that is listed.

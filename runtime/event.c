@@ -21,9 +21,21 @@ static void count_fork(void) { fork_generation++; }
 
 __attribute__((constructor)) static void prepare_for_fork(void) { pthread_atfork(NULL, NULL, count_fork); }
 
+// Takes out the listeners that `status` satisfies: those of the earliest status first, then the oldest first.
+static Listener *take_listeners(cl_event event, cl_int status) {
+    Listener *taken = NULL;
+    for (cl_int awaited = status < CL_COMPLETE ? CL_COMPLETE : status; awaited <= CL_SUBMITTED; awaited++) {
+        for (Listener *listener; (listener = event->listeners[awaited]); taken = listener) {
+            event->listeners[awaited] = listener->next;
+            listener->next = taken;
+        }
+    }
+    return taken;
+}
+
 static void destroy_event(void *object) {
     cl_event event = object;
-    for (Listener *listener = event->listeners, *next; listener; listener = next) {
+    for (Listener *listener = take_listeners(event, CL_COMPLETE), *next; listener; listener = next) {
         next = listener->next;
         deallocate(listener);
     }
@@ -52,24 +64,6 @@ cl_int event_status(cl_event event) {
 void event_set_status(cl_event event, cl_int status) {
     if (event->is_profiled && status >= CL_COMPLETE) event->times[status] = clock_now();
     atomic_store(&event->status, status);
-}
-
-// Takes out the listeners that `status` satisfies: those of the earliest status first, then the oldest first.
-static Listener *take_listeners(cl_event event, cl_int status) {
-    Listener *taken = NULL;
-    for (cl_int awaited = status < CL_COMPLETE ? CL_COMPLETE : status; awaited <= CL_SUBMITTED; awaited++) {
-        for (Listener **link = &event->listeners; *link;) {
-            Listener *listener = *link;
-            if (listener->status != awaited) {
-                link = &listener->next;
-                continue;
-            }
-            *link = listener->next;
-            listener->next = taken;
-            taken = listener;
-        }
-    }
-    return taken;
 }
 
 static void call_listeners(cl_event event) {
@@ -111,8 +105,8 @@ cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback,
     // Once the listener is in, another thread may call it, and it may release the event.
     object_hold(event);
     event_lock(event);
-    *listener = (Listener){callback, user_data, status, event->listeners};
-    event->listeners = listener;
+    *listener = (Listener){callback, user_data, status, event->listeners[status]};
+    event->listeners[status] = listener;
     atomic_store(&event->has_listeners, true);
     event_unlock(event);
     if (event_status(event) <= status) call_listeners(event);

@@ -25,7 +25,7 @@ struct _cl_event {
 
     // Guarded by event_lock.
     Edge *dependents;
-    struct Listener *listeners;
+    struct Listener *listeners[CL_SUBMITTED + 1]; // by the status that they await
 
     // The rest is for commands alone.
     const CommandClass *class;

@@ -8,9 +8,8 @@ static void destroy_queue(void *object) {
     cl_command_queue queue = object;
     cl_context context = queue->object.context;
     object_lock(context);
-    cl_command_queue *link = &context->queues;
-    while (*link != queue) link = &(*link)->next_in_context;
-    *link = queue->next_in_context;
+    *queue->link_in_context = queue->next_in_context;
+    if (queue->next_in_context) queue->next_in_context->link_in_context = queue->link_in_context;
     object_unlock(context);
     object_drop(queue->device);
 }
@@ -26,6 +25,8 @@ cl_int queue_create(cl_context context, cl_device_id device, cl_command_queue_pr
     made->properties = properties;
     object_lock(context);
     made->next_in_context = context->queues;
+    made->link_in_context = &context->queues;
+    if (context->queues) context->queues->link_in_context = &made->next_in_context;
     context->queues = made;
     object_unlock(context);
     *queue = made;

@@ -16,7 +16,7 @@ struct _cl_command_queue {
     PropertyList property_list;
     atomic_int unreported_failure; // of a command that ran; the next call that blocks returns it
     bool only_records;             // for a command buffer: a command is made and handed out as its event, but not run
-    cl_command_queue next_in_context;
+    cl_command_queue next_in_context, *link_in_context; // the link leads to this queue
 
     // The unfinished commands, guarded by the object's lock.
     cl_event first, last;
