@@ -68,6 +68,11 @@ bool module_finish(Module *module, RequestKind kind, HelperReply reply) {
 
     bool built = reply.status == HELPER_OK;
     bool had_memory = !built || binary.type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE || make_variants(module);
+    if (!had_memory) {
+        // A build in the background can tell of its failure in no other way.
+        helper_free_reply(&module->reply);
+        module->reply.log = "error: out of memory\n";
+    }
     module->binary = binary;
     module->status = built && had_memory ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     return had_memory;
