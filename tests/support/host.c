@@ -71,6 +71,11 @@ void write_file(const char *path, const char *text) {
     CHECK(!fclose(file), "cannot write %s", path);
 }
 
+unsigned long number_from_environment(const char *name, unsigned long fallback) {
+    const char *text = getenv(name);
+    return text ? strtoul(text, NULL, 10) : fallback;
+}
+
 static char scratch_path[] = P_tmpdir "/weftcl-test-XXXXXX";
 static pid_t scratch_owner;
 

@@ -17,6 +17,8 @@ __attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...)
 char *read_file(const char *path, size_t *size); // NUL-terminated; `size` may be NULL.
 void write_file(const char *path, const char *text);
 
+unsigned long number_from_environment(const char *name, unsigned long fallback);
+
 // A folder that this process alone uses, removed when it exits.
 const char *scratch_folder(void);
 
