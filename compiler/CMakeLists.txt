@@ -16,6 +16,19 @@ add_custom_command(OUTPUT build_id.c
 add_library(weftcl-protocol STATIC protocol.c build_id.c)
 set_target_properties(weftcl-protocol PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
+# A build under ThreadSanitizer borrows the program.
+if(TARGET weftcl-compiler)
+  return()
+endif()
+
+if(NOT TARGET weftcl-bridge)
+  file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
+  add_library(weftcl-bridge STATIC ${bridge_sources})
+  target_include_directories(weftcl-bridge SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  # The bridge only forwards calls, and LLVM's headers are slow to optimise.
+  target_compile_options(weftcl-bridge PRIVATE -O1 -fno-exceptions)
+endif()
+
 # This object is linked into kernels, so none of the build's own flags may reach it.
 set(support_source ${CMAKE_CURRENT_SOURCE_DIR}/native/support.c)
 set(support_object ${CMAKE_CURRENT_BINARY_DIR}/support.o)
@@ -32,14 +45,13 @@ set(late_builtins ${CMAKE_CURRENT_SOURCE_DIR}/program/late_builtins.h)
 set_source_files_properties(program/late_names.c PROPERTIES
   OBJECT_DEPENDS ${late_builtins} COMPILE_DEFINITIONS LATE_BUILTINS="${late_builtins}")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/protocol.c ${support_source})
 add_executable(weftcl-compiler ${sources} ${PROJECT_SOURCE_DIR}/device/allocate.c
   ${PROJECT_SOURCE_DIR}/device/text.c)
 set_target_properties(weftcl-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR})
 target_include_directories(weftcl-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-# The bridge only forwards calls, and LLVM's headers are slow to optimise.
-target_compile_options(weftcl-compiler PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -fno-exceptions>)
+set_target_properties(weftcl-compiler PROPERTIES LINKER_LANGUAGE CXX)
 
 # Everything is linked statically and at a fixed address, since relocations would be most of the start-up time.
 # The archives are named as files because their CMake targets would bring in the shared LLVM.
@@ -49,7 +61,7 @@ list(TRANSFORM clang_libraries REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
 llvm_map_components_to_libnames(llvm_libraries X86CodeGen X86AsmParser Passes LTO Linker IRReader BitWriter Option
   Coverage FrontendDriver FrontendHLSL WindowsDriver Plugins DTLTO)
 find_library(WEFTCL_SPIRV_TOOLS libSPIRV-Tools.a REQUIRED)
-target_link_libraries(weftcl-compiler PRIVATE weftcl-protocol ${WEFTCL_SPIRV_TOOLS} ${clang_libraries}
+target_link_libraries(weftcl-compiler PRIVATE weftcl-protocol weftcl-bridge ${WEFTCL_SPIRV_TOOLS} ${clang_libraries}
   ${LLVM_LIBRARY_DIR}/liblldELF.a ${LLVM_LIBRARY_DIR}/liblldCommon.a ${llvm_libraries} m)
 target_link_options(weftcl-compiler PRIVATE -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld -no-pie -static-libstdc++
   -static-libgcc LINKER:--gc-sections,--icf=all,--as-needed)

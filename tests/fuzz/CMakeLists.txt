@@ -1,4 +1,7 @@
 # Each tests/fuzz/NAME.c is a libFuzzer target, built as fuzz/NAME with the driver's objects inside it.
+target_compile_options(weftcl_driver_options INTERFACE -fsanitize=fuzzer-no-link)
+target_compile_options(weftcl-protocol PRIVATE -fsanitize=fuzzer-no-link)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(fuzz_support OBJECT ${support_sources})
 target_link_libraries(fuzz_support PUBLIC weftcl_driver_options weftcl-protocol)
@@ -9,7 +12,6 @@ set(folder ${PROJECT_BINARY_DIR}/fuzz)
 file(MAKE_DIRECTORY ${folder})
 file(CREATE_LINK ${WEFTCL_PLAIN_BUILD}/${WEFTCL_PRIVATE_DIR} ${folder}/weftcl SYMBOLIC)
 
-add_custom_target(fuzzers)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
@@ -17,7 +19,6 @@ foreach(source IN LISTS sources)
     $<TARGET_OBJECTS:weftcl> $<TARGET_OBJECTS:weftcl_runtime> $<TARGET_OBJECTS:weftcl_device>)
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
   set_target_properties(fuzz_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
-  add_dependencies(fuzzers fuzz_${name})
   weftcl_add_test(fuzz/${name} COMMAND fuzz_${name} -seed=1 -max_total_time=3 ${scratch}/fuzz/${name})
 endforeach()
 target_sources(fuzz_options PRIVATE ${PROJECT_SOURCE_DIR}/compiler/program/options.c)

@@ -64,13 +64,23 @@ static void run_registered(void **state) {
     stop_opencl();
 }
 
+// The build names the tests that cannot run under its sanitizer, with a space on either side of each.
+static bool is_left_out(const Test *test) {
+    const char *names = getenv("TESTS_LEFT_OUT");
+    char *name = format_text(" %s ", test->name);
+    bool is_named = names && strstr(names, name);
+    free(name);
+    if (is_named) printf("left out: %s\n", test->name);
+    return is_named;
+}
+
 int main(int argc, char **argv) {
     bool own_process = argc == 3 && !strcmp(argv[1], own_process_option);
     const char *pattern = argc > 1 ? argv[argc - 1] : "*";
     static struct CMUnitTest chosen[MAX_TESTS];
     size_t chosen_count = 0;
     for (Test *test = tests; test < tests + test_count; test++) {
-        if (fnmatch(pattern, test->name, 0)) continue;
+        if (fnmatch(pattern, test->name, 0) || is_left_out(test)) continue;
         if (own_process) {
             test->body();
             return EXIT_SUCCESS;
