@@ -3,6 +3,7 @@
 
 #include "device/allocate.h"
 #include "device/limits.h"
+#include "device/settings.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -51,6 +52,8 @@ static bool map_huge_pages(Storage *storage, size_t size, size_t alignment) {
 
 bool storage_allocate(Storage *storage, size_t size, size_t alignment) {
     if (size > SIZE_MAX / 4 || alignment > SIZE_MAX / 4) return false;
+    // Some allocators leave no gap between blocks, and check mode would take an overrun for an access to the next.
+    if (setting_checks_kernels()) size += LIMIT_BASE_ALIGNMENT;
     if (alignment < LIMIT_BASE_ALIGNMENT) alignment = LIMIT_BASE_ALIGNMENT;
     return size < HUGE_PAGE ? take_from_heap(storage, size, alignment) : map_huge_pages(storage, size, alignment);
 }
