@@ -141,12 +141,13 @@ static cl_int map_image(const Enqueue *request, cl_mem image, cl_map_flags flags
     TRY(check_operand(request->queue, image, MEMORY_IMAGE));
     TRY(locate_region(image, origin, region, &place));
     bool has_slices = shape_has_slices(image_shape(image->type));
+    TRY(check_map(request->queue, image, flags));
     REQUIRE(row_pitch, image, CL_INVALID_VALUE, "image_row_pitch is NULL");
     REQUIRE(slice_pitch || !has_slices, image, CL_INVALID_VALUE, "a 3D image or an array needs image_slice_pitch");
     const WeftImage *level = image_levels(image) + read_origin(image, origin).level;
     *row_pitch = level->row_pitch;
     if (slice_pitch) *slice_pitch = has_slices ? level->slice_pitch : 0;
-    return checked_map(request, place, flags, pointer);
+    return map_place(request, place, flags, pointer);
 }
 
 void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,

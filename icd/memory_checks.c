@@ -199,10 +199,13 @@ cl_int checked_write(const Enqueue *request, Place host, Place object) {
     return enqueue_copy(request, object, host);
 }
 
-cl_int checked_map(const Enqueue *request, Place place, cl_map_flags flags, void **pointer) {
-    TRY(check_map_flags(request->queue, flags));
-    if (flags & CL_MAP_READ) TRY(check_host_may_read(place.memory));
-    if (flags & MAP_WRITING_FLAGS) TRY(check_host_may_write(place.memory));
+cl_int check_map(cl_command_queue queue, cl_mem memory, cl_map_flags flags) {
+    TRY(check_map_flags(queue, flags));
+    if (flags & CL_MAP_READ) TRY(check_host_may_read(memory));
+    return flags & MAP_WRITING_FLAGS ? check_host_may_write(memory) : CL_SUCCESS;
+}
+
+cl_int map_place(const Enqueue *request, Place place, cl_map_flags flags, void **pointer) {
     TRY(enqueue_map(request, place.memory, place.block, flags & MAP_WRITING_FLAGS));
     *pointer = place.block.start;
     return CL_SUCCESS;

@@ -21,6 +21,8 @@ cl_int check_source(const MemorySource *source, cl_mem_flags allowed_besides);
 cl_int check_allocation_size(cl_context context, size_t size);
 
 cl_int check_map_flags(cl_command_queue queue, cl_map_flags flags);
+// The flags, and that the object allows what they ask for.
+cl_int check_map(cl_command_queue queue, cl_mem memory, cl_map_flags flags);
 cl_int check_migration_flags(cl_command_queue queue, cl_mem_migration_flags flags);
 
 // Each of these checks its arguments and, if they are good, describes them in its last parameter.
@@ -43,7 +45,8 @@ typedef cl_int HostTransfer(const Enqueue *request, Place host, Place object);
 cl_int checked_copy(const Enqueue *request, Place to, Place from);
 cl_int checked_read(const Enqueue *request, Place host, Place object);
 cl_int checked_write(const Enqueue *request, Place host, Place object);
-cl_int checked_map(const Enqueue *request, Place place, cl_map_flags flags, void **pointer);
+// After check_map.
+cl_int map_place(const Enqueue *request, Place place, cl_map_flags flags, void **pointer);
 // These check the queue too.
 cl_int checked_shared_copy(const Enqueue *request, void *target, const void *source, size_t size);
 cl_int checked_shared_fill(const Enqueue *request, void *target, const void *pattern, size_t pattern_size, size_t size);

@@ -52,6 +52,8 @@ TEST(no_command_writes_them) {
     EXPECT(clEnqueueCopyBufferToImage(queue, other, image, 0, origin, region, 0, NULL, NULL), CL_INVALID_OPERATION);
     EXPECT(clEnqueueFillImage(queue, image, numbers, origin, region, 0, NULL, NULL), CL_INVALID_OPERATION);
     EXPECT_REFUSED(CL_INVALID_OPERATION, clEnqueueMapBuffer, queue, whole, CL_TRUE, CL_MAP_WRITE, 0, 4, 0, NULL, NULL);
+    EXPECT_REFUSED(CL_INVALID_OPERATION, clEnqueueMapImage, queue, image, CL_TRUE, CL_MAP_WRITE, origin, region, NULL,
+                   NULL, 0, NULL, NULL);
     OK(clEnqueueCopyBuffer(queue, part, other, 0, 0, BYTES, 0, NULL, NULL));
     cl_int content[ITEMS];
     read_buffer(other, content, BYTES);
