@@ -129,6 +129,7 @@ static void carry_request(Wire *wire, void *record) {
     carry_text(wire, &request->kernel);
     carry_text(wire, &request->instruction_set);
     carry_text(wire, &request->debug_folder);
+    carry_flag(wire, &request->claims_only_3_0);
     CARRY(wire, request->code.variant);
     CARRY(wire, request->code.width);
     CARRY(wire, request->code.sub_group_size);

@@ -73,6 +73,7 @@ typedef struct HelperRequest {
     const char *kernel;
     const char *instruction_set; // as for target_open()
     const char *debug_folder;    // where a kernel with debug information leaves its source, or null
+    bool claims_only_3_0;        // the device's version of OpenCL, which is otherwise 3.1
     CodeOptions code;
 } HelperRequest;
 

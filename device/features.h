@@ -139,4 +139,5 @@
     X(OpenCL C, 1, 1, 0)                                                                                               \
     X(OpenCL C, 1, 2, 0)                                                                                               \
     X(OpenCL C, 2, 0, 0)                                                                                               \
-    X(OpenCL C, 3, 0, 0)
+    X(OpenCL C, 3, 0, 0)                                                                                               \
+    X(OpenCL C, 3, 1, 0)

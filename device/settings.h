@@ -8,6 +8,7 @@
 #define WEFT_SETTINGS(X)                                                                                               \
     X(LOG, SETTING_IS_LIST, "errors,vectorise")                                                                        \
     X(DEVICE_TYPE, SETTING_IS_CHOICE, "cpu,gpu")                                                                       \
+    X(OPENCL_VERSION, SETTING_IS_CHOICE, "3.0,3.1")                                                                    \
     X(MAX_GROUP_SIZE, SETTING_IS_COUNT, "")                                                                            \
     X(MAX_LOCAL_MEMORY, SETTING_IS_ROOM, "")                                                                           \
     X(MAX_ALLOCATION, SETTING_IS_ROOM, "")                                                                             \

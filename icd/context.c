@@ -21,11 +21,13 @@ static cl_int check_properties(const cl_context_properties *properties, size_t *
             REQUIRE(property[1] == CL_TRUE || property[1] == CL_FALSE, NULL, CL_INVALID_PROPERTY,
                     "CL_CONTEXT_INTEROP_USER_SYNC is neither CL_TRUE nor CL_FALSE");
             break;
+        case OLD_CONTEXT_TERMINATE:
         case CL_CONTEXT_TERMINATE_KHR:
             REQUIRE(property[1] == CL_TRUE || property[1] == CL_FALSE, NULL, CL_INVALID_PROPERTY,
                     "CL_CONTEXT_TERMINATE_KHR is neither CL_TRUE nor CL_FALSE");
             if (property[1]) *safeguards |= WEFT_STOPPABLE;
             break;
+        case OLD_CONTEXT_MEMORY_INITIALIZE:
         case CL_CONTEXT_MEMORY_INITIALIZE_KHR:
             REQUIRE(
                 !(property[1] & ~(CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR | CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR)),

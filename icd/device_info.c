@@ -11,6 +11,7 @@
 #include "icd/extensions.h"
 #include "icd/names.h"
 #include "icd/spirv_info.h"
+#include "icd/version.h"
 #include "runtime/command_buffer.h"
 #include "runtime/partition.h"
 #include "runtime/queue.h"
@@ -49,8 +50,6 @@ static const Answer fixed_answers[] = {
     TEXT(CL_DEVICE_VENDOR, DRIVER_NAME),
     ANSWER(CL_DEVICE_VENDOR_ID, cl_uint, 0),
     TEXT(CL_DEVICE_PROFILE, "FULL_PROFILE"),
-    TEXT(CL_DEVICE_VERSION, OPENCL_VERSION_TEXT),
-    ANSWER(CL_DEVICE_NUMERIC_VERSION, cl_version, OPENCL_VERSION),
     TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     ANSWER(CL_DEVICE_AVAILABLE, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE), // such identifiers are Windows's
@@ -108,6 +107,7 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_EXECUTION_CAPABILITIES, cl_device_exec_capabilities, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
     ANSWER(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, QUEUE_PROPERTIES),
     ANSWER(CL_DEVICE_TERMINATE_CAPABILITY_KHR, cl_bitfield, CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR),
+    ANSWER(OLD_DEVICE_TERMINATE_CAPABILITY, cl_bitfield, CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR),
     ANSWER(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
     ANSWER(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_SUB_GROUP_SIZES_INTEL, size_t, LIMIT_SUB_GROUP_SIZES),
@@ -209,6 +209,8 @@ static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_devi
     switch (query) {
     case CL_DEVICE_TYPE: return info_ulong(sink, type_of_device());
     case CL_DEVICE_NAME: return answer_name(sink);
+    case CL_DEVICE_VERSION: return answer_version_text(sink);
+    case CL_DEVICE_NUMERIC_VERSION: return answer_version_number(sink);
     case CL_DRIVER_VERSION: return answer_driver_version(sink);
     case CL_DEVICE_EXTENSIONS: return answer_extension_names(sink);
     case CL_DEVICE_EXTENSIONS_WITH_VERSION: return answer_extensions_with_version(sink);

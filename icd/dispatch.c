@@ -32,9 +32,13 @@ static cl_mem refuse_surface(cl_context context, cl_mem_flags flags, cl_uint ada
 
 #define SLOT(name) .name = (name),
 #define WINDOWS_SLOT(name, function) .name = (void *)(function),
-const cl_icd_dispatch dispatch_table = {.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
-                                        CORE_ENTRY_POINTS(SLOT) FISSION_ENTRY_POINTS(SLOT) REFUSED_ENTRY_POINTS(SLOT)
-                                            WINDOWS_ENTRY_POINTS(WINDOWS_SLOT)};
+DispatchTable dispatch_table = {{.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
+                                 CORE_ENTRY_POINTS(SLOT) FISSION_ENTRY_POINTS(SLOT) REFUSED_ENTRY_POINTS(SLOT)
+                                     WINDOWS_ENTRY_POINTS(WINDOWS_SLOT)}};
+
+__attribute__((constructor)) static void fill_slot_of_3_1(void) {
+    dispatch_table.slots[SLOT_OF_3_1] = (void *)clGetKernelSuggestedLocalWorkSizeKHR;
+}
 
 // Core functions are listed too, because LWJGL looks them up here.
 #define ALIAS(name, function) {#name, (void *)(function)},

@@ -167,6 +167,7 @@
 
 // Found in the same way: X(name, function) for a name that stands for another function.
 #define ALIASED_ENTRY_POINTS(X)                                                  \
+    X(clGetKernelSuggestedLocalWorkSize, clGetKernelSuggestedLocalWorkSizeKHR)   \
     X(clSetMemObjectDestructorAPPLE, clSetMemObjectDestructorCallback)           \
     X(clCreateCommandQueueWithPropertiesKHR, clCreateCommandQueueWithProperties) \
     X(clCreateProgramWithILKHR, clCreateProgramWithIL)                           \

@@ -2,6 +2,7 @@
 #include "runtime/kernel.h"
 #include "device/allocate.h"
 #include "runtime/error.h"
+#include "runtime/il.h"
 #include "runtime/image.h"
 #include "runtime/memory.h"
 #include "runtime/queue.h"
@@ -198,7 +199,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     }
     if (argument->kind == ARGUMENT_LOCAL) {
         REQUIRE(!arg_value, kernel, CL_INVALID_ARG_VALUE, "local argument %u of %s takes no value", arg_index, name);
-        REQUIRE(arg_size, kernel, CL_INVALID_ARG_SIZE, "local argument %u of %s needs a size", arg_index, name);
+        REQUIRE(arg_size || claims_opencl_3_1(), kernel, CL_INVALID_ARG_SIZE, "local argument %u of %s needs a size",
+                arg_index, name);
         return store(kernel, arg_index, NULL, (Argument){.local_size = arg_size});
     }
     TRY(check_size(kernel, arg_index, arg_size, sizeof(void *)));

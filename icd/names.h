@@ -5,8 +5,6 @@
 #include "icd/info.h"
 
 #define DRIVER_NAME "WeftCL"
-#define OPENCL_VERSION CL_MAKE_VERSION(3, 0, 0)
-#define OPENCL_VERSION_TEXT "OpenCL 3.0 " DRIVER_NAME " " WEFTCL_VERSION
 
 // An initialiser of a cl_name_version.
 #define NAME_VERSION(name, major, minor, patch, ...) {CL_MAKE_VERSION(major, minor, patch), #name},

@@ -4,6 +4,7 @@
 #include "device/thread.h"
 #include "icd/entry_points.h"
 #include "icd/names.h"
+#include "icd/version.h"
 #include "runtime/device.h"
 
 #include <pthread.h>
@@ -35,8 +36,8 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info para
     const InfoSink *sink = &(InfoSink){NULL, param_value_size, param_value, param_value_size_ret};
     switch (param_name) {
     case CL_PLATFORM_PROFILE: return info_text(sink, "FULL_PROFILE");
-    case CL_PLATFORM_VERSION: return info_text(sink, OPENCL_VERSION_TEXT);
-    case CL_PLATFORM_NUMERIC_VERSION: return info_uint(sink, OPENCL_VERSION);
+    case CL_PLATFORM_VERSION: return answer_version_text(sink);
+    case CL_PLATFORM_NUMERIC_VERSION: return answer_version_number(sink);
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR: return info_text(sink, DRIVER_NAME);
     case CL_PLATFORM_EXTENSIONS: return info_text(sink, extension_names + 1);

@@ -7,6 +7,7 @@
 #include "device/limits.h"
 #include "device/settings.h"
 #include "runtime/cache.h"
+#include "runtime/il.h"
 #include "runtime/trace.h"
 
 #include <fcntl.h>
@@ -71,6 +72,7 @@ static HelperReply answer(HelperRequest request) {
     const Limits *limits = device_limits();
     request.instruction_set = limits->isa;
     request.code.sub_group_size = limits->sub_group_size;
+    request.claims_only_3_0 = !claims_opencl_3_1();
     request.code.is_debugged = setting_debugs_kernels();
     request.code.is_checked = setting_checks_kernels();
     if (request.kind == REQUEST_KERNEL) request.code.width = limits->forced_width;

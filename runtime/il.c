@@ -41,6 +41,8 @@ const char *translator_path(void) {
     return *translator ? translator : NULL;
 }
 
+bool claims_opencl_3_1(void) { return !setting_has(SETTING_OPENCL_VERSION, "3.0") && translator_path(); }
+
 static cl_int take_constants(cl_program program, const HelperReply *reply) {
     cl_int error = compiler_error(reply, reply->status == HELPER_UNAVAILABLE ? CL_OUT_OF_RESOURCES : CL_INVALID_VALUE,
                                   CL_INVALID_VALUE);

@@ -24,9 +24,16 @@ typedef enum ObjectType {
     OBJECT_STEP,
 } ObjectType;
 
+// Headers from before OpenCL 3.1 lack its slot, which follows those of 3.0.
+enum { SLOT_OF_3_1 = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1 };
+typedef union DispatchTable {
+    cl_icd_dispatch named;
+    void *slots[SLOT_OF_3_1 + 1];
+} DispatchTable;
+
 // The first member of each struct _cl_*. The functions below take a pointer to any of those.
 typedef struct Object {
-    const cl_icd_dispatch *dispatch;
+    const DispatchTable *dispatch;
     ObjectType type;
     atomic_uint references; // the application's
     atomic_uint holds;      // the driver's, plus one while the application has any reference
@@ -41,7 +48,7 @@ typedef struct PropertyList {
 } PropertyList;
 
 // The loader finds the entry points through this.
-extern const cl_icd_dispatch dispatch_table;
+extern DispatchTable dispatch_table;
 
 // A zeroed object with one reference, or NULL without memory. When the last hold goes, `destroy` (or NULL) frees what
 // the object owns; then the object itself is freed and its context dropped.

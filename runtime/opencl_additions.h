@@ -13,6 +13,8 @@
 #define CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR (1 << 0)
 #define CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR (1 << 1)
 #define CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR (1 << 0)
+// Their numbers in the headers of OpenCL 1.2, which clinfo and LWJGL 2 still use.
+enum { OLD_CONTEXT_MEMORY_INITIALIZE = 0x200E, OLD_DEVICE_TERMINATE_CAPABILITY, OLD_CONTEXT_TERMINATE };
 
 // cl_ext_immutable_memory_objects
 #define CL_MEM_IMMUTABLE_EXT (1 << 6)

@@ -10,7 +10,7 @@ set(run_on_plain_executor import/cxx import/from_clang import/instructions impor
   builtins/sub_groups builtins/real_atomics builtins/integer_extensions builtins/old_names
   guest/isolation guest/maxima builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
   kernels/halves images/levels images/halves runtime/termination runtime/zeroed_memory runtime/local_thread
-  memory/addresses memory/unified)
+  memory/addresses memory/unified runtime/opencl_3_1)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
 add_test(NAME clear_scratch COMMAND ${CMAKE_COMMAND} -E rm -rf ${scratch})
@@ -98,6 +98,7 @@ weftcl_add_level_test(x86-64 builtins/sub_groups votes_*)
 weftcl_add_level_test(x86-64-v2 maths/accuracy scalars_*)
 weftcl_add_level_test(x86-64-v3 maths/accuracy vectors)
 
+weftcl_add_test(runtime/opencl_3_1.check COMMAND test_runtime_opencl_3_1 ENVIRONMENT WEFTCL_CHECK=1)
 weftcl_add_test(runtime/termination.check COMMAND test_runtime_termination ENVIRONMENT WEFTCL_CHECK=1)
 weftcl_add_test(runtime/zeroed_memory.check COMMAND test_runtime_zeroed_memory ENVIRONMENT WEFTCL_CHECK=1)
 

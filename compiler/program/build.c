@@ -50,6 +50,7 @@ HelperStatus build_source(const HelperRequest *request, bool with_names, HelperR
         .headers = request->headers,
         .header_count = request->header_count,
         .options = &options,
+        .device_version = request->claims_only_3_0 ? 300 : 310,
         .with_names = with_names,
         .is_stepped = request->code.is_debugged || (options.effects & EFFECT_NO_OPTIMISATION),
         .log = log,

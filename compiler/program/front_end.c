@@ -36,11 +36,13 @@ static const char *const fixed_arguments[] = {
     // Kernels cast pointers freely, and other drivers let them.
     "-relaxed-aliasing", "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins",
     "-include", BASE_HEADER_PATH, "-I", EMBEDDED_FOLDER, "-ferror-limit", "20", "-Wno-invalid-source-encoding",
-    "-Wno-null-character", "-D__OPENCL_VERSION__=300", "-D__IMAGE_SUPPORT__",
+    "-Wno-null-character", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
     "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_EXTENSION_FEATURES(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
     // Clang defines only the macros that it knows, and some only from OpenCL C 2.0 on.
     WEFT_LANGUAGE_EXTENSIONS(DEFINE) WEFT_EXTENSION_FEATURES(DEFINE)};
 static const char *const feature_macros[] = {WEFT_LANGUAGE_FEATURES(DEFINE)};
+
+static const char *const macros_of_3_1[] = {"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"};
 
 // Most drivers have an older Clang, in which these are warnings.
 static const char *const lenient_arguments[] = {
@@ -85,7 +87,9 @@ static Arguments make_arguments(const Translation *translation) {
     const BuildOptions *options = translation->options;
     Arguments arguments = {0};
     ADD_TABLE(&arguments, fixed_arguments);
+    add(&arguments, heap_format("-D__OPENCL_VERSION__=%u", translation->device_version));
     if (options->language_version >= 300) ADD_TABLE(&arguments, feature_macros);
+    if (options->language_version == 310) ADD_TABLE(&arguments, macros_of_3_1);
     if (options->language_version >= 200)
         add(&arguments, heap_format("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", LIMIT_PROGRAM_VARIABLE));
     if (options->language_version >= 200) ADD_TABLE(&arguments, handle_arguments);

@@ -12,6 +12,7 @@ typedef struct Translation {
     const EmbeddedHeader *headers;
     size_t header_count;
     const BuildOptions *options;
+    unsigned device_version; // as __OPENCL_VERSION__
     // Takes longer, but instructions know their place in the source, and every inline function has a body. Otherwise
     // one that is also `noinline` has none.
     bool is_thorough;

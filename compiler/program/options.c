@@ -50,6 +50,7 @@ static const struct Standard {
     {"-cl-std=CL1.2", 120, 0},
     {"-cl-std=CL2.0", 200, 0},
     {"-cl-std=CL3.0", 300, 0},
+    {"-cl-std=CL3.1", 310, 0},
     {"-cl-std=CLC++", 200, EFFECT_CXX},
     {"-cl-std=CLC++1.0", 200, EFFECT_CXX},
     {"-cl-std=CLC++2021", 300, EFFECT_CXX},
@@ -124,7 +125,8 @@ static bool take_flag(const char *word, OptionStage stage, BuildOptions *options
 static bool take_standard(const char *word, BuildOptions *options) {
     for (size_t i = 0; i < sizeof standards / sizeof *standards; i++) {
         if (strcasecmp(word, standards[i].option) != 0) continue;
-        pass_to_clang(options, standards[i].option);
+        // Clang lacks 3.1, which is 3.0 with features that are always on here. The front end corrects its macros.
+        pass_to_clang(options, standards[i].version == 310 ? "-cl-std=CL3.0" : standards[i].option);
         options->language_version = standards[i].version;
         options->effects = (options->effects & ~EFFECT_CXX) | standards[i].effects;
         return true;

@@ -16,7 +16,7 @@ public class LwjglTest {
 
     static void checkCapabilities(CLDevice device) {
         CLDeviceCapabilities capabilities = CLCapabilities.getDeviceCapabilities(device);
-        check(capabilities.majorVersion == 3 && capabilities.minorVersion == 0, "the version is 3.0");
+        check(capabilities.majorVersion == 3 && capabilities.minorVersion == 1, "the version is 3.1");
         check(capabilities.OpenCL11 && capabilities.OpenCL12, "OpenCL 1.1 and 1.2 are there");
         check(capabilities.CL_KHR_fp64 && capabilities.CL_KHR_int64_base_atomics && capabilities.CL_KHR_3d_image_writes,
               "the extensions are found");

@@ -57,10 +57,11 @@ TEST(language_versions) {
         {"-cl-std=CL1.2", 120},
         {"-cl-std=CL2.0", 200},
         {"-cl-std=CL3.0", 300},
+        {"-cl-std=CL3.1", 310},
     };
     for (size_t i = 0; i < COUNT(versions); i++) {
         char *options = format_text("%s -D WANTED=%d", versions[i].option, versions[i].version);
-        expect_clean("constant char same[__OPENCL_C_VERSION__ == WANTED && __OPENCL_VERSION__ == 300 ? 1 : -1] = {0};",
+        expect_clean("constant char same[__OPENCL_C_VERSION__ == WANTED && __OPENCL_VERSION__ == 310 ? 1 : -1] = {0};",
                      options);
         free(options);
     }

@@ -52,7 +52,6 @@ TEST(argument_errors) {
     EXPECT_CONTAINS(last_error_reason(), "16 bytes");
     EXPECT(clSetKernelArg(kernel, 1, sizeof value, NULL), CL_INVALID_ARG_VALUE);
     EXPECT(clSetKernelArgSVMPointer(kernel, 1, &value), CL_INVALID_ARG_VALUE);
-    EXPECT(clSetKernelArg(kernel, 2, 0, NULL), CL_INVALID_ARG_SIZE);
     EXPECT(clSetKernelArg(kernel, 2, sizeof value, &value), CL_INVALID_ARG_VALUE);
     EXPECT(clSetKernelArg(kernel, 3, sizeof buffer, NULL), CL_INVALID_MEM_OBJECT);
     EXPECT(clSetKernelArg(kernel, 3, sizeof line, &line), CL_INVALID_MEM_OBJECT);

@@ -24,6 +24,13 @@ TEST(a_context_must_ask_for_it) {
                    &device, NULL, NULL);
 }
 
+TEST(the_numbers_of_older_headers_work_too) {
+    assert_int_equal(DEVICE_INFO(cl_bitfield, 0x200F), CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR);
+    restart_opencl_with(0x2010, CL_TRUE);
+    terminate();
+    revive();
+}
+
 TEST(until_then_kernels_run_as_ever) {
     make_terminable();
     cl_kernel kernel = build_kernel(SOURCE(kernel void k(global int *out) {

@@ -66,7 +66,7 @@ def expected_answers(device):
     answers = {name.replace("_", ""): getattr(device, name) for name in same_name}
     return answers | {
         "vendorname": device.vendor, "vendorid": 0, "isamd": False, "isintel": False, "isnvidia": False,
-        "openclversion": device.version, "deviceversionmajor": 3, "deviceversionminor": 0,
+        "openclversion": device.version, "deviceversionmajor": 3, "deviceversionminor": 1,
         "maxworkitemdims": 3, "imagefrombuffersupport": True, "intelsubgroupssupport": True,
         "printfbuffersize": printf_buffer_size(device),
         "halffpconfig": device.half_fp_config if "cl_khr_fp16" in device.extensions else 0,
