@@ -72,3 +72,15 @@ EACH_SAMPLED_COLOUR_IMAGE(READ, read_imagef, float4, reals, as_float4)
 EACH_SAMPLED_COLOUR_IMAGE(READ, read_imagei, int4, integers, as_int4)
 EACH_SAMPLED_COLOUR_IMAGE(READ, read_imageui, uint4, integers, as_uint4)
 EACH_DEPTH_IMAGE(READ, read_imagef, float, reals, RED)
+
+// OpenCL C cannot call these. They are SPIR-V's OpImageRead with a level.
+#define FETCH(type, shape, n, name, result, kind, finish)                                                              \
+    OVERLOAD result name(read_only type image, int##n at, int level) {                                                 \
+        const global WeftImage *first = __weft_handle(image);                                                          \
+        return finish(__image_fetch_##kind(first + min((uint)level, first->last_level), SHAPE_##shape,                 \
+                                           __weft_image_format(first), WEFT_ADDRESS_NONE, XYZ_##shape(at)));           \
+    }
+
+EACH_SAMPLED_COLOUR_IMAGE(FETCH, read_imagef, float4, reals, as_float4)
+EACH_SAMPLED_COLOUR_IMAGE(FETCH, read_imagei, int4, integers, as_int4)
+EACH_SAMPLED_COLOUR_IMAGE(FETCH, read_imageui, uint4, integers, as_uint4)

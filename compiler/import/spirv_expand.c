@@ -194,6 +194,25 @@ static bool read_clock(SpirvWriter *w, Instruction old) {
     return finish(w, old, COMPUTE(w, SpvOpBitcast, old->type, time));
 }
 
+static SpvId shrink_side(SpirvWriter *w, Instruction type, SpvId side, SpvId level) {
+    if (width_of(w, type_of(w, level)) != width_of(w, type)) level = COMPUTE(w, SpvOpUConvert, type->result, level);
+    side = COMPUTE(w, SpvOpShiftRightLogical, type->result, side, level);
+    return compute_standard(w, OpenCLstd_UMax, type->result, side, make_one(w, type));
+}
+
+// The translator ignores the level. An array's number of layers comes last, and is the same at every level.
+static bool measure_level(SpirvWriter *w, Instruction old) {
+    SpvId image = input(old, 0), level = input(old, 1), size = COMPUTE(w, old->opcode, old->type, image, level);
+    Instruction type = definition(w, old->type), scalar = member_type(w, type, 0);
+    if (type->opcode != SpvOpTypeVector) return finish(w, old, shrink_side(w, type, size, level));
+    bool is_array = spirv_word(type_of(w, image), 5);
+    for (unsigned i = 0; i + is_array < spirv_vector_length(type); i++) {
+        SpvId side = shrink_side(w, scalar, COMPUTE(w, SpvOpCompositeExtract, scalar->result, size, i), level);
+        size = COMPUTE(w, SpvOpCompositeInsert, old->type, side, size, i);
+    }
+    return finish(w, old, size);
+}
+
 static bool choose_extreme(SpirvWriter *w, Instruction old) {
     uint32_t function = input(old, 1);
     if (function != OpenCLstd_FMax_common && function != OpenCLstd_FMin_common) return false;
@@ -227,6 +246,7 @@ bool expand_instruction(SpirvWriter *w, Instruction old) {
     case SpvOpSizeOf: return finish_with_ulong(w, old, pointee_size(w, first));
     case SpvOpCopyMemory:
     case SpvOpCopyMemorySized: return copy_memory(w, old);
+    case SpvOpImageQuerySizeLod: return measure_level(w, old);
     case SpvOpReadClockKHR: return read_clock(w, old);
     case SpvOpExtInst: return choose_extreme(w, old);
     default: return false;
