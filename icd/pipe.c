@@ -10,7 +10,7 @@ enum { PIPE_FLAGS = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS };
 
 static cl_int create_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint capacity,
                           const cl_pipe_properties *properties, cl_mem *pipe) {
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     TRY(check_memory_flags(context, flags, PIPE_FLAGS));
     REQUIRE(!properties, context, CL_INVALID_VALUE, "a pipe has no properties, so the list must be NULL");
     REQUIRE(packet_size && packet_size <= LIMIT_PIPE_PACKET, context, CL_INVALID_PIPE_SIZE,

@@ -14,6 +14,8 @@ static cl_int check_flags(cl_context context, cl_command_queue_properties flags)
     if (!(flags & on_device)) return CL_SUCCESS;
     REQUIRE((flags & device_queue) == device_queue, context, CL_INVALID_VALUE,
             "a device queue needs CL_QUEUE_ON_DEVICE and CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+    REQUIRE(!(flags & QUEUE_LOCAL_THREAD), context, CL_INVALID_QUEUE_PROPERTIES,
+            "a device queue has no calling thread");
     return CL_SUCCESS;
 }
 
@@ -78,7 +80,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
 
 cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue command_queue) {
     ENTER();
-    REQUIRE_HANDLE(context, OBJECT_CONTEXT);
+    TRY(context_check_usable(context));
     REQUIRE(context_has_device(context, device), context, CL_INVALID_DEVICE, "the device is not one of the context's");
     REQUIRE_HANDLE(command_queue, OBJECT_QUEUE);
     REQUIRE(queue_is_on_device(command_queue) && command_queue->object.context == context &&

@@ -83,3 +83,10 @@ TEST(a_failed_event_fails_the_call) {
     OK(clReleaseMemObject(buffer));
     OK(clReleaseCommandQueue(local));
 }
+
+TEST(a_device_queue_cannot_have_it) {
+    assert_false(DEVICE_INFO(cl_command_queue_properties, CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES) & LOCAL);
+    cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES,
+                                        LOCAL | CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    EXPECT_REFUSED(CL_INVALID_QUEUE_PROPERTIES, clCreateCommandQueueWithProperties, context, device, properties);
+}

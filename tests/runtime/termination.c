@@ -50,7 +50,11 @@ TEST(until_then_kernels_run_as_ever) {
 static void expect_stopped(const char *body, size_t items) {
     make_terminable();
     char *source = format_text("kernel void k(volatile global int *words, int zero) { atomic_or(words, 1); %s }", body);
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = build_kernel(source, "-cl-std=CL2.0");
+    cl_queue_properties for_children[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        0};
+    cl_command_queue on_device = NEW(clCreateCommandQueueWithProperties, context, device, for_children);
     atomic_int words[2] = {0}, heard = 0;
     OK(clSetKernelArgSVMPointer(kernel, 0, words));
     ARG(kernel, 1, 0);
@@ -58,6 +62,7 @@ static void expect_stopped(const char *body, size_t items) {
     OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &(size_t){64}, 0, NULL, &running));
     OK(clSetEventCallback(running, CL_COMPLETE, count_terminated, &heard));
     await_count(&words[0], 1);
+    pause_briefly();
 
     terminate();
     int last = words[1];
@@ -67,6 +72,7 @@ static void expect_stopped(const char *body, size_t items) {
     assert_int_equal(words[1], last);
     OK(clReleaseEvent(running));
     OK(clReleaseKernel(kernel));
+    OK(clReleaseCommandQueue(on_device));
     free(source);
     revive();
 }
@@ -105,6 +111,13 @@ TEST(an_endless_line_of_children_stops) {
     OK(clReleaseKernel(kernel));
     OK(clReleaseCommandQueue(on_device));
     revive();
+}
+
+TEST(a_child_kernel_stops) {
+    expect_stopped(
+        "if (!get_global_id(0)) enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(9),"
+        "^{ for (;;) atomic_inc(words + 1); });",
+        64);
 }
 
 static void *finish_queue(void *status) {
@@ -172,6 +185,9 @@ TEST(afterwards_objects_can_only_be_asked_and_released) {
     EXPECT_REFUSED(refusal, clCreateImage2D, context, 0, &(cl_image_format){CL_R, CL_FLOAT}, 1, 1, 0, NULL);
     EXPECT_REFUSED(refusal, clCreateSamplerWithProperties, context, NULL);
     EXPECT_REFUSED(refusal, clCreateCommandQueue, context, device, 0);
+    EXPECT_REFUSED(refusal, clCreatePipe, context, 0, 4, 4, NULL);
+    EXPECT_REFUSED(refusal, EXTENSION(clHostMemAllocINTEL), context, NULL, 4, 0);
+    EXPECT_REFUSED(refusal, EXTENSION(clCreateCommandBufferKHR), 1, &queue, NULL);
     EXPECT_REFUSED(refusal, clCreateUserEvent, context);
     EXPECT_REFUSED(refusal, clCreateProgramWithSource, context, 1, &source, NULL);
     EXPECT_REFUSED(refusal, clCreateKernel, program, "k");
