@@ -40,6 +40,8 @@ static bool write_caller(FILE *source, char *declaration, unsigned number) {
     char *open = strchr(declaration, '(');
     if (!open || strstr(declaration, "typedef") || strstr(declaration, "...")) return false;
     if (names_level_of_read_write_image(declaration)) return false;
+    // The header's slip for write_only.
+    if (strstr(declaration, "block_write") && strstr(declaration, "read_only")) return false;
     *open = '\0';
     const char *name = open;
     while (name[-1] != ' ' && name[-1] != '\n') name--;
