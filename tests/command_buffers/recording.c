@@ -111,7 +111,8 @@ TEST(a_recorded_kernel_prints_and_enqueues_children_at_each_replay) {
     record_kernel(commands, doubler, ITEMS, 0);
     finalize(commands);
     begin_capture(STDOUT_FILENO);
-    cl_int status = try_replay(commands, NULL) || try_replay(commands, NULL) || clFinish(queue);
+    cl_int status = CL_SUCCESS;
+    for (int round = 0; round < 2 && !status; round++) status = try_replay(commands, NULL) || clFinish(queue);
     char *printed = end_capture();
     OK(status);
     assert_string_equal(printed, "<0><2>");

@@ -256,3 +256,28 @@ PROCESS_TEST(copies_and_fills_are_traced, "WEFTCL_TRACE=trace.json") {
     free(trace);
     free_unified(a);
 }
+
+PROCESS_TEST(pointers_get_the_code_that_was_made_for_buffers, "WEFTCL_TRACE=trace.json") {
+    assert_int_equal(chdir(scratch_folder()), 0);
+    start_opencl();
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global int *a, global int *b) { *a = *b = 1; }), "");
+    cl_mem buffers[] = {make_buffer(8, NULL), make_buffer(8, NULL)};
+    cl_int *pointers[] = {allocate_shared(8), allocate_shared(8)};
+    ARG(kernel, 0, buffers[0]), ARG(kernel, 1, buffers[1]);
+    launch(kernel, 1, 0);
+    enum { TAIL = 16 }; // the next span overwrites the file's closing bracket
+    size_t before;
+    free(read_file("trace.json", &before));
+    set_pointer(kernel, 0, pointers[0]), set_pointer(kernel, 1, pointers[1] + 1);
+    launch(kernel, 1, 0);
+    char *trace = read_file("trace.json", NULL);
+    EXPECT_CONTAINS(trace + before - TAIL, "\"cat\":\"kernel\"");
+    assert_null(strstr(trace + before - TAIL, "\"cat\":\"build\""));
+    assert_null(strstr(trace + before - TAIL, "\"cat\":\"cache hit\""));
+    free(trace);
+    OK(clReleaseKernel(kernel));
+    for (int i = 0; i < 2; i++) {
+        OK(clReleaseMemObject(buffers[i]));
+        free_unified(pointers[i]);
+    }
+}
