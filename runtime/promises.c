@@ -4,6 +4,7 @@
 #include "runtime/memory.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     SMALL = 1 << 30,
@@ -71,9 +72,11 @@ static void describe_handles(WeftVariant *variant, cl_kernel kernel) {
     }
 }
 
-WeftVariant variant_of_grid(const Variants *variants, const WeftLaunch *grid) {
+// Kernels often work a child's local size out from their data, and each odd one would cost a compilation.
+WeftVariant variant_of_child(const Variants *variants, const WeftLaunch *grid) {
     WeftVariant variant = {0};
-    if (!variants->is_plain) describe_grid(&variant, grid, variants->description->observes_groups);
+    uint64_t items = grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
+    if (!variants->is_plain) describe_grid(&variant, grid, variants->description->observes_groups && powerof2(items));
     return variant;
 }
 

@@ -158,8 +158,10 @@ static void describe_calls(const Reach *reach, KernelDescription *description) {
     for (size_t i = 0; i < reach->count; i++) {
         if (!LLVMIsDeclaration(reach->symbols[i]->value)) continue;
         const char *name = source_name(reach->symbols[i]->value);
-        description->observes_groups |= matches_any(name, group_builtins, COUNT_OF(group_builtins));
-        description->uses_device_queues |= matches_any(name, enqueue_builtins, COUNT_OF(enqueue_builtins));
+        if (matches_any(name, enqueue_builtins, COUNT_OF(enqueue_builtins)))
+            description->uses_device_queues = true;
+        else if (matches_any(name, group_builtins, COUNT_OF(group_builtins)))
+            description->observes_groups = true;
     }
 }
 

@@ -111,8 +111,7 @@ cl_int run_child(Member *child) {
     launch.grid.variables = founder->launch->grid.variables;
     launch.grid.default_queue = founder->launch->grid.default_queue;
 
-    // A block can capture any pointer, so nothing is promised about buffers.
-    WeftVariant variant = variant_of_grid(variants, &launch.grid);
+    WeftVariant variant = variant_of_child(variants, &launch.grid);
     TRY(variants_find(variants, &variant, founder->context, &launch.native));
 
     CheckedArgument arguments[MOST_ARGUMENTS];
