@@ -24,12 +24,15 @@ bool thread_start(void *(*function)(void *), void *data) {
 
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes)) return false;
+    // The thread inherits this mask. One in the attributes would be lost in a host built with AddressSanitizer.
+    sigset_t previous;
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     pthread_t thread;
     bool started = !pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED) &&
                    !pthread_attr_setstacksize(&attributes, LIMIT_STACK_SIZE) &&
                    !pthread_attr_setguardsize(&attributes, LIMIT_STACK_GUARD) &&
-                   !pthread_attr_setsigmask_np(&attributes, &blocked) &&
                    !pthread_create(&thread, &attributes, function, data);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
     return started;
 }

@@ -40,6 +40,7 @@ PROCESS_TEST(the_compiler_may_be_killed_at_any_moment) {
 static void start_with_compiler(const char *script) {
     char *folder = install_copy("driver", script);
     setenv("OCL_ICD_VENDORS", folder, true);
+    setenv("WEFTCL_CACHE", "off", true);
     free(folder);
     start_opencl();
 }

@@ -296,6 +296,9 @@ typedef uintptr_t Word;
 typedef Word AnyFunction(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word,
                          Word);
 
+#ifdef __clang__
+__attribute__((no_sanitize("function")))
+#endif
 static void expect_refusal(const Call *call, size_t position, void *bad) {
     Word w[MOST_ARGUMENTS], wanted = call->arguments[position];
     void *handles[MOST_ARGUMENTS];

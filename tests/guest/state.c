@@ -44,6 +44,7 @@ PROCESS_TEST(dispositions_and_the_mask_stay) {
         CHECK(after.sa_handler == before[number].sa_handler, "the disposition of signal %d changed", number);
         CHECK(sigismember(&mask, number) == sigismember(&mask_after, number), "the mask of signal %d changed", number);
     }
+    signal(SIGCHLD, SIG_DFL); // LeakSanitizer has a child at exit
 }
 
 PROCESS_TEST(a_signal_that_the_host_blocks_stays_pending) {
