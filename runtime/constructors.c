@@ -13,7 +13,7 @@ bool module_has_constructors(const Module *module) {
 
 static cl_int run_constructor(Variants *variants, cl_context context, Pool *pool) {
     Launch launch = {.grid = {.global_size = {1, 1, 1}, .group_size = {1, 1, 1}, .dimensions = 1}};
-    WeftVariant variant = variant_of_grid(variants, &launch.grid);
+    WeftVariant variant = variant_of_child(variants, &launch.grid);
     TRY(variants_find(variants, &variant, context, &launch.native));
     launch.grid.variables = variants->module->variables.symbol;
     CheckedLaunch checked;
