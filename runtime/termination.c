@@ -11,9 +11,18 @@
 // A command that fails tells the context's callback, which may terminate the context from within that command.
 static _Thread_local cl_context working_for;
 
+// The work that was going on at a fork is the parent's, and would never end here.
+static void forget_inherited_work(cl_context context) {
+    object_lock(context);
+    if (context->termination.generation != fork_generation) context->termination.working = 0;
+    context->termination.generation = fork_generation;
+    object_unlock(context);
+}
+
 cl_int run_terminable(Command *command) {
     cl_context context = command->object.context, outer = working_for;
     Termination *termination = &context->termination;
+    forget_inherited_work(context);
     // The application's own function can be neither stopped nor waited for.
     bool is_counted = !command->class->calls_application;
     termination->working += is_counted;
@@ -74,6 +83,7 @@ cl_int terminate_context(cl_context context) {
     Termination *termination = &context->termination;
     REQUIRE(atomic_compare_exchange_strong(&termination->phase, &(int){CONTEXT_ALIVE}, CONTEXT_STOPPING), context,
             CL_CONTEXT_TERMINATED_KHR, "the context was already terminated");
+    forget_inherited_work(context);
     int own = working_for == context;
     for (int working; (working = termination->working) > own;) sleep_while_equal(&termination->working, working, 0);
     termination->phase = CONTEXT_TERMINATED;

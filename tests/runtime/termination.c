@@ -120,6 +120,21 @@ TEST(a_child_kernel_stops) {
         64);
 }
 
+static bool can_terminate(void) { return EXTENSION(clTerminateContextKHR)(context) == CL_SUCCESS; }
+
+TEST(a_forked_child_does_not_wait_for_its_parents_kernel) {
+    make_terminable();
+    cl_kernel kernel = build_kernel("kernel void k(global int *word) { for (;;) atomic_or(word, 1); }", "");
+    atomic_int word = 0;
+    OK(clSetKernelArgSVMPointer(kernel, 0, &word));
+    OK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    await_count(&word, 1);
+    expect_in_child(can_terminate);
+    terminate();
+    OK(clReleaseKernel(kernel));
+    revive();
+}
+
 static void *finish_queue(void *status) {
     *(cl_int *)status = clFinish(queue);
     return NULL;
