@@ -352,6 +352,18 @@ TEST(handles_inside_other_arguments_are_checked_too) {
     EXPECT_REFUSED(CL_INVALID_IMAGE_DESCRIPTOR, clCreateImage, context, 0, &format, &view, NULL);
 }
 
+TEST(pipes_and_device_queues_as_arguments_are_checked_too) {
+    cl_kernel kernel = build_kernel("kernel void k(read_only pipe int p, queue_t q) {}", "-cl-std=CL2.0");
+    cl_mem buffer = make_buffer(1, NULL);
+    void *const bad[] = {NULL, (void *)1, bytes, buffer, queue};
+    for (size_t i = 0; i < COUNT(bad); i++) {
+        EXPECT(clSetKernelArg(kernel, 0, sizeof(cl_mem), &bad[i]), CL_INVALID_MEM_OBJECT);
+        EXPECT(clSetKernelArg(kernel, 1, sizeof(cl_command_queue), &bad[i]), CL_INVALID_DEVICE_QUEUE);
+    }
+    OK(clReleaseMemObject(buffer));
+    OK(clReleaseKernel(kernel));
+}
+
 TEST(freeing_with_a_bad_context_frees_nothing) {
     char *shared = clSVMAlloc(context, 0, 4 << 20, 0);
     EXTENSION(clSVMFree)((cl_context)1, shared);

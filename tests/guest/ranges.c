@@ -60,6 +60,10 @@ TEST(in_allocations) {
     }
     EXPECT_REFUSED(CL_MEM_OBJECT_ALLOCATION_FAILURE, clCreatePipe, context, 0, 1 << 16, 1U << 31, NULL);
     EXPECT_REFUSED(CL_INVALID_PIPE_SIZE, clCreatePipe, context, 0, UINT32_MAX, UINT32_MAX, NULL);
+    const cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES,
+                                             CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_SIZE,
+                                             (1UL << 32) + SIZE, 0};
+    EXPECT_REFUSED(CL_INVALID_VALUE, clCreateCommandQueueWithProperties, context, device, on_device);
     EXPECT(clEnqueueNativeKernel(queue, free, &(char){0}, SIZE_MAX, 0, NULL, NULL, 0, NULL, NULL),
            CL_OUT_OF_HOST_MEMORY);
 }

@@ -62,6 +62,7 @@ PROCESS_TEST(a_signal_that_the_host_blocks_stays_pending) {
 PROCESS_TEST(children_may_be_ignored) {
     signal(SIGCHLD, SIG_IGN);
     use_much_of_the_driver();
+    signal(SIGCHLD, SIG_DFL); // likewise
 }
 
 static atomic_int ticks;
