@@ -67,6 +67,20 @@ class RunnerTest(unittest.TestCase):
     def recorded(self, suite="basic"):
         return json.loads((self.folder / "cts.json").read_text())["suites"][suite]["outcomes"]
 
+    def test_the_spir_suite_has_its_own_harness(self):
+        self.suite = self.folder / "test_conformance/spir"
+        self.suite.mkdir()
+        (self.suite / "test_spir").write_text(MOCK_PROGRAM)
+        (self.suite / "test_spir").chmod(0o755)
+        self.define(whole="echo 'PASSED 3 of 3 tests.'", partly="echo 'PASSED 2 of 3 tests.'",
+                    whole_double="echo 'a... Skipped.'; echo 'PASSED 1 of 1 tests.'", absent="exit 1")
+        for name in "whole", "partly":
+            (self.suite / f"{name}.zip").touch()
+        (self.folder / "test_conformance/basic/test_basic").unlink()
+        self.run_runner("--record", status=1)
+        self.assertEqual(self.recorded("spir"),
+                         {"whole": "pass", "whole_double": "skip", "partly": "fail", "absent": "not run"})
+
     def test_outcomes_and_table(self):
         self.define(**{name: commands for name, (commands, _) in CASES.items()})
         self.run_runner("--record", "-j2", status=1)
