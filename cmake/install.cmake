@@ -2,6 +2,9 @@
 include(CMakePackageConfigHelpers)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME files)
 
+# Made now, it stays the user's after `sudo cmake --install`, so that a later install can write it.
+file(TOUCH ${PROJECT_BINARY_DIR}/install_manifest.txt)
+
 # These work wherever the prefix is moved.
 install(TARGETS weftcl LIBRARY DESTINATION ${WEFTCL_LIBRARY_DIR})
 install(TARGETS weftcl-command RUNTIME DESTINATION bin)
@@ -10,7 +13,7 @@ install(FILES ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR}/builtins.lib DESTINATI
 install(FILES tools/weftcl-gdb.py DESTINATION ${WEFTCL_DATA_DIR})
 install(FILES ${PROJECT_BINARY_DIR}/tools/weftcl/weftcl.1.gz DESTINATION share/man/man1)
 install(FILES LICENSE DESTINATION share/doc/weftcl RENAME copyright)
-install(FILES NOTICES.md README.md DESTINATION share/doc/weftcl)
+install(FILES LICENSE NOTICES.md README.md DESTINATION share/doc/weftcl)
 install(DIRECTORY docs DESTINATION share/doc/weftcl)
 
 # The build tree has the package too, so that it can be found before it is installed.

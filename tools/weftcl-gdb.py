@@ -266,10 +266,10 @@ Stepping over a barrier runs the rest of the group. For that long, this is a con
 
 def hook_stepping(focus: Focus) -> None:
     """Leaves alone the hooks that the user has defined."""
+    # No command may fail here. When this loads with the driver, gdb would put the program into the background.
+    defined = gdb.execute("show user", to_string=True) or ""
     for command in STEPPING_COMMANDS:
-        try:
-            gdb.execute(f"show user hook-{command}", to_string=True)
-        except gdb.error:
+        if f'"hook-{command}"' not in defined:
             gdb.execute(f"define hook-{command}\npython weftcl_focus.begin()\nend")
     gdb.events.stop.connect(focus.end)
     gdb.events.exited.connect(focus.end)

@@ -7,9 +7,14 @@ scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
+# The build's own manifest is the record of the user's install, and may belong to root.
+mkdir script
+sed -E 's|^file\(WRITE ".*/(\$\{CMAKE_INSTALL_MANIFEST\})"|file(WRITE "\1"|' "$build/cmake_install.cmake" \
+    >script/cmake_install.cmake
+
 # A package's staging folder must not show in the .icd file, and a system prefix registers the driver in /etc.
 for prefix in /usr /usr/local /opt/weftcl; do
-    DESTDIR=$scratch/stage cmake --install "$build" --prefix "$prefix"
+    DESTDIR=$scratch/stage cmake --install script --prefix "$prefix"
     vendors=/etc/OpenCL/vendors
     [[ $prefix == /usr* ]] || vendors=$prefix$vendors
     [[ $(<"stage$vendors/weftcl.icd") == "$prefix/lib/libweftcl.so" ]]
@@ -18,7 +23,7 @@ for prefix in /usr /usr/local /opt/weftcl; do
 done
 
 prefix='a relative prefix'
-cmake --install "$build" --prefix "$prefix"
+cmake --install script --prefix "$prefix"
 [[ $(<"$prefix/etc/OpenCL/vendors/weftcl.icd") == "$scratch/$prefix/lib/libweftcl.so" ]]
 
 run_example() {
@@ -38,7 +43,14 @@ done
 
 # gdb loads the script with the driver, once it is told to trust the prefix.
 scripts=$scratch/$prefix/share/gdb/auto-load
-OCL_ICD_VENDORS="$scratch/$prefix/etc/OpenCL/vendors" gdb -nx -batch -iex "add-auto-load-scripts-directory $scripts" \
-    -iex "add-auto-load-safe-path $scripts" -ex 'set breakpoint pending on' -ex 'break clCreateContext' -ex run \
-    -ex 'help weftcl' --args "$example" edges.png | tee output
-grep -q '^weftcl items' output
+printf 'define hook-step\necho my own hook\\n\nend\n' >hooks
+WEFTCL_DEBUG=1 OCL_ICD_VENDORS="$scratch/$prefix/etc/OpenCL/vendors" gdb -nx -batch -x hooks \
+    -iex "add-auto-load-scripts-directory $scripts" -iex "add-auto-load-safe-path $scripts" \
+    -ex 'set breakpoint pending on' -ex 'break sobel' -ex run -ex 'weftcl where' -ex step \
+    --args "$example" edges.png | tee output
+grep -q '^kernel sobel, group' output
+grep -q '^my own hook' output
+
+# The manifest names every file.
+xargs -d '\n' rm <install_manifest.txt
+[[ -z $(find "$prefix" ! -type d) ]]

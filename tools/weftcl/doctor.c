@@ -102,7 +102,7 @@ static void show_kernel_run(const Probe *probe, const char *way) {
     if (!probe->ran_kernel)
         problem("a kernel does not run %s: %s", way, probe->failure);
     else if (!probe->has_spirv)
-        note("SPIR-V is not offered, since Debian's llvm-spirv-15 is not installed");
+        note("SPIR-V is not offered, since its translator is not found. Debian's package is llvm-spirv-15");
 }
 
 static void explain_no_driver(const Probe *probe) {

@@ -38,9 +38,9 @@ static void examine_library(const char *library, const char *named_by) {
     else if (!dlopen(library, RTLD_NOW))
         problem("%s names %s, which cannot be loaded (%s). This copy is %s", named_by, library, dlerror(), right);
     else
-        problem("%s names %s, which loads, but the loader does not list it. It may be no driver, or this %s may serve "
-                "one vendor alone. OCL_ICD_DEBUG=7 makes ocl-icd explain itself",
-                named_by, library, LOADER_NAME);
+        problem("%s names %s, which loads, but the loader does not list it. It may be no driver. Or the loader is not "
+                "ocl-icd: others take only a folder in OCL_ICD_VENDORS, and some serve one vendor alone",
+                named_by, library);
 }
 
 // False if the file is not meant for WeftCL.
