@@ -42,7 +42,9 @@ class Packages(CommandTest):
         copy = next(self.folder.glob("weftcl-*/bin")).parent.rename(self.folder / "it's moved (é)")
         weftcl = copy / "bin/weftcl"
         self.assertEqual(sorted(path.name for path in copy.iterdir()), ["bin", "lib", "share"])
-        self.assertNotRegex(self.call("readelf", "-SW", copy / "lib/weftcl/weftcl-compiler"), r"\.symtab|\.eh_frame")
+        compiler = copy / "lib/weftcl/weftcl-compiler"
+        self.assertNotRegex(self.call("readelf", "-SW", compiler), r"\.symtab|\.eh_frame")
+        self.assertEqual(compiler.read_bytes().count(b"polly-process-unprofitable"), 0)
         self.assertRegex(self.call(weftcl, "run", LAUNCH, "0"), RIGHT_RESULT)
         self.assertIn("kernel twice, group (0)", self.call(weftcl, "gdb", "-batch", "-ex", "break twice", "-ex", "run",
                                                            "-ex", "weftcl where", LAUNCH, "0"))
