@@ -10,7 +10,7 @@ else()
 endif()
 set(CPACK_INSTALL_CMAKE_PROJECTS "${CPACK_WEFTCL_BUILD};WeftCL;files;/;${CPACK_WEFTCL_BUILD};WeftCL;${extra};/")
 
-if(NOT QUICK AND CPACK_GENERATOR MATCHES "^(DEB|TZST)$")
+# package_finish.cmake turns zstd into xz.
+if(CPACK_GENERATOR STREQUAL TZST AND NOT QUICK)
   set(CPACK_ARCHIVE_FILE_EXTENSION .tar.xz)
-  set(CPACK_POST_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/package_compress.cmake)
 endif()

@@ -16,7 +16,8 @@ ROW = re.compile(r'X\((\w+), (\d+), (\d+), (\d+),[\s\\]*"([^"]*)"\)')
 def tables(header: str) -> str:
     lines: list[str] = []
     for comment, body in LIST.findall(header):
-        rows = [f"| `{name}` | {major}.{minor}.{patch} | {use} |" for name, major, minor, patch, use in ROW.findall(body)]
+        rows = [f"| `{name}` | {major}.{minor}.{patch} | {use} |"
+                for name, major, minor, patch, use in ROW.findall(body)]
         if rows:
             lines += ["", *(line[3:] for line in comment.splitlines())]
             lines += ["", "| Name | Version | What it gives |", "|---|---|---|", *rows]

@@ -29,7 +29,8 @@ class Packages(CommandTest):
         root = self.folder / "root"
         control = (root / "DEBIAN/control").read_text()
         self.assertIn("\nDepends: ocl-icd-libopencl1 | libopencl1, libc6 (>= 2.35)\n", control)
-        self.assertFalse((root / "DEBIAN/conffiles").exists())
+        # With conffiles or a postrm, removing the package would leave something.
+        self.assertEqual({path.name for path in (root / "DEBIAN").iterdir()}, {"control", "md5sums", "triggers"})
         self.assertEqual((root / "etc/OpenCL/vendors/weftcl.icd").read_text(), "/usr/lib/libweftcl.so\n")
         self.assertTrue((root / "usr/share/man/man1/weftcl.1.gz").exists())
         self.assertTrue((root / "usr/share/gdb/auto-load/usr/lib/libweftcl.so-gdb.py").exists())
