@@ -17,8 +17,7 @@ DECLARED_SKIP = re.compile(r"^SKIPPED \d+ of|^\w+ test (not supported|currently 
 GIVING_UP = re.compile(r"\bskip(ping|ped)?\b|\bunsupported\b|(not|n't) (yet )?(support|run\b|executed|available|test)"
                        r"|\bonly supports\b", re.IGNORECASE)
 # These concern only a part of a test that ran. The first is the driver's reason for an error that the test provoked.
-ASIDE = re.compile(r"^(cl\w+: CL_\w+: .*|Data type not supported : half|Skipping test as local_size is small.*)\n",
-                   re.MULTILINE)
+ASIDE = re.compile(r"^(cl\w+: CL_\w+: .*|Skipping test as local_size is small.*)\n", re.MULTILINE)
 
 
 def judge_own_harness(output: str) -> Outcome:
