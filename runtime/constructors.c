@@ -12,6 +12,8 @@ bool module_has_constructors(const Module *module) {
 }
 
 static cl_int run_constructor(Variants *variants, cl_context context, Pool *pool) {
+    REQUIRE(!variants->description->uses_device_queues, context, CL_INVALID_OPERATION,
+            "a constructor of a program-scope variable uses device queues or events, which only a kernel may do");
     Launch launch = {.grid = {.global_size = {1, 1, 1}, .group_size = {1, 1, 1}, .dimensions = 1}};
     WeftVariant variant = variant_of_child(variants, &launch.grid);
     TRY(variants_find(variants, &variant, context, &launch.native));

@@ -27,7 +27,8 @@ class FFmpegTest(unittest.TestCase):
 
         def graph(before, operation, after):
             sources = "".join(f"{source},format={inner}{before}[in{i}];" for i, source in enumerate(inputs))
-            return sources + "".join(f"[in{i}]" for i in range(len(inputs))) + f"{operation}{after},format={inner}{plane}"
+            names = "".join(f"[in{i}]" for i in range(len(inputs)))
+            return f"{sources}{names}{operation}{after},format={inner}{plane}"
 
         got = run_graph(graph(",hwupload", opencl, ",hwdownload"), shown, **size)
         wanted = run_graph(graph("", cpu, ""), shown, **size)

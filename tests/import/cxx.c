@@ -62,6 +62,16 @@ PROCESS_TEST(constructors_run_when_debugging, "WEFTCL_DEBUG=1") {
     stop_opencl();
 }
 
+TEST(a_constructor_cannot_use_device_events) {
+    cl_kernel kernel =
+        build_kernel("struct S { S() { release_event(create_user_event()); } } s; kernel void k() {}", CXX);
+    cl_command_queue own = NEW(clCreateCommandQueue, context, device, 0);
+    OK(clEnqueueTask(own, kernel, 0, NULL, NULL));
+    EXPECT(clFinish(own), CL_INVALID_OPERATION);
+    OK(clReleaseCommandQueue(own));
+    OK(clReleaseKernel(kernel));
+}
+
 TEST(errors_have_their_place) {
     cl_program program = load_program("namespace n { int f(); }\nkernel void k(global int *o) { *o = n::f(); }");
     EXPECT(try_build(program, CXX), CL_BUILD_PROGRAM_FAILURE);
