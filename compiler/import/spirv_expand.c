@@ -40,6 +40,22 @@ static bool construct(SpirvWriter *w, Instruction old) {
     return finish(w, old, whole);
 }
 
+// The two vectors may differ in length. An index past both stands for an undefined component.
+static bool shuffle_unlike(SpirvWriter *w, Instruction old) {
+    Instruction first = type_of(w, input(old, 0)), second = type_of(w, input(old, 1));
+    if (first == second) return false;
+    unsigned split = spirv_vector_length(first);
+    SpvId whole = make_undefined(w, old->type);
+    for (unsigned i = 0; i < spirv_vector_length(definition(w, old->type)); i++) {
+        uint32_t index = input(old, 2 + i);
+        if (index >= split + spirv_vector_length(second)) continue;
+        SpvId component = COMPUTE(w, SpvOpCompositeExtract, spirv_word(first, 2), input(old, index >= split),
+                                  index < split ? index : index - split);
+        whole = COMPUTE(w, SpvOpCompositeInsert, old->type, component, whole, i);
+    }
+    return finish(w, old, whole);
+}
+
 // A member's type is defined before its owner's, which bounds the depth in a malformed module too.
 static SpvId copy_members(SpirvWriter *w, SpvId value, Instruction from, Instruction to) {
     if (from == to) return value;
@@ -226,6 +242,7 @@ bool expand_instruction(SpirvWriter *w, Instruction old) {
     case SpvOpCompositeConstruct: return construct(w, old);
     case SpvOpCompositeExtract: return take_steps(w, old, 4);
     case SpvOpCompositeInsert: return take_steps(w, old, 5);
+    case SpvOpVectorShuffle: return shuffle_unlike(w, old);
     case SpvOpCopyLogical: return finish(w, old, copy_members(w, first, type_of(w, first), definition(w, old->type)));
     case SpvOpIAddCarry: return compute_in_full(w, old, SpvOpIAdd);
     case SpvOpISubBorrow: return compute_in_full(w, old, SpvOpISub);

@@ -12,6 +12,15 @@ TEST(composites_are_built_of_variables_and_shorter_vectors) {
                           "%ab = OpIMul %uint %a %b; %r = OpIAdd %uint %ab %c; OpStore %mine %r");
 }
 
+TEST(vectors_of_different_lengths_are_shuffled) {
+    EXPECT_KERNEL(i * 4 + 1, .body = "%two = OpCompositeConstruct %uint2 %c2 %i;"
+                                     "%four = OpCompositeConstruct %uint4 %c1 %c2 %c3 %c4;"
+                                     "%v = OpVectorShuffle %uint4 %two %four 5 0xffffffff 1 2;"
+                                     "%e = OpExpectKHR %uint4 %v %four; %a = OpCompositeExtract %uint %e 0;"
+                                     "%b = OpCompositeExtract %uint %e 2; %c = OpCompositeExtract %uint %e 3;"
+                                     "%ab = OpIMul %uint %a %b; %r = OpIAdd %uint %ab %c; OpStore %mine %r");
+}
+
 TEST(a_logical_copy_crosses_layouts) {
     EXPECT_KERNEL(i, .decorations = "OpDecorate %packed CPacked",
                   .declarations = "%loose = OpTypeStruct %uchar %uint; %packed = OpTypeStruct %uchar %uint;"
