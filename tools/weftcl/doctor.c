@@ -102,7 +102,8 @@ static void show_kernel_run(const Probe *probe, const char *way) {
     if (!probe->ran_kernel)
         problem("a kernel does not run %s: %s", way, probe->failure);
     else if (!probe->has_spirv)
-        note("SPIR-V is not offered, since its translator is not found. Debian's package is llvm-spirv-15");
+        note("SPIR-V is not offered, nor OpenCL 3.1, since the translator is not found. Debian's package is "
+             "llvm-spirv-15");
 }
 
 static void explain_no_driver(const Probe *probe) {

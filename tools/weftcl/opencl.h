@@ -9,9 +9,20 @@
 #define LOADER_FUNCTIONS(X)                                                                                            \
     X(GetPlatformIDs)                                                                                                  \
     X(GetPlatformInfo)                                                                                                 \
-    X(GetDeviceIDs) X(GetDeviceInfo) X(CreateContext) X(CreateCommandQueueWithProperties) X(CreateBuffer)              \
-        X(CreateProgramWithSource) X(BuildProgram) X(GetProgramInfo) X(GetProgramBuildInfo) X(CreateKernel)            \
-            X(GetKernelWorkGroupInfo) X(SetKernelArg) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer)
+    X(GetDeviceIDs)                                                                                                    \
+    X(GetDeviceInfo)                                                                                                   \
+    X(CreateContext)                                                                                                   \
+    X(CreateCommandQueueWithProperties)                                                                                \
+    X(CreateBuffer)                                                                                                    \
+    X(CreateProgramWithSource)                                                                                         \
+    X(BuildProgram)                                                                                                    \
+    X(GetProgramInfo)                                                                                                  \
+    X(GetProgramBuildInfo)                                                                                             \
+    X(CreateKernel)                                                                                                    \
+    X(GetKernelWorkGroupInfo)                                                                                          \
+    X(SetKernelArg)                                                                                                    \
+    X(EnqueueNDRangeKernel)                                                                                            \
+    X(EnqueueReadBuffer)
 
 // cl.GetPlatformIDs and so on.
 extern struct Loader {
