@@ -5,7 +5,9 @@
 
 // Each command runs within the call that enqueues it, on that thread alone.
 #define QUEUE_LOCAL_THREAD CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL
-#define QUEUE_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | QUEUE_LOCAL_THREAD)
+// Programs pass these back as they are, and must not get a queue that blocks.
+#define QUEUE_REPORTED_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
+#define QUEUE_PROPERTIES (QUEUE_REPORTED_PROPERTIES | QUEUE_LOCAL_THREAD)
 
 struct _cl_command_queue {
     Object object;

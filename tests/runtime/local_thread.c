@@ -9,7 +9,7 @@ static void note_thread(void *thread) { *(pthread_t *)thread = pthread_self(); }
 
 PROCESS_TEST(commands_end_within_their_call_and_start_no_thread) {
     start_opencl();
-    assert_true(DEVICE_INFO(cl_command_queue_properties, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) & LOCAL);
+    assert_false(DEVICE_INFO(cl_command_queue_properties, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) & LOCAL);
     OK(clReleaseCommandQueue(queue));
     queue = make_queue(LOCAL | CL_QUEUE_PROFILING_ENABLE);
     enum { ITEMS = 1 << 20 };
