@@ -19,8 +19,8 @@ TEST(into_another_buffer) {
 
 TEST(past_a_sub_buffer) {
     cl_kernel kernel = prepare(KERNEL(out[i] = in[i + bad];));
-    cl_mem parent = make_buffer(4096, NULL);
-    ARG(kernel, 2, NEW(clCreateSubBuffer, parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){1024, 256}));
+    cl_mem parent = release_later(make_buffer(4096, NULL));
+    ARG(kernel, 2, release_later(NEW(clCreateSubBuffer, parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){1024, 256})));
     EXPECT_KERNEL_FAULT(kernel, "offset 256 of argument 'in', which has 256 bytes");
 }
 
@@ -131,7 +131,7 @@ TEST(misaligned_pointers) {
 TEST(alignment_counts_from_the_start_of_host_memory) {
     _Alignas(64) static cl_int host[ITEMS + 1];
     cl_kernel kernel = prepare(KERNEL(out[i] = ((global int8 *)(in + bad))->x;));
-    ARG(kernel, 2, NEW(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, ITEMS * sizeof *host, host + 1));
+    ARG(kernel, 2, release_later(NEW(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, ITEMS * sizeof *host, host + 1)));
     EXPECT_KERNEL_FAULT(kernel, "misaligned access");
 }
 
@@ -139,7 +139,7 @@ TEST(read_only_buffer) {
     cl_int numbers[ITEMS] = {0};
     cl_kernel kernel = prepare(KERNEL((bad ? in : out)[i] = in[i] + 1;));
     cl_mem buffer = NEW(clCreateBuffer, context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, sizeof numbers, numbers);
-    ARG(kernel, 2, buffer);
+    ARG(kernel, 2, release_later(buffer));
     EXPECT_KERNEL_FAULT(kernel, "write to read-only memory", "offset 0 of argument 'in'");
     read_buffer(buffer, numbers, sizeof numbers);
     EXPECT_EACH(numbers, ITEMS, 0);
@@ -147,7 +147,7 @@ TEST(read_only_buffer) {
 
 static cl_kernel prepare_with_image(const char *source, cl_image_desc shape) {
     cl_kernel kernel = prepare(source);
-    ARG(kernel, 2, NEW(clCreateImage, context, 0, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, NULL));
+    ARG(kernel, 2, release_later(NEW(clCreateImage, context, 0, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, NULL)));
     return kernel;
 }
 

@@ -93,8 +93,8 @@ TEST(large_groups_and_large_private_arrays_survive_a_barrier) {
         out[get_global_id(0)] = values[0] + values[LENGTH - 1];
     });
     static cl_uint results[8192];
-    run_plain(format_text("#define LENGTH 2\n%s", source), 8192, 4096, results);
+    run_plain(free_later(format_text("#define LENGTH 2\n%s", source)), 8192, 4096, results);
     EXPECT_EACH(results, 8192, 2 * i + 1);
-    run_plain(format_text("#define LENGTH 500001\n%s", source), 8, 4, results);
+    run_plain(free_later(format_text("#define LENGTH 500001\n%s", source)), 8, 4, results);
     EXPECT_EACH(results, 8, 2 * i + 500000);
 }

@@ -87,6 +87,14 @@ cl_mem make_buffer(size_t size, const void *content) {
     return buffer;
 }
 
+static void release_memory(void *memory) { OK(clReleaseMemObject(memory)); }
+
+cl_mem release_later(cl_mem memory) { return dispose_later(release_memory, memory); }
+
+static void release_kernel(void *kernel) { OK(clReleaseKernel(kernel)); }
+
+cl_kernel release_kernel_later(cl_kernel kernel) { return dispose_later(release_kernel, kernel); }
+
 void read_buffer(cl_mem buffer, void *to, size_t size) {
     OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, to, 0, NULL, NULL));
 }

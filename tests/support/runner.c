@@ -16,6 +16,30 @@ void register_test(Test test) {
     tests[test_count++] = test;
 }
 
+typedef struct Disposal {
+    void (*dispose)(void *), *object;
+    struct Disposal *earlier;
+} Disposal;
+
+static Disposal *disposals;
+
+void *dispose_later(void (*dispose)(void *), void *object) {
+    Disposal *disposal = malloc(sizeof *disposal);
+    *disposal = (Disposal){dispose, object, disposals};
+    disposals = disposal;
+    return object;
+}
+
+static void run_body(const Test *test) {
+    test->body();
+    while (disposals) {
+        Disposal disposal = *disposals;
+        free(disposals);
+        disposals = disposal.earlier;
+        disposal.dispose(disposal.object);
+    }
+}
+
 void fail_at(const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -60,7 +84,7 @@ static void run_registered(void **state) {
         return;
     }
     start_opencl();
-    test->body();
+    run_body(test);
     stop_opencl();
 }
 
@@ -82,7 +106,7 @@ int main(int argc, char **argv) {
     for (Test *test = tests; test < tests + test_count; test++) {
         if (fnmatch(pattern, test->name, 0) || is_left_out(test)) continue;
         if (own_process) {
-            test->body();
+            run_body(test);
             return EXIT_SUCCESS;
         }
         chosen[chosen_count++] =

@@ -37,6 +37,10 @@ void register_test(Test test);
 // cmocka's skip(), for a PROCESS_TEST.
 _Noreturn void skip_own_process(const char *reason);
 
+// Has the main thread dispose of an object when the test's body returns, and gives the object back.
+void *dispose_later(void (*dispose)(void *), void *object);
+#define free_later(block) dispose_later(free, block)
+
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 __attribute__((format(printf, 3, 4))) _Noreturn void fail_at(const char *file, int line, const char *format, ...);
