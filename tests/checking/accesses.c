@@ -20,7 +20,8 @@ TEST(into_another_buffer) {
 TEST(past_a_sub_buffer) {
     cl_kernel kernel = prepare(KERNEL(out[i] = in[i + bad];));
     cl_mem parent = release_later(make_buffer(4096, NULL));
-    ARG(kernel, 2, release_later(NEW(clCreateSubBuffer, parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){1024, 256})));
+    ARG(kernel, 2,
+        release_later(NEW(clCreateSubBuffer, parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){1024, 256})));
     EXPECT_KERNEL_FAULT(kernel, "offset 256 of argument 'in', which has 256 bytes");
 }
 
@@ -147,7 +148,8 @@ TEST(read_only_buffer) {
 
 static cl_kernel prepare_with_image(const char *source, cl_image_desc shape) {
     cl_kernel kernel = prepare(source);
-    ARG(kernel, 2, release_later(NEW(clCreateImage, context, 0, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, NULL)));
+    ARG(kernel, 2,
+        release_later(NEW(clCreateImage, context, 0, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, NULL)));
     return kernel;
 }
 

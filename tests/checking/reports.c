@@ -32,14 +32,16 @@ TEST(ids_in_three_dimensions_with_an_offset_and_a_short_group) {
 TEST(lines_of_headers_and_directives) {
     char *header = format_text("%s/helper.h", scratch_folder());
     write_file(free_later(header), "\xef\xbb\xbf"
-                       "void set(global int *p) {\r\n\t*p = 1; // \x1b[2J\r\n}\r\n");
+                                   "void set(global int *p) {\r\n\t*p = 1; // \x1b[2J\r\n}\r\n");
     char *source =
         format_text("#include \"%s\"\n#line 70 \"pasted.cl\"%s", header, KERNEL(set(out + i + bad); in[i - bad] = 1;));
     EXPECT_FAULT(free_later(source), "helper.h:2 in set: *p = 1; //  [2J\n", "at pasted.cl:71: set(out + i + bad);");
 }
 
 // Otherwise they would load the binaries that they kept from an ordinary run, which have no lines.
-TEST(libraries_see_another_driver) { EXPECT_CONTAINS(free_later(INFO_TEXT(clGetDeviceInfo, device, CL_DRIVER_VERSION)), "-debug"); }
+TEST(libraries_see_another_driver) {
+    EXPECT_CONTAINS(free_later(INFO_TEXT(clGetDeviceInfo, device, CL_DRIVER_VERSION)), "-debug");
+}
 
 PROCESS_TEST(silent_when_off, "WEFTCL_CHECK=0", "WEFTCL_ON_FAULT=fail") {
     start_opencl();

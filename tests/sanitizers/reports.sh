@@ -8,5 +8,5 @@ if [[ $1 == clear ]]; then
     mkdir "$2"
 else
     # A refused allocation leaves only a warning.
-    ! grep -rlZE 'ERROR: |FATAL: |runtime error: |WARNING: ThreadSanitizer|CHECK failed' "$2" | xargs -0r cat | grep ''
+    ! grep -rlZE 'ERROR: |FATAL: |fatal error|runtime error: |WARNING: ThreadSanitizer|CHECK failed' "$2" | xargs -0r cat | grep ''
 fi

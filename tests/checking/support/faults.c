@@ -10,7 +10,8 @@ __attribute__((constructor)) static void choose_check_mode(void) { setenv("WEFTC
 cl_kernel prepare(const char *source) {
     cl_kernel kernel = release_kernel_later(build_kernel(source, "-cl-std=CL3.0"));
     ARG(kernel, 1, out_buffer = release_later(make_buffer(ITEMS * sizeof(cl_int), NULL)));
-    if (strstr(source, "int *in)")) ARG(kernel, 2, in_buffer = release_later(make_buffer(ITEMS * sizeof(cl_int), NULL)));
+    if (strstr(source, "int *in)"))
+        ARG(kernel, 2, in_buffer = release_later(make_buffer(ITEMS * sizeof(cl_int), NULL)));
     return kernel;
 }
 
