@@ -209,6 +209,23 @@ TEST(votes_at_each_size) {
     check_rows(&type, 64, rows_of_any_type, COUNT(rows_of_any_type));
 }
 
+TEST(a_loop_with_a_flag_serves_one_key_a_round) {
+    const char *source = SOURCE(__attribute__((intel_reqd_sub_group_size(8))) kernel void k(global int *out) {
+        int key = 0x14213121 >> 4 * get_global_id(0) & 15;
+        for (bool waits = true; waits;)
+            if (key == sub_group_broadcast_first(key)) {
+                out[get_global_id(0)] = sub_group_non_uniform_reduce_add(1);
+                waits = false;
+            }
+    });
+    const cl_int sharers[] = {4, 2, 4, 1, 4, 2, 1, 4};
+    cl_int got[COUNT(sharers)];
+    cl_kernel kernel = build_kernel(source, "");
+    run_kernel(kernel, COUNT(got), COUNT(got), got, sizeof got);
+    EXPECT_EACH(got, COUNT(got), sharers[i]);
+    OK(clReleaseKernel(kernel));
+}
+
 TEST(the_required_size_is_reported) {
     size_t offered[COUNT(sizes)];
     OK(clGetDeviceInfo(device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof offered, offered, NULL));
