@@ -111,6 +111,7 @@ endforeach()
 
 weftcl_add_test(project/example COMMAND find_edges edges.png)
 weftcl_add_test(project/includes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/includes.sh)
+weftcl_add_test(project/links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/links.sh)
 weftcl_add_test(project/symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/symbols.sh $<TARGET_FILE:weftcl>)
 weftcl_add_test(project/install
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/install.sh ${PROJECT_BINARY_DIR} $<TARGET_FILE:find_edges>)
