@@ -6,6 +6,7 @@
 #include "device/files.h"
 #include "device/limits.h"
 #include "device/settings.h"
+#include "device/thread.h"
 #include "runtime/cache.h"
 #include "runtime/il.h"
 #include "runtime/trace.h"
@@ -102,7 +103,10 @@ static bool has_too_much_source(const HelperRequest *request) {
 HelperReply compiler_answer(HelperRequest request) {
     static const char too_large[] = "error: the source is larger than the limit of " SPELL(SOURCE_LIMIT_MIB) " MiB\n";
     if (has_too_much_source(&request)) return (HelperReply){.status = HELPER_FAILED, .log = too_large, .report = ""};
-    return answer(request);
+    int cancellation = thread_defer_cancellation();
+    HelperReply reply = answer(request);
+    thread_restore_cancellation(cancellation);
+    return reply;
 }
 
 cl_int compiler_error(const HelperReply *reply, cl_int bad_program, cl_int bad_options) {

@@ -1,6 +1,7 @@
 // Programs made from SPIR-V: queries, specialisation constants, linking, binaries and the cache.
 #include "tests/import/support/modules.h"
 
+#include <pthread.h>
 #include <spirv/unified1/spirv.h>
 #include <sys/stat.h>
 
@@ -211,4 +212,31 @@ PROCESS_TEST(a_cached_build_does_not_run_the_translator) {
     free(runs);
     free(translator);
     stop_opencl();
+}
+
+typedef struct Loading {
+    Bytes il;
+    cl_program program;
+} Loading;
+
+static void *load_while_cancelled(void *data) {
+    Loading *loading = data;
+    pthread_cancel(pthread_self());
+    loading->program = clCreateProgramWithIL(context, loading->il.data, loading->il.size, NULL);
+    pthread_testcancel();
+    return NULL;
+}
+
+PROCESS_TEST(a_thread_is_not_cancelled_while_its_module_is_read, "WEFTCL_CACHE=off") {
+    start_opencl();
+    Loading loading = {assemble_kernel(triple), NULL};
+    pthread_t thread;
+    void *result;
+    assert_int_equal(pthread_create(&thread, NULL, load_while_cancelled, &loading), 0);
+    assert_int_equal(pthread_join(thread, &result), 0);
+    assert_ptr_equal(result, PTHREAD_CANCELED);
+    assert_non_null(loading.program);
+    free(loading.il.data);
+    build_or_fail(loading.program, "");
+    EXPECT_ONCE(loading.program, 3 * i);
 }
