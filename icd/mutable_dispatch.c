@@ -178,9 +178,7 @@ cl_int clGetMutableCommandInfoKHR(cl_mutable_command_khr command, cl_mutable_com
                                   size_t param_value_size, void *param_value, size_t *param_value_size_ret) {
     ENTER();
     REQUIRE_HANDLE(command, OBJECT_MUTABLE_COMMAND);
-    // A replay can keep a handle for longer than its command buffer lasts.
-    REQUIRE(object_is(command->buffer, OBJECT_COMMAND_BUFFER), command, CL_INVALID_MUTABLE_COMMAND_KHR,
-            "its command buffer was released");
+    REQUIRE(command->buffer, command, CL_INVALID_MUTABLE_COMMAND_KHR, "its command buffer was released");
     const InfoSink *sink = &(InfoSink){command, param_value_size, param_value, param_value_size_ret};
     LaunchSizes sizes = mutable_command_sizes(command);
     size_t size = command->dimensions * sizeof(size_t);

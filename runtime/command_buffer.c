@@ -5,6 +5,9 @@
 
 static void destroy_command_buffer(void *object) {
     cl_command_buffer_khr buffer = object;
+    // A replay can keep the steps, and with them their handles, for longer than the buffer lasts.
+    for (size_t i = 0; buffer->script && i < buffer->script->count; i++)
+        if (buffer->script->steps[i]->handle) buffer->script->steps[i]->handle->buffer = NULL;
     object_drop(buffer->script);
     object_drop(buffer->recorder);
     object_drop(buffer->queue);

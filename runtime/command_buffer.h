@@ -25,7 +25,7 @@ struct _cl_command_buffer_khr {
 // What no update changes about a kernel command.
 struct _cl_mutable_command_khr {
     Object object;
-    cl_command_buffer_khr buffer; // not held
+    cl_command_buffer_khr buffer; // not held; NULL once it is gone
     size_t index;                 // of its step
     cl_kernel kernel;             // held; the application's
     cl_uint dimensions;

@@ -216,3 +216,20 @@ TEST(no_update_is_lost_between_threads) {
     EXPECT_BUFFER(f.a, i <= ROUNDS % ITEMS ? THREADS : 0);
     tear_down(f);
 }
+
+// A later buffer is likely to lie where the released one did.
+TEST(a_command_does_not_pass_to_a_later_buffer) {
+    Fixture f = set_up(ITEMS, 0);
+    cl_event gate = NEW(clCreateUserEvent, context);
+    OK(try_replay(f.commands, gate));
+    release_commands(f.commands);
+    f.commands = make_commands(CL_COMMAND_BUFFER_MUTABLE_KHR);
+    finalize(f.commands);
+    EXPECT(try_update(f.commands, (Config){.command = f.command}), CL_INVALID_MUTABLE_COMMAND_KHR);
+    EXPECT(EXTENSION(clGetMutableCommandInfoKHR)(f.command, CL_MUTABLE_DISPATCH_DIMENSIONS_KHR, 0, NULL, NULL),
+           CL_INVALID_MUTABLE_COMMAND_KHR);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    EXPECT_BUFFER(f.a, 1);
+    OK(clReleaseEvent(gate));
+    tear_down(f);
+}
