@@ -11,6 +11,12 @@
 // A command that fails tells the context's callback, which may terminate the context from within that command.
 static _Thread_local cl_context working_for;
 
+cl_context work_for(cl_context context) {
+    cl_context outer = working_for;
+    working_for = context;
+    return outer;
+}
+
 // The work that was going on at a fork is the parent's, and would never end here.
 static void forget_inherited_work(cl_context context) {
     object_lock(context);

@@ -24,3 +24,6 @@ cl_int terminate_context(cl_context context);
 cl_int run_terminable(cl_event command);
 void note_awaited(cl_event user_event);
 void forget_awaited(cl_event user_event);
+
+// For a thread that does a part of a command's work. Gives what the thread worked for before, to be put back.
+cl_context work_for(cl_context context);

@@ -3,6 +3,7 @@
 // Between rounds no kernel runs, and so the lock is not needed.
 #include "device/allocate.h"
 #include "device/thread.h"
+#include "runtime/context.h"
 #include "runtime/error.h"
 #include "runtime/family/members.h"
 
@@ -46,8 +47,13 @@ static void end_launch(Member *member) {
 
 static void run_members(void *data, Worker *worker, uint64_t first, uint64_t count) {
     (void)worker;
-    for (Member **member = (Member **)data + first; count--; member++)
+    Member **member = (Member **)data + first;
+    cl_context context = (*member)->family->founder->context, outer = work_for(context);
+    for (; count--; member++) {
+        if (context->termination.phase) (*member)->status = CL_CONTEXT_TERMINATED_KHR; // so nothing is compiled
         if ((*member)->variants && (*member)->status == CL_COMPLETE) (*member)->status = run_child(*member);
+    }
+    work_for(outer);
 }
 
 static void run_round(Family *family) {

@@ -10,6 +10,13 @@ static void terminate(void) { OK(EXTENSION(clTerminateContextKHR)(context)); }
 // The fixture ends with clFinish, which needs a living context.
 static void revive(void) { restart_opencl_with(CL_CONTEXT_TERMINATE_KHR, CL_FALSE); }
 
+static cl_command_queue make_default_device_queue(void) {
+    const cl_queue_properties list[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        0};
+    return NEW(clCreateCommandQueueWithProperties, context, device, list);
+}
+
 static void CL_CALLBACK count_terminated(cl_event event, cl_int status, void *counter) {
     (void)event;
     *(atomic_int *)counter += status == CL_CONTEXT_TERMINATED_KHR;
@@ -51,10 +58,7 @@ static void expect_stopped(const char *body, size_t items) {
     make_terminable();
     char *source = format_text("kernel void k(volatile global int *words, int zero) { atomic_or(words, 1); %s }", body);
     cl_kernel kernel = build_kernel(source, "-cl-std=CL2.0");
-    cl_queue_properties for_children[] = {
-        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
-        0};
-    cl_command_queue on_device = NEW(clCreateCommandQueueWithProperties, context, device, for_children);
+    cl_command_queue on_device = make_default_device_queue();
     atomic_int words[2] = {0}, heard = 0;
     OK(clSetKernelArgSVMPointer(kernel, 0, words));
     ARG(kernel, 1, 0);
@@ -93,10 +97,7 @@ TEST(a_vast_grid_stops) { expect_stopped("atomic_inc(words + 1);", (size_t)1 << 
 
 TEST(an_endless_line_of_children_stops) {
     make_terminable();
-    const cl_queue_properties list[] = {
-        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
-        0};
-    cl_command_queue on_device = NEW(clCreateCommandQueueWithProperties, context, device, list);
+    cl_command_queue on_device = make_default_device_queue();
     cl_kernel kernel = build_kernel("kernel void k(global int *count) { atomic_inc(count);"
                                     "enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ k(count); }); }",
                                     "-cl-std=CL2.0");
@@ -175,6 +176,42 @@ TEST(a_command_may_terminate_its_own_context) {
     atomic_int succeeded = 0;
     OK(clReleaseEvent(enqueue_call(queue, terminate_from_command, &succeeded, NULL)));
     await_count(&succeeded, 1);
+    revive();
+}
+
+static pthread_t main_thread;
+
+static bool is_main_thread(void) { return pthread_equal(pthread_self(), main_thread); }
+
+static void CL_CALLBACK terminate_on_error(const char *reason, const void *details, size_t size, void *errors) {
+    (void)reason, (void)details, (void)size;
+    if ((*(atomic_int *)errors)++ == 0) EXTENSION(clTerminateContextKHR)(context);
+}
+
+// One endless child keeps the waiting thread busy, and the other finds no memory on a thread of the pool.
+TEST(the_error_of_a_child_may_terminate_the_context) {
+    if (DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) < 2 || getenv("WEFTCL_CHECK")) skip();
+    void (*set_gate)(bool (*)(void)) = extension_function("weftcl_set_allocation_gate");
+    static atomic_int errors, word;
+    stop_opencl();
+    const cl_context_properties terminable[] = {CL_CONTEXT_TERMINATE_KHR, CL_TRUE, 0};
+    context = NEW(clCreateContext, terminable, 1, &device, terminate_on_error, &errors);
+    queue = make_queue(0);
+    cl_command_queue on_device = make_default_device_queue();
+    cl_kernel kernel =
+        build_kernel("kernel void k(global int *word) {"
+                     "enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ for (;;) atomic_inc(word); });"
+                     "enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ for (;;) atomic_dec(word); }); }",
+                     "-cl-std=CL2.0");
+    OK(clSetKernelArgSVMPointer(kernel, 0, &word));
+    main_thread = pthread_self();
+    set_gate(is_main_thread);
+    OK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    cl_int status = clFinish(queue);
+    set_gate(NULL);
+    assert_int_equal(status, CL_CONTEXT_TERMINATED_KHR);
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseCommandQueue(on_device));
     revive();
 }
 
