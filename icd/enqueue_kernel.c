@@ -117,7 +117,7 @@ static cl_int enqueue_range(const Enqueue *request, cl_kernel kernel, const Rang
     TRY(find_variants(request->queue, kernel, &variants));
     TRY(check_arguments(kernel, variants->description));
     TRY(plan_grid(request->queue, kernel, variants->description, range, &grid));
-    if (!grid.group_size[0]) return enqueue_command(request, &empty_command, NULL, 0, NULL, NULL);
+    if (!grid.group_size[0]) return enqueue_nothing(request);
     TRY(check_resources(kernel, variants->description));
     return enqueue_kernel(request, kernel, variants, &grid);
 }

@@ -115,7 +115,7 @@ static cl_int enqueue_ordering(cl_command_queue queue, cl_command_type type, cl_
                                const cl_event *wait_list, cl_event *event) {
     REQUIRE_HANDLE(queue, OBJECT_QUEUE);
     Enqueue request = {queue, type, false, wait_count, wait_list, event};
-    return enqueue_command(&request, &empty_command, NULL, 0, NULL, NULL);
+    return enqueue_nothing(&request);
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,

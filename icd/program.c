@@ -173,9 +173,8 @@ static cl_int check_order(cl_program program, const BuildOrder *order) {
     DeviceList list = order->devices;
     REQUIRE(!list.count == !list.devices, program, CL_INVALID_VALUE, "num_devices and device_list disagree");
     for (cl_uint i = 0; i < list.count; i++)
-        REQUIRE(device_is_listed(device_stand_in(list.devices[i], program->devices, program->device_count),
-                                 program->devices, program->device_count),
-                program, CL_INVALID_DEVICE, "device %u is not one of the program's", i);
+        REQUIRE(device_is_covered(list.devices[i], program->devices, program->device_count), program, CL_INVALID_DEVICE,
+                "device %u is not one of the program's", i);
     return check_callback(program, order);
 }
 

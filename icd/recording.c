@@ -18,8 +18,8 @@ cl_int check_recording(cl_command_buffer_khr buffer, cl_command_queue queue, cl_
     return CL_SUCCESS;
 }
 
-static cl_int check_immutable(cl_command_buffer_khr buffer, const cl_command_properties_khr *properties,
-                              const cl_mutable_command_khr *handle) {
+static cl_int check_not_mutable(cl_command_buffer_khr buffer, const cl_command_properties_khr *properties,
+                                const cl_mutable_command_khr *handle) {
     REQUIRE(!handle, buffer, CL_INVALID_VALUE, "mutable_handle must be NULL, since only a kernel command can change");
     return read_properties(buffer, CL_INVALID_VALUE, properties, NULL, 0, &(PropertyList){0});
 }
@@ -42,7 +42,7 @@ static cl_int append_command(cl_command_buffer_khr buffer, Command *command, cl_
     ENTER();                                                                                                           \
     Command *command;                                                                                                  \
     TRY(check_recording(command_buffer, command_queue, num_sync_points, sync_point_wait_list));                        \
-    TRY(check_immutable(command_buffer, properties, mutable_handle));                                                  \
+    TRY(check_not_mutable(command_buffer, properties, mutable_handle));                                                \
     TRY(DELEGATE(twin(command_buffer->recorder, __VA_ARGS__ __VA_OPT__(, ) 0, NULL, &command)));                       \
     return append_command(command_buffer, command, sync_point)
 

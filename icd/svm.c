@@ -63,7 +63,7 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags fl
     REQUIRE(size, queue, CL_INVALID_VALUE, "the size is zero");
     TRY(check_map_flags(queue, flags));
     Enqueue request = {queue, CL_COMMAND_SVM_MAP, blocking, num_events, wait_list, event};
-    return enqueue_command(&request, &empty_command, NULL, 0, NULL, NULL);
+    return enqueue_nothing(&request);
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *svm_ptr, cl_uint num_events, const cl_event *wait_list,
@@ -72,7 +72,7 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *svm_ptr, cl_uint num_even
     REQUIRE_HANDLE(queue, OBJECT_QUEUE);
     REQUIRE(svm_ptr, queue, CL_INVALID_VALUE, "the pointer is NULL");
     Enqueue request = {queue, CL_COMMAND_SVM_UNMAP, false, num_events, wait_list, event};
-    return enqueue_command(&request, &empty_command, NULL, 0, NULL, NULL);
+    return enqueue_nothing(&request);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint num_svm_pointers, const void **svm_pointers,
@@ -86,5 +86,5 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint num_svm_pointers, 
         REQUIRE(!sizes || sizes[i] <= allocation_bytes_from(svm_pointers[i]), queue, CL_INVALID_VALUE,
                 "%zu bytes at %p do not lie within one allocation of clSVMAlloc", sizes[i], svm_pointers[i]);
     Enqueue request = {queue, CL_COMMAND_SVM_MIGRATE_MEM, false, num_events, wait_list, event};
-    return enqueue_migration(&request, 0, NULL);
+    return enqueue_nothing(&request);
 }

@@ -129,7 +129,7 @@ cl_int clEnqueueMigrateMemINTEL(cl_command_queue queue, const void *ptr, size_t 
     TRY(locate_shared(queue, ptr, size, &(Place){0}));
     TRY(check_migration_flags(queue, flags));
     Enqueue request = {queue, CL_COMMAND_MIGRATEMEM_INTEL, false, num_events, wait_list, event};
-    return enqueue_migration(&request, 0, NULL);
+    return enqueue_nothing(&request);
 }
 
 cl_int clEnqueueMemAdviseINTEL(cl_command_queue queue, const void *ptr, size_t size, cl_mem_advice_intel advice,
@@ -139,5 +139,5 @@ cl_int clEnqueueMemAdviseINTEL(cl_command_queue queue, const void *ptr, size_t s
     TRY(locate_shared(queue, ptr, size, &(Place){0}));
     (void)advice; // the extension defines none, and has a device ignore what it does not know
     Enqueue request = {queue, CL_COMMAND_MEMADVISE_INTEL, false, num_events, wait_list, event};
-    return enqueue_migration(&request, 0, NULL);
+    return enqueue_nothing(&request);
 }

@@ -107,13 +107,12 @@ cl_int command_run(Command *command) {
     return !command->class->run || worker_call(call_perform, &call) ? call.result : OUT_OF_MEMORY(command);
 }
 
-void command_let_go(Command *command) {
-    if (command->class->dispose) command->class->dispose(command->payload);
+void command_drop_holds(Command *command) {
     for (size_t i = 0; i < command->hold_count; i++) object_drop(command->holds[i]);
 }
 
 void command_discard(Command *command) {
-    command_let_go(command);
+    command_drop_holds(command);
     object_drop(command);
 }
 
@@ -139,16 +138,14 @@ cl_int command_submit(Command *command) {
     return result;
 }
 
-cl_int enqueue_command(const Enqueue *request, const CommandClass *class, void *payload, size_t payload_size,
+cl_int enqueue_command(const Enqueue *request, const CommandClass *class, const void *payload, size_t payload_size,
                        void *first_hold, void *second_hold) {
     Command *command;
-    cl_int result = command_create(request, class, payload_size, 2, &command);
-    if (result != CL_SUCCESS) {
-        if (class->dispose) class->dispose(payload);
-        return result;
-    }
+    TRY(command_create(request, class, payload_size, 2, &command));
     if (payload_size) memcpy(command->payload, payload, payload_size);
     command_hold(command, first_hold);
     command_hold(command, second_hold);
     return command_submit(command);
 }
+
+cl_int enqueue_nothing(const Enqueue *request) { return enqueue_command(request, &empty_command, NULL, 0, NULL, NULL); }

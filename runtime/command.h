@@ -18,8 +18,6 @@ typedef struct CommandClass {
     // the default floating-point mode. An error becomes the event's status. NULL if there is nothing to do.
     // It leaves the payload as it is: other threads may read that, and a command buffer may run it on several at once.
     cl_int (*run)(void *payload, Pool *pool);
-    // Frees what the payload owns. Called once, whether or not the command ran, before its holds are dropped. Or NULL.
-    void (*dispose)(void *payload);
     // `run` calls the application's code, which must not find itself on a borrowed application thread.
     bool calls_application;
 } CommandClass;
@@ -38,9 +36,10 @@ void command_hold(Command *command, void *object);
 cl_int command_submit(Command *command);
 void command_discard(Command *command);
 
-// All of the above, for a payload that is copied in and up to two holds. If it fails, `dispose` has been called.
-cl_int enqueue_command(const Enqueue *request, const CommandClass *class, void *payload, size_t payload_size,
+// All of the above, for a payload that is copied in and up to two holds.
+cl_int enqueue_command(const Enqueue *request, const CommandClass *class, const void *payload, size_t payload_size,
                        void *first_hold, void *second_hold);
 
 // For a command that does nothing but take its place in the order.
 extern const CommandClass empty_command;
+cl_int enqueue_nothing(const Enqueue *request);

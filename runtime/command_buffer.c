@@ -15,8 +15,6 @@ static void destroy_command_buffer(void *object) {
 
 static cl_int prepare_to_record(cl_command_buffer_khr buffer, cl_command_queue queue) {
     buffer->queue = object_hold(queue);
-    TRY(context_check_usable(queue->object.context));
-    TRY(queue_check_on_host(queue));
     TRY(queue_create(queue->object.context, queue->device, queue->properties & QUEUE_LOCAL_THREAD, &buffer->recorder));
     buffer->recorder->only_records = true;
     buffer->script = script_create();

@@ -19,12 +19,8 @@ cl_int context_check_usable(cl_context context) {
     return CL_SUCCESS;
 }
 
-static bool lists_device(cl_context context, cl_device_id device) {
-    return device_is_listed(device, context->devices, context->device_count);
-}
-
 bool context_has_device(cl_context context, cl_device_id device) {
-    return lists_device(context, device_stand_in(device, context->devices, context->device_count));
+    return device_is_covered(device, context->devices, context->device_count);
 }
 
 cl_int context_create(const cl_context_properties *properties, size_t property_length, const cl_device_id *devices,
@@ -39,7 +35,8 @@ cl_int context_create(const cl_context_properties *properties, size_t property_l
         return OUT_OF_MEMORY(NULL);
     }
     for (cl_uint i = 0; i < device_count; i++)
-        if (!lists_device(made, devices[i])) made->devices[made->device_count++] = object_hold(devices[i]);
+        if (!device_is_listed(devices[i], made->devices, made->device_count))
+            made->devices[made->device_count++] = object_hold(devices[i]);
     *context = made;
     return CL_SUCCESS;
 }

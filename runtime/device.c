@@ -35,3 +35,7 @@ cl_device_id device_stand_in(cl_device_id device, const cl_device_id *list, cl_u
         if (device_is_listed(ancestor, list, count)) return ancestor;
     return device;
 }
+
+bool device_is_covered(cl_device_id device, const cl_device_id *list, cl_uint count) {
+    return device_is_listed(device_stand_in(device, list, count), list, count);
+}

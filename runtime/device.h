@@ -27,3 +27,5 @@ bool device_is_listed(cl_device_id device, const cl_device_id *list, cl_uint cou
 // A device from fission may be used wherever an ancestor is listed. Gives the nearest listed one, if `device` is such a
 // device and is not listed itself, and otherwise `device`, which may be any value.
 cl_device_id device_stand_in(cl_device_id device, const cl_device_id *list, cl_uint count);
+// Whether the device or its stand-in is listed.
+bool device_is_covered(cl_device_id device, const cl_device_id *list, cl_uint count);

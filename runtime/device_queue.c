@@ -20,19 +20,12 @@ static void replace_default(cl_command_queue queue) {
     queue->on_device.is_default = true;
 }
 
-static bool retain_if_alive(cl_command_queue queue) {
-    unsigned references = atomic_load(&queue->object.references);
-    while (references && !atomic_compare_exchange_weak(&queue->object.references, &references, references + 1)) {
-    }
-    return references;
-}
-
 // Gives the default queue that the application is to have.
 static cl_command_queue propose_default(cl_command_queue queue) {
     cl_context context = queue->object.context;
     object_lock(context);
     cl_command_queue chosen = find_default(context, queue->device);
-    if (!chosen || !retain_if_alive(chosen)) replace_default(chosen = queue);
+    if (!chosen || !object_try_retain(chosen)) replace_default(chosen = queue);
     object_unlock(context);
     return chosen;
 }

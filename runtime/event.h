@@ -76,5 +76,4 @@ cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback,
 cl_int command_run(Command *command);
 // The same from within another command's `run`, which has the stack and the floating-point mode already.
 cl_int command_perform(Command *command, Pool *pool);
-// Disposes of a command's payload and drops its holds.
-void command_let_go(Command *command);
+void command_drop_holds(Command *command);

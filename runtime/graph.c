@@ -90,7 +90,7 @@ static void run_command(Command *command) {
         if (status != CL_COMPLETE) atomic_store(&command->queue->unreported_failure, status);
     }
     // First, so that whoever sees the command end also sees its memory objects go.
-    command_let_go(command);
+    command_drop_holds(command);
     end_command(command, status);
 }
 

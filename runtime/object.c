@@ -37,12 +37,15 @@ void *object_hold(void *object) {
     return object;
 }
 
-bool object_try_hold(void *handle) {
-    Object *object = handle;
-    unsigned holds = atomic_load(&object->holds);
-    while (holds && !atomic_compare_exchange_weak(&object->holds, &holds, holds + 1)) continue;
-    return holds;
+static bool add_unless_zero(atomic_uint *count) {
+    unsigned old = atomic_load(count);
+    while (old && !atomic_compare_exchange_weak(count, &old, old + 1)) continue;
+    return old;
 }
+
+bool object_try_hold(void *handle) { return add_unless_zero(&((Object *)handle)->holds); }
+
+bool object_try_retain(void *handle) { return add_unless_zero(&((Object *)handle)->references); }
 
 void object_drop(void *handle) {
     Object *object = handle;

@@ -67,6 +67,8 @@ void *object_hold(void *object);
 void object_drop(void *handle);
 // For an object in a list that does not hold it. False if it is being destroyed.
 bool object_try_hold(void *handle);
+// Likewise, for a reference of the application's. False if it has released them all.
+bool object_try_retain(void *handle);
 
 // Guards a few instructions on an object's fields, also across fork. Objects share these locks: while holding one,
 // take no other and call no callback.

@@ -14,10 +14,6 @@ static void destroy_program(void *object) {
     deallocate(program->constants);
 }
 
-bool device_list_has(DeviceList list, cl_device_id device) {
-    return !list.devices || device_is_listed(device, list.devices, list.count);
-}
-
 bool program_is_named_for(cl_program program, cl_uint device_index, DeviceList list) {
     for (cl_uint i = 0; i < list.count; i++)
         if (device_stand_in(list.devices[i], program->devices, program->device_count) == program->devices[device_index])

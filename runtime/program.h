@@ -32,7 +32,6 @@ typedef struct DeviceList {
     const cl_device_id *devices;
 } DeviceList;
 
-bool device_list_has(DeviceList list, cl_device_id device);
 // Whether the list has that device of the program's, or one that it stands in for.
 bool program_is_named_for(cl_program program, cl_uint device_index, DeviceList list);
 

@@ -45,7 +45,7 @@ static Variants *find_block(const Family *family, const char *kernel) {
     return module_find_block(family->founder->variants->module, kernel);
 }
 
-static Verdict plan_launch(const WeftEnqueue *request, Member *plan) {
+static Verdict plan_child(const WeftEnqueue *request, Member *plan) {
     Variants *variants = find_block(plan->family, request->kernel_name);
     REFUSE_UNLESS(variants, CLK_OUT_OF_RESOURCES, "the program has no kernel for the block");
     const KernelDescription *block = variants->description;
@@ -79,7 +79,7 @@ static Verdict plan_member(const WeftEnqueue *request, Member *plan) {
     REFUSE_UNLESS(request->kernel_name || request->wait_count, CLK_INVALID_EVENT_WAIT_LIST,
                   "a marker needs a wait list");
     plan->queued_bytes = COMMAND_BYTES + (uint64_t)request->wait_count * sizeof(WeftEvent);
-    return request->kernel_name ? plan_launch(request, plan) : accepted;
+    return request->kernel_name ? plan_child(request, plan) : accepted;
 }
 
 // One allocation holds the member, its waits, its local sizes and its copy of the block.
