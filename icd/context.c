@@ -1,57 +1,45 @@
 // Entry points for contexts.
 #include "runtime/context.h"
+#include "device/allocate.h"
 #include "device/kernel_abi.h"
 #include "icd/device.h"
 #include "icd/info.h"
+#include "icd/properties.h"
 
-// `length` counts the final zero.
-static cl_int check_properties(const cl_context_properties *properties, size_t *length, uint32_t *safeguards) {
-    *length = *safeguards = 0;
-    if (!properties) return CL_SUCCESS;
-    const cl_context_properties *property = properties;
-    for (; *property; property += 2) {
-        for (const cl_context_properties *earlier = properties; earlier < property; earlier += 2)
-            REQUIRE(*earlier != *property, NULL, CL_INVALID_PROPERTY, "property 0x%tx is given twice", *property);
-        switch (*property) {
-        case CL_CONTEXT_PLATFORM:
-            REQUIRE(property[1] == (cl_context_properties)the_platform(), NULL, CL_INVALID_PLATFORM,
-                    "CL_CONTEXT_PLATFORM is not WeftCL's platform");
-            break;
-        case CL_CONTEXT_INTEROP_USER_SYNC:
-            REQUIRE(property[1] == CL_TRUE || property[1] == CL_FALSE, NULL, CL_INVALID_PROPERTY,
-                    "CL_CONTEXT_INTEROP_USER_SYNC is neither CL_TRUE nor CL_FALSE");
-            break;
-        case OLD_CONTEXT_TERMINATE:
-        case CL_CONTEXT_TERMINATE_KHR:
-            REQUIRE(property[1] == CL_TRUE || property[1] == CL_FALSE, NULL, CL_INVALID_PROPERTY,
-                    "CL_CONTEXT_TERMINATE_KHR is neither CL_TRUE nor CL_FALSE");
-            if (property[1]) *safeguards |= WEFT_STOPPABLE;
-            break;
-        case OLD_CONTEXT_MEMORY_INITIALIZE:
-        case CL_CONTEXT_MEMORY_INITIALIZE_KHR:
-            REQUIRE(
-                !(property[1] & ~(CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR | CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR)),
-                NULL, CL_INVALID_PROPERTY, "CL_CONTEXT_MEMORY_INITIALIZE_KHR has unknown bits");
-            if (property[1] & CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR) *safeguards |= WEFT_ZERO_LOCAL;
-            if (property[1] & CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR) *safeguards |= WEFT_ZERO_PRIVATE;
-            break;
-        default: return FAIL(NULL, CL_INVALID_PROPERTY, "context property 0x%tx is not supported", *property);
-        }
-    }
-    *length = property - properties + 1;
+static cl_int read_context_properties(const cl_context_properties *properties, PropertyList *list,
+                                      uint32_t *safeguards) {
+    const cl_properties memories = CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR | CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR;
+    enum { PLATFORM, USER_SYNC, TERMINATE, OLD_TERMINATE, ZEROED, OLD_ZEROED };
+    Property known[] = {
+        [PLATFORM] = {CL_CONTEXT_PLATFORM, CL_ULONG_MAX, .value = (uintptr_t)the_platform()},
+        [USER_SYNC] = {CL_CONTEXT_INTEROP_USER_SYNC, .allowed_bits = CL_TRUE},
+        [TERMINATE] = {CL_CONTEXT_TERMINATE_KHR, .allowed_bits = CL_TRUE},
+        [OLD_TERMINATE] = {OLD_CONTEXT_TERMINATE, .allowed_bits = CL_TRUE},
+        [ZEROED] = {CL_CONTEXT_MEMORY_INITIALIZE_KHR, .allowed_bits = memories},
+        [OLD_ZEROED] = {OLD_CONTEXT_MEMORY_INITIALIZE, .allowed_bits = memories},
+    };
+    _Static_assert(sizeof *properties == sizeof(cl_properties), "the two kinds of list are laid out alike");
+    TRY(read_properties(NULL, CL_INVALID_PROPERTY, (const cl_properties *)properties, known, COUNT_OF(known), list));
+    REQUIRE(known[PLATFORM].value == (uintptr_t)the_platform(), NULL, CL_INVALID_PLATFORM,
+            "CL_CONTEXT_PLATFORM is not WeftCL's platform");
+    cl_properties zeroed = known[ZEROED].value | known[OLD_ZEROED].value;
+    if (known[TERMINATE].value || known[OLD_TERMINATE].value) *safeguards |= WEFT_STOPPABLE;
+    if (zeroed & CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR) *safeguards |= WEFT_ZERO_LOCAL;
+    if (zeroed & CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR) *safeguards |= WEFT_ZERO_PRIVATE;
     return CL_SUCCESS;
 }
 
 static cl_int create_context(const cl_context_properties *properties, cl_uint device_count, const cl_device_id *devices,
                              cl_device_type type, ErrorCallback on_error, void *user_data, cl_context *context) {
-    size_t property_length;
-    uint32_t safeguards;
-    TRY(check_properties(properties, &property_length, &safeguards));
+    PropertyList list;
+    uint32_t safeguards = 0;
+    TRY(read_context_properties(properties, &list, &safeguards));
     REQUIRE(devices && device_count, NULL, CL_INVALID_VALUE, "no device is given");
     REQUIRE(on_error || !user_data, NULL, CL_INVALID_VALUE, "user_data is given without pfn_notify");
     TRY(check_device_type(type));
     for (cl_uint i = 0; i < device_count; i++) REQUIRE_HANDLE(devices[i], OBJECT_DEVICE);
-    TRY(context_create(properties, property_length, devices, device_count, context));
+    TRY(context_create(devices, device_count, context));
+    (*context)->properties = list;
     (*context)->safeguards = safeguards;
     (*context)->on_error = on_error;
     (*context)->user_data = user_data;
@@ -96,8 +84,7 @@ cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t p
     case CL_CONTEXT_NUM_DEVICES: return info_uint(sink, context->device_count);
     case CL_CONTEXT_DEVICES:
         return info_bytes(sink, (const void *)context->devices, context->device_count * sizeof(cl_device_id));
-    case CL_CONTEXT_PROPERTIES:
-        return info_bytes(sink, context->properties, context->property_length * sizeof *context->properties);
+    case CL_CONTEXT_PROPERTIES: return info_properties(sink, &context->properties);
     default: return info_unknown(sink, param_name);
     }
 }

@@ -1,7 +1,9 @@
 // The entry points of samplers.
 #include "runtime/sampler.h"
 
+#include "device/allocate.h"
 #include "icd/info.h"
+#include "icd/properties.h"
 #include "runtime/context.h"
 
 #include <float.h>
@@ -16,51 +18,40 @@ static float read_lod(cl_sampler_properties value) {
     return bits < 1u << (FLT_MANT_DIG - 1) ? (float)bits : lod;
 }
 
-// Each value is checked at its full width, before it is narrowed.
-static cl_int apply_property(cl_context context, cl_sampler_properties name, cl_sampler_properties value,
-                             SamplerSettings *settings) {
-    switch (name) {
-    case CL_SAMPLER_NORMALIZED_COORDS:
-        REQUIRE(value <= CL_TRUE, context, CL_INVALID_VALUE, "normalised coordinates must be CL_TRUE or CL_FALSE");
-        settings->is_normalised = value;
-        return CL_SUCCESS;
-    case CL_SAMPLER_ADDRESSING_MODE:
-        REQUIRE(value >= CL_ADDRESS_NONE && value <= CL_ADDRESS_MIRRORED_REPEAT, context, CL_INVALID_VALUE,
-                "%#lx is no addressing mode", value);
-        settings->addressing = (cl_addressing_mode)value;
-        return CL_SUCCESS;
-    case CL_SAMPLER_FILTER_MODE:
-    case CL_SAMPLER_MIP_FILTER_MODE_KHR:
-        REQUIRE(value == CL_FILTER_NEAREST || value == CL_FILTER_LINEAR, context, CL_INVALID_VALUE,
-                "%#lx is no filter mode", value);
-        *(name == CL_SAMPLER_FILTER_MODE ? &settings->filter : &settings->level_filter) = (cl_filter_mode)value;
-        return CL_SUCCESS;
-    case CL_SAMPLER_LOD_MIN_KHR: settings->lod_min = read_lod(value); return CL_SUCCESS;
-    case CL_SAMPLER_LOD_MAX_KHR: settings->lod_max = read_lod(value); return CL_SUCCESS;
-    default: return FAIL(context, CL_INVALID_VALUE, "%#lx is no supported property of a sampler", name);
-    }
+static cl_int check_filter(cl_context context, cl_sampler_properties filter) {
+    REQUIRE(filter == CL_FILTER_NEAREST || filter == CL_FILTER_LINEAR, context, CL_INVALID_VALUE,
+            "%#lx is no filter mode", filter);
+    return CL_SUCCESS;
 }
 
-static cl_int create_sampler(cl_context context, const cl_sampler_properties *properties, bool keep_list,
-                             cl_sampler *sampler) {
+// Each value is checked at its full width, before it is narrowed.
+static cl_int create_sampler(cl_context context, const cl_sampler_properties *properties, cl_sampler *sampler) {
     TRY(context_check_usable(context));
-    SamplerSettings settings = {.is_normalised = true,
-                                .addressing = CL_ADDRESS_CLAMP,
-                                .filter = CL_FILTER_NEAREST,
-                                .level_filter = CL_FILTER_NEAREST,
-                                .lod_max = FLT_MAX};
-    size_t length = 0;
-    for (; properties && properties[length]; length += 2) {
-        cl_sampler_properties name = properties[length], value = properties[length + 1];
-        for (size_t earlier = 0; earlier < length; earlier += 2)
-            REQUIRE(properties[earlier] != name, context, CL_INVALID_VALUE, "the property %#lx is given twice", name);
-        TRY(apply_property(context, name, value, &settings));
-        settings.properties[length] = name;
-        settings.properties[length + 1] = value;
-    }
+    enum { NORMALISED, ADDRESSING, FILTER, LEVEL_FILTER, LOD_MIN, LOD_MAX };
+    Property known[] = {
+        [NORMALISED] = {CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE, .value = CL_TRUE},
+        [ADDRESSING] = {CL_SAMPLER_ADDRESSING_MODE, CL_ULONG_MAX, .value = CL_ADDRESS_CLAMP},
+        [FILTER] = {CL_SAMPLER_FILTER_MODE, CL_ULONG_MAX, .value = CL_FILTER_NEAREST},
+        [LEVEL_FILTER] = {CL_SAMPLER_MIP_FILTER_MODE_KHR, CL_ULONG_MAX, .value = CL_FILTER_NEAREST},
+        [LOD_MIN] = {CL_SAMPLER_LOD_MIN_KHR, .allowed_bits = CL_ULONG_MAX},
+        [LOD_MAX] = {CL_SAMPLER_LOD_MAX_KHR, .allowed_bits = CL_ULONG_MAX},
+    };
+    PropertyList list;
+    TRY(read_properties(context, CL_INVALID_VALUE, properties, known, COUNT_OF(known), &list));
+    cl_sampler_properties addressing = known[ADDRESSING].value;
+    REQUIRE(addressing >= CL_ADDRESS_NONE && addressing <= CL_ADDRESS_MIRRORED_REPEAT, context, CL_INVALID_VALUE,
+            "%#lx is no addressing mode", addressing);
+    TRY(check_filter(context, known[FILTER].value));
+    TRY(check_filter(context, known[LEVEL_FILTER].value));
+    SamplerSettings settings = {.is_normalised = known[NORMALISED].value,
+                                .addressing = (cl_addressing_mode)addressing,
+                                .filter = (cl_filter_mode)known[FILTER].value,
+                                .level_filter = (cl_filter_mode)known[LEVEL_FILTER].value,
+                                .lod_min = read_lod(known[LOD_MIN].value),
+                                .lod_max = known[LOD_MAX].is_given ? read_lod(known[LOD_MAX].value) : FLT_MAX,
+                                .properties = list};
     REQUIRE(settings.lod_min <= settings.lod_max, context, CL_INVALID_VALUE,
             "no level of detail lies between %g and %g", settings.lod_min, settings.lod_max);
-    settings.property_length = keep_list ? length + 1 : 0;
     return sampler_create(context, &settings, sampler);
 }
 
@@ -68,7 +59,7 @@ cl_sampler clCreateSamplerWithProperties(cl_context context, const cl_sampler_pr
                                          cl_int *errcode_ret) {
     ENTER();
     cl_sampler sampler = NULL;
-    set_error(errcode_ret, create_sampler(context, properties, properties != NULL, &sampler));
+    set_error(errcode_ret, create_sampler(context, properties, &sampler));
     return sampler;
 }
 
@@ -83,7 +74,8 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized, cl_addressing
                                           filter,
                                           0};
     cl_sampler sampler = NULL;
-    set_error(errcode_ret, create_sampler(context, properties, false, &sampler));
+    set_error(errcode_ret, create_sampler(context, properties, &sampler));
+    if (sampler) sampler->settings.properties.length = 0; // the application gave no list
     return sampler;
 }
 
@@ -111,8 +103,7 @@ cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t size, v
     case CL_SAMPLER_MIP_FILTER_MODE_KHR: return info_uint(sink, settings->level_filter);
     case CL_SAMPLER_LOD_MIN_KHR: return info_bytes(sink, &settings->lod_min, sizeof(cl_float));
     case CL_SAMPLER_LOD_MAX_KHR: return info_bytes(sink, &settings->lod_max, sizeof(cl_float));
-    case CL_SAMPLER_PROPERTIES:
-        return info_bytes(sink, settings->properties, settings->property_length * sizeof *settings->properties);
+    case CL_SAMPLER_PROPERTIES: return info_properties(sink, &settings->properties);
     default: return info_unknown(sink, name);
     }
 }

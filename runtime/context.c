@@ -10,7 +10,6 @@ static void destroy_context(void *object) {
         ((ContextDestructor)farewell.callback)(context, farewell.user_data);
     for (cl_uint i = 0; i < context->device_count; i++) object_drop(context->devices[i]);
     deallocate((void *)context->devices);
-    deallocate(context->properties);
 }
 
 cl_int context_check_usable(cl_context context) {
@@ -23,14 +22,11 @@ bool context_has_device(cl_context context, cl_device_id device) {
     return device_is_covered(device, context->devices, context->device_count);
 }
 
-cl_int context_create(const cl_context_properties *properties, size_t property_length, const cl_device_id *devices,
-                      cl_uint device_count, cl_context *context) {
+cl_int context_create(const cl_device_id *devices, cl_uint device_count, cl_context *context) {
     cl_context made = object_create(sizeof *made, OBJECT_CONTEXT, NULL, destroy_context);
     if (!made) return OUT_OF_MEMORY(NULL);
     made->devices = (cl_device_id *)allocate_array(device_count, sizeof(cl_device_id));
-    made->properties = duplicate(properties, property_length * sizeof *properties);
-    made->property_length = property_length;
-    if (!made->devices || !made->properties) {
+    if (!made->devices) {
         object_drop(made);
         return OUT_OF_MEMORY(NULL);
     }

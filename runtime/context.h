@@ -12,8 +12,7 @@ struct _cl_context {
     Object object;
     cl_device_id *devices; // held, each once
     cl_uint device_count;
-    cl_context_properties *properties; // as given, with the final zero
-    size_t property_length;
+    PropertyList properties;
     uint32_t safeguards; // WeftSafeguard
     Termination termination;
     ErrorCallback on_error;
@@ -29,6 +28,5 @@ cl_int context_check_usable(cl_context context);
 bool context_has_device(cl_context context, cl_device_id device);
 
 // The arguments have been checked. A device may be listed twice.
-cl_int context_create(const cl_context_properties *properties, size_t property_length, const cl_device_id *devices,
-                      cl_uint device_count, cl_context *context);
+cl_int context_create(const cl_device_id *devices, cl_uint device_count, cl_context *context);
 cl_int context_add_destructor(cl_context context, ContextDestructor callback, void *user_data);

@@ -41,9 +41,11 @@ typedef struct Object {
     void (*destroy)(void *object);
 } Object;
 
+enum { MOST_PROPERTIES = 6 }; // that any kind of object knows
+
 // An object's properties as they were given. The length counts the final zero, and is zero for a NULL list.
 typedef struct PropertyList {
-    cl_properties entries[9];
+    cl_properties entries[2 * MOST_PROPERTIES + 1];
     size_t length;
 } PropertyList;
 
