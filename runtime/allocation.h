@@ -2,7 +2,7 @@
 // Kernels can use any address of the process, so these are listed only to be checked, queried and freed.
 #pragma once
 
-#include "device/check/check.h"
+#include "device/address_range.h"
 #include "runtime/opencl.h"
 #include "runtime/range_tree.h"
 

@@ -1,19 +1,11 @@
 // Check mode, as launching and the plain executor see it. A checked launch runs on one thread, a group at a time.
 #pragma once
 
+#include "device/address_range.h"
 #include "device/plain_abi.h"
 
 #include <stdbool.h>
 #include <stddef.h>
-
-typedef struct AddressRange {
-    uintptr_t start;
-    uint64_t size;
-} AddressRange;
-
-static inline bool ranges_overlap(AddressRange a, AddressRange b) {
-    return a.start < b.start + b.size && b.start < a.start + a.size;
-}
 
 // Memory that a kernel may reach by its address alone.
 typedef struct CheckedAllocation {

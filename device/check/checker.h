@@ -80,10 +80,6 @@ struct Checker {
     size_t finding_count;
 };
 
-static inline bool range_holds(AddressRange range, uintptr_t address, uint64_t size) {
-    return size <= range.size && address - range.start <= range.size - size;
-}
-
 static inline uint32_t index_in_group(const WeftItem *item) { return (uint32_t)(item - item->group->items); }
 
 static inline ItemState *state_of(const Checker *checker, const WeftItem *item) {
