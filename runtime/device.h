@@ -20,8 +20,6 @@ struct _cl_device_id {
 
 cl_platform_id the_platform(void);
 cl_device_id root_device(void);
-// Whether the handle is one of those two.
-bool is_permanent_object(const void *handle);
 
 bool device_is_listed(cl_device_id device, const cl_device_id *list, cl_uint count);
 // A device from fission may be used wherever an ancestor is listed. Gives the nearest listed one, if `device` is such a

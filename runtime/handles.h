@@ -1,7 +1,10 @@
 // Which addresses hold one of the driver's objects. A wild or released handle is refused without being read.
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 // Handles lie at least this many bytes apart.
 enum { HANDLE_SPACING = 64 };
@@ -9,4 +12,35 @@ enum { HANDLE_SPACING = 64 };
 // False without memory.
 bool handle_add(const void *handle);
 void handle_remove(const void *handle);
-bool handle_exists(const void *handle);
+
+// A map of the address space in three levels, like a page table, with one byte for each HANDLE_SPACING bytes. It is
+// read in line, since every entry point does so at least once.
+enum { HANDLE_BRANCHES = 1 << 13, HANDLE_MARKS = 1 << 16 }; // with the spacing, 48 bits of address
+
+typedef void *_Atomic HandleBranch;
+typedef atomic_uchar HandleMark; // says where in its stretch a handle begins, or is zero
+
+extern HandleBranch handle_root[HANDLE_BRANCHES];
+
+// Gives the branch's table, or NULL without memory.
+void *handle_grow_branch(HandleBranch *branch, size_t size);
+
+static inline void *handle_follow(HandleBranch *branch, size_t size, bool may_grow) {
+    void *table = atomic_load_explicit(branch, memory_order_acquire);
+    return table || !may_grow ? table : handle_grow_branch(branch, size);
+}
+
+static inline HandleMark *handle_find_mark(const void *handle, bool may_grow) {
+    uintptr_t stretch = (uintptr_t)handle / HANDLE_SPACING, leaf = stretch / HANDLE_MARKS;
+    if (leaf / HANDLE_BRANCHES >= HANDLE_BRANCHES) return NULL;
+    HandleBranch *middle = handle_follow(&handle_root[leaf / HANDLE_BRANCHES], sizeof handle_root, may_grow);
+    HandleMark *marks = middle ? handle_follow(&middle[leaf % HANDLE_BRANCHES], HANDLE_MARKS, may_grow) : NULL;
+    return marks ? &marks[stretch % HANDLE_MARKS] : NULL;
+}
+
+static inline unsigned char handle_mark_of(const void *handle) { return 1 + (uintptr_t)handle % HANDLE_SPACING; }
+
+static inline bool handle_exists(const void *handle) {
+    HandleMark *mark = handle_find_mark(handle, false);
+    return mark && atomic_load_explicit(mark, memory_order_relaxed) == handle_mark_of(handle);
+}

@@ -2,9 +2,7 @@
 #include "runtime/object.h"
 
 #include "device/allocate.h"
-#include "runtime/device.h"
 #include "runtime/error.h"
-#include "runtime/handles.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -26,10 +24,6 @@ void *object_create(size_t size, ObjectType type, cl_context context, void (*des
     memset(object, 0, size);
     *object = (Object){&dispatch_table, type, 1, 1, object_hold(context), destroy};
     return object;
-}
-
-bool object_is(const void *handle, ObjectType type) {
-    return (handle_exists(handle) || is_permanent_object(handle)) && ((const Object *)handle)->type == type;
 }
 
 void *object_hold(void *object) {

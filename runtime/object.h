@@ -1,6 +1,7 @@
 // The header of every OpenCL object: its type, and the counts that decide its lifetime.
 #pragma once
 
+#include "runtime/handles.h"
 #include "runtime/opencl.h"
 
 #include <stdatomic.h>
@@ -56,8 +57,15 @@ extern DispatchTable dispatch_table;
 // the object owns; then the object itself is freed and its context dropped.
 void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object));
 
+// Whether the handle is the platform or its root device, which last for good.
+bool is_permanent_object(const void *handle);
+
 // Accepts any value, and reads it only if it is an object that exists.
-bool object_is(const void *handle, ObjectType type);
+static inline bool object_is(const void *handle, ObjectType type) {
+    bool may_be_permanent = type == OBJECT_PLATFORM || type == OBJECT_DEVICE;
+    bool exists = (may_be_permanent && is_permanent_object(handle)) || handle_exists(handle);
+    return exists && ((const Object *)handle)->type == type;
+}
 
 // clRetain* and clRelease*, with the handle's check. Releasing more than was retained is an invalid handle.
 cl_int object_retain(void *handle, ObjectType type);
