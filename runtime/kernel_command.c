@@ -91,8 +91,14 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
     }
 
     command_hold(command, variants->module);
-    for (size_t i = 0; i < description->argument_count; i++)
-        if (kernel->arguments[i].memory) command_hold(command, kernel->arguments[i].memory);
+    for (size_t i = 0; i < description->argument_count; i++) {
+        cl_mem memory = kernel->arguments[i].memory;
+        if (!memory) continue;
+        command_hold(command, memory);
+        // An image's pixels are not named in the payload, and here they may lie in unified memory.
+        command->follows_pointers |= memory->flags & CL_MEM_USE_HOST_PTR && !memory_is_buffer(memory) &&
+                                     allocation_around((uintptr_t)memory->bytes).kind == ALLOCATION_UNIFIED;
+    }
     return command_submit(command);
 }
 

@@ -232,6 +232,15 @@ TEST(a_blocking_free_waits_for_the_commands_that_may_use_the_memory) {
     OK(clReleaseKernel(kernel));
 }
 
+TEST(a_blocking_free_waits_for_a_kernel_that_has_the_memory_as_an_image) {
+    cl_kernel kernel = build_kernel("kernel void k(write_only image2d_t to) { write_imagef(to, (int2)0, 1.0f); }", "");
+    void *pixels = allocate_shared(sizeof(cl_float));
+    cl_image_format format = {CL_R, CL_FLOAT};
+    ARG(kernel, 0, release_later(NEW(clCreateImage2D, context, CL_MEM_USE_HOST_PTR, &format, 1, 1, 0, pixels)));
+    expect_free_to_wait(pixels, kernel);
+    OK(clReleaseKernel(kernel));
+}
+
 TEST(a_blocking_free_does_not_wait_for_others) {
     cl_int *used = allocate_shared(8), *unused = allocate_shared(8);
     cl_event gate = NEW(clCreateUserEvent, context);
