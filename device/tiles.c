@@ -12,10 +12,7 @@ enum {
     MOST_TILE_ITEMS = 1 << 16,
 };
 
-// Divisions are a tenth of a small launch's time, and in an unused dimension none is needed.
-static uint64_t divide_up(uint64_t size, uint64_t step) {
-    return size <= step ? size != 0 : size / step + (size % step != 0);
-}
+static uint64_t divide_up(uint64_t size, uint64_t step) { return size / step + (size % step != 0); }
 
 static uint64_t item_count(const WeftLaunch *launch) {
     return launch->global_size[0] * launch->global_size[1] * launch->global_size[2];
@@ -26,8 +23,7 @@ static uint64_t best_divisor(uint64_t size, uint64_t limit) {
     uint64_t power_of_two = size & -size;
     while (power_of_two > limit) power_of_two /= 2;
     if (power_of_two >= WEFT_MAX_WIDTH) return power_of_two;
-    if (size <= limit) return size;
-    uint64_t divisor = limit;
+    uint64_t divisor = MIN(size, limit);
     while (size % divisor) divisor--;
     return divisor;
 }
