@@ -83,3 +83,29 @@ TEST(groups_on_several_threads_lose_no_update) {
     assert_int_equal(DEVICE_INFO(cl_bitfield, CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT), 0x70007);
     OK(clReleaseKernel(kernel));
 }
+
+static void add_atomically(_Float16 *sum, int amount) {
+    _Float16 seen, next;
+    __atomic_load(sum, &seen, __ATOMIC_RELAXED);
+    do next = seen + (_Float16)amount;
+    while (!__atomic_compare_exchange(sum, &seen, &next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+}
+
+// Halves stay exact up to 2048.
+TEST(the_host_and_a_kernel_lose_no_update_of_each_other) {
+    const char *source =
+        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" SOURCE(kernel void k(global atomic_half * sum) {
+            atomic_fetch_add_explicit(sum, (half)1, memory_order_relaxed, memory_scope_all_devices);
+            atomic_fetch_sub_explicit(sum, (half)1, memory_order_relaxed, memory_scope_all_devices);
+        });
+    static _Float16 sum;
+    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0");
+    OK(clSetKernelArgSVMPointer(kernel, 0, &sum));
+    cl_event event;
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){1 << 18}, &(size_t){8}, 0, NULL, &event));
+    OK(clFlush(queue));
+    int added = 0;
+    for (; event_status(event) != CL_COMPLETE; added ^= 1) add_atomically(&sum, added ? -100 : 100);
+    assert_int_equal((int)sum, 100 * added);
+    OK(clReleaseEvent(event)), OK(clReleaseKernel(kernel));
+}
