@@ -6,7 +6,11 @@ set -euo pipefail
 if [[ $1 == clear ]]; then
     rm -rf "$2"
     mkdir "$2"
-else
-    # A refused allocation leaves only a warning.
-    ! grep -rlZE 'ERROR: |FATAL: |fatal error|runtime error: |WARNING: ThreadSanitizer|CHECK failed' "$2" | xargs -0r cat | grep ''
+    exit
 fi
+# A refused allocation leaves only a warning.
+signs='ERROR: |FATAL: |fatal error|runtime error: |WARNING: ThreadSanitizer|CHECK failed'
+mapfile -t reports < <(grep -rlE "$signs" "$2")
+((${#reports[@]})) || exit 0
+cat "${reports[@]}"
+exit 1
