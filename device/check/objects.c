@@ -115,7 +115,8 @@ const Object *find_object(Checker *checker, uintptr_t address, uintptr_t first_s
     static const Object host = {{0, UINT64_MAX}, "the host's memory", .space = SPACE_GLOBAL, .is_watched = true};
     const WeftWorker *worker = &checker->group->worker;
     if (range_holds((AddressRange){(uintptr_t)worker->private_memory, worker->private_size}, address, 1)) {
-        bool is_own = (address ^ (uintptr_t)&worker) < checker->code->stack_size && address > (uintptr_t)&worker;
+        uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+        bool is_own = (address ^ frame) < checker->code->stack_size && address > frame;
         return is_own ? &stack : NULL;
     }
     // A pointer may have been stored while it was just outside its object, so the address itself has the first say.

@@ -26,7 +26,7 @@ TEST(structures_short_vectors_and_narrow_integers_arrive_whole) {
                           f.z, u,       l.z, t.b[0] + t.b[2], cs.z,   s,         sizeof m};
             for (int i = 0; i < 14; i++) out[i] = all[i];
         });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     ARG(kernel, 1, (cl_char)-128), ARG(kernel, 2, pair), ARG(kernel, 3, mixed),
         ARG(kernel, 4, (cl_float3){{11, 22, 33}});
     ARG(kernel, 5, (cl_uchar)250), ARG(kernel, 6, (cl_long3){{1, 2, -(1L << 50)}}), ARG(kernel, 7, tiny);
@@ -58,7 +58,7 @@ TEST(every_address_space_keeps_alignments) {
         for (int i = 0; i < 8; i++) out[9 * l + i] = at[i];
         out[9 * l + 8] = vload3(l, text).z + odd[l % 3] + three[l % 3];
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     LOCAL_ARG(kernel, 1, 3);
     LOCAL_ARG(kernel, 2, 128);
     cl_ulong got[12][9];
@@ -77,9 +77,9 @@ TEST(two_arguments_may_be_one_buffer) {
         b[g] = g;
         a[g] += 10;
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     cl_uint got[64];
-    cl_mem first = make_buffer(sizeof got, NULL), second = make_buffer(sizeof got, NULL);
+    cl_mem first = release_later(make_buffer(sizeof got, NULL)), second = release_later(make_buffer(sizeof got, NULL));
     for (int is_shared = 0; is_shared < 2; is_shared++) {
         ARG(kernel, 0, first), ARG(kernel, 1, is_shared ? first : second);
         launch(kernel, 64, 0);

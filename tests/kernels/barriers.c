@@ -20,7 +20,7 @@ TEST(barriers_in_the_common_rounds_of_an_uneven_loop) {
             }
         out[get_global_id(0)] = v;
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     for (cl_uint n = 0; n < 4; n++) {
         cl_uint got[ITEMS], v[ITEMS], ring[ITEMS];
         for (unsigned g = 0; g < ITEMS; g++) v[g] = noise(g);
@@ -62,7 +62,7 @@ TEST(barriers_in_called_functions) {
         out[g] = get_group_id(0) % 2 ? neighbour(t, in[g], n) : prefix_sum(t, in[g]);
     });
     char *source = format_text("%s%s%s", neighbour, prefix_sum, caller);
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     free(source);
     static const size_t sizes[] = {1, 37, 256};
     for (const size_t *size = sizes; size < sizes + COUNT(sizes); size++) {
@@ -87,7 +87,7 @@ TEST(a_tree_reduction_of_any_size) {
         barrier(CLK_LOCAL_MEM_FENCE);
         out[get_global_id(0)] = t[0] - own;
     });
-    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0");
+    cl_kernel kernel = kernel_for_test(source, "-cl-std=CL3.0");
     static const size_t sizes[] = {3, 100, 256};
     for (const size_t *size = sizes; size < sizes + COUNT(sizes); size++) {
         cl_uint got[512];
@@ -116,7 +116,7 @@ TEST(whole_groups_leave_a_loop_by_what_they_read) {
         }
         out[slot] += 1000;
     });
-    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0");
+    cl_kernel kernel = kernel_for_test(source, "-cl-std=CL3.0");
     static const cl_uint verdicts_added[] = {0, 1, 3, 3, 7, 9, 12};
     cl_uint got[7 * 21];
     run_on_noise(kernel, (Range){.global = {3, 49}, .local = {3, 7}}, 0, got, sizeof got);
@@ -136,7 +136,7 @@ TEST(work_items_that_return_before_a_barrier_stay_gone) {
             if (l % 4 == turn) return;
         }
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     static const cl_uint turns_added[] = {6, 1, 3, 6};
     cl_uint got[128];
     run_on_noise(kernel, (Range){.global = {128}, .local = {32}}, 75, got, sizeof got);
@@ -156,7 +156,7 @@ TEST(private_values_of_every_kind_cross_a_barrier) {
         barrier(CLK_GLOBAL_MEM_FENCE);
         out[g] = is_odd + bytes.x * bytes.z + (uint)half_of + table[v % 5] + *place + shared;
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     cl_uint got[90];
     run_on_noise(kernel, (Range){.global = {90}, .local = {45}}, 7, got, sizeof got);
     EXPECT_EACH(got, 90,

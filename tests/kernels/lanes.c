@@ -11,9 +11,10 @@ TEST(idle_lanes_do_not_touch_the_pages_around_a_buffer) {
         if (i < -100000) before += in[far];
         if (i >= 0 && i < n) out[i] += before + in[n - 1 - i] + (i % 3 ? 1 : in[i / 3]);
     });
-    cl_kernel kernel = build_kernel(source, "");
-    cl_mem results = NEW(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 4 * N, out);
-    ARG(kernel, 0, results), ARG(kernel, 1, NEW(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 4 * N, in));
+    cl_kernel kernel = kernel_for_test(source, "");
+    cl_mem results = release_later(NEW(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 4 * N, out));
+    ARG(kernel, 0, results);
+    ARG(kernel, 1, release_later(NEW(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 4 * N, in)));
     ARG(kernel, 2, (cl_int)N), ARG(kernel, 4, (cl_long)1 << 45);
     for (cl_int shift = -1; shift > -40; shift -= 12, launches++) {
         ARG(kernel, 3, shift);
@@ -45,11 +46,11 @@ TEST(odd_and_partial_groups_know_their_place) {
                    get_num_groups(d);
         out[get_global_linear_id()] += hash;
     });
-    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0");
+    cl_kernel kernel = kernel_for_test(source, "-cl-std=CL3.0");
     for (const Range *range = ranges; range < ranges + COUNT(ranges); range++) {
         cl_uint got[700];
         size_t items = range->global[0] * (range->global[1] ?: 1) * (range->global[2] ?: 1);
-        cl_mem out = make_buffer(sizeof got, NULL);
+        cl_mem out = release_later(make_buffer(sizeof got, NULL));
         ARG(kernel, 0, out);
         launch_range(kernel, *range);
         read_buffer(out, got, sizeof got);
@@ -68,7 +69,7 @@ TEST(ids_may_cross_a_power_of_two_inside_a_packet) {
         out[4] = in[(uchar)id];
         out[5] = (uint)id < n ? 1 : id / 1000003;
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     static const size_t offsets[] = {0x7ffffffb, 0xfffffff3, 0x2ffffffd0};
     for (const size_t *offset = offsets; offset < offsets + COUNT(offsets); offset++) {
         cl_uint got[128][6], n = *offset;
@@ -88,7 +89,7 @@ TEST(narrow_indices_wrap) {
         if (i < 180) out[i] = in[i] + g;
         out[256 + (uchar)(g + 251)] = in[(ushort)(g + 65531) % 4096] + in[300 + (char)(g + 3)];
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     cl_uint got[512], *wrapped = got + 256;
     run_on_noise(kernel, (Range){.global = {256}, .local = {64}}, -70u, got, sizeof got);
     EXPECT_EACH(got, 256, i < 180 ? noise(i) + i + 70 : 0);
@@ -108,8 +109,8 @@ TEST(division_never_traps) {
             out[4] = (uint)a / (uint)b;
             out[5] = b == 0 ? 11 : 22;
         });
-        cl_kernel kernel = build_kernel(source, optimises ? "" : "-cl-opt-disable");
-        ARG(kernel, 1, make_buffer(sizeof in, in));
+        cl_kernel kernel = kernel_for_test(source, optimises ? "" : "-cl-opt-disable");
+        ARG(kernel, 1, release_later(make_buffer(sizeof in, in)));
         run_kernel(kernel, 64, 0, got, sizeof got);
         for (size_t item = 0; item < 64; item++) {
             cl_long a = in[item][0], b = in[item][1];
@@ -129,7 +130,7 @@ TEST(division_is_exact_next_to_a_multiple) {
         out[2 * g] = a / n;
         out[2 * g + 1] = a / (n | (in[g] == 0));
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     for (const cl_uint *n = divisors; n < divisors + COUNT(divisors); n++) {
         cl_uint got[256];
         run_on_noise(kernel, (Range){.global = {128}}, *n, got, sizeof got);
@@ -167,7 +168,7 @@ TEST(a_loop_may_have_two_entries) {
         NOISY_KERNEL({ out[get_global_id(0)] = tangle(in[get_global_id(0)], in[get_global_id(0)] % n); });
     char *source = format_text("%s%s", tangle_source, caller);
     cl_uint got[91];
-    run_on_noise(build_kernel(source, ""), (Range){.global = {91}, .local = {13}}, 200, got, sizeof got);
+    run_on_noise(kernel_for_test(source, ""), (Range){.global = {91}, .local = {13}}, 200, got, sizeof got);
     EXPECT_EACH(got, 91, tangle(noise(i), noise(i) % 200));
     free(source);
 }
@@ -179,7 +180,7 @@ TEST(an_endless_loop_that_nobody_enters_does_no_harm) {
             for (;;) out[g]++;
         out[g] = g;
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     cl_uint got[64];
     run_on_noise(kernel, (Range){.global = {64}}, 0, got, sizeof got);
     EXPECT_EACH(got, 64, i);
@@ -194,7 +195,7 @@ TEST(a_hoisted_fact_need_not_hold_for_the_first_lane) {
             if (i % 4 == 0) sum += in[(i + 3) ^ k];
         out[g] = sum;
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     cl_uint got[64], want[64] = {0};
     for (unsigned g = 3; g < 64; g += 4)
         for (unsigned k = 0; k < 9; k++) want[g] += noise((g + 12) ^ k);
@@ -212,7 +213,7 @@ TEST(a_hoisted_subtraction_may_wrap_in_the_first_lane) {
         out[get_global_id(0)] = sum;
     });
     cl_uint got[32];
-    run_on_noise(build_kernel(source, ""), (Range){.global = {32}, .local = {8}}, 3, got, sizeof got);
+    run_on_noise(kernel_for_test(source, ""), (Range){.global = {32}, .local = {8}}, 3, got, sizeof got);
     EXPECT_EACH(got, 32, i % 8 < 3 ? 0 : noise(0) + noise(i % 8 - 3) + noise(2 * (i % 8 - 3)));
 }
 
@@ -240,7 +241,7 @@ TEST(an_odd_sized_structure_moves_under_a_mask) {
     for (unsigned i = 0; i < 64; i++) in[i] = noise(i);
     for (size_t g = 0; g < 32; g++)
         if (in[g] & 1) memcpy(&want[g], (char *)in + 7 * g, 7);
-    run_on_noise(build_kernel(source, ""), (Range){.global = {32}}, 0, &got, sizeof got);
+    run_on_noise(kernel_for_test(source, ""), (Range){.global = {32}}, 0, &got, sizeof got);
     EXPECT_EACH(got.wholes, 32, want[i]);
     EXPECT_EACH(got.bytes, 32 * 7, in[i / 7] & 2 ? want[i / 7] >> i % 7 * 8 : 0);
 }
@@ -255,7 +256,7 @@ PROCESS_TEST(a_masked_store_spares_the_next_local_array, "WEFTCL_ISA=x86-64-v3")
         barrier(CLK_LOCAL_MEM_FENCE);
         if (l < 4) out[l] = a[3 - l], out[4 + l] = b[3 - l], out[8 + l] = c[3 - l];
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     cl_uint got[12];
     run_on_noise(kernel, (Range){.global = {16}, .local = {16}}, 0, got, sizeof got);
     EXPECT_EACH(got, 12, (i / 4 + 1) * noise(3 - i % 4));
@@ -281,7 +282,7 @@ PROCESS_TEST(a_private_structure_is_copied_to_a_varying_place, "WEFTCL_WIDTH=4")
         for (int k = 0; k < 2; k++) out[g] = out[g] * 3 + r[k].word + r[k].halves[n] + r[k].bytes[g % 5] + r[k].pair.y;
     });
     cl_uint got[64];
-    run_on_noise(build_kernel(source, ""), (Range){.global = {64}}, 1, got, sizeof got);
+    run_on_noise(kernel_for_test(source, ""), (Range){.global = {64}}, 1, got, sizeof got);
     EXPECT_EACH(got, 64, noise(i) & 1 ? 3 * (noise(i) & 0xffff) + i : 4 * i);
 }
 
@@ -299,6 +300,6 @@ TEST(a_histogram_counts_every_byte) {
     cl_uint got[256], want[256] = {0};
     for (unsigned i = 0; i < 3 * 256; i++) want[noise(i / 4) >> i % 4 * 8 & 0xff]++;
     for (unsigned i = 0; i < 256; i++) want[noise(i) >> 24] += 2;
-    run_on_noise(build_kernel(source, ""), (Range){.global = {256}, .local = {256}}, 3, got, sizeof got);
+    run_on_noise(kernel_for_test(source, ""), (Range){.global = {256}, .local = {256}}, 3, got, sizeof got);
     EXPECT_EACH(got, 256, want[i]);
 }

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 static void expect_report(const char *source, Range range, const char *words) {
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     cl_uint results[4096];
     begin_capture(STDERR_FILENO);
     run_on_noise(kernel, range, 3, results, sizeof results);

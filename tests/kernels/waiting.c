@@ -12,7 +12,7 @@ static void expect_exclusion(const char *take, const char *release) {
                     take, release);
     cl_uint got[3];
     for (int optimises = 0; optimises < 2; optimises++) {
-        run_on_noise(build_kernel(source, optimises ? "" : "-cl-opt-disable"), range, 0, got, sizeof got);
+        run_on_noise(kernel_for_test(source, optimises ? "" : "-cl-opt-disable"), range, 0, got, sizeof got);
         assert_int_equal(got[1], ITEMS);
     }
     free(source);
@@ -43,7 +43,7 @@ TEST(what_was_read_under_a_lock_crosses_a_barrier) {
         barrier(CLK_LOCAL_MEM_FENCE);
         atomic_inc(out + get_group_id(0) * get_local_size(0) + place);
     });
-    cl_kernel kernel = build_kernel(source, "-cl-std=CL3.0");
+    cl_kernel kernel = kernel_for_test(source, "-cl-std=CL3.0");
     cl_uint got[ITEMS];
     run_on_noise(kernel, range, 0, got, sizeof got);
     EXPECT_EACH(got, ITEMS, 1);
@@ -61,7 +61,7 @@ TEST(retry_loops_between_barriers) {
             out[g] += sum;
         }
     });
-    cl_kernel kernel = build_kernel(source, "");
+    cl_kernel kernel = kernel_for_test(source, "");
     cl_uint got[ITEMS], sums[ITEMS / GROUP] = {0};
     for (unsigned g = 0; g < ITEMS; g++) sums[g / GROUP] += noise(g);
     run_on_noise(kernel, range, 3, got, sizeof got);

@@ -93,7 +93,9 @@ cl_mem release_later(cl_mem memory) { return dispose_later(release_memory, memor
 
 static void release_kernel(void *kernel) { OK(clReleaseKernel(kernel)); }
 
-cl_kernel release_kernel_later(cl_kernel kernel) { return dispose_later(release_kernel, kernel); }
+cl_kernel kernel_for_test(const char *source, const char *options) {
+    return dispose_later(release_kernel, build_kernel(source, options));
+}
 
 void read_buffer(cl_mem buffer, void *to, size_t size) {
     OK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, to, 0, NULL, NULL));

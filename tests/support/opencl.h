@@ -67,10 +67,11 @@ cl_program build_program(const char *source, const char *options); // Shows the 
 cl_kernel build_kernel(const char *source, const char *options);   // The source's only kernel.
 
 cl_mem make_buffer(size_t size, const void *content); // Zeroed if content is NULL.
-// These release an object when the test's body returns, and give it back.
-cl_mem release_later(cl_mem memory);
-cl_kernel release_kernel_later(cl_kernel kernel);
 void read_buffer(cl_mem buffer, void *to, size_t size);
+
+// What these return is released when the test's body returns.
+cl_mem release_later(cl_mem memory);
+cl_kernel kernel_for_test(const char *source, const char *options);
 
 // ARG(kernel, 0, buffer) or ARG(kernel, 1, (cl_uint)7): the value's type gives the size.
 #define ARG(kernel, index, ...)                                                                                        \

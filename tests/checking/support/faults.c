@@ -8,7 +8,7 @@ cl_mem out_buffer, in_buffer;
 __attribute__((constructor)) static void choose_check_mode(void) { setenv("WEFTCL_CHECK", "1", false); }
 
 cl_kernel prepare(const char *source) {
-    cl_kernel kernel = release_kernel_later(build_kernel(source, "-cl-std=CL3.0"));
+    cl_kernel kernel = kernel_for_test(source, "-cl-std=CL3.0");
     ARG(kernel, 1, out_buffer = release_later(make_buffer(ITEMS * sizeof(cl_int), NULL)));
     if (strstr(source, "int *in)"))
         ARG(kernel, 2, in_buffer = release_later(make_buffer(ITEMS * sizeof(cl_int), NULL)));
