@@ -315,7 +315,14 @@ Pool *pool_for_cores(const CoreSet *cores, unsigned thread_count) {
     return pool;
 }
 
-static void lock_pools(void) { pthread_mutex_lock(&pools_lock); }
+// Passing through a pool's lock orders what its ended threads did before what the child overwrites.
+static void lock_pools(void) {
+    pthread_mutex_lock(&pools_lock);
+    for (Pool *pool = pools; pool; pool = pool->next) {
+        pthread_mutex_lock(&pool->state.lock);
+        pthread_mutex_unlock(&pool->state.lock);
+    }
+}
 
 static void unlock_pools(void) { pthread_mutex_unlock(&pools_lock); }
 

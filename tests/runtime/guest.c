@@ -85,6 +85,14 @@ PROCESS_TEST(child_uses_the_queue_of_its_parent) {
     assert_true(queue_works(queue, 3));
 }
 
+// ThreadSanitizer watches a child only if no other thread was alive at the fork.
+PROCESS_TEST(child_follows_workers_that_have_ended) {
+    start_with_workers();
+    AWAIT(!each_worker(NULL));
+    pause_briefly();
+    expect_in_child(inherited_queue_has_workers);
+}
+
 static cl_event pending;
 
 static bool pending_work_fails_and_new_work_runs(void) {
