@@ -9,8 +9,6 @@ from conformance.model import Case, Collection, Outcome
 CLIENTS = Path(__file__).resolve().parent.parent / "tests/clients"
 # Debian's Python packages are installed for its own interpreter, which may not be the first on the PATH.
 PYTHON = "/usr/bin/python3", "-B"
-CLPEAK_TESTS = ("global-bandwidth", "compute-hp", "compute-sp", "compute-dp", "compute-integer", "compute-intfast",
-                "transfer-bandwidth", "kernel-latency")
 
 
 def passes_if(pattern: str) -> Callable[[str], Outcome]:
@@ -61,7 +59,7 @@ def load(build: Path, pyopencl_source: Path | None, scratch: Path) -> Collection
     add_each_test("clFFT", "clfft_test.py")
     add_each_test("FFmpeg", "ffmpeg_test.py")
     add_each_test("hashcat", "hashcat_test.py")
-    for test in CLPEAK_TESTS:
+    for test in "kernel-latency", "all-tests":
         add("clpeak", test, "clpeak", f"--{test}", judge=judge_clpeak)
     for program in sorted(Path("/usr/bin").glob("clblast_test_x*")):
         add("CLBlast", program.name.removeprefix("clblast_test_"), program, judge=judge_clblast)
