@@ -81,7 +81,7 @@ class Loader(DoctorTest):
 
     def test_bad_icd_files(self):
         for content, pattern in (("/moved/libweftcl.so\n", f"does not exist. WeftCL was moved.*{DRIVER}"),
-                                 ("libweftcl.so\n", "cannot be loaded .libweftcl.so: cannot open"),
+                                 ("libweftcl-absent.so\n", "cannot be loaded .libweftcl-absent.so: cannot open"),
                                  (f"{DRIVER}\r\n", "Windows line ending"), (f"{DRIVER} \n", "stray spaces"),
                                  ("", "is empty"), ("libm.so.6\n", "loads, but the loader does not list it")):
             self.icd.write_bytes(content.encode())
