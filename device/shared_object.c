@@ -18,6 +18,11 @@
 
 enum { LABEL_SIZE = 64, THREAD_SIZE = 32, PADDING_SIZE = 2 * 64 + 1, PATH_SIZE = 64 + PADDING_SIZE };
 
+// dlopen tells debuggers a kernel's name, but costs more with each object that it holds. Past this many, only those
+// with debug information go through it.
+enum { MOST_OPEN_OBJECTS = 256 };
+static atomic_uint open_count;
+
 // Shared by all who are in the dynamic loader, and taken by fork: a child must not find the loader's lists half
 // changed.
 static pthread_rwlock_t loader_use = PTHREAD_RWLOCK_INITIALIZER;
@@ -68,6 +73,7 @@ static const char *open_in_loader(SharedObject *object, const char *path, const 
         return "the object lacks its entry symbol";
     }
     object->handle = handle;
+    open_count++;
     return NULL;
 }
 
@@ -131,8 +137,12 @@ const char *shared_object_load(SharedObject *object, const void *image, size_t s
     KeptFile file;
     if (!kept_file_take(&file, memory_file_create(name))) return strerrordesc_np(errno);
     const char *failure = write_image(&(Image){image, size, file.descriptor});
-    if (!failure) failure = find_path(&file, path) ? shared_object_open(object, path, symbol) : "/proc is not mounted";
-    if (!failure && has_debug_information(image, size))
+    bool is_debuggable = has_debug_information(image, size);
+    if (!failure && !is_debuggable && open_count >= MOST_OPEN_OBJECTS)
+        object->symbol = mapped_object_load(&object->mapped, file.descriptor, size, symbol);
+    if (!failure && !object->symbol)
+        failure = find_path(&file, path) ? shared_object_open(object, path, symbol) : "/proc is not mounted";
+    if (!failure && is_debuggable)
         object->file = file;
     else
         kept_file_close(&file);
@@ -140,7 +150,10 @@ const char *shared_object_load(SharedObject *object, const void *image, size_t s
 }
 
 void shared_object_unload(SharedObject *object) {
+    mapped_object_unload(&object->mapped);
+    object->symbol = NULL;
     if (!object->handle) return;
+    open_count--;
     if (!current_worker()->is_own_thread || !leave_over(object->handle)) {
         enter_loader();
         dlclose(object->handle);

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "device/files.h"
+#include "device/mapped_object.h"
 
 typedef struct SharedObject {
-    void *handle; // NULL if nothing is loaded
-    void *symbol;
+    void *symbol; // NULL if nothing is loaded
+    void *handle; // from dlopen, unless the object is only mapped
+    MappedObject mapped;
     KeptFile file; // open only if a debugger may want to read the object
 } SharedObject;
 

@@ -60,7 +60,7 @@ static cl_int load_variables(Module *module, Failure *failure) {
     if (!module->reply.variables_size) return CL_SUCCESS;
     cl_int error = CL_SUCCESS;
     turn_take(&module->loading_variables);
-    if (!module->variables.handle)
+    if (!module->variables.symbol)
         error = compile_and_load(module, (HelperRequest){.kind = REQUEST_VARIABLES}, &module->variables, failure);
     turn_end(&module->loading_variables);
     return error;

@@ -6,7 +6,7 @@ find_package(Threads REQUIRED)
 set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as hung")
 set(areas_run_at_width_1 builtins images kernels maths)
 set(areas_run_in_every_mode command_buffers device_side)
-set(run_on_plain_executor import/cxx import/from_clang import/instructions import/spir
+set(run_on_plain_executor programs/many import/cxx import/from_clang import/instructions import/spir
   builtins/sub_groups builtins/real_atomics builtins/integer_extensions builtins/old_names
   guest/isolation guest/maxima builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
   kernels/halves images/levels images/halves runtime/termination runtime/zeroed_memory runtime/local_thread

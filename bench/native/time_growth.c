@@ -129,7 +129,12 @@ static void programs(size_t count) {
         CHECK(clSetKernelArg(made[i], 0, sizeof word, &word));
         launch_ms(&host, made[i], &(Grid){1, {1}, {0}});
     }
-    for (size_t i = 0; i < count; i++) CHECK(clReleaseKernel(made[i]));
+    for (size_t i = 0; i < count; i++) {
+        cl_program program;
+        CHECK(clGetKernelInfo(made[i], CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+        CHECK(clReleaseKernel(made[i]));
+        CHECK(clReleaseProgram(program));
+    }
 }
 
 static const struct {
@@ -149,6 +154,7 @@ static const struct {
     CASE(mappings_of_one_buffer, 20000),
     CASE(shared_allocations, 20000),
     CASE(programs, 100),
+    CASE(programs, 1000),
 };
 
 static double processor_ms(void) {
