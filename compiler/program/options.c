@@ -150,7 +150,10 @@ bool options_parse(const char *text, OptionStage stage, BuildOptions *options, F
         if (stage == STAGE_LINK) return refuse(log, "unknown link option", word);
         if (take_standard(word, options)) continue;
         // A SPIR binary is known by its content.
-        if (strcmp(word, "-x") == 0 && words[1] && strcmp(*++words, "spir") == 0) continue;
+        if (strcmp(word, "-x") == 0 && words[1] && strcmp(words[1], "spir") == 0) {
+            words++;
+            continue;
+        }
         if (word[0] != '-' || !word[1] || !strchr("DUIW", word[1])) return refuse(log, "unknown build option", word);
         pass_to_clang(options, word);
         if (word[2] || word[1] == 'W') continue;

@@ -190,7 +190,10 @@ static void CL_CALLBACK terminate_on_error(const char *reason, const void *detai
 
 // One endless child keeps the waiting thread busy, and the other finds no memory on a thread of the pool.
 TEST(the_error_of_a_child_may_terminate_the_context) {
-    if (DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) < 2 || getenv("WEFTCL_CHECK")) skip();
+    if (DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) < 2 || getenv("WEFTCL_CHECK")) {
+        stop_opencl();
+        skip();
+    }
     void (*set_gate)(bool (*)(void)) = extension_function("weftcl_set_allocation_gate");
     static atomic_int errors, word;
     stop_opencl();
