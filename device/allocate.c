@@ -46,7 +46,7 @@ void *duplicate(const void *bytes, size_t size) {
 
 char *duplicate_text(const char *text) { return duplicate(text, strlen(text) + 1); }
 
-char *format_text(const char *format, ...) {
+char *allocate_text(const char *format, ...) {
     va_list values;
     va_start(values, format);
     int length = vsnprintf(NULL, 0, format, values);

@@ -18,7 +18,7 @@ MUST_CHECK void *allocate_aligned(size_t alignment, size_t size);
 MUST_CHECK void *reallocate_array(void *block, size_t count, size_t size);
 MUST_CHECK void *duplicate(const void *bytes, size_t size);
 MUST_CHECK char *duplicate_text(const char *text);
-MUST_CHECK __attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...);
+MUST_CHECK __attribute__((format(printf, 1, 2))) char *allocate_text(const char *format, ...);
 void deallocate(void *block);
 
 // Zeroed pages that take up memory only once they are touched.

@@ -44,7 +44,7 @@ static HelperReply made_up_refusal(HelperStatus status, char *log) {
 static HelperReply cannot_start(int error) {
     if (error == ENOMEM) return out_of_host_memory();
     return made_up_refusal(HELPER_UNAVAILABLE,
-                           format_text("error: cannot start %s: %s\n", helper_path(), strerrordesc_np(error)));
+                           allocate_text("error: cannot start %s: %s\n", helper_path(), strerrordesc_np(error)));
 }
 
 static HelperReply exchange(ByteSpan request) {
@@ -61,9 +61,9 @@ static HelperReply exchange(ByteSpan request) {
         if (result != RECEIVE_CLOSED) return open_reply(reply);
     }
     return made_up_refusal(HELPER_CRASHED,
-                           format_text("error: %s ended without an answer, again and again. Run it to see whether it "
-                                       "can start; if so, the system may be out of memory.\n",
-                                       helper_path()));
+                           allocate_text("error: %s ended without an answer, again and again. Run it to see whether it "
+                                         "can start; if so, the system may be out of memory.\n",
+                                         helper_path()));
 }
 
 static HelperReply ask(HelperRequest request) {
@@ -78,7 +78,7 @@ static HelperReply ask(HelperRequest request) {
 // have been the machine's doing.
 static HelperReply as_fallback(HelperReply reply, const char *kernel, const HelperReply *failure) {
     reply.is_repeatable = reply.is_repeatable && failure->status == HELPER_OUT_OF_TIME;
-    char *report = format_text("%s%s: stayed scalar after this %s", reply.report, kernel, failure->log);
+    char *report = allocate_text("%s%s: stayed scalar after this %s", reply.report, kernel, failure->log);
     if (!report) return reply;
     reply.report = report;
     HelperReply reported = open_reply(reply_encode(&reply));

@@ -79,7 +79,7 @@ bool module_finish(Module *module, RequestKind kind, HelperReply reply) {
 }
 
 void module_add_late_failure(Module *module, const char *kernel, const char *reason) {
-    char *log = format_text("%skernel %s cannot be made ready to run: %s", module->reply.log, kernel, reason);
+    char *log = allocate_text("%skernel %s cannot be made ready to run: %s", module->reply.log, kernel, reason);
     if (!log) return;
     text_make_printable(log);
     if (!atomic_compare_exchange_strong(&module->longer_log, &(char *){NULL}, log)) deallocate(log);

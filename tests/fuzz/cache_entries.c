@@ -24,7 +24,7 @@ static cl_int build(void) {
 
 static void find_entry(void) {
     glob_t found;
-    char *pattern = format_text("%s/cache/[0-9a-f]*", scratch_folder());
+    char *pattern = allocate_text("%s/cache/[0-9a-f]*", scratch_folder());
     PROMISE(!glob(pattern, 0, NULL, &found) && found.gl_pathc == 1);
     entry_path = duplicate_text(found.gl_pathv[0]);
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): sixteen digits cannot overflow
@@ -49,7 +49,7 @@ static void add_entry(void) {
 void make_seeds(void) {
     own_folder = open(scratch_folder(), O_PATH);
     users_folder = open(".", O_PATH);
-    char *cache = format_text("%s/cache", scratch_folder()), *header = format_text("%s/sample.h", scratch_folder());
+    char *cache = allocate_text("%s/cache", scratch_folder()), *header = allocate_text("%s/sample.h", scratch_folder());
     PROMISE(!unsetenv("WEFTCL_CACHE") && !setenv("WEFTCL_CACHE_DIR", cache, true));
     write_whole_file(header, span_of_text(sample_source));
     deallocate(cache);

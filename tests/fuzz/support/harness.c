@@ -30,7 +30,7 @@ const char *scratch_folder(void) { return scratch; }
 
 void add_seed(ByteSpan seed) {
     static int count;
-    char *path = format_text("%s/seed-%d", corpus, count++);
+    char *path = allocate_text("%s/seed-%d", corpus, count++);
     write_whole_file(path, seed);
     deallocate(path);
 }
