@@ -86,7 +86,7 @@ TEST(pointers_into_one_allocation_may_be_the_same_memory) {
 // Only the touched pages take up memory.
 TEST(offsets_past_32_bits_in_a_large_allocation) {
     const size_t far = (size_t)1 << 31;
-    if (DEVICE_INFO(cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE) < far + ITEMS) skip();
+    skip_unless(DEVICE_INFO(cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE) >= far + ITEMS);
     cl_uchar *bytes = allocate_shared(far + ITEMS);
     cl_kernel kernel = build_kernel(SOURCE(kernel void k(global uchar * a, uint first) {
                                         uint i = get_global_id(0);

@@ -182,7 +182,7 @@ TEST(devices_are_built_for_one_by_one) {
     cl_device_id devices[2];
     cl_device_partition_property one_core[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END,
                                                0};
-    if (DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) < 2) skip();
+    skip_on_one_core();
     for (int i = 0; i < 2; i++) OK(clCreateSubDevices(device, one_core, 1, &devices[i], NULL));
     cl_context both = NEW(clCreateContext, NULL, 2, devices, NULL, NULL);
     cl_command_queue second = NEW(clCreateCommandQueueWithProperties, both, devices[1], NULL);
@@ -209,7 +209,7 @@ TEST(a_sub_device_runs_what_was_built_for_its_parent) {
     cl_device_id devices[] = {NULL, device};
     cl_device_partition_property one_core[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END,
                                                0};
-    if (DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) < 2) skip();
+    skip_on_one_core();
     OK(clCreateSubDevices(device, one_core, 1, devices, NULL));
     cl_context both = NEW(clCreateContext, NULL, 2, devices, NULL, NULL);
     cl_command_queue child = NEW(clCreateCommandQueueWithProperties, both, devices[0], NULL);

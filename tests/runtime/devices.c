@@ -43,9 +43,8 @@ PROCESS_TEST(compute_units_follow_the_affinity_mask) {
 }
 
 static cl_uint units_to_divide(void) {
-    cl_uint units = DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);
-    if (units < 2) skip();
-    return units;
+    skip_on_one_core();
+    return DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);
 }
 
 static void note_cores(void *cores) { sched_getaffinity(0, sizeof(cpu_set_t), cores); }

@@ -17,7 +17,7 @@ TEST(uuids_tell_devices_and_the_driver_apart) {
     assert_false(DEVICE_INFO(cl_bool, CL_DEVICE_LUID_VALID_KHR));
     assert_int_equal(DEVICE_INFO(cl_ulong, CL_DEVICE_LUID_KHR), 0);
     assert_int_equal(DEVICE_INFO(cl_uint, CL_DEVICE_NODE_MASK_KHR), 0);
-    if (DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) < 2) skip();
+    skip_on_one_core();
     cl_device_id parts[2];
     OK(clCreateSubDevices(device, (cl_device_partition_property[]){CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0}, 2, parts,
                           NULL));

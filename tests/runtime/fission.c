@@ -7,9 +7,8 @@ typedef cl_device_partition_property_ext Word;
 #define NAMES_END CL_PARTITION_BY_NAMES_LIST_END_EXT
 
 static cl_uint units_to_divide(void) {
-    cl_uint units = DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);
-    if (units < 2) skip();
-    return units;
+    skip_on_one_core();
+    return DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);
 }
 
 static cl_device_id first_part(const Word *scheme, size_t size) {

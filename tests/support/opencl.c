@@ -49,6 +49,14 @@ void stop_opencl(void) {
     OK(clReleaseContext(context));
 }
 
+void skip_unless(bool can_run) {
+    if (can_run) return;
+    stop_opencl();
+    skip();
+}
+
+void skip_on_one_core(void) { skip_unless(DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) > 1); }
+
 void restart_opencl_with(cl_context_properties name, cl_context_properties value) {
     OK(clReleaseCommandQueue(queue));
     OK(clReleaseContext(context));

@@ -13,6 +13,9 @@ void start_opencl(void);
 // Makes `context` and `queue` anew, with a property.
 void restart_opencl_with(cl_context_properties name, cl_context_properties value);
 void stop_opencl(void);
+// For a TEST that has made nothing of its own yet.
+void skip_unless(bool can_run);
+void skip_on_one_core(void);
 
 // A function that is looked up by name, with its own type: OK(EXTENSION(clMemFreeINTEL)(context, pointer)).
 #define EXTENSION(name) ((__typeof__(&name))extension_function(#name))
