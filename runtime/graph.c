@@ -178,11 +178,12 @@ void graph_fail_dependents(cl_event event) {
     release_dependents(event, dependents, true);
 }
 
-// The oldest unfinished command, held, if it is no later than `sequence`.
+// The oldest unfinished command, held, if it is no later than `sequence`. After a fork or a termination, commands stay
+// in the queue though they count as ended.
 static Command *hold_first(cl_command_queue queue, uint64_t sequence) {
     object_lock(queue);
     Command *first = queue->first;
-    if (first && (first->sequence > sequence || event_is_inherited(first))) first = NULL;
+    if (first && (first->sequence > sequence || event_status(first) <= CL_COMPLETE)) first = NULL;
     object_hold(first);
     object_unlock(queue);
     return first;

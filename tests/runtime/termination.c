@@ -167,6 +167,41 @@ TEST(queued_commands_end_without_running) {
     revive();
 }
 
+typedef struct Straggler {
+    atomic_int began, may_end, ended;
+} Straggler;
+
+static void straggle(void *data) {
+    Straggler *straggler = data;
+    straggler->began = 1;
+    await_count(&straggler->may_end, 1);
+    straggler->ended = 1;
+}
+
+TEST(finishing_an_unordered_queue_does_not_outwait_a_native_kernel) {
+    make_terminable();
+    OK(clReleaseCommandQueue(queue));
+    queue = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    Straggler straggler = {0};
+    cl_event gate = NEW(clCreateUserEvent, context);
+    OK(clReleaseEvent(enqueue_count(queue, &straggler.ended, gate)));
+    OK(clReleaseEvent(enqueue_call(queue, straggle, &straggler, NULL)));
+    await_count(&straggler.began, 1);
+    pthread_t waiter;
+    cl_int finished;
+    pthread_create(&waiter, NULL, finish_queue, &finished);
+    pause_briefly();
+
+    terminate();
+    pthread_join(waiter, NULL);
+    assert_int_equal(finished, CL_CONTEXT_TERMINATED_KHR);
+    assert_int_equal(straggler.ended, 0);
+    straggler.may_end = 1;
+    await_count(&straggler.ended, 1);
+    OK(clReleaseEvent(gate));
+    revive();
+}
+
 static void terminate_from_command(void *status) {
     *(atomic_int *)status = 1 + EXTENSION(clTerminateContextKHR)(context);
 }
@@ -190,10 +225,8 @@ static void CL_CALLBACK terminate_on_error(const char *reason, const void *detai
 
 // One endless child keeps the waiting thread busy, and the other finds no memory on a thread of the pool.
 TEST(the_error_of_a_child_may_terminate_the_context) {
-    if (DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) < 2 || getenv("WEFTCL_CHECK")) {
-        stop_opencl();
-        skip();
-    }
+    skip_on_one_core();
+    skip_unless(!getenv("WEFTCL_CHECK"));
     void (*set_gate)(bool (*)(void)) = extension_function("weftcl_set_allocation_gate");
     static atomic_int errors, word;
     stop_opencl();
