@@ -62,14 +62,42 @@ PROCESS_TEST(constructors_run_when_debugging, "WEFTCL_DEBUG=1") {
     stop_opencl();
 }
 
-TEST(a_constructor_cannot_use_device_events) {
-    cl_kernel kernel =
-        build_kernel("struct S { S() { release_event(create_user_event()); } } s; kernel void k() {}", CXX);
-    cl_command_queue own = NEW(clCreateCommandQueue, context, device, 0);
-    OK(clEnqueueTask(own, kernel, 0, NULL, NULL));
-    EXPECT(clFinish(own), CL_INVALID_OPERATION);
+static const char unconstructible[] = "struct S { S() { release_event(create_user_event()); } } s; kernel void k() {}";
+
+static cl_int run_on_new_queue(cl_kernel kernel) {
+    cl_command_queue own = NEW(clCreateCommandQueue, context, device, CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL);
+    cl_int status = clEnqueueTask(own, kernel, 0, NULL, NULL);
     OK(clReleaseCommandQueue(own));
+    return status;
+}
+
+TEST(a_constructor_cannot_use_device_events) {
+    cl_kernel kernel = build_kernel(unconstructible, CXX);
+    OK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    EXPECT(clFinish(queue), CL_INVALID_OPERATION);
     OK(clReleaseKernel(kernel));
+}
+
+typedef struct Retry {
+    cl_kernel kernel;
+    int errors;
+    cl_int status;
+} Retry;
+
+static void CL_CALLBACK retry_once(const char *reason, const void *details, size_t size, void *data) {
+    (void)reason, (void)details, (void)size;
+    Retry *retry = data;
+    if (!retry->errors++) retry->status = run_on_new_queue(retry->kernel);
+}
+
+TEST(the_error_of_a_constructor_may_launch_the_program_again) {
+    Retry retry = {0};
+    OK(clReleaseContext(context));
+    context = NEW(clCreateContext, NULL, 1, &device, retry_once, &retry);
+    retry.kernel = build_kernel(unconstructible, CXX);
+    EXPECT(run_on_new_queue(retry.kernel), CL_INVALID_OPERATION);
+    EXPECT(retry.status, CL_INVALID_OPERATION);
+    OK(clReleaseKernel(retry.kernel));
 }
 
 TEST(errors_have_their_place) {
