@@ -77,10 +77,13 @@ bool spirv_read(ByteSpan bytes, SpirvModule *module, FILE *log) {
     if (bytes.size % sizeof(uint32_t)) return log_fault(log, "Its length is not a whole number of words.");
     Reader reader = {.module = module};
     spv_diagnostic diagnostic = NULL;
-    if (spvBinaryParse(spvContextCreate(SPV_ENV_UNIVERSAL_1_6), &reader, in_host_order(bytes),
-                       bytes.size / sizeof(uint32_t), take_header, take_instruction, &diagnostic) == SPV_SUCCESS)
-        return true;
-    return log_fault(log, reader.fault ? reader.fault : diagnostic ? diagnostic->error : "");
+    spv_context grammar = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    bool is_read = spvBinaryParse(grammar, &reader, in_host_order(bytes), bytes.size / sizeof(uint32_t), take_header,
+                                  take_instruction, &diagnostic) == SPV_SUCCESS;
+    if (!is_read) log_fault(log, reader.fault ? reader.fault : diagnostic ? diagnostic->error : "");
+    spvDiagnosticDestroy(diagnostic);
+    spvContextDestroy(grammar);
+    return is_read;
 }
 
 const SpirvInstruction *spirv_definition(const SpirvModule *module, SpvId id) {

@@ -22,3 +22,8 @@ foreach(source IN LISTS sources)
   weftcl_add_test(fuzz/${name} COMMAND fuzz_${name} -seed=1 -max_total_time=3 corpus_${name})
 endforeach()
 target_sources(fuzz_options PRIVATE ${PROJECT_SOURCE_DIR}/compiler/program/options.c)
+
+file(GLOB rewriter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compiler/import/spirv_*.c)
+target_sources(fuzz_spirv PRIVATE ${rewriter})
+target_include_directories(fuzz_spirv SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(fuzz_spirv PRIVATE ${WEFTCL_SPIRV_TOOLS})
