@@ -174,7 +174,9 @@ static void carry_kernel(Wire *wire, void *item) {
     CARRY(wire, kernel->local_size);
     CARRY(wire, kernel->private_size);
     CARRY(wire, kernel->required_group_size);
+    CARRY(wire, kernel->fixed_sub_group_size);
     CARRY(wire, kernel->required_sub_group_size);
+    CARRY(wire, kernel->required_sub_group_count);
     carry_flag(wire, &kernel->has_argument_info);
     carry_flag(wire, &kernel->is_constructor);
     carry_flag(wire, &kernel->needs_uniform_groups);

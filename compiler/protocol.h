@@ -115,12 +115,14 @@ typedef struct KernelDescription {
     const ArgumentDescription *arguments;
     size_t argument_count;
     uint64_t argument_block_size;
-    uint64_t local_size;              // of the kernel's own local variables
-    uint64_t private_size;            // for one work-item, before optimisation
-    uint32_t required_group_size[3];  // or zeros
-    uint32_t required_sub_group_size; // or zero
-    bool has_argument_info;           // built with -cl-kernel-arg-info
-    bool is_constructor;              // of program-scope variables
+    uint64_t local_size;               // of the kernel's own local variables
+    uint64_t private_size;             // for one work-item, before optimisation
+    uint32_t required_group_size[3];   // or zeros
+    uint32_t fixed_sub_group_size;     // or zero, for the device's
+    uint32_t required_sub_group_size;  // or zero
+    uint32_t required_sub_group_count; // or zero
+    bool has_argument_info;            // built with -cl-kernel-arg-info
+    bool is_constructor;               // of program-scope variables
     bool needs_uniform_groups;
     bool observes_groups;       // may tell where groups begin and end
     bool uses_device_queues;    // calls a built-in of device-side enqueue

@@ -8,6 +8,7 @@
 #include "runtime/memory.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 static bool was_released(const Argument *argument) {
     cl_mem memory = argument->memory;
@@ -74,6 +75,10 @@ static cl_int check_group_size(cl_kernel kernel, const KernelDescription *descri
     size_t items = size[0] * size[1] * size[2], limit = kernel_group_limit(description);
     REQUIRE(items <= limit, kernel, CL_INVALID_WORK_GROUP_SIZE,
             "a work-group of %s holds at most %zu work-items, not %zu", description->name, limit, items);
+    size_t sub_groups = description->required_sub_group_count, lanes = kernel_sub_group_size(description);
+    REQUIRE(!sub_groups || howmany(items, lanes) == sub_groups, kernel, CL_INVALID_WORK_GROUP_SIZE,
+            "%s requires %zu sub-groups of %zu work-items, which a group of %zu does not make", description->name,
+            sub_groups, lanes, items);
     return CL_SUCCESS;
 }
 
@@ -87,6 +92,12 @@ static cl_int find_variants(cl_command_queue queue, cl_kernel kernel, Variants *
     return CL_SUCCESS;
 }
 
+// Zero if the kernel leaves its local size to the driver.
+static uint64_t implied_group_size(const KernelDescription *description, cl_uint dimension) {
+    if (description->required_group_size[0]) return description->required_group_size[dimension];
+    return dimension ? 1 : description->required_sub_group_count * kernel_sub_group_size(description);
+}
+
 static cl_int plan_grid(cl_command_queue queue, cl_kernel kernel, const KernelDescription *description,
                         const Range *range, WeftLaunch *grid) {
     *grid = (WeftLaunch){0};
@@ -94,13 +105,13 @@ static cl_int plan_grid(cl_command_queue queue, cl_kernel kernel, const KernelDe
     TRY(read_grid(kernel, range, grid, &items));
     // Programs that round a local size down to an empty grid expect it to do nothing.
     if (!items) return CL_SUCCESS;
-    if (!range->group_size && !description->required_group_size[0]) {
+    if (!range->group_size && !implied_group_size(description, 0)) {
         choose_group_size(grid, kernel_group_limit(description), pool_thread_count(queue->pool));
         return CL_SUCCESS;
     }
     for (cl_uint d = 0; d < 3; d++) {
         uint64_t given = range->group_size && d < range->dimensions ? range->group_size[d] : 1;
-        grid->group_size[d] = range->group_size ? given : description->required_group_size[d];
+        grid->group_size[d] = range->group_size ? given : implied_group_size(description, d);
     }
     return check_group_size(kernel, description, grid);
 }

@@ -98,6 +98,7 @@ static cl_int answer_group_for_count(const InfoSink *sink, const KernelDescripti
     size_t answer_size = sink->value ? MIN(sink->capacity / sizeof(size_t), 3) * sizeof(size_t) : 3 * sizeof(size_t);
     size_t lanes = kernel_sub_group_size(description), limit = kernel_group_limit(description);
     bool fits = *count && *count <= limit / lanes;
+    if (description->required_sub_group_count) fits = fits && *count == description->required_sub_group_count;
     const uint32_t *required = description->required_group_size;
     if (required[0]) fits = fits && required[0] == *count * lanes && required[1] == 1 && required[2] == 1;
     size_t group_size[3] = {fits ? *count * lanes : 0, fits, fits};
@@ -120,7 +121,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
         return info_size(&sink, howmany(kernel_group_limit(description), kernel_sub_group_size(description)));
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return info_size(&sink, description->required_sub_group_size);
-    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return info_size(&sink, 0); // OpenCL C has no attribute for it
+    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return info_size(&sink, description->required_sub_group_count);
     default: return info_unknown(&sink, param_name);
     }
 }

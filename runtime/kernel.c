@@ -89,11 +89,13 @@ uint64_t kernel_local_size(cl_kernel kernel, const KernelDescription *descriptio
 
 size_t kernel_group_limit(const KernelDescription *description) {
     size_t limit = MAX(launch_group_limit(description->private_size), 1), required = 1;
+    if (description->required_sub_group_count)
+        limit = MIN(limit, description->required_sub_group_count * kernel_sub_group_size(description));
     for (int d = 0; d < 3; d++) required = MIN(required * description->required_group_size[d], limit);
     return required ? required : limit;
 }
 
 size_t kernel_sub_group_size(const KernelDescription *description) {
-    uint32_t required = description->required_sub_group_size;
-    return required ? required : device_limits()->sub_group_size;
+    uint32_t fixed = description->fixed_sub_group_size;
+    return fixed ? fixed : device_limits()->sub_group_size;
 }

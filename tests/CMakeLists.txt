@@ -7,6 +7,7 @@ set(WEFTCL_TEST_TIMEOUT 300 CACHE STRING "Seconds after which a test counts as h
 set(areas_run_at_width_1 builtins images kernels maths)
 set(areas_run_in_every_mode command_buffers device_side)
 set(run_on_plain_executor programs/many import/cxx import/from_clang import/instructions import/spir
+  import/sub_group_dispatch
   builtins/sub_groups builtins/real_atomics builtins/integer_extensions builtins/old_names
   guest/isolation guest/maxima builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
   kernels/halves images/levels images/halves runtime/termination runtime/zeroed_memory runtime/local_thread
@@ -95,6 +96,7 @@ weftcl_add_level_test(x86-64 maths/halves operations_*)
 weftcl_add_level_test(x86-64 maths/accuracy *exact)
 weftcl_add_level_test(x86-64 builtins/real_atomics *)
 weftcl_add_level_test(x86-64 builtins/sub_groups votes_*)
+weftcl_add_level_test(x86-64-v2 builtins/sub_groups intel_*)
 weftcl_add_level_test(x86-64-v2 maths/accuracy scalars_*)
 weftcl_add_level_test(x86-64-v3 maths/accuracy vectors)
 

@@ -9,6 +9,7 @@
 #include "compiler/import/translator.h"
 #include "compiler/ir/build.h"
 #include "compiler/passes/retarget.h"
+#include "compiler/program/describe.h"
 #include "compiler/program/portable.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -29,12 +30,12 @@ static bool is_for_this_device(const SpirvModule *module, FILE *log) {
 }
 
 // The validator is asked only after a failure, because many modules that work break one of its rules.
-static ByteSpan translate_spirv(const HelperRequest *request, FILE *log) {
+static ByteSpan translate_spirv(const HelperRequest *request, Rewritten *rewritten, FILE *log) {
     SpirvModule module;
     if (!spirv_read(request->inputs[0], &module, log) || !is_for_this_device(&module, log)) return (ByteSpan){0};
     const char *complaint = NULL;
-    ByteSpan rewritten = spirv_rewrite(&module, request->constants, request->constant_count);
-    ByteSpan bitcode = run_translator(request->translator, rewritten, &complaint);
+    *rewritten = spirv_rewrite(&module, request->constants, request->constant_count);
+    ByteSpan bitcode = run_translator(request->translator, rewritten->module, &complaint);
     if (bitcode.data) return bitcode;
     bool is_invalid = spirv_explain_fault(request->inputs[0], log);
     (void)fprintf(log, "%s: %s could not translate the module: %s\n", is_invalid ? "note" : "error",
@@ -101,7 +102,8 @@ static void apply_options(Builder b, LLVMModuleRef module, unsigned effects) {
 }
 
 LLVMModuleRef import_module(const HelperRequest *request, const BuildOptions *options, FILE *log) {
-    ByteSpan bitcode = request->form == FORM_SPIRV ? translate_spirv(request, log) : request->inputs[0];
+    Rewritten rewritten = {0};
+    ByteSpan bitcode = request->form == FORM_SPIRV ? translate_spirv(request, &rewritten, log) : request->inputs[0];
     LLVMModuleRef module = bitcode.data ? read_portable(open_context(log), bitcode, log) : NULL;
     if (!module) return NULL;
     LLVMSetDataLayout(module, SPIR64_LAYOUT);
@@ -112,6 +114,10 @@ LLVMModuleRef import_module(const HelperRequest *request, const BuildOptions *op
     Builder b = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     bind_builtin_calls(b, module);
     reshape_kernels(b, module);
+    for (size_t i = 0; i < rewritten.demand_count; i++) {
+        Value kernel = LLVMGetNamedFunction(module, rewritten.demands[i].kernel);
+        if (kernel) require_sub_group_count(kernel, rewritten.demands[i].count);
+    }
     apply_options(b, module, options->effects);
     return module;
 }

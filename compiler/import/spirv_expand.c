@@ -202,6 +202,34 @@ static bool copy_memory(SpirvWriter *w, Instruction old) {
     return true;
 }
 
+// Blocks
+
+// The operands from `first` on name a function and its parameter.
+static SpvId ask_block(SpirvWriter *w, Instruction old, SpvOp question, unsigned first) {
+    return COMPUTE(w, question, old->type, input(old, first), input(old, first + 1), input(old, first + 2),
+                   input(old, first + 3));
+}
+
+// A block's preferred multiple is the size of its sub-groups, or of its largest group if that is less.
+static bool count_sub_groups(SpirvWriter *w, Instruction old) {
+    SpvId one = make_one(w, definition(w, old->type)), limit = ask_block(w, old, SpvOpGetKernelWorkGroupSize, 0);
+    SpvId lanes = ask_block(w, old, SpvOpGetKernelPreferredWorkGroupSizeMultiple, 0);
+    SpvId last_item = COMPUTE(w, SpvOpISub, old->type, limit, one);
+    SpvId last_sub_group = COMPUTE(w, SpvOpUDiv, old->type, last_item, lanes);
+    return finish(w, old, COMPUTE(w, SpvOpIAdd, old->type, last_sub_group, one));
+}
+
+// Zero if no group is that large, as clGetKernelSubGroupInfo has it.
+static bool size_group(SpirvWriter *w, Instruction old) {
+    Instruction type = definition(w, old->type);
+    SpvId count = input(old, 0), limit = ask_block(w, old, SpvOpGetKernelWorkGroupSize, 1);
+    SpvId lanes = ask_block(w, old, SpvOpGetKernelPreferredWorkGroupSizeMultiple, 1);
+    SpvId is_too_many = exceeds(w, type, count, COMPUTE(w, SpvOpUDiv, old->type, limit, lanes));
+    SpvId fits = COMPUTE(w, SpvOpISub, old->type, make_one(w, type), is_too_many);
+    SpvId items = COMPUTE(w, SpvOpIMul, old->type, count, lanes);
+    return finish(w, old, COMPUTE(w, SpvOpIMul, old->type, items, fits));
+}
+
 // The rest
 
 // The device's clock serves every narrower scope too.
@@ -263,6 +291,8 @@ bool expand_instruction(SpirvWriter *w, Instruction old) {
     case SpvOpSizeOf: return finish_with_ulong(w, old, pointee_size(w, first));
     case SpvOpCopyMemory:
     case SpvOpCopyMemorySized: return copy_memory(w, old);
+    case SpvOpGetKernelMaxNumSubgroups: return count_sub_groups(w, old);
+    case SpvOpGetKernelLocalSizeForSubgroupCount: return size_group(w, old);
     case SpvOpImageQuerySizeLod: return measure_level(w, old);
     case SpvOpReadClockKHR: return read_clock(w, old);
     case SpvOpExtInst: return choose_extreme(w, old);

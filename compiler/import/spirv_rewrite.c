@@ -10,6 +10,7 @@
 typedef struct Rewriter {
     SpirvWriter writer;
     const Specialisation **settings; // for the id of each constant that the application set
+    Rewritten result;
 } Rewriter;
 
 static void find_settings(Rewriter *r, const Specialisation *constants, size_t count) {
@@ -51,7 +52,6 @@ static bool fix_execution_mode(Rewriter *r, Instruction mode) {
     switch (spirv_word(mode, 2)) {
     case SpvExecutionModeLocalSizeId: operands[1] = SpvExecutionModeLocalSize; break;
     case SpvExecutionModeLocalSizeHintId: operands[1] = SpvExecutionModeLocalSizeHint; break;
-    case SpvExecutionModeSubgroupsPerWorkgroupId: operands[1] = SpvExecutionModeSubgroupsPerWorkgroup; break;
     default: return false;
     }
     for (unsigned word = 3; word < mode->word_count; word++) {
@@ -60,6 +60,21 @@ static bool fix_execution_mode(Rewriter *r, Instruction mode) {
         operands[word - 1] = (uint32_t)number;
     }
     emit(&r->writer.head, SpvOpExecutionMode, operands, mode->word_count - 1);
+    return true;
+}
+
+static bool take_demand(Rewriter *r, Instruction mode) {
+    uint64_t count = spirv_word(mode, 3);
+    bool is_literal = mode->opcode == SpvOpExecutionMode;
+    if (!is_literal && mode->opcode != SpvOpExecutionModeId) return false;
+    if (spirv_word(mode, 2) !=
+        (is_literal ? SpvExecutionModeSubgroupsPerWorkgroup : SpvExecutionModeSubgroupsPerWorkgroupId))
+        return false;
+    if (!is_literal && !find_value(r, definition(&r->writer, spirv_word(mode, 3)), &count)) return false;
+    for (Instruction entry = r->writer.old->instructions; entry < mode; entry++)
+        if (entry->opcode == SpvOpEntryPoint && spirv_word(entry, 2) == spirv_word(mode, 1))
+            APPEND(r->result.demands, r->result.demand_count,
+                   (SubGroupDemand){(const char *)&entry->words[3], (uint32_t)count});
     return true;
 }
 
@@ -80,16 +95,19 @@ static bool is_left_out(const SpirvModule *module, Instruction instruction) {
     }
 }
 
-ByteSpan spirv_rewrite(const SpirvModule *module, const Specialisation *constants, size_t constant_count) {
-    Rewriter r = {{module, .next_id = MAX(module->bound, 1)}, heap_array(module->bound + 1, sizeof *r.settings)};
+Rewritten spirv_rewrite(const SpirvModule *module, const Specialisation *constants, size_t constant_count) {
+    Rewriter r = {.writer = {module, .next_id = MAX(module->bound, 1)},
+                  .settings = heap_array(module->bound + 1, sizeof *r.settings)};
     find_settings(&r, constants, constant_count);
     Words *section = &r.writer.head;
     FOR_EACH_SPIRV (at, module) {
         if (at->opcode == SpvOpFunction) section = &r.writer.functions;
-        if (is_left_out(module, at) || fix_constant(&r, at) || fix_execution_mode(&r, at)) continue;
+        if (is_left_out(module, at) || fix_constant(&r, at) || fix_execution_mode(&r, at) || take_demand(&r, at))
+            continue;
         // Of OpSource, the translator takes the language and its version, but no file or text.
         unsigned operand_count = at->opcode == SpvOpSource ? 2 : at->word_count - 1;
         if (!expand_instruction(&r.writer, at)) emit(section, at->opcode, at->words + 1, operand_count);
     }
-    return finish_module(&r.writer);
+    r.result.module = finish_module(&r.writer);
+    return r.result;
 }

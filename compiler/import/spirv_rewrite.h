@@ -3,5 +3,17 @@
 
 #include "compiler/import/spirv_module.h"
 
+// The execution mode SubgroupsPerWorkgroup, which the translator would lose.
+typedef struct SubGroupDemand {
+    const char *kernel;
+    uint32_t count;
+} SubGroupDemand;
+
+typedef struct Rewritten {
+    ByteSpan module;
+    SubGroupDemand *demands;
+    size_t demand_count;
+} Rewritten;
+
 // The same program, with its specialisation constants fixed: as the application set them, or else at their defaults.
-ByteSpan spirv_rewrite(const SpirvModule *module, const Specialisation *constants, size_t constant_count);
+Rewritten spirv_rewrite(const SpirvModule *module, const Specialisation *constants, size_t constant_count);

@@ -10,9 +10,12 @@
 #include <llvm-c/DebugInfo.h>
 
 // All variables stay, because the layout of the shared ones depends on them.
-static bool load_kernel(LLVMModuleRef module, Value kernel) {
+static bool load_kernel(LLVMModuleRef module, Value kernel, uint32_t *sub_group_size) {
     SymbolGraph graph = symbol_graph(module);
-    if (symbols_reached(&graph, kernel).is_damaged || !module_skip_unread_functions(module)) return false;
+    Reach reach = symbols_reached(&graph, kernel);
+    if (reach.is_damaged) return false;
+    *sub_group_size = fixed_sub_group_size(&reach);
+    if (!module_skip_unread_functions(module)) return false;
     FOR_EACH_FUNCTION (function, module)
         if (function != kernel && !is_used(function)) LLVMDeleteFunction(function);
     if (!has_effect(kernel, EFFECT_DEBUG_INFORMATION)) LLVMStripModuleDebugInfo(module);
@@ -28,14 +31,15 @@ static HelperStatus open_job(const HelperRequest *request, Job *job) {
         (void)fprintf(job->errors, "error: the program has no kernel '%s'\n", request->kernel);
         return HELPER_FAILED;
     }
-    if (!load_kernel(job->module, job->kernel)) return HELPER_BAD_BITCODE;
+    uint32_t fixed_size;
+    if (!load_kernel(job->module, job->kernel, &fixed_size)) return HELPER_BAD_BITCODE;
 
     bool is_debugged = request->code.is_debugged || is_built_for_debugging(job->kernel);
     bool is_plain = request->code.is_plain || request->code.is_checked || is_debugged;
     job->options = (JobOptions){
         .variant = request->code.variant,
         .width = request->code.width,
-        .sub_group_size = request->code.sub_group_size,
+        .sub_group_size = fixed_size ? fixed_size : request->code.sub_group_size,
         .safeguards = request->code.safeguards,
         .is_plain = is_plain,
         .is_debugged = is_debugged,
@@ -53,7 +57,6 @@ static HelperStatus open_job(const HelperRequest *request, Job *job) {
 HelperStatus compile_request(const HelperRequest *request, Job *job) {
     HelperStatus status = open_job(request, job);
     if (status != HELPER_OK) return status;
-    if (required_sub_group_size(job->kernel)) job->options.sub_group_size = required_sub_group_size(job->kernel);
     if (!job->options.sub_group_size) job->options.sub_group_size = job->target->vector_bits / 32;
     if (compile_kernel(job)) return HELPER_OK;
     if (!job->needs_fibres) return HELPER_FAILED;

@@ -31,6 +31,15 @@ static uint32_t metadata_number(Value kernel, const char *name, unsigned index) 
 
 uint32_t required_sub_group_size(Value kernel) { return metadata_number(kernel, "intel_reqd_sub_group_size", 0); }
 
+static const char sub_group_count_key[] = "required_num_sub_groups";
+
+void require_sub_group_count(Value kernel, uint32_t count) {
+    LLVMContextRef context = LLVMGetValueContext(kernel);
+    LLVMMetadataRef number = LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), count, false));
+    LLVMGlobalSetMetadata(kernel, LLVMGetMDKindIDInContext(context, sub_group_count_key, strlen(sub_group_count_key)),
+                          LLVMMDNodeInContext2(context, &number, 1));
+}
+
 static ArgumentKind argument_kind(Type type) {
     if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind) {
         const char *name = LLVMGetTargetExtTypeName(type);
@@ -165,6 +174,19 @@ static void describe_calls(const Reach *reach, KernelDescription *description) {
     }
 }
 
+// Code for cl_intel_subgroups comes from GPUs, and where it names no size it tends to count on this one.
+enum { INTEL_SUB_GROUP_SIZE = 8 };
+
+uint32_t fixed_sub_group_size(const Reach *reach) {
+    uint32_t size = required_sub_group_size(reach->symbols[reach->count - 1]->value);
+    for (size_t i = 0; i < reach->count && !size; i++) {
+        Value called = reach->symbols[i]->value;
+        if (LLVMIsDeclaration(called) && !fnmatch("intel_sub_group_*", source_name(called), 0))
+            size = INTEL_SUB_GROUP_SIZE;
+    }
+    return size;
+}
+
 static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
     Reach reach = symbols_reached(graph, kernel);
     VariableLayout locals = layout_local_variables(&reach);
@@ -173,7 +195,9 @@ static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
         .attributes = attributes_of(kernel),
         .local_size = locals.size,
         .private_size = reach.symbols[reach.count - 1]->stack_size,
+        .fixed_sub_group_size = fixed_sub_group_size(&reach),
         .required_sub_group_size = required_sub_group_size(kernel),
+        .required_sub_group_count = metadata_number(kernel, sub_group_count_key, 0),
         .has_argument_info = has_effect(kernel, EFFECT_ARGUMENT_INFO),
         .has_debug_information = has_effect(kernel, EFFECT_DEBUG_INFORMATION),
         .is_debugged = is_built_for_debugging(kernel),

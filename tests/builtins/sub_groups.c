@@ -246,6 +246,24 @@ TEST(the_required_size_is_reported) {
     kernel = build_kernel("kernel void k(void) {}", "");
     assert_int_equal(ASK(CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL), 0);
     OK(clReleaseKernel(kernel));
+    kernel = build_kernel("__attribute__((intel_reqd_sub_group_size(4))) kernel void k(void) {}", "");
+    assert_int_equal(ASK(CL_KERNEL_MAX_NUM_SUB_GROUPS), DEVICE_INFO(cl_uint, CL_DEVICE_MAX_NUM_SUB_GROUPS));
+    OK(clReleaseKernel(kernel));
+}
+
+TEST(intel_functions_get_eight_lanes_on_any_processor) {
+    const char *source = SOURCE(
+        int first(int x) { return intel_sub_group_shuffle(x, 0); } kernel void k(global int *out) {
+            out[get_global_id(0)] = first(get_global_id(0));
+        });
+    cl_kernel kernel = build_kernel(source, "");
+    size_t group = 32;
+    assert_int_equal(ASK(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE), 8);
+    assert_int_equal(ASK(CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL), 0);
+    cl_int got[64];
+    run_kernel(kernel, COUNT(got), group, got, sizeof got);
+    EXPECT_EACH(got, COUNT(got), i / 8 * 8);
+    OK(clReleaseKernel(kernel));
 }
 
 TEST(another_size_is_a_build_error) {

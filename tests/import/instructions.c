@@ -1,8 +1,6 @@
 // The instructions that the translator lacks, and that the compiler puts in other words, give the right values.
 #include "tests/import/support/modules.h"
 
-#define EXPECT_KERNEL(want, ...) EXPECT_ONCE(build_il(assemble_kernel((Kernel){__VA_ARGS__}), ""), want)
-
 TEST(composites_are_built_of_variables_and_shorter_vectors) {
     EXPECT_KERNEL(i * 2 + (i + 3), .declarations = "%pair = OpTypeStruct %uchar %uint4; %none = OpConstantNull %uchar",
                   .body = "%two = OpCompositeConstruct %uint2 %c2 %i; %four = OpCompositeConstruct %uint4 %c4 %two %c1;"
@@ -105,10 +103,4 @@ TEST(commentary_and_hints_change_nothing) {
                       "%x = OpConvertUToF %float %e; %y = OpConvertUToF %float %c4;"
                       "%max = OpExtInst %float %std fmax_common %x %y; %r = OpConvertFToU %uint %max;"
                       "OpStore %mine %r");
-}
-
-TEST(the_sub_group_size_is_an_execution_mode) {
-    EXPECT_KERNEL(32, .decorations = "OpExecutionMode %k SubgroupSize 32; OpDecorate %size BuiltIn SubgroupMaxSize",
-                  .declarations = "%number = OpTypePointer Input %uint; %size = OpVariable %number Input",
-                  .body = "%r = OpLoad %uint %size; OpStore %mine %r");
 }

@@ -47,5 +47,7 @@ enum { ITEMS = 37 };
         OK(clReleaseProgram(program_));                                                                                \
     } while (0)
 
+#define EXPECT_KERNEL(want, ...) EXPECT_ONCE(build_il(assemble_kernel((Kernel){__VA_ARGS__}), ""), want)
+
 // The build fails with this status, and its log has the text. Releases the program.
 void expect_build_failure(cl_program program, cl_int status, const char *text);
