@@ -27,8 +27,8 @@ static bool remove_obstacle(Command *command, bool failed) {
     return true;
 }
 
-// The thread that ended `source` may go on with the next command of the same queue. Any other needs a thread now.
-static void release_dependent(cl_event source, Command *dependent, bool failed) {
+// The thread that ended a command of `source` may go on with the next of that queue. Any other needs a thread now.
+static void release_dependent(cl_command_queue source, Command *dependent, bool failed) {
     if (event_is_inherited(dependent)) return;
     bool is_local = runs_locally(dependent); // then its own thread keeps an obstacle, and may free it at any time
     if (!remove_obstacle(dependent, failed)) {
@@ -36,11 +36,11 @@ static void release_dependent(cl_event source, Command *dependent, bool failed) 
         return;
     }
     Pool *pool = dependent->queue->pool;
-    bool same_queue = dependent->queue == source->queue;
+    bool same_queue = dependent->queue == source;
     if (!pool_submit(pool, &dependent->task) || !same_queue) pool_flush(pool);
 }
 
-static void release_dependents(cl_event source, Edge *newest, bool failed) {
+static void release_dependents(cl_command_queue source, Edge *newest, bool failed) {
     Edge *oldest = NULL;
     for (Edge *edge = newest, *next; edge; edge = next) {
         next = edge->next;
@@ -65,18 +65,47 @@ static Command *leave_queue(Command *command, bool failed) {
     return !earlier && later->awaits_all_earlier ? later : NULL;
 }
 
+// With the queue locked. Freeing on one thread what another allocates costs more than a small command does. So while
+// the queue is busy, an ended command that nobody can ask about is left for the next enqueue to free.
+static bool leave_as_spent(Command *command) {
+    cl_command_queue queue = command->queue;
+    if (!queue->first || command->object.holds > 1 || command->has_listeners) return false;
+    command->later = queue->spent;
+    queue->spent = command;
+    return true;
+}
+
+// With the queue locked.
+static Command *take_spent(cl_command_queue queue) {
+    Command *spent = queue->spent;
+    queue->spent = NULL;
+    return spent;
+}
+
+static void drop_spent(Command *spent) {
+    for (Command *next; spent; spent = next) {
+        next = spent->later;
+        object_drop(spent);
+    }
+}
+
 static void end_command(Command *command, cl_int status) {
+    cl_command_queue queue = command->queue;
     bool failed = status < CL_COMPLETE;
-    event_lock(command);
+    object_lock(queue);
     Command *now_first = leave_queue(command, failed);
     bool first_is_doomed = now_first && now_first->follows_failure;
     Edge *dependents = command->dependents;
     event_set_status(command, status);
-    event_unlock(command);
+    bool is_spent = leave_as_spent(command);
+    Command *spent = queue->first ? NULL : take_spent(queue);
+    object_unlock(queue);
 
-    if (now_first) release_dependent(command, now_first, first_is_doomed);
-    release_dependents(command, dependents, failed);
+    if (now_first) release_dependent(queue, now_first, first_is_doomed);
+    release_dependents(queue, dependents, failed);
+    if (is_spent) return;
     event_announce(command);
+    drop_spent(spent);
     object_drop(command);
 }
 
@@ -125,7 +154,9 @@ static void join_queue(Command *command, const Enqueue *request) {
     command->earlier = queue->last;
     *(queue->last ? &queue->last->later : &queue->first) = command;
     queue->last = command;
+    Command *spent = take_spent(queue);
     object_unlock(queue);
+    drop_spent(spent);
 }
 
 static void await_other_obstacles(Command *command, const Enqueue *request) {
@@ -162,7 +193,7 @@ bool graph_end_user_event(cl_event event, cl_int status) {
     if (was_open) event_set_status(event, status);
     event_unlock(event);
     if (was_open) {
-        release_dependents(event, dependents, status < CL_COMPLETE);
+        release_dependents(event->queue, dependents, status < CL_COMPLETE);
         event_announce(event);
         if (is_terminable(event)) forget_awaited(event);
     }
@@ -175,7 +206,7 @@ void graph_fail_dependents(cl_event event) {
     Edge *dependents = event->dependents;
     event->dependents = NULL;
     event_unlock(event);
-    release_dependents(event, dependents, true);
+    release_dependents(event->queue, dependents, true);
 }
 
 // The oldest unfinished command, held, if it is no later than `sequence`. After a fork or a termination, commands stay

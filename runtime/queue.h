@@ -9,21 +9,24 @@
 #define QUEUE_REPORTED_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
 #define QUEUE_PROPERTIES (QUEUE_REPORTED_PROPERTIES | QUEUE_LOCAL_THREAD)
 
+// Two threads write the start for each command. The property list keeps that off the cache lines that they only read.
 struct _cl_command_queue {
     Object object;
-    cl_device_id device; // held
-    Pool *pool;
-    Priority priority;
-    _Atomic cl_command_queue_properties properties;
-    PropertyList property_list;
-    atomic_int unreported_failure; // of a command that ran; the next call that blocks returns it
-    bool only_records;             // for a command buffer: a command is made and handed out as its event, but not run
-    cl_command_queue next_in_context, *link_in_context; // the link leads to this queue
 
     // The unfinished commands, guarded by the object's lock.
     cl_event first, last;
     cl_event barrier;  // the latest among them
+    cl_event spent;    // ended ones that are yet to be freed; none once the others have ended
     uint64_t sequence; // how many commands were ever enqueued
+
+    PropertyList property_list;
+    cl_device_id device; // held
+    Pool *pool;
+    Priority priority;
+    _Atomic cl_command_queue_properties properties;
+    atomic_int unreported_failure; // of a command that ran; the next call that blocks returns it
+    bool only_records;             // for a command buffer: a command is made and handed out as its event, but not run
+    cl_command_queue next_in_context, *link_in_context; // the link leads to this queue
 
     struct {
         uint64_t handle; // its WeftQueue

@@ -89,6 +89,33 @@ TEST(released_queue_still_runs_its_commands) {
     await_count(&count, 1);
 }
 
+// In each round, commands end while a later one waits. The next enqueue finds those of the first round, and none
+// follows the second.
+TEST(commands_that_end_in_a_busy_queue_let_their_context_go) {
+    atomic_int destroyed = 0;
+    cl_context made = NEW(clCreateContext, NULL, 1, &device, NULL, NULL);
+    OK(clSetContextDestructorCallback(made, count_dead_context, &destroyed));
+    cl_command_queue busy = NEW(clCreateCommandQueue, made, device, 0);
+    cl_event gate = NEW(clCreateUserEvent, made);
+    OK(clEnqueueMarkerWithWaitList(busy, 1, &gate, NULL));
+    for (int round = 0; round < 2; round++) {
+        cl_event next_gate = NEW(clCreateUserEvent, made), reached;
+        for (int i = 0; i < 100; i++) OK(clEnqueueMarkerWithWaitList(busy, 0, NULL, NULL));
+        OK(clEnqueueMarkerWithWaitList(busy, 0, NULL, &reached));
+        OK(clEnqueueMarkerWithWaitList(busy, 1, &next_gate, NULL));
+        OK(clSetUserEventStatus(gate, CL_COMPLETE));
+        AWAIT(event_status(reached) == CL_COMPLETE); // a wait would run the commands here, and hold each
+        OK(clReleaseEvent(reached));
+        OK(clReleaseEvent(gate));
+        gate = next_gate;
+    }
+    OK(clReleaseCommandQueue(busy));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clReleaseEvent(gate));
+    OK(clReleaseContext(made));
+    await_count(&destroyed, 1);
+}
+
 TEST(queue_properties_are_kept_and_can_change) {
     const cl_queue_properties given[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     cl_command_queue made = NEW(clCreateCommandQueueWithProperties, context, device, given);

@@ -251,12 +251,10 @@ TEST(the_error_of_a_child_may_terminate_the_context) {
     revive();
 }
 
-static void CL_CALLBACK count_destruction(cl_context gone, void *counter) { (void)gone, ++*(atomic_int *)counter; }
-
 TEST(afterwards_objects_can_only_be_asked_and_released) {
     make_terminable();
     atomic_int destroyed = 0;
-    OK(clSetContextDestructorCallback(context, count_destruction, &destroyed));
+    OK(clSetContextDestructorCallback(context, count_dead_context, &destroyed));
     cl_mem buffer = make_buffer(256, NULL);
     const char *source = "kernel void k(void) {}";
     cl_program program = build_program(source, "");

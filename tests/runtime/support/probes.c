@@ -42,6 +42,11 @@ cl_uint first_word(cl_mem buffer) {
     return word;
 }
 
+void CL_CALLBACK count_dead_context(cl_context gone, void *counter) {
+    (void)gone;
+    add_one(counter);
+}
+
 void await_count(atomic_int *counter, int count) {
     for (int waited = 0; *counter < count && waited < PATIENCE_SECONDS * 1000; waited++) usleep(1000);
     assert_int_equal(*counter, count);

@@ -15,6 +15,8 @@ cl_event enqueue_count(cl_command_queue on, atomic_int *counter, cl_event after)
 cl_int try_fill(cl_command_queue on, cl_mem buffer, cl_uint value, cl_event after);
 cl_uint first_word(cl_mem buffer);
 
+// A context's destructor callback that adds one to `counter`.
+void CL_CALLBACK count_dead_context(cl_context gone, void *counter);
 // Calls no OpenCL function meanwhile, and fails after many seconds.
 void await_count(atomic_int *counter, int count);
 // Long enough for a command that was wrongly free to run.
