@@ -8,6 +8,7 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 enum { STACK_MAPPING = LIMIT_STACK_GUARD + LIMIT_STACK_SIZE, SMALLEST_SCRATCH = 1 << 20 };
 
@@ -63,11 +64,21 @@ bool worker_call(void (*function)(void *), void *data) {
     return true;
 }
 
+// A masked access maps no page that only its idle lanes reach, and is very slow for as long as that page is missing.
+static void map_scratch_ahead(Worker *worker, size_t size) {
+    size = MIN(size, SMALLEST_SCRATCH);
+    if (size <= worker->scratch_mapped) return;
+    madvise(worker->scratch, size, MADV_POPULATE_WRITE); // only advice
+    worker->scratch_mapped = size;
+}
+
 void *worker_scratch(Worker *worker, size_t size) {
-    if (worker->scratch && size <= worker->scratch_size) return worker->scratch;
-    if (size < SMALLEST_SCRATCH) size = SMALLEST_SCRATCH;
-    deallocate_pages(worker->scratch, worker->scratch_size);
-    worker->scratch = allocate_pages(size);
-    worker->scratch_size = size;
+    if (!worker->scratch || size > worker->scratch_size) {
+        deallocate_pages(worker->scratch, worker->scratch_size);
+        worker->scratch_size = MAX(size, SMALLEST_SCRATCH);
+        worker->scratch = allocate_pages(worker->scratch_size);
+        worker->scratch_mapped = 0;
+    }
+    if (worker->scratch) map_scratch_ahead(worker, size);
     return worker->scratch;
 }

@@ -9,7 +9,8 @@
 typedef struct Worker {
     void *scratch;
     size_t scratch_size;
-    unsigned char *stack; // lent to one of the host's threads; ours have their own
+    size_t scratch_mapped; // so much of it has its pages
+    unsigned char *stack;  // lent to one of the host's threads; ours have their own
     bool on_large_stack;
     bool is_own_thread; // of a pool, not of the host
     Stacks fibre_stacks;
