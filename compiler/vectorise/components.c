@@ -8,10 +8,9 @@ static Type packed_type(const Widener *w, Type type) {
     return packs && length_of(type) > 1 ? wide_type(w, integer_type(w->b, 8 * bytes)) : NULL;
 }
 
-// Without permutations of two registers, the back end finds no short way to transpose four 32-bit components.
+// By itself, the back end finds no short way to transpose four 32-bit components.
 static bool transposes_in_quads(const Widener *w, Type type) {
-    return length_of(type) == 4 && element_bits(type) == 32 && !w->target->has_mask_registers &&
-           w->width >= w->target->vector_bits / 32;
+    return length_of(type) == 4 && element_bits(type) == 32 && w->width >= w->target->vector_bits / 32;
 }
 
 // Alternates runs of `run` elements from the low or high half of each quad of two vectors.
