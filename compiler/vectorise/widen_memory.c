@@ -51,18 +51,33 @@ void access_store_blended(const Access *access, Value mask, Value value, Value p
 }
 
 // By one of LLVM's masked intrinsics.
-static Value move_masked(const Access *access, Value pointers) {
+static Value call_masked(const Access *access, Value pointers, Value mask, Value stored) {
     Widener *w = access->w;
     bool is_indexed = is_vector(LLVMTypeOf(pointers));
-    Type type = wide_type(w, access->type);
-    Value mask = repeat_each(w, mask_vector(w, w->mask), length_of(access->type));
-    Value call = access->is_store
-                     ? BUILD_INTRINSIC(w->b, is_indexed ? "llvm.masked.scatter" : "llvm.masked.store",
-                                       LLVMVoidTypeInContext(w->job->context), access->stored, pointers, mask)
-                     : BUILD_INTRINSIC(w->b, is_indexed ? "llvm.masked.gather" : "llvm.masked.load", type, pointers,
-                                       mask, LLVMConstNull(type));
+    Type type = LLVMVectorType(element_of(access->type), length_of(LLVMTypeOf(mask)));
+    Value call = access->is_store ? BUILD_INTRINSIC(w->b, is_indexed ? "llvm.masked.scatter" : "llvm.masked.store",
+                                                    LLVMVoidTypeInContext(w->job->context), stored, pointers, mask)
+                                  : BUILD_INTRINSIC(w->b, is_indexed ? "llvm.masked.gather" : "llvm.masked.load", type,
+                                                    pointers, mask, LLVMConstNull(type));
     LLVMSetInstrParamAlignment(call, 1 + access->is_store, MIN(access->alignment, element_bits(type) / 8));
     return inherit(access, call);
+}
+
+// The back end fills mask registers bit by bit for a length that is no power of two, so that goes in pieces.
+static Value move_masked(const Access *access, Value pointers) {
+    Widener *w = access->w;
+    unsigned length = length_of(access->type);
+    Value mask = repeat_each(w, mask_vector(w, w->mask), length);
+    if (is_power_of_two(length) || !w->target->has_mask_registers)
+        return call_masked(access, pointers, mask, access->stored);
+    Value pieces[length];
+    for (unsigned i = 0; i < length; i++) {
+        int first = (int)(i * w->width);
+        Value pointer = build_field(w->b, pointers, (int64_t)first * (access->size / length));
+        Value stored = access->is_store ? build_slice(w->b, access->stored, first, 1, w->width) : NULL;
+        pieces[i] = call_masked(access, pointer, build_slice(w->b, mask, first, 1, w->width), stored);
+    }
+    return access->is_store ? NULL : build_concatenation(w->b, pieces, length);
 }
 
 static Value reverse_lanes(const Access *access, Value vector) {

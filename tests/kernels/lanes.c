@@ -217,6 +217,23 @@ TEST(a_hoisted_subtraction_may_wrap_in_the_first_lane) {
     EXPECT_EACH(got, 32, i % 8 < 3 ? 0 : noise(0) + noise(i % 8 - 3) + noise(2 * (i % 8 - 3)));
 }
 
+// The fields are joined into one vector, which a mask register moves in pieces.
+TEST(an_odd_number_of_fields_moves_under_a_mask) {
+    const char *source = NOISY_KERNEL({
+        size_t g = get_global_id(0);
+        if (in[g] % 3)
+            for (int field = 0; field < FIELDS; field++) out[FIELDS * g + field] = in[FIELDS * g + field] + field;
+    });
+    enum { ITEMS = 150, MOST_FIELDS = 9 };
+    for (unsigned fields = 3; fields <= MOST_FIELDS; fields++) {
+        char *options = format_text("-DFIELDS=%u", fields);
+        cl_uint got[ITEMS * MOST_FIELDS];
+        run_on_noise(kernel_for_test(source, options), (Range){.global = {ITEMS}}, 0, got, sizeof got);
+        EXPECT_EACH(got, COUNT(got), i / fields < ITEMS && noise(i / fields) % 3 ? noise(i) + i % fields : 0);
+        free(options);
+    }
+}
+
 // The structure travels as an integer of 56 bits.
 TEST(an_odd_sized_structure_moves_under_a_mask) {
     const char *source = NOISY_KERNEL({

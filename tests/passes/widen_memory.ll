@@ -5,6 +5,7 @@
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v3 -k wrapping | FileCheck %s --check-prefix=WRAPPING
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v3 -k gaps | FileCheck %s --check-prefix=GAPS
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v4 -k masked | FileCheck %s --check-prefix=MASKED
+; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v4 -k odd | FileCheck %s --check-prefix=ODD
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v3 -k owned | FileCheck %s --check-prefix=OWNED
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v2 -k masked | FileCheck %s --check-prefix=SHARED
 
@@ -104,6 +105,22 @@ entry:
   br i1 %condition, label %then, label %end
 then:
   store i32 %value, ptr addrspace(3) %out
+  br label %end
+end:
+  ret void
+}
+
+; No masked access has an odd length.
+; ODD-LABEL: define {{.*}}@odd.x8(
+; ODD-COUNT-3: call <8 x i32> @llvm.masked.load
+; ODD-COUNT-3: call void @llvm.masked.store.v8i32
+define void @odd(i1 "weft-varying" %condition, ptr addrspace(1) "weft-stride"="12" %in,
+                 ptr addrspace(1) "weft-stride"="12" %out) {
+entry:
+  br i1 %condition, label %then, label %end
+then:
+  %value = load <3 x i32>, ptr addrspace(1) %in, align 4
+  store <3 x i32> %value, ptr addrspace(1) %out, align 4
   br label %end
 end:
   ret void
