@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { GROWTH = 10, ROUNDS = 3, WORD = sizeof(cl_int), SPACING = 128 };
 
@@ -137,11 +139,13 @@ static void programs(size_t count) {
     }
 }
 
-static const struct {
+typedef struct Case {
     const char *name;
     void (*run)(size_t count);
     size_t count;
-} cases[] = {
+} Case;
+
+static const Case cases[] = {
 #define CASE(name, count) {#name, name, count}
     CASE(commands_in_order, 20000),
     CASE(commands_out_of_order, 20000),
@@ -178,15 +182,29 @@ static double least_ms(void (*run)(size_t), size_t count) {
     return least;
 }
 
-int main(int argc, char **argv) {
+static void print_row(const Case *chosen) {
     host = open_host();
     kernel = build_kernel(&host, source, "");
     word = MAKE(clCreateBuffer, host.context, 0, WORD, NULL);
     CHECK(clSetKernelArg(kernel, 0, sizeof word, &word));
-    printf("| Objects | N | N, ms | %d N, ms | Ratio |\n|---|--:|--:|--:|--:|\n", GROWTH);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        if (argc > 1 && strcmp(argv[1], cases[i].name)) continue;
-        double few = least_ms(cases[i].run, cases[i].count), many = least_ms(cases[i].run, GROWTH * cases[i].count);
-        printf("| `%s` | %zu | %.1f | %.1f | %.1f |\n", cases[i].name, cases[i].count, few, many, many / few);
+    double few = least_ms(chosen->run, chosen->count), many = least_ms(chosen->run, GROWTH * chosen->count);
+    printf("| `%s` | %zu | %.1f | %.1f | %.1f |\n", chosen->name, chosen->count, few, many, many / few);
+}
+
+// The heap that one case leaves slows the smaller count of the next, which would flatter its ratio.
+static void print_row_from_new_process(const Case *chosen) {
+    (void)fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        print_row(chosen);
+        exit(EXIT_SUCCESS);
     }
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) < 0 || status) fail("%s failed", chosen->name);
+}
+
+int main(int argc, char **argv) {
+    printf("| Objects | N | N, ms | %d N, ms | Ratio |\n|---|--:|--:|--:|--:|\n", GROWTH);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        if (argc == 1 || !strcmp(argv[1], cases[i].name)) print_row_from_new_process(&cases[i]);
 }
