@@ -33,6 +33,8 @@ static const char *const fixed_arguments[] = {
     "-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=CL1.2",
     // The IR is that of an optimising build, whatever the options: the compiler's core runs all passes.
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free",
+    // A cast of a real to an integer saturates, as on GPUs. Otherwise Clang would fold `(int)1e20f` to poison.
+    "-fno-strict-float-cast-overflow",
     // Kernels cast pointers freely, and other drivers let them.
     "-relaxed-aliasing", "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins",
     "-include", BASE_HEADER_PATH, "-I", EMBEDDED_FOLDER, "-ferror-limit", "20", "-Wno-invalid-source-encoding",
