@@ -18,6 +18,7 @@
 typedef struct KernelPayload {
     Launch launch;
     const Variants *variants;
+    Variables *variables; // those of the queue's device
     cl_context context;
     cl_ulong *end_time;   // the event's, if the kernel may have children and is profiled
     unsigned char room[]; // for the argument block, at the next multiple of WEFT_ALIGNMENT, and a CheckedLaunch
@@ -26,7 +27,7 @@ typedef struct KernelPayload {
 static cl_int run_kernel(void *data, Pool *pool) {
     KernelPayload *payload = data;
     const char *name = payload->variants->description->name;
-    TRY(construct_variables(payload->variants->module, payload->context, pool));
+    TRY(construct_variables(payload->variants->module, payload->variables, payload->context, pool));
     uint64_t start = trace_begin();
     Launch launch = payload->launch;
     bool had_memory = launch_run(&launch, pool);
@@ -40,7 +41,7 @@ static const CommandClass kernel_command = {.run = run_kernel};
 
 static cl_int run_parent(void *data, Pool *pool) {
     const KernelPayload *payload = data;
-    TRY(construct_variables(payload->variants->module, payload->context, pool));
+    TRY(construct_variables(payload->variants->module, payload->variables, payload->context, pool));
     return family_run(&(Founder){&payload->launch, payload->variants, payload->context, payload->end_time}, pool);
 }
 
@@ -72,7 +73,8 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
     payload->context = kernel->object.context;
 
     WeftVariant variant = variant_of_launch(kernel, variants, grid);
-    cl_int error = variants_find(variants, &variant, payload->context, &payload->launch.native);
+    cl_int error = variables_find(variants, request->queue->device, payload->context, &payload->variables);
+    if (!error) error = variants_find(variants, &variant, payload->context, &payload->launch.native);
     if (error) {
         command_discard(command);
         return error;
@@ -84,7 +86,7 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
         variants->is_checked ? describe_checked_launch(block + block_size, kernel, description, block) : NULL;
     payload->launch.grid = *grid;
     payload->launch.grid.arguments = block;
-    payload->launch.grid.variables = variants->module->variables.symbol;
+    payload->launch.grid.variables = payload->variables->object.symbol;
     if (description->uses_device_queues) {
         payload->launch.grid.default_queue = default_device_queue_handle(request->queue);
         payload->end_time = command->is_profiled ? &command->own_end_time : NULL;

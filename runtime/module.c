@@ -6,6 +6,7 @@
 #include "device/text.h"
 #include "runtime/event.h"
 #include "runtime/helper.h"
+#include "runtime/variables.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ static void destroy_module(void *object) {
     Module *module = object;
     for (size_t i = 0; module->variants && i < count_variants(module); i++) variants_unload(&module->variants[i]);
     deallocate(module->variants);
-    shared_object_unload(&module->variables);
+    variables_unload_all(module);
     if (module->reply.log) helper_free_reply(&module->reply);
     deallocate(module->loaded_bitcode);
     deallocate(module->longer_log);

@@ -2,7 +2,6 @@
 // native code that its kernels gain. Programs, kernels and commands hold it.
 #pragma once
 
-#include "device/shared_object.h"
 #include "runtime/binary.h"
 #include "runtime/object.h"
 #include "runtime/variants.h"
@@ -20,11 +19,10 @@ typedef struct Module {
 
     // Of an executable.
     Variants *variants; // for each of the reply's kernels and blocks
-    SharedObject variables;
+    // A list with a copy for each device that has launched a kernel. It only grows, so launches read it without a lock.
+    struct Variables *_Atomic variables;
     Turn loading_variables;
-    Turn constructing;
-    _Atomic size_t constructed; // so many of the reply's blocks have run, or are no constructors
-    char *_Atomic longer_log;   // once a kernel has failed to compile
+    char *_Atomic longer_log; // once a kernel has failed to compile
 } Module;
 
 // Each of these gives NULL without memory.

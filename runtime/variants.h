@@ -26,7 +26,6 @@ typedef struct Variants {
     Turn compiling;
 } Variants;
 
-// Finds or makes code that serves a launch of this variant, and with it loads the program's variables. A failure is
-// reported to `context`.
+// Finds or makes code that serves a launch of this variant. A failure is reported to `context`.
 cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context context, NativeCode **native);
 void variants_unload(Variants *variants);
