@@ -56,6 +56,8 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
     for (cl_uint i = 0; i < num_events; i++) {
         cl_event event = object_hold(event_list[i]); // its callback may release it
         cl_int status = graph_wait(event);
+        cl_int earlier_failure = failures_take_after_event_wait(event);
+        if (!result) result = earlier_failure;
         if (status < CL_COMPLETE)
             result =
                 FAIL(event, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event %u ended with status %d", i, status);

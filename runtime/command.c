@@ -118,7 +118,7 @@ void command_discard(Command *command) {
 
 static cl_int wait_for(Command *command) {
     cl_int status = graph_wait(command);
-    cl_int failure = queue_take_failure(command->queue);
+    cl_int failure = failures_take_after_blocking(command);
     REQUIRE(status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, command, status,
             "an event or a command that this one waited for has failed");
     return status == CL_COMPLETE ? failure : status;

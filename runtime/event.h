@@ -9,6 +9,7 @@ typedef void(CL_CALLBACK *EventCallback)(cl_event event, cl_int status, void *us
 typedef struct Edge {
     Command *dependent;
     struct Edge *next;
+    bool is_from_barrier; // and not from the dependent's wait list
 } Edge;
 
 struct _cl_event {
@@ -22,6 +23,7 @@ struct _cl_event {
     unsigned generation;           // fork_generation when it was made
     cl_ulong times[CL_QUEUED + 1]; // when it reached each status
     cl_ulong own_end_time;         // of a kernel that may have children, without them; otherwise zero
+    _Atomic uint64_t cancellation; // the number of the latest cancellation that fails it, or zero; see graph.c
 
     // Guarded by event_lock.
     Edge *dependents;
@@ -31,19 +33,22 @@ struct _cl_event {
     const CommandClass *class;
     const Enqueue *request; // until it is submitted
     Task task;
-    atomic_int obstacles;      // what it still waits for
-    atomic_bool is_doomed;     // one of those failed
-    atomic_bool ended_in_time; // its work did, so its context's termination leaves its status alone
-    bool follows_pointers;     // so that it may use memory whose address is not in its payload
+    atomic_int obstacles;              // what it still waits for
+    atomic_bool is_doomed;             // one of those failed
+    atomic_bool names_cancelled_event; // a user event in its own wait list did
+    atomic_bool ended_in_time;         // its work did, so its context's termination leaves its status alone
+    bool follows_pointers;             // so that it may use memory whose address is not in its payload
     void **holds;
     size_t hold_count;
     Edge *edges;
+    uint64_t cancellations_before; // how many there had been when it was enqueued
+    FailureNote failure;
 
     // Its place among the queue's unfinished commands, guarded by event_lock.
     Command *earlier, *later;
     uint64_t sequence;
     bool awaits_all_earlier;
-    bool follows_failure; // a command before it failed while it was queued
+    uint64_t earlier_cancellation; // the latest that failed a command before it
 
     _Alignas(16) unsigned char payload[];
 };

@@ -1,11 +1,27 @@
 // The command graph. A command counts its obstacles, and goes to its device's pool when the count reaches zero.
 // Wait lists and barriers are edges. "After all earlier commands" needs none: it means being first in the queue's list.
 // So adding a command and ending one both take constant time for each event named.
+//
+// A command fails without running if an event in its wait list has failed. The order of a queue, in contrast, passes on
+// only a cancellation (a user event set to an error), and only to the commands that were enqueued before it. To tell
+// which those are, cancellations are numbered. Thus the order of the application's calls decides which commands run,
+// and the speed of the pool's threads does not.
 #include "runtime/graph.h"
 
 #include "device/kernel_abi.h"
 #include "device/thread.h"
 #include "runtime/error.h"
+
+#include <sys/param.h>
+
+static _Atomic uint64_t cancellation_count;
+
+// How an event ended. It is a copy, since another thread may free an ended command.
+typedef struct Outcome {
+    cl_command_queue queue; // NULL for a user event
+    bool failed;
+    uint64_t cancellation;
+} Outcome;
 
 static void run_command(Command *command);
 
@@ -18,9 +34,25 @@ static bool is_terminable(cl_event event) { return event->object.context->safegu
 
 static bool runs_locally(Command *command) { return command->queue->properties & QUEUE_LOCAL_THREAD; }
 
+static void doom(Command *command, uint64_t cancellation) {
+    uint64_t latest = command->cancellation;
+    while (latest < cancellation && !atomic_compare_exchange_weak(&command->cancellation, &latest, cancellation))
+        continue;
+    command->is_doomed = true;
+}
+
+static void inherit_from_wait_list(Command *command, Outcome awaited) {
+    if (!awaited.failed) return;
+    if (!awaited.queue) command->names_cancelled_event = true;
+    doom(command, awaited.cancellation);
+}
+
+static void inherit_from_queue(Command *command, uint64_t cancellation) {
+    if (cancellation > command->cancellations_before) doom(command, cancellation);
+}
+
 // Returns whether that was the last one.
-static bool remove_obstacle(Command *command, bool failed) {
-    if (failed) atomic_store(&command->is_doomed, true);
+static bool remove_obstacle(Command *command) {
     if (atomic_fetch_sub(&command->obstacles, 1) != 1) return false;
     event_set_status(command, CL_SUBMITTED);
     event_announce(command);
@@ -28,10 +60,10 @@ static bool remove_obstacle(Command *command, bool failed) {
 }
 
 // The thread that ended a command of `source` may go on with the next of that queue. Any other needs a thread now.
-static void release_dependent(cl_command_queue source, Command *dependent, bool failed) {
+static void release_dependent(cl_command_queue source, Command *dependent) {
     if (event_is_inherited(dependent)) return;
     bool is_local = runs_locally(dependent); // then its own thread keeps an obstacle, and may free it at any time
-    if (!remove_obstacle(dependent, failed)) {
+    if (!remove_obstacle(dependent)) {
         if (is_local) wake_sleepers(&dependent->obstacles, 1);
         return;
     }
@@ -40,7 +72,7 @@ static void release_dependent(cl_command_queue source, Command *dependent, bool 
     if (!pool_submit(pool, &dependent->task) || !same_queue) pool_flush(pool);
 }
 
-static void release_dependents(cl_command_queue source, Edge *newest, bool failed) {
+static void release_dependents(Edge *newest, Outcome outcome) {
     Edge *oldest = NULL;
     for (Edge *edge = newest, *next; edge; edge = next) {
         next = edge->next;
@@ -49,19 +81,24 @@ static void release_dependents(cl_command_queue source, Edge *newest, bool faile
     }
     for (Edge *edge = oldest, *next; edge; edge = next) {
         next = edge->next;
-        release_dependent(source, edge->dependent, failed);
+        if (edge->is_from_barrier)
+            inherit_from_queue(edge->dependent, outcome.cancellation);
+        else
+            inherit_from_wait_list(edge->dependent, outcome);
+        release_dependent(outcome.queue, edge->dependent);
     }
 }
 
 // With the queue locked. Returns the command that was waiting to be first, if it now is.
-static Command *leave_queue(Command *command, bool failed) {
+static Command *leave_queue(Command *command) {
     cl_command_queue queue = command->queue;
     Command *earlier = command->earlier, *later = command->later;
     *(earlier ? &earlier->later : &queue->first) = later;
     *(later ? &later->earlier : &queue->last) = earlier;
     if (queue->barrier == command) queue->barrier = NULL;
     if (!later) return NULL;
-    later->follows_failure |= failed || command->follows_failure;
+    uint64_t cancellation = MAX(command->cancellation, command->earlier_cancellation);
+    later->earlier_cancellation = MAX(later->earlier_cancellation, cancellation);
     return !earlier && later->awaits_all_earlier ? later : NULL;
 }
 
@@ -91,18 +128,19 @@ static void drop_spent(Command *spent) {
 
 static void end_command(Command *command, cl_int status) {
     cl_command_queue queue = command->queue;
-    bool failed = status < CL_COMPLETE;
+    Outcome outcome = {queue, status < CL_COMPLETE, command->cancellation};
     object_lock(queue);
-    Command *now_first = leave_queue(command, failed);
-    bool first_is_doomed = now_first && now_first->follows_failure;
+    Command *now_first = leave_queue(command);
+    if (now_first) inherit_from_queue(now_first, now_first->earlier_cancellation);
+    failures_note_end(command, status);
     Edge *dependents = command->dependents;
     event_set_status(command, status);
     bool is_spent = leave_as_spent(command);
     Command *spent = queue->first ? NULL : take_spent(queue);
     object_unlock(queue);
 
-    if (now_first) release_dependent(queue, now_first, first_is_doomed);
-    release_dependents(queue, dependents, failed);
+    if (now_first) release_dependent(queue, now_first);
+    release_dependents(dependents, outcome);
     if (is_spent) return;
     event_announce(command);
     drop_spent(spent);
@@ -116,7 +154,6 @@ static void run_command(Command *command) {
         event_set_status(command, CL_RUNNING);
         event_announce(command);
         status = is_terminable(command) ? run_terminable(command) : command_run(command);
-        if (status != CL_COMPLETE) atomic_store(&command->queue->unreported_failure, status);
     }
     // First, so that whoever sees the command end also sees its memory objects go.
     command_drop_holds(command);
@@ -130,12 +167,12 @@ static bool waiter_may_run(Command *command) {
 }
 
 // With `source` locked.
-static void add_edge(cl_event source, Command *dependent, Edge *edge) {
+static void add_edge(cl_event source, Command *dependent, Edge *edge, bool is_from_barrier) {
     cl_int status = event_status(source);
-    if (status < CL_COMPLETE) atomic_store(&dependent->is_doomed, true);
+    if (status < CL_COMPLETE) inherit_from_wait_list(dependent, (Outcome){source->queue, true, source->cancellation});
     if (status <= CL_COMPLETE) return;
     atomic_fetch_add(&dependent->obstacles, 1);
-    *edge = (Edge){dependent, source->dependents};
+    *edge = (Edge){dependent, source->dependents, is_from_barrier};
     source->dependents = edge;
 }
 
@@ -147,7 +184,7 @@ static void join_queue(Command *command, const Enqueue *request) {
     command->awaits_all_earlier = is_fence || queue_is_in_order(queue);
     if (command->awaits_all_earlier && queue->last) atomic_fetch_add(&command->obstacles, 1);
     if (!command->awaits_all_earlier && queue->barrier)
-        add_edge(queue->barrier, command, &command->edges[request->wait_count]);
+        add_edge(queue->barrier, command, &command->edges[request->wait_count], true);
     if (is_barrier) queue->barrier = command;
 
     command->sequence = ++queue->sequence;
@@ -168,16 +205,18 @@ void graph_add(Command *command, const Enqueue *request) {
     object_hold(command);
     command->task.run = run_task;
     command->task.priority = command->queue->priority;
+    command->cancellations_before = cancellation_count;
+    failures_note_enqueue(command);
     atomic_init(&command->obstacles, 1); // so that it cannot start before all are counted
     for (cl_uint i = 0; i < request->wait_count; i++) {
         event_lock(request->wait_list[i]);
-        add_edge(request->wait_list[i], command, &command->edges[i]);
+        add_edge(request->wait_list[i], command, &command->edges[i], false);
         event_unlock(request->wait_list[i]);
         if (is_terminable(command) && !request->wait_list[i]->queue) note_awaited(request->wait_list[i]);
     }
     join_queue(command, request);
     if (runs_locally(command)) await_other_obstacles(command, request);
-    if (!remove_obstacle(command, false)) return;
+    if (!remove_obstacle(command)) return;
     if (runs_locally(command) || (request->blocking && waiter_may_run(command)))
         run_command(command);
     else
@@ -190,10 +229,11 @@ bool graph_end_user_event(cl_event event, cl_int status) {
     bool was_open = event_status(event) > CL_COMPLETE;
     Edge *dependents = event->dependents;
     event->dependents = NULL;
+    if (was_open && status < CL_COMPLETE) event->cancellation = ++cancellation_count;
     if (was_open) event_set_status(event, status);
     event_unlock(event);
     if (was_open) {
-        release_dependents(event->queue, dependents, status < CL_COMPLETE);
+        release_dependents(dependents, (Outcome){NULL, status < CL_COMPLETE, event->cancellation});
         event_announce(event);
         if (is_terminable(event)) forget_awaited(event);
     }
@@ -206,7 +246,7 @@ void graph_fail_dependents(cl_event event) {
     Edge *dependents = event->dependents;
     event->dependents = NULL;
     event_unlock(event);
-    release_dependents(event->queue, dependents, true);
+    release_dependents(dependents, (Outcome){.failed = true});
 }
 
 // The oldest unfinished command, held, if it is no later than `sequence`. After a fork or a termination, commands stay
@@ -244,7 +284,7 @@ cl_int graph_wait(cl_event event) {
     return event_status(event);
 }
 
-void graph_finish(cl_command_queue queue) {
+uint64_t graph_finish(cl_command_queue queue) {
     object_lock(queue);
     uint64_t sequence = queue->sequence;
     Command *last = object_hold(queue->last);
@@ -256,4 +296,5 @@ void graph_finish(cl_command_queue queue) {
     if (last && last_ends_all) graph_wait(last);
     object_drop(last);
     for (Command *first; !last_ends_all && (first = hold_first(queue, sequence)); object_drop(first)) graph_wait(first);
+    return sequence;
 }

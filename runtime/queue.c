@@ -11,6 +11,7 @@ static void destroy_queue(void *object) {
     *queue->link_in_context = queue->next_in_context;
     if (queue->next_in_context) queue->next_in_context->link_in_context = queue->link_in_context;
     object_unlock(context);
+    failures_free(&queue->failures);
     object_drop(queue->device);
 }
 
@@ -59,13 +60,9 @@ cl_int queue_check_usable(cl_command_queue queue) {
     return CL_SUCCESS;
 }
 
-cl_int queue_take_failure(cl_command_queue queue) {
-    return atomic_load(&queue->unreported_failure) ? atomic_exchange(&queue->unreported_failure, 0) : CL_SUCCESS;
-}
-
 cl_int queue_finish(cl_command_queue queue) {
     TRY(queue_check_usable(queue));
-    graph_finish(queue);
+    uint64_t last_sequence = graph_finish(queue);
     TRY(queue_check_usable(queue)); // the context may have been terminated meanwhile
-    return queue_take_failure(queue);
+    return failures_take_after_finish(queue, last_sequence);
 }

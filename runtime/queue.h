@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/context.h"
+#include "runtime/failures.h"
 
 // Each command runs within the call that enqueues it, on that thread alone.
 #define QUEUE_LOCAL_THREAD CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL
@@ -24,8 +25,8 @@ struct _cl_command_queue {
     Pool *pool;
     Priority priority;
     _Atomic cl_command_queue_properties properties;
-    atomic_int unreported_failure; // of a command that ran; the next call that blocks returns it
-    bool only_records;             // for a command buffer: a command is made and handed out as its event, but not run
+    FailureLog failures;
+    bool only_records; // for a command buffer: a command is made and handed out as its event, but not run
     cl_command_queue next_in_context, *link_in_context; // the link leads to this queue
 
     struct {
@@ -49,5 +50,4 @@ static inline bool queue_is_on_device(cl_command_queue queue) { return queue->pr
 cl_int queue_check_on_host(cl_command_queue queue);
 // Also fails in a terminated context, and in a forked child if the queue had unfinished commands at the fork.
 cl_int queue_check_usable(cl_command_queue queue);
-cl_int queue_take_failure(cl_command_queue queue);
 cl_int queue_finish(cl_command_queue queue);

@@ -130,6 +130,7 @@ TEST(callback_of_a_released_command_hears_of_its_failure) {
     OK(clSetUserEventStatus(gate, -1));
     await_count(&calls.count, 1);
     assert_int_equal(calls.statuses[0], CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    EXPECT(clFinish(queue), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     OK(clReleaseEvent(gate));
 }
 
@@ -142,7 +143,7 @@ TEST(long_chain_of_pending_commands_needs_no_deep_stack) {
         if (before != gate) OK(clReleaseEvent(before));
     }
     OK(clSetUserEventStatus(gate, -1));
-    OK(clFinish(unordered));
+    EXPECT(clFinish(unordered), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     assert_true(event_status(last) < 0);
     RELEASE(gate, last);
     OK(clReleaseCommandQueue(unordered));
