@@ -7,11 +7,12 @@
 typedef struct Storage {
     unsigned char *bytes;
     void *allocation;
-    size_t mapped_size; // of `allocation`, or zero if it came from the heap
+    struct Slab *slab;  // that `allocation` lies in, or NULL
+    size_t mapped_size; // of `allocation` if that is a mapping of its own, or zero
 } Storage;
 
-// `alignment` is a power of two; the bytes are aligned to LIMIT_BASE_ALIGNMENT at least. Their contents are
-// undefined, and large ones occupy no memory until they are touched.
+// `alignment` is a power of two; the bytes are aligned to LIMIT_BASE_ALIGNMENT at least. They are zero, and
+// have padding on both sides. Large ones occupy no memory until they are touched.
 bool storage_allocate(Storage *storage, size_t size, size_t alignment);
 
 // Accepts a Storage of zeros.

@@ -205,8 +205,8 @@ cl_int check_map(cl_command_queue queue, cl_mem memory, cl_map_flags flags) {
     return flags & MAP_WRITING_FLAGS ? check_host_may_write(memory) : CL_SUCCESS;
 }
 
-cl_int map_place(const Enqueue *request, Place place, cl_map_flags flags, void **pointer) {
-    TRY(enqueue_map(request, place.memory, place.block, flags & MAP_WRITING_FLAGS));
+cl_int map_place(const Enqueue *request, Place place, void **pointer) {
+    TRY(enqueue_map(request, place.memory, place.block.start));
     *pointer = place.block.start;
     return CL_SUCCESS;
 }

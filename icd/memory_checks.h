@@ -46,7 +46,7 @@ cl_int checked_copy(const Enqueue *request, Place to, Place from);
 cl_int checked_read(const Enqueue *request, Place host, Place object);
 cl_int checked_write(const Enqueue *request, Place host, Place object);
 // After check_map.
-cl_int map_place(const Enqueue *request, Place place, cl_map_flags flags, void **pointer);
+cl_int map_place(const Enqueue *request, Place place, void **pointer);
 // These check the queue too.
 cl_int checked_shared_copy(const Enqueue *request, void *target, const void *source, size_t size);
 cl_int checked_shared_fill(const Enqueue *request, void *target, const void *pattern, size_t pattern_size, size_t size);

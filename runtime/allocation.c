@@ -5,9 +5,7 @@
 
 static RangeNode *listings; // under the lock of its own address
 
-static Listing *find_around(uintptr_t address) {
-    return (Listing *)range_tree_find(listings, address, address, NULL, NULL);
-}
+static Listing *find_around(uintptr_t address) { return (Listing *)range_tree_find(listings, address); }
 
 void allocation_list(Listing *listing) {
     object_lock(&listings);

@@ -5,78 +5,58 @@
 #include "runtime/error.h"
 #include "runtime/memory.h"
 
-typedef struct Mapping {
+// All of an object's mappings at one address. Some programs map in every frame and never unmap.
+typedef struct Mappings {
     RangeNode node; // first, so that it leads here
-    cl_mem memory;
-    Block region;
-} Mapping;
+    size_t count;
+} Mappings;
 
-static cl_mem root_of(cl_mem memory) {
-    while (memory->parent) memory = memory->parent;
-    return memory;
+// With the object locked.
+static Mappings *find_mappings(cl_mem memory, const void *pointer) {
+    return (Mappings *)range_tree_find(memory->mappings, (uintptr_t)pointer);
 }
 
-static RangeNode **tree_of(cl_mem memory, bool writes) {
-    return writes ? &root_of(memory)->write_mappings : &memory->read_mappings;
+static bool add_mapping(cl_mem memory, const void *pointer) {
+    object_lock(memory);
+    Mappings *mappings = find_mappings(memory, pointer);
+    if (!mappings) {
+        mappings = allocate(sizeof *mappings);
+        if (mappings) range_tree_add(&memory->mappings, &mappings->node, (uintptr_t)pointer, 1);
+    }
+    if (mappings) {
+        mappings->count++;
+        memory->map_count++;
+    }
+    object_unlock(memory);
+    return mappings;
 }
 
-static bool overlaps(const RangeNode *node, const void *region) {
-    return blocks_overlap(region, &((const Mapping *)node)->region);
+static void delete_mappings(cl_mem memory, RangeNode *node) {
+    range_tree_remove(&memory->mappings, node);
+    deallocate(node);
 }
 
-static cl_int add_mapping(cl_mem memory, Block region, bool writes) {
-    Mapping *mapping = allocate(sizeof *mapping);
-    if (!mapping) return OUT_OF_MEMORY(memory);
-    *mapping = (Mapping){.memory = memory, .region = region};
-    uintptr_t start = (uintptr_t)region.start;
-    size_t span = (uintptr_t)block_row(&region, region.rows * region.slices - 1) + region.width - start;
-    RangeNode **tree = tree_of(memory, writes);
-    object_lock(root_of(memory));
-    bool refused = writes && range_tree_find(*tree, start, start + span - 1, overlaps, &region);
-    if (!refused) range_tree_add(tree, &mapping->node, start, span);
-    memory->map_count += !refused;
-    object_unlock(root_of(memory));
-    if (!refused) return CL_SUCCESS;
-    deallocate(mapping);
-    return FAIL(memory, CL_INVALID_OPERATION, "the region overlaps one that is already mapped for writing");
+static bool remove_mapping(cl_mem memory, const void *pointer) {
+    object_lock(memory);
+    Mappings *mappings = find_mappings(memory, pointer);
+    bool is_mapped = mappings != NULL;
+    memory->map_count -= is_mapped;
+    if (is_mapped && !--mappings->count) delete_mappings(memory, &mappings->node);
+    object_unlock(memory);
+    return is_mapped;
 }
 
-static bool is_meant(const RangeNode *node, const void *data) {
-    const Mapping *mapping = (const Mapping *)node, *meant = data;
-    return mapping->memory == meant->memory && (!meant->region.start || mapping->region.start == meant->region.start);
-}
-
-// Removes one of the object's mappings at `pointer`, or at any address if that is NULL.
-static bool remove_mapping(cl_mem memory, const void *pointer, bool writes) {
-    const Mapping meant = {.memory = memory, .region = block_of_range(pointer, 1)};
-    uintptr_t first = (uintptr_t)pointer, last = pointer ? first : UINTPTR_MAX;
-    RangeNode **tree = tree_of(memory, writes);
-    object_lock(root_of(memory));
-    RangeNode *found = memory->map_count ? range_tree_find(*tree, first, last, is_meant, &meant) : NULL;
-    if (found) range_tree_remove(tree, found);
-    memory->map_count -= found != NULL;
-    object_unlock(root_of(memory));
-    deallocate(found);
-    return found;
-}
-
-// Where mappings share an address the application cannot say which it means, so the writer goes first: it alone could
-// cause a refusal.
-static bool remove_either_mapping(cl_mem memory, const void *pointer) {
-    return remove_mapping(memory, pointer, true) || remove_mapping(memory, pointer, false);
-}
-
-cl_int enqueue_map(const Enqueue *request, cl_mem memory, Block region, bool writes) {
-    TRY(add_mapping(memory, region, writes));
+cl_int enqueue_map(const Enqueue *request, cl_mem memory, const void *pointer) {
+    if (!add_mapping(memory, pointer)) return OUT_OF_MEMORY(memory);
     cl_int status = enqueue_command(request, &empty_command, NULL, 0, memory, NULL);
-    if (status != CL_SUCCESS) remove_mapping(memory, region.start, writes);
+    if (status != CL_SUCCESS) remove_mapping(memory, pointer);
     return status;
 }
 
 cl_int enqueue_unmap(const Enqueue *request, cl_mem memory, const void *pointer) {
     Command *command;
     TRY(command_create(request, &empty_command, 0, 1, &command));
-    if (!pointer || !remove_either_mapping(memory, pointer)) {
+    if (!remove_mapping(memory, pointer)) {
         command_discard(command);
         return FAIL(memory, CL_INVALID_VALUE, "the object has no mapping at %p", pointer);
     }
@@ -85,12 +65,12 @@ cl_int enqueue_unmap(const Enqueue *request, cl_mem memory, const void *pointer)
 }
 
 cl_uint count_mappings(cl_mem memory) {
-    object_lock(root_of(memory));
+    object_lock(memory);
     cl_uint count = memory->map_count;
-    object_unlock(root_of(memory));
+    object_unlock(memory);
     return count;
 }
 
 void forget_mappings(cl_mem memory) {
-    while (count_mappings(memory)) remove_either_mapping(memory, NULL);
+    while (memory->mappings) delete_mappings(memory, memory->mappings);
 }

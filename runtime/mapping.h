@@ -1,11 +1,10 @@
-// Mapping hands out an object's own bytes. The records here serve only to refuse what OpenCL forbids.
+// Mapping hands out an object's own bytes, so any regions may be mapped at once, for reading or writing. The records
+// here serve only to count mappings, and to refuse the unmapping of a pointer that is not mapped.
 #pragma once
 
-#include "device/block.h"
 #include "runtime/command.h"
 
-// The mapped pointer is `region.start`.
-cl_int enqueue_map(const Enqueue *request, cl_mem memory, Block region, bool writes);
+cl_int enqueue_map(const Enqueue *request, cl_mem memory, const void *pointer);
 cl_int enqueue_unmap(const Enqueue *request, cl_mem memory, const void *pointer);
 
 cl_uint count_mappings(cl_mem memory);

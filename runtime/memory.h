@@ -38,11 +38,8 @@ struct _cl_mem {
 
     // Under the object's lock.
     Farewell *farewells;
-
-    // Under the lock of the object without a parent that this one is, or is a view of.
+    RangeNode *mappings;
     cl_uint map_count;
-    RangeNode *read_mappings;
-    RangeNode *write_mappings; // on the one without a parent: its own and those of all its views
 };
 
 // Where a new object's bytes come from: the parent if there is one, else what `flags` say.
