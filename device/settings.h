@@ -13,6 +13,7 @@
     X(MAX_LOCAL_MEMORY, SETTING_IS_ROOM, "")                                                                           \
     X(MAX_ALLOCATION, SETTING_IS_ROOM, "")                                                                             \
     X(MAX_THREADS, SETTING_IS_COUNT, "")                                                                               \
+    X(BUILD_OPTIONS, SETTING_IS_TEXT, "")                                                                              \
     X(CACHE, SETTING_IS_CHOICE, "on,off")                                                                              \
     X(CACHE_DIR, SETTING_IS_TEXT, "")                                                                                  \
     X(CACHE_SIZE, SETTING_IS_SIZE, "")                                                                                 \

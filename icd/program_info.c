@@ -9,7 +9,7 @@ static cl_int answer_binary_sizes(const InfoSink *sink, cl_program program) {
     TRY(info_reserve(sink, program->device_count * sizeof(size_t)));
     size_t *sizes = sink->value;
     for (cl_uint i = 0; sizes && i < program->device_count; i++) {
-        Module *module = program_module(program, i);
+        Module *module = program_finished_module(program, i);
         sizes[i] = binary_size(module_binary(module));
         object_drop(module);
     }
@@ -20,7 +20,7 @@ static cl_int answer_binaries(const InfoSink *sink, cl_program program) {
     TRY(info_reserve(sink, program->device_count * sizeof(unsigned char *)));
     unsigned char **places = sink->value;
     for (cl_uint i = 0; places && i < program->device_count; i++) {
-        Module *module = program_module(program, i);
+        Module *module = program_finished_module(program, i);
         const Binary *binary = module_binary(module);
         if (places[i] && binary_size(binary)) binary_write(binary, places[i]);
         object_drop(module);
@@ -99,6 +99,8 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     REQUIRE(index >= 0, program, CL_INVALID_DEVICE, "the device is not one of the program's");
     InfoSink sink = {program, param_value_size, param_value, param_value_size_ret};
     Module *module = program_module(program, (cl_uint)index);
+    // The status is how a program follows a build without blocking.
+    if (param_name != CL_PROGRAM_BUILD_STATUS && param_name != CL_PROGRAM_BUILD_OPTIONS) module_await(module);
     cl_int error = answer_about_build(&sink, module, param_name);
     object_drop(module);
     return error;

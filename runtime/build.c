@@ -3,7 +3,9 @@
 #include "runtime/build.h"
 
 #include "device/allocate.h"
+#include "device/log.h"
 #include "device/thread.h"
+#include "runtime/added_options.h"
 #include "runtime/compiler.h"
 #include "runtime/error.h"
 #include "runtime/il.h"
@@ -17,11 +19,14 @@ typedef struct Step {
     ByteSpan *spans; // their bitcode, or the source or IL
     ProgramForm form;
     Module *replaced; // held; what the device had before
+    cl_int error;
 } Step;
 
 typedef struct Build {
     cl_program program; // held
     RequestKind kind;
+    char *options;      // for the compiler
+    char *failure_note; // for the log, or NULL
     size_t input_count; // of each step
     EmbeddedHeader *headers;
     size_t header_count;
@@ -55,6 +60,8 @@ static void free_build(Build *build) {
     }
     deallocate(build->headers);
     deallocate(build->constants);
+    deallocate(build->options);
+    deallocate(build->failure_note);
     object_drop(build->program);
     deallocate(build);
 }
@@ -76,9 +83,7 @@ static cl_int gather_linked(Step *step, const BuildOrder *order, cl_program prog
     cl_uint found = 0;
     for (cl_uint i = 0; i < order->input_count; i++) {
         int index = program_find_device(order->inputs[i], device);
-        step->inputs[i] = index < 0 ? NULL : program_module(order->inputs[i], (cl_uint)index);
-        REQUIRE(module_status(step->inputs[i]) != CL_BUILD_IN_PROGRESS, program, CL_INVALID_OPERATION,
-                "input program %u is still being built", i);
+        step->inputs[i] = index < 0 ? NULL : program_finished_module(order->inputs[i], (cl_uint)index);
         const Binary *binary = module_binary(step->inputs[i]);
         step->spans[i] = binary->bitcode;
         found +=
@@ -130,8 +135,21 @@ static cl_int plan_step(Build *build, const BuildOrder *order, cl_uint device_in
     return step->module ? CL_SUCCESS : OUT_OF_MEMORY(program);
 }
 
+// The added options are meant for source. SPIR-V, binaries and links were compiled already.
+static bool takes_added_options(cl_program program) {
+    return program->origin == PROGRAM_FROM_SOURCE && added_options();
+}
+
+static bool plan_options(Build *build, const char *own) {
+    if (!takes_added_options(build->program)) return (build->options = duplicate_text(own ? own : ""));
+    build->options = with_added_options(own);
+    build->failure_note = allocate_text("note: WEFTCL_BUILD_OPTIONS added these options: %s\n", added_options());
+    return build->options && build->failure_note;
+}
+
 static cl_int plan(Build *build, const BuildOrder *order) {
     cl_program program = build->program;
+    if (!plan_options(build, order->options)) return OUT_OF_MEMORY(program);
     if (build->kind == REQUEST_COMPILE && !copy_headers(build, order)) return OUT_OF_MEMORY(program);
     if (program->constant_count && !(build->constants = il_copy_constants(program))) return OUT_OF_MEMORY(program);
     bool has_work = false;
@@ -143,21 +161,18 @@ static cl_int plan(Build *build, const BuildOrder *order) {
     return CL_SUCCESS;
 }
 
-// Gives the devices their new modules, still in progress, unless the program is busy.
-static cl_int begin(Build *build) {
+// Gives the devices their new modules, still in progress, once their earlier builds are over.
+static cl_int begin(Build *build, DeviceList devices) {
     cl_program program = build->program;
-    object_lock(program);
-    const char *obstacle = program->kernel_count ? "kernels are attached to the program" : NULL;
-    for (cl_uint i = 0; i < program->device_count; i++)
-        if (build->steps[i].module && module_status(program->modules[i]) == CL_BUILD_IN_PROGRESS)
-            obstacle = "an earlier build of the program has not finished";
-    for (cl_uint i = 0; !obstacle && i < program->device_count; i++) {
+    program_lock_when_idle(program, devices);
+    bool has_kernels = program->kernel_count > 0;
+    for (cl_uint i = 0; !has_kernels && i < program->device_count; i++) {
         if (!build->steps[i].module) continue;
         build->steps[i].replaced = program->modules[i];
         program->modules[i] = object_hold(build->steps[i].module);
     }
     object_unlock(program);
-    REQUIRE(!obstacle, program, CL_INVALID_OPERATION, "%s", obstacle);
+    REQUIRE(!has_kernels, program, CL_INVALID_OPERATION, "kernels are attached to the program");
     return CL_SUCCESS;
 }
 
@@ -166,7 +181,7 @@ static cl_int run_step(const Build *build, const Step *step) {
     HelperReply reply =
         compiler_answer((HelperRequest){.kind = kind,
                                         .form = step->form,
-                                        .options = step->module->options,
+                                        .options = build->options,
                                         .inputs = step->spans,
                                         .input_count = build->input_count,
                                         .headers = build->headers,
@@ -174,30 +189,9 @@ static cl_int run_step(const Build *build, const Step *step) {
                                         .constants = build->constants,
                                         .constant_count = build->program->constant_count,
                                         .translator = step->form == FORM_SPIRV ? translator_path() : NULL});
-    if (!module_finish(step->module, kind, reply)) return OUT_OF_MEMORY(build->program);
-    cl_int error = compiler_error(&reply, errors[build->kind].bad_program, errors[build->kind].bad_options);
-    if (reply.status == HELPER_BAD_BITCODE && build->kind == REQUEST_DESCRIBE) error = CL_INVALID_BINARY;
-    REQUIRE(!error, build->program, error, "%s", reply.log);
-    return CL_SUCCESS;
-}
-
-// Consumes the build.
-static cl_int carry_out(Build *build) {
-    cl_int first_error = CL_SUCCESS;
-    for (const Step *step = build->steps; step < build->steps + build->program->device_count; step++) {
-        cl_int error = step->module && !step->is_repeat ? run_step(build, step) : CL_SUCCESS;
-        if (!first_error) first_error = error;
-    }
-    if (build->callback) build->callback(build->program, build->user_data);
-    free_build(build);
-    return first_error;
-}
-
-static void *carry_out_in_background(void *data) {
-    Build *build = data;
-    current_entry_point = build->entry_point;
-    carry_out(build);
-    return NULL;
+    if (!module_finish(step->module, kind, reply, build->failure_note)) return CL_OUT_OF_HOST_MEMORY;
+    if (reply.status == HELPER_BAD_BITCODE && build->kind == REQUEST_DESCRIBE) return CL_INVALID_BINARY;
+    return compiler_error(&reply, errors[build->kind].bad_program, errors[build->kind].bad_options);
 }
 
 // Bad options are an error of the call itself, even if the build would go on in the background. Only the compiler
@@ -218,6 +212,38 @@ static bool refuses_options(RequestKind kind, const char *options) {
     return status == HELPER_BAD_OPTIONS;
 }
 
+// A program that cannot be changed may never show its build log, so this is said once on standard error, as it is for
+// any other bad setting.
+static void complain_if_added_options_are_bad(void) {
+    static atomic_flag is_checked = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&is_checked) && refuses_options(REQUEST_COMPILE, added_options()))
+        log_always("builds fail because WEFTCL_BUILD_OPTIONS=%s is not a valid list of build options", added_options());
+}
+
+// Consumes the build. Every step ends before the first report, since the context's callback may wait for any of them.
+static cl_int carry_out(Build *build) {
+    Step *end = build->steps + build->program->device_count;
+    for (Step *step = build->steps; step < end; step++)
+        if (step->module && !step->is_repeat) step->error = run_step(build, step);
+    cl_int first_error = CL_SUCCESS;
+    for (const Step *step = build->steps; step < end; step++) {
+        if (step->error) report_error(build->program, step->error, "%s", module_log(step->module));
+        if (!first_error) first_error = step->error;
+    }
+    if (first_error == errors[build->kind].bad_options && takes_added_options(build->program))
+        complain_if_added_options_are_bad();
+    if (build->callback) build->callback(build->program, build->user_data);
+    free_build(build);
+    return first_error;
+}
+
+static void *carry_out_in_background(void *data) {
+    Build *build = data;
+    current_entry_point = build->entry_point;
+    carry_out(build);
+    return NULL;
+}
+
 static cl_int plan_and_carry_out(cl_program program, const BuildOrder *order) {
     Build *build = allocate(sizeof *build + program->device_count * sizeof(Step));
     if (!build) return OUT_OF_MEMORY(program);
@@ -228,12 +254,12 @@ static cl_int plan_and_carry_out(cl_program program, const BuildOrder *order) {
                      .user_data = order->user_data,
                      .entry_point = current_entry_point};
     cl_int error = plan(build, order);
-    if (!error) error = begin(build);
+    if (!error) error = begin(build, order->devices);
     if (error) {
         free_build(build);
         return error;
     }
-    if (build->callback && refuses_options(order->kind, order->options)) build->callback = NULL;
+    if (build->callback && refuses_options(order->kind, build->options)) build->callback = NULL;
     if (build->callback && thread_start(carry_out_in_background, build)) return CL_SUCCESS;
     return carry_out(build);
 }

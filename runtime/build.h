@@ -17,6 +17,6 @@ typedef struct BuildOrder {
     void *user_data;
 } BuildOrder;
 
-// With a callback this returns as soon as the build has begun. An error in the order or its options begins nothing,
-// and no callback comes.
+// Waits for earlier builds of the program, and of those that it links. With a callback it then returns as soon as the
+// build has begun. An error in the order or its options begins nothing, and no callback comes.
 cl_int build_program(cl_program program, const BuildOrder *order);

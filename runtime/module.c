@@ -4,10 +4,12 @@
 #include "device/allocate.h"
 #include "device/settings.h"
 #include "device/text.h"
+#include "device/thread.h"
 #include "runtime/event.h"
 #include "runtime/helper.h"
 #include "runtime/variables.h"
 
+#include <limits.h>
 #include <string.h>
 
 static size_t count_variants(const Module *module) { return module->reply.kernel_count + module->reply.block_count; }
@@ -60,7 +62,13 @@ static bool make_variants(Module *module) {
     return module->variants != NULL;
 }
 
-bool module_finish(Module *module, RequestKind kind, HelperReply reply) {
+// Accepts NULL.
+static char *printable(char *log) {
+    if (log) text_make_printable(log);
+    return log;
+}
+
+bool module_finish(Module *module, RequestKind kind, HelperReply reply, const char *note) {
     module->reply = reply;
     Binary binary = {CL_PROGRAM_BINARY_TYPE_EXECUTABLE, reply.output};
     if (kind == REQUEST_COMPILE) binary.type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
@@ -74,15 +82,16 @@ bool module_finish(Module *module, RequestKind kind, HelperReply reply) {
         helper_free_reply(&module->reply);
         module->reply.log = "error: out of memory\n";
     }
+    if (!built && note) module->longer_log = printable(allocate_text("%s%s", reply.log, note));
     module->binary = binary;
     module->status = built && had_memory ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+    wake_sleepers(&module->status, INT_MAX);
     return had_memory;
 }
 
 void module_add_late_failure(Module *module, const char *kernel, const char *reason) {
-    char *log = allocate_text("%skernel %s cannot be made ready to run: %s", module->reply.log, kernel, reason);
-    if (!log) return;
-    text_make_printable(log);
+    char *log =
+        printable(allocate_text("%skernel %s cannot be made ready to run: %s", module->reply.log, kernel, reason));
     if (!atomic_compare_exchange_strong(&module->longer_log, &(char *){NULL}, log)) deallocate(log);
 }
 
@@ -94,6 +103,10 @@ static bool is_abandoned(const Module *module) {
 cl_build_status module_status(const Module *module) {
     if (!module) return CL_BUILD_NONE;
     return is_abandoned(module) ? CL_BUILD_ERROR : module->status;
+}
+
+void module_await(Module *module) {
+    while (module_status(module) == CL_BUILD_IN_PROGRESS) sleep_while_equal(&module->status, CL_BUILD_IN_PROGRESS, 0);
 }
 
 bool module_is_executable(const Module *module) {

@@ -22,7 +22,7 @@ typedef struct Module {
     // A list with a copy for each device that has launched a kernel. It only grows, so launches read it without a lock.
     struct Variables *_Atomic variables;
     Turn loading_variables;
-    char *_Atomic longer_log; // once a kernel has failed to compile
+    char *_Atomic longer_log; // with a note, or once a kernel has failed to compile
 } Module;
 
 // Each of these gives NULL without memory.
@@ -30,13 +30,15 @@ Module *module_load(const Binary *binary);
 Module *module_begin(const char *options, Module *origin);
 
 // Takes the compiler's reply and makes the status final. False without memory, which fails the build.
-bool module_finish(Module *module, RequestKind kind, HelperReply reply);
+// `note`, unless it is NULL, is added to the log of a failed build.
+bool module_finish(Module *module, RequestKind kind, HelperReply reply, const char *note);
 
 // Kernels are compiled after the build. The first that fails gets its reason into the build log.
 void module_add_late_failure(Module *module, const char *kernel, const char *reason);
 
 // These accept NULL, for a program that was never built.
 cl_build_status module_status(const Module *module);
+void module_await(Module *module); // until its status is final
 bool module_is_executable(const Module *module);
 const Binary *module_binary(const Module *module);
 const char *module_log(const Module *module);

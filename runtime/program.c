@@ -56,6 +56,29 @@ Module *program_module(cl_program program, cl_uint device_index) {
     return module;
 }
 
+Module *program_finished_module(cl_program program, cl_uint device_index) {
+    Module *module = program_module(program, device_index);
+    module_await(module);
+    return module;
+}
+
+static Module *first_in_progress(cl_program program, DeviceList devices) {
+    for (cl_uint i = 0; i < program->device_count; i++)
+        if (module_status(program->modules[i]) == CL_BUILD_IN_PROGRESS && program_is_named_for(program, i, devices))
+            return program->modules[i];
+    return NULL;
+}
+
+void program_lock_when_idle(cl_program program, DeviceList devices) {
+    object_lock(program);
+    for (Module *module; (module = object_hold(first_in_progress(program, devices)));) {
+        object_unlock(program);
+        module_await(module);
+        object_drop(module);
+        object_lock(program);
+    }
+}
+
 static Module *first_executable(cl_program program) {
     for (cl_uint i = 0; i < program->device_count; i++)
         if (module_is_executable(program->modules[i])) return program->modules[i];
@@ -63,14 +86,14 @@ static Module *first_executable(cl_program program) {
 }
 
 Module *program_any_executable(cl_program program) {
-    object_lock(program);
+    program_lock_when_idle(program, (DeviceList){0});
     Module *module = object_hold(first_executable(program));
     object_unlock(program);
     return module;
 }
 
 bool program_attach_kernel(cl_program program) {
-    object_lock(program);
+    program_lock_when_idle(program, (DeviceList){0});
     bool has_executable = first_executable(program) != NULL;
     program->kernel_count += has_executable;
     object_unlock(program);

@@ -42,12 +42,18 @@ cl_program program_create(cl_context context, ProgramOrigin origin, DeviceList d
 // there. `device` may be any value.
 int program_find_device(cl_program program, cl_device_id device);
 
-// These give the caller a hold, or NULL. A sub-device that nothing was built for has its parent's module.
+// Takes the program's lock at a moment when no build is in progress for the listed devices, and waits for that if need
+// be. A build is over before it calls the application, so its callbacks do not wait for themselves.
+void program_lock_when_idle(cl_program program, DeviceList devices);
+
+// These give the caller a hold, or NULL. A sub-device that nothing was built for has its parent's module. All but the
+// first wait for a build in progress.
 Module *program_module(cl_program program, cl_uint device_index);
+Module *program_finished_module(cl_program program, cl_uint device_index);
 Module *program_any_executable(cl_program program);
 
-// While a kernel is attached the program is not built again, so its modules can be read without the lock. False if
-// the program has no executable.
+// While a kernel is attached the program is not built again, so its modules can be read without the lock.
+// Attaching waits for a build in progress, and gives false if the program has no executable.
 bool program_attach_kernel(cl_program program);
 void program_detach_kernel(cl_program program);
 // As program_module, with no lock and no hold.

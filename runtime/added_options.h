@@ -1,0 +1,8 @@
+// WEFTCL_BUILD_OPTIONS: build options that the user adds to those of a program which cannot be changed.
+#pragma once
+
+// NULL if there are none.
+const char *added_options(void);
+
+// A program's own options, or NULL, followed by the added ones. The caller frees the result. NULL without memory.
+char *with_added_options(const char *own);
