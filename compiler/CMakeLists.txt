@@ -41,9 +41,6 @@ set_source_files_properties(native/shared_object.c PROPERTIES
   OBJECT_DEPENDS ${support_object} COMPILE_DEFINITIONS SUPPORT_OBJECT="${support_object}")
 set_source_files_properties(program/front_end.c PROPERTIES
   COMPILE_DEFINITIONS CLANG_HEADER_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
-set(late_builtins ${CMAKE_CURRENT_SOURCE_DIR}/program/late_builtins.h)
-set_source_files_properties(program/late_names.c PROPERTIES
-  OBJECT_DEPENDS ${late_builtins} COMPILE_DEFINITIONS LATE_BUILTINS="${late_builtins}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/protocol.c ${support_source})
@@ -65,6 +62,15 @@ target_link_libraries(weftcl-compiler PRIVATE weftcl-protocol weftcl-bridge ${WE
   ${LLVM_LIBRARY_DIR}/liblldELF.a ${LLVM_LIBRARY_DIR}/liblldCommon.a ${llvm_libraries} m)
 target_link_options(weftcl-compiler PRIVATE -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld -no-pie -static-libstdc++
   -static-libgcc LINKER:--gc-sections,--icf=all,--as-needed)
+
+# The bridge wraps a few of Clang's functions: see bridge/clang_wrap.h.
+foreach(file bridge/clang.cpp bridge/clang_builtins.cpp)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  string(REGEX MATCHALL "WRAP_SYMBOL\\([A-Za-z0-9_]+" wrapped "${text}")
+  list(TRANSFORM wrapped REPLACE "WRAP_SYMBOL\\(" "LINKER:--wrap=")
+  target_link_options(weftcl-compiler PRIVATE ${wrapped})
+endforeach()
 
 # LLVM's targets bring the shared zlib and zstd. With the archives linked whole, the program needs only the C library.
 find_library(WEFTCL_ZLIB libz.a REQUIRED)

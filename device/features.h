@@ -27,8 +27,8 @@
     X(cl_khr_extended_versioning, 1, 0, 0, "Versions as numbers, and extensions with their versions")                  \
     X(cl_khr_create_command_queue, 1, 0, 0, "Queue properties for OpenCL 1.2 programs")
 
-// Extensions that a kernel can see.
-#define WEFT_LANGUAGE_EXTENSIONS(X)                                                                                    \
+// Extensions of the language. Each has a macro of its name.
+#define WEFT_EXTENSIONS_WITH_MACROS(X)                                                                                 \
     X(cl_khr_byte_addressable_store, 1, 0, 0, "Stores of 8 and 16 bits")                                               \
     X(cl_khr_global_int32_base_atomics, 1, 0, 0, "`atom_add` and the like, in global memory")                          \
     X(cl_khr_global_int32_extended_atomics, 1, 0, 0, "`atom_min` and the like, in global memory")                      \
@@ -49,7 +49,6 @@
     X(cl_amd_vec3, 1, 0, 0, "Vectors of three in OpenCL C 1.0")                                                        \
     X(cl_amd_printf, 1, 0, 0, "`printf` in OpenCL C 1.0 and 1.1")                                                      \
     X(cl_intel_printf, 1, 0, 0, "The same")                                                                            \
-    X(cl_nv_pragma_unroll, 1, 0, 0, "`#pragma unroll`")                                                                \
     X(cl_amd_fp64, 1, 0, 0, "Double precision, by an older name")                                                      \
     X(cl_khr_fp64, 1, 0, 0, "Double precision")                                                                        \
     X(cl_khr_3d_image_writes, 1, 0, 0, "Writes to 3D images")                                                          \
@@ -73,6 +72,11 @@
     X(cl_intel_subgroups_long, 1, 0, 0, "Block reads and writes of 64 bits")                                           \
     X(cl_intel_subgroup_local_block_io, 1, 0, 0, "Block reads and writes in local memory")                             \
     X(cl_intel_required_subgroup_size, 1, 0, 0, "Sub-groups of 4, 8, 16, 32 or 64 on any processor")
+
+// Extensions of the language that have no macro, because programs take it to mean that the device is another vendor's.
+#define WEFT_EXTENSIONS_WITHOUT_MACROS(X) X(cl_nv_pragma_unroll, 1, 0, 0, "`#pragma unroll`")
+
+#define WEFT_LANGUAGE_EXTENSIONS(X) WEFT_EXTENSIONS_WITH_MACROS(X) WEFT_EXTENSIONS_WITHOUT_MACROS(X)
 
 // The optional parts of those extensions. Their macros are defined in every version of the language.
 #define WEFT_EXTENSION_FEATURES(X)                                                                                     \

@@ -1,9 +1,13 @@
 // Runs Clang's front end in this process.
 #include "compiler/bridge/clang.h"
 
+#include "compiler/bridge/clang_builtins.h"
+#include "compiler/bridge/clang_wrap.h"
+
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
+#include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
@@ -14,10 +18,6 @@
 using namespace llvm;
 
 namespace {
-
-std::unique_ptr<MemoryBuffer> copy_of(const ClangFile &file) {
-    return MemoryBuffer::getMemBufferCopy(StringRef(file.text, file.size), file.path);
-}
 
 // Read once, so that Clang and the observer see the same bytes.
 class LoadedFile final : public vfs::File {
@@ -41,16 +41,18 @@ class ObservedDisk final : public vfs::ProxyFileSystem {
 
     ErrorOr<vfs::Status> status(const Twine &path) override {
         auto facts = ProxyFileSystem::status(path);
-        if (!facts) tell(path, StringRef());
-        return facts;
+        if (facts && facts->isDirectory()) return facts;
+        // __has_embed asks for no more than this, and its answer depends on the file too.
+        auto file = openFileForRead(path);
+        return file ? (*file)->status() : file.getError();
     }
 
     ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
-        auto facts = status(path);
-        if (!facts) return facts.getError();
+        auto facts = ProxyFileSystem::status(path);
         // A pipe or a device may never end.
-        if (!facts->isRegularFile()) {
+        if (!facts || !facts->isRegularFile()) {
             tell(path, StringRef());
+            if (!facts) return facts.getError();
             return std::make_error_code(facts->isDirectory() ? std::errc::is_a_directory : std::errc::not_supported);
         }
         auto content = getUnderlyingFS().getBufferForFile(path, -1, false, /*IsVolatile=*/true);
@@ -70,13 +72,28 @@ class ObservedDisk final : public vfs::ProxyFileSystem {
     const ClangRun &run;
 };
 
-IntrusiveRefCntPtr<vfs::FileSystem> make_file_system(const ClangRun &run) {
-    auto overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(makeIntrusiveRefCnt<ObservedDisk>(run));
-    auto memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-    overlay->pushOverlay(memory);
-    for (const ClangFile &file : ArrayRef(run.files, run.file_count)) memory->addFile(file.path, 0, copy_of(file));
-    return overlay;
-}
+// The files in memory, over those on the disk. The source is a file and not a bare buffer, on which __has_embed would
+// crash, but it goes by a name other than its path.
+class Files final : public vfs::OverlayFileSystem {
+  public:
+    explicit Files(const ClangRun &run) : OverlayFileSystem(makeIntrusiveRefCnt<ObservedDisk>(run)), run(run) {
+        auto memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+        pushOverlay(memory);
+        for (const ClangFile &file : ArrayRef(run.files, run.file_count))
+            memory->addFile(file.path, 0, MemoryBuffer::getMemBufferCopy({file.text, file.size}, file.path));
+    }
+
+    ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
+        auto file = OverlayFileSystem::openFileForRead(path);
+        if (!file || path.str() != run.source_path) return file;
+        auto facts = vfs::Status::copyWithNewName(*(*file)->status(), run.source_name);
+        facts.ExposesExternalVFSPath = true;
+        return std::make_unique<LoadedFile>(facts, std::move(*(*file)->getBuffer(path)));
+    }
+
+  private:
+    const ClangRun &run;
+};
 
 // Before OpenCL C 1.2, a literal is a double only after the pragma, by either name.
 class OldNameOfDoubles final : public clang::PPCallbacks {
@@ -92,24 +109,76 @@ class OldNameOfDoubles final : public clang::PPCallbacks {
     clang::OpenCLOptions &extensions;
 };
 
-// A pragma may name exactly the extensions that are on, whether or not Clang knows them in this language version.
-class Translate final : public clang::EmitLLVMOnlyAction {
-    using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+// Sees each token before the parser does, for the two names whose meaning depends on the token before.
+class TokenWatcher {
+  public:
+    TokenWatcher(clang::Sema &sema, BuiltinSource &builtins) : sema(sema), builtins(builtins) {}
 
+    void operator()(const clang::Token &token) {
+        if (token.is(clang::tok::identifier)) {
+            clang::IdentifierInfo *name = token.getIdentifierInfo();
+            if (previous == clang::tok::coloncolon) builtins.add_to_global_namespace(name, token.getLocation());
+            // OpenCL C does not reserve `asm`, so it is a keyword only where it cannot be the program's own name.
+            if (name->isStr("asm") && may_start_statement() && sema.IdResolver.decls(name).empty())
+                const_cast<clang::Token &>(token).setKind(clang::tok::kw_asm);
+        }
+        if (!token.isAnnotation()) previous = token.getKind();
+    }
+
+  private:
+    bool may_start_statement() const {
+        using namespace clang::tok;
+        return is_contained({semi, l_brace, r_brace, r_paren, colon, kw_else, kw_do}, previous);
+    }
+
+    clang::Sema &sema;
+    BuiltinSource &builtins;
+    clang::tok::TokenKind previous = clang::tok::semi;
+};
+
+class Translate final : public clang::EmitLLVMOnlyAction {
+  public:
+    Translate(LLVMContext *context, const ClangRun &run) : EmitLLVMOnlyAction(context), run(run) {}
+
+  private:
     void ExecuteAction() override {
         clang::CompilerInstance &compiler = getCompilerInstance();
         compiler.createSema(getTranslationUnitKind(), nullptr);
-        clang::OpenCLOptions &extensions = compiler.getSema().getOpenCLOptions();
+        clang::Sema &sema = compiler.getSema();
+        auto builtins = makeIntrusiveRefCnt<BuiltinSource>(sema, run);
+        sema.addExternalSource(builtins);
+        compiler.getPreprocessor().setTokenWatcher(TokenWatcher(sema, *builtins));
+
+        // A pragma may name exactly the extensions that are on, even those that Clang lacks in this language version.
+        clang::OpenCLOptions &extensions = sema.getOpenCLOptions();
         for (const auto &[name, is_on] : compiler.getTarget().getSupportedOpenCLOpts())
             if (name.starts_with("cl_")) extensions.acceptsPragma(name, is_on);
         compiler.getDiagnostics().setSeverity(clang::diag::warn_pragma_unsupported_extension,
                                               clang::diag::Severity::Ignored, {});
         compiler.getPreprocessor().addPPCallbacks(std::make_unique<OldNameOfDoubles>(extensions));
+
         EmitLLVMOnlyAction::ExecuteAction();
+        if (Module *module = getCodeGenerator()->GetModule()) builtins->mark_declarations(*module);
     }
+
+    const ClangRun &run;
 };
 
 } // namespace
+
+// Assembly is written for some other processor, so spir64 takes any name for a register or a class of registers.
+WRAP_SYMBOL(_ZNK5clang10TargetInfo14isValidClobberEN4llvm9StringRefE, bool, is_valid_clobber, const clang::TargetInfo *,
+            StringRef);
+WRAP_SYMBOL(_ZNK5clang10TargetInfo24validateOutputConstraintERNS0_14ConstraintInfoE, bool, validate_output,
+            const clang::TargetInfo *, clang::TargetInfo::ConstraintInfo &);
+
+bool wrap_is_valid_clobber(const clang::TargetInfo *, StringRef) { return true; }
+
+bool wrap_validate_output(const clang::TargetInfo *target, clang::TargetInfo::ConstraintInfo &constraint) {
+    if (original_validate_output(target, constraint)) return true;
+    constraint.setAllowsRegister();
+    return original_validate_output(target, constraint);
+}
 
 LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run, const char **log) {
     static std::string messages;
@@ -122,13 +191,12 @@ LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run, const c
     std::unique_ptr<Module> module;
 
     if (clang::CompilerInvocation::CreateFromArgs(*invocation, {run->arguments, run->argument_count}, early)) {
-        auto source = copy_of(run->source);
-        invocation->getFrontendOpts().Inputs = {{source->getMemBufferRef(), clang::Language::OpenCL}};
+        invocation->getFrontendOpts().Inputs = {{run->source_path, clang::Language::OpenCL}};
         clang::CompilerInstance compiler(invocation);
-        compiler.setVirtualFileSystem(make_file_system(*run));
+        compiler.setVirtualFileSystem(makeIntrusiveRefCnt<Files>(*run));
         compiler.createDiagnostics(new clang::TextDiagnosticPrinter(stream, compiler.getDiagnosticOpts()));
         compiler.setVerboseOutputStream(stream);
-        Translate action(unwrap(context));
+        Translate action(unwrap(context), *run);
         if (compiler.ExecuteAction(action)) module = action.takeModule();
     }
     *log = messages.c_str();

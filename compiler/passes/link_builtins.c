@@ -3,19 +3,37 @@
 #include "compiler/passes/link_builtins.h"
 
 #include "compiler/bridge/surgery.h"
+#include "compiler/heap.h"
 #include "compiler/ir/ir.h"
 #include "compiler/library.h"
 #include "compiler/mangled_name.h"
+#include "compiler/passes/lower_printf.h"
+#include "compiler/program/portable.h"
+
+#include <string.h>
 
 enum { OPEN_PIECES = 16 };
 
+static void rename_own(Value global) { set_name(global, heap_format("%s.own", name_of(global))); }
+
 // A program may define its own overload of a built-in. The library must go on calling the library's.
 static void rename_if_shadowing(Value function) {
-    const char *name = name_of(function);
-    if (!library_defines(name)) return;
-    char own_name[MANGLED_NAME_LIMIT + sizeof ".own"];
-    snprintf(own_name, sizeof own_name, "%s.own", name);
-    set_name(function, own_name);
+    if (library_defines(name_of(function))) rename_own(function);
+}
+
+// Gives a declaration the name of the built-in that it stands for, even if the program has taken that name.
+static void bind_to_builtin(LLVMModuleRef module, Value declaration) {
+    const char *name = builtin_symbol(declaration);
+    if (strcmp(name, name_of(declaration)) == 0) return;
+    Value holder = LLVMGetNamedFunction(module, name);
+    if (holder && LLVMIsDeclaration(holder)) {
+        LLVMReplaceAllUsesWith(declaration, holder);
+        LLVMDeleteFunction(declaration);
+        return;
+    }
+    if (!holder) holder = LLVMGetNamedGlobal(module, name);
+    if (holder) rename_own(holder);
+    set_name(declaration, name);
 }
 
 static bool allows_approximation(Value call) {
@@ -71,7 +89,9 @@ static Value define(Linker *linker, Value global) {
     return definition;
 }
 
-void link_builtins(Job *job) {
+void link_library(Job *job) {
+    FOR_EACH_FUNCTION (function, job->module)
+        if (LLVMIsDeclaration(function)) bind_to_builtin(job->module, function);
     for (Value function = LLVMGetFirstFunction(job->module); function; function = LLVMGetNextFunction(function))
         if (LLVMIsDeclaration(function))
             relax_calls(job->module, function);
@@ -84,4 +104,10 @@ void link_builtins(Job *job) {
     for (Value table = LLVMGetFirstGlobal(job->module); table; table = LLVMGetNextGlobal(table)) define(&linker, table);
     for (unsigned i = 0; i < OPEN_PIECES; i++)
         if (linker.pieces[i]) LLVMDisposeModule(linker.pieces[i]);
+}
+
+void link_builtins(Job *job) {
+    link_library(job);
+    // printf may have got its plain name only now. The plain pipeline lowers it later, after check mode has seen it.
+    if (!job->options.is_plain) lower_printf(job);
 }

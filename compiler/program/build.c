@@ -5,18 +5,26 @@
 #include "compiler/program/byte_order_marks.h"
 #include "compiler/program/check.h"
 #include "compiler/program/describe.h"
+#include "compiler/program/extra_builtins.h"
 #include "compiler/program/front_end.h"
 #include "compiler/program/portable.h"
+#include "compiler/program/unreached.h"
 
 #include <llvm-c/Linker.h>
 
-// Only a module that draws complaints is worth a second, thorough translation. An object keeps its lines
-// for the messages of a later link.
-static LLVMModuleRef translate_again(Translation translation, FILE *log) {
-    translation.is_thorough = true;
+// For a further attempt, which writes no log and leaves the first one's list of files alone.
+static Translation quiet_copy(Translation translation) {
     translation.includes = NULL;
     translation.include_count = 0;
     translation.log = NULL;
+    return translation;
+}
+
+// Only a module that draws complaints is worth a second, thorough translation. An object keeps its lines
+// for the messages of a later link.
+static LLVMModuleRef translate_again(const Translation *first, FILE *log) {
+    Translation translation = quiet_copy(*first);
+    translation.is_thorough = true;
     return translate_source(open_context(log), &translation);
 }
 
@@ -41,6 +49,48 @@ static bool share_inline_functions(LLVMModuleRef thorough, LLVMModuleRef first) 
     return was_needed;
 }
 
+// Like check_executable, but first removes the faults that can never be reached, if there are any.
+static bool make_executable(SymbolGraph *graph, FILE *log) {
+    if (check_executable(graph, NULL)) return true;
+    remove_unreached_faults(graph->module);
+    *graph = symbol_graph(graph->module);
+    return check_executable(graph, log);
+}
+
+// Gives the graph of an executable, or else of an object. False if the source has errors.
+static bool compile_source(Translation *translation, bool is_executable, SymbolGraph *graph, FILE *log) {
+    LLVMModuleRef module = translate_source(open_context(log), translation);
+    if (!module) return false;
+    *graph = symbol_graph(module);
+    bool is_faulty = !check_executable(graph, NULL);
+    if (!is_faulty && (is_executable || !lacks_a_function(module))) return true;
+    LLVMModuleRef thorough = translate_again(translation, log);
+    if (thorough && (share_inline_functions(thorough, module) || is_faulty)) *graph = symbol_graph(thorough);
+    return !is_executable || make_executable(graph, translation->log);
+}
+
+// After a failure, tries the later versions of the language, and names the first in which the source builds.
+static void suggest_later_standard(const Translation *failed, bool is_executable, FILE *log) {
+    BuildOptions options = *failed->options;
+    Translation translation = quiet_copy(*failed);
+    translation.options = &options;
+    while ((options.standard = later_standard(options.standard))) {
+        if (!compile_source(&translation, is_executable, &(SymbolGraph){0}, log)) continue;
+        (void)fprintf(log,
+                      "note: this source builds with the option %s. If the program cannot be changed, set "
+                      "WEFTCL_BUILD_OPTIONS=%s in its environment.\n",
+                      options.standard->option, options.standard->option);
+        return;
+    }
+}
+
+// Nothing more will be linked to an executable, so the built-in can have its plain name unless the program took it.
+static void name_printf(LLVMModuleRef module) {
+    Value builtin = LLVMGetNamedFunction(module, PRINTF_SYMBOL);
+    if (builtin && !LLVMGetNamedFunction(module, "printf") && !LLVMGetNamedGlobal(module, "printf"))
+        set_name(builtin, "printf");
+}
+
 HelperStatus build_source(const HelperRequest *request, bool with_names, HelperReply *reply, FILE *log) {
     BuildOptions options;
     if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
@@ -55,20 +105,20 @@ HelperStatus build_source(const HelperRequest *request, bool with_names, HelperR
         .is_stepped = request->code.is_debugged || (options.effects & EFFECT_NO_OPTIMISATION),
         .log = log,
     };
-    LLVMModuleRef module = translate_source(open_context(log), &translation);
+    SymbolGraph graph;
+    bool is_executable = request->kind == REQUEST_BUILD;
+    bool succeeded = compile_source(&translation, is_executable, &graph, log);
     reply->includes = translation.includes;
     reply->include_count = translation.include_count;
     reply->is_repeatable = !translation.reads_clock;
-    if (!module) return HELPER_FAILED;
-
-    SymbolGraph graph = symbol_graph(module);
-    bool is_faulty = !check_executable(&graph, NULL);
-    if (is_faulty || (request->kind == REQUEST_COMPILE && lacks_a_function(module))) {
-        LLVMModuleRef thorough = translate_again(translation, log);
-        if (thorough && (share_inline_functions(thorough, module) || is_faulty)) graph = symbol_graph(thorough);
-        if (request->kind == REQUEST_BUILD && !check_executable(&graph, log)) return HELPER_FAILED;
+    if (!succeeded) {
+        suggest_later_standard(&translation, is_executable, log);
+        return HELPER_FAILED;
     }
-    if (request->kind == REQUEST_BUILD) describe_executable(&graph, reply);
+    if (is_executable) {
+        name_printf(graph.module);
+        describe_executable(&graph, reply);
+    }
     reply->output = write_portable(graph.module);
     return HELPER_OK;
 }
@@ -80,7 +130,7 @@ HelperStatus build_import(const HelperRequest *request, HelperReply *reply, FILE
     if (!module) return request->form == FORM_SPIR ? HELPER_BAD_BITCODE : HELPER_FAILED;
     if (request->kind == REQUEST_BUILD) {
         SymbolGraph graph = symbol_graph(module);
-        if (!check_executable(&graph, log)) return HELPER_FAILED;
+        if (!make_executable(&graph, log)) return HELPER_FAILED;
         describe_executable(&graph, reply);
     }
     reply->output = write_portable(module);
@@ -109,7 +159,8 @@ HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE
         // Link options that relax arithmetic are permissions, which need not be used.
         record_effects(program, options.effects & EFFECT_ARGUMENT_INFO);
         SymbolGraph graph = symbol_graph(program);
-        if (!check_executable(&graph, log)) return HELPER_FAILED;
+        // A binary that is only described keeps its bitcode, so nothing can be removed from it.
+        if (!(is_link ? make_executable(&graph, log) : check_executable(&graph, log))) return HELPER_FAILED;
         describe_executable(&graph, reply);
     }
     if (is_link) reply->output = write_portable(program);

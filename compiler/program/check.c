@@ -40,7 +40,7 @@ __attribute__((format(printf, 3, 4))) static void complain(Check *check, Value p
 bool is_undefined(Value value) {
     if (!LLVMIsDeclaration(value)) return false;
     if (!LLVMIsAFunction(value)) return true;
-    const char *name = name_of(value);
+    const char *name = builtin_symbol(value);
     return !LLVMGetIntrinsicID(value) && strcmp(name, "printf") != 0 && !library_defines(name);
 }
 

@@ -4,8 +4,10 @@
 #include "compiler/bridge/clang.h"
 #include "compiler/embed.h"
 #include "compiler/heap.h"
+#include "compiler/program/assembly.h"
 #include "compiler/program/blocks.h"
 #include "compiler/program/constructors.h"
+#include "compiler/program/extra_builtins.h"
 #include "compiler/program/portable.h"
 #include "device/features.h"
 #include "device/limits.h"
@@ -19,29 +21,44 @@
 // Files that exist only in memory have paths that begin like this.
 #define IN_MEMORY "/<"
 #define BASE_HEADER_PATH IN_MEMORY "built-in>/opencl-c-base.h"
-#define LATE_HEADER_PATH IN_MEMORY "built-in>/extensions.h"
+#define AMENDMENTS_PATH IN_MEMORY "built-in>/amendments.h"
 #define NULL_HANDLES_PATH IN_MEMORY "built-in>/null-handles.h"
 #define EMBEDDED_FOLDER IN_MEMORY "headers>"
+#define SOURCE_PATH EMBEDDED_FOLDER "/" SOURCE_NAME
 
-// As a system header it draws no warnings, and programs may repeat its typedefs.
-EMBED_FILE(base_header, "#pragma clang system_header\\n#line 1\\n", CLANG_HEADER_DIR "/opencl-c-base.h");
+// As a system header it draws no warnings, and programs may repeat its typedefs. The two macros undo its declaration
+// of printf, which would keep programs from using that name. extra_builtins.c declares it instead.
+EMBED_FILE(base_header,
+           "#pragma clang system_header\\n"
+           "#pragma push_macro(\\\"printf\\\")\\n#define printf(...) __weft_unused(void)\\n"
+           "#pragma push_macro(\\\"format\\\")\\n#define format(...)\\n"
+           "#line 1\\n",
+           CLANG_HEADER_DIR "/opencl-c-base.h");
+
+// What follows that header. Its NAN has these bits too, but is no constant expression.
+static const char amendments[] = "#pragma clang system_header\n"
+                                 "#pragma pop_macro(\"printf\")\n"
+                                 "#pragma pop_macro(\"format\")\n"
+                                 "#undef NAN\n"
+                                 "#define NAN __builtin_nanf(\"0x3fffff\")\n"
+                                 "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
 
 #define ENABLE(name, ...) ",+" #name
 #define DEFINE(name, ...) "-D" #name,
 
 static const char *const fixed_arguments[] = {
-    "-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=CL1.2",
+    "-triple", "spir64-unknown-unknown", "-x", "cl",
     // The IR is that of an optimising build, whatever the options: the compiler's core runs all passes.
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free",
     // A cast of a real to an integer saturates, as on GPUs. Otherwise Clang would fold `(int)1e20f` to poison.
     "-fno-strict-float-cast-overflow",
     // Kernels cast pointers freely, and other drivers let them.
-    "-relaxed-aliasing", "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins",
-    "-include", BASE_HEADER_PATH, "-I", EMBEDDED_FOLDER, "-ferror-limit", "20", "-Wno-invalid-source-encoding",
-    "-Wno-null-character", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
+    "-relaxed-aliasing", "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-include", BASE_HEADER_PATH,
+    "-include", AMENDMENTS_PATH, "-I", EMBEDDED_FOLDER, "--embed-dir=" EMBEDDED_FOLDER, "-ferror-limit", "20",
+    "-Wno-invalid-source-encoding", "-Wno-null-character", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
     "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_EXTENSION_FEATURES(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
     // Clang defines only the macros that it knows, and some only from OpenCL C 2.0 on.
-    WEFT_LANGUAGE_EXTENSIONS(DEFINE) WEFT_EXTENSION_FEATURES(DEFINE)};
+    WEFT_EXTENSIONS_WITH_MACROS(DEFINE) WEFT_EXTENSION_FEATURES(DEFINE)};
 static const char *const feature_macros[] = {WEFT_LANGUAGE_FEATURES(DEFINE)};
 
 static const char *const macros_of_3_1[] = {"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"};
@@ -53,7 +70,6 @@ static const char *const lenient_arguments[] = {
     "-Wno-error=implicit-int",
 };
 
-static const char *const late_arguments[] = {"-include", LATE_HEADER_PATH};
 static const char *const handle_arguments[] = {"-include", NULL_HANDLES_PATH};
 
 // valgrind 3.19 cannot read Clang's DWARF 5.
@@ -61,6 +77,7 @@ static const char *const debug_arguments[] = {"-debug-info-kind=standalone",
                                               "-dwarf-version=4",
                                               "-debugger-tuning=gdb",
                                               "-gembed-source",
+                                              "-fdebug-prefix-map=" SOURCE_PATH "=" SOURCE_NAME,
                                               "-main-file-name",
                                               SOURCE_NAME};
 // Ending a variable's lifetime is code of its own, which makes stepping jump back and forth.
@@ -87,26 +104,27 @@ static void add_debug_arguments(Arguments *arguments, const Translation *transla
 
 static Arguments make_arguments(const Translation *translation) {
     const BuildOptions *options = translation->options;
+    const Standard *standard = options->standard;
     Arguments arguments = {0};
     ADD_TABLE(&arguments, fixed_arguments);
+    // Clang lacks 3.1, which is 3.0 with features that are always on here. Only its macros differ.
+    add(&arguments, standard->version == 310 ? "-cl-std=CL3.0" : standard->option);
     add(&arguments, heap_format("-D__OPENCL_VERSION__=%u", translation->device_version));
-    if (options->language_version >= 300) ADD_TABLE(&arguments, feature_macros);
-    if (options->language_version == 310) ADD_TABLE(&arguments, macros_of_3_1);
-    if (options->language_version >= 200)
+    if (standard->version >= 300) ADD_TABLE(&arguments, feature_macros);
+    if (standard->version == 310) ADD_TABLE(&arguments, macros_of_3_1);
+    if (standard->version >= 200)
         add(&arguments, heap_format("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", LIMIT_PROGRAM_VARIABLE));
-    if (options->language_version >= 200) ADD_TABLE(&arguments, handle_arguments);
+    if (standard->version >= 200) ADD_TABLE(&arguments, handle_arguments);
     if (!(options->effects & EFFECT_STRICT_WARNINGS)) ADD_TABLE(&arguments, lenient_arguments);
     add(&arguments,
         options->effects & EFFECT_FREE_CONTRACTION ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on");
     if (translation->is_thorough) add(&arguments, "-debug-info-kind=line-tables-only");
-    if (options->effects & EFFECT_CXX)
+    if (standard->is_cxx)
         add(&arguments, "-fc++-static-destructors=none");
     else if (translation->is_thorough)
         add(&arguments, "-fgnu89-inline");
     if (options->effects & EFFECT_DEBUG_INFORMATION) add_debug_arguments(&arguments, translation);
     if (!translation->with_names) add(&arguments, "-discard-value-names");
-    if (translation->late_names.count) ADD_TABLE(&arguments, late_arguments);
-    add_all(&arguments, translation->late_names.arguments, translation->late_names.count);
     add_all(&arguments, options->clang_arguments, options->clang_argument_count);
     add(&arguments, "-I.");
     return arguments;
@@ -131,13 +149,14 @@ static void record_file(void *observer, const ClangFile *file) {
     APPEND(translation->includes, translation->include_count, included);
 }
 
-enum { OWN_FILES = 3 };
+enum { OWN_FILES = 4 };
 
 static ClangFile *make_files(Translation *translation) {
     ClangFile *files = heap_array(OWN_FILES + translation->header_count, sizeof *files);
     files[0] = (ClangFile){BASE_HEADER_PATH, base_header, (size_t)(base_header_end - base_header)};
-    files[1] = late_names_header(LATE_HEADER_PATH);
+    files[1] = (ClangFile){AMENDMENTS_PATH, amendments, strlen(amendments)};
     files[2] = (ClangFile){NULL_HANDLES_PATH, null_handles_header, strlen(null_handles_header)};
+    files[3] = (ClangFile){SOURCE_PATH, translation->source.data, translation->source.size};
     for (size_t i = 0; i < translation->header_count; i++) {
         const EmbeddedHeader *header = &translation->headers[i];
         const char *path = header->name[0] == '/' ? header->name : heap_format(EMBEDDED_FOLDER "/%s", header->name);
@@ -154,6 +173,8 @@ static bool is_public_and_inline(Value function) {
 }
 
 static void tidy(LLVMModuleRef module) {
+    LLVMSetSourceFileName(module, SOURCE_NAME, strlen(SOURCE_NAME));
+
     // C leaves a plain `inline` function to be defined elsewhere. Kernels' authors expect it to be enough, in
     // any number of objects.
     FOR_EACH_FUNCTION (function, module)
@@ -172,10 +193,11 @@ static LLVMModuleRef run_clang(LLVMContextRef context, Translation *translation,
     ClangRun run = {
         .arguments = arguments.items,
         .argument_count = arguments.count,
-        .source = {SOURCE_NAME, translation->source.data, translation->source.size},
         .files = make_files(translation),
         .file_count = OWN_FILES + translation->header_count,
-
+        .source_path = SOURCE_PATH,
+        .source_name = SOURCE_NAME,
+        .find_builtins = find_extra_builtins,
         .saw_file = record_file,
         .observer = translation,
     };
@@ -185,16 +207,12 @@ static LLVMModuleRef run_clang(LLVMContextRef context, Translation *translation,
 LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation) {
     const char *log = NULL;
     LLVMModuleRef module = run_clang(context, translation, &log);
-    while (!module && late_names_add(&translation->late_names, log)) {
-        translation->include_count = 0;
-        translation->includes = NULL;
-        module = run_clang(context, translation, &log);
-    }
     if (translation->log) (void)fputs(log, translation->log);
     if (!module) return NULL;
-    if (translation->options->effects & EFFECT_CXX) gather_constructors(module);
+    if (translation->options->standard->is_cxx) gather_constructors(module);
     tidy(module);
-    if (translation->options->language_version >= 200) tidy_blocks_and_handles(module);
+    lower_empty_assembly(module);
+    if (translation->options->standard->version >= 200) tidy_blocks_and_handles(module);
     record_effects(module, translation->options->effects);
     return module;
 }

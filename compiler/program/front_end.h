@@ -1,7 +1,6 @@
 // OpenCL C source to a portable module: spir64, with no pass run and no built-in linked.
 #pragma once
 
-#include "compiler/program/late_names.h"
 #include "compiler/program/options.h"
 #include "compiler/protocol.h"
 
@@ -19,7 +18,6 @@ typedef struct Translation {
     bool is_stepped; // in a debugger, if it has debug information
     bool with_names; // values keep their names, for people who read the IR
     FILE *log;       // or null
-    LateNames late_names;
 
     // What the result depends on, beside the above.
     IncludedFile *includes;

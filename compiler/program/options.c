@@ -41,22 +41,24 @@ static const struct Flag {
     {"-enable-link-options", STAGE_LINK, false, EFFECT_ENABLE_LINK_OPTIONS},
 };
 
-static const struct Standard {
-    const char *option;
-    unsigned version, effects;
-} standards[] = {
-    {"-cl-std=CL1.0", 100, 0},
-    {"-cl-std=CL1.1", 110, 0},
-    {"-cl-std=CL1.2", 120, 0},
-    {"-cl-std=CL2.0", 200, 0},
-    {"-cl-std=CL3.0", 300, 0},
-    {"-cl-std=CL3.1", 310, 0},
-    {"-cl-std=CLC++", 200, EFFECT_CXX},
-    {"-cl-std=CLC++1.0", 200, EFFECT_CXX},
-    {"-cl-std=CLC++2021", 300, EFFECT_CXX},
+static const Standard standards[] = {
+    {"-cl-std=CL1.0", 100, false}, {"-cl-std=CL1.1", 110, false},   {"-cl-std=CL1.2", 120, false},
+    {"-cl-std=CL2.0", 200, false}, {"-cl-std=CL3.0", 300, false},   {"-cl-std=CL3.1", 310, false},
+    {"-cl-std=CLC++", 200, true},  {"-cl-std=CLC++1.0", 200, true}, {"-cl-std=CLC++2021", 300, true},
 };
+static const Standard *const standards_end = standards + sizeof standards / sizeof *standards;
 
-enum { DEFAULT_LANGUAGE_VERSION = 120 };
+static const Standard *find_standard(const char *option) {
+    for (const Standard *standard = standards; standard < standards_end; standard++)
+        if (strcasecmp(option, standard->option) == 0) return standard;
+    return NULL;
+}
+
+const Standard *later_standard(const Standard *standard) {
+    for (const Standard *later = standard; later < standards_end; later++)
+        if (later->is_cxx == standard->is_cxx && later->version > standard->version) return later;
+    return NULL;
+}
 
 // The length of a character constant such as 'a' or '\n' at the start of the text, or 0.
 static size_t character_constant_length(const char *text) {
@@ -122,16 +124,17 @@ static bool take_flag(const char *word, OptionStage stage, BuildOptions *options
     return false;
 }
 
+// Of several, the last counts.
 static bool take_standard(const char *word, BuildOptions *options) {
-    for (size_t i = 0; i < sizeof standards / sizeof *standards; i++) {
-        if (strcasecmp(word, standards[i].option) != 0) continue;
-        // Clang lacks 3.1, which is 3.0 with features that are always on here. The front end corrects its macros.
-        pass_to_clang(options, standards[i].version == 310 ? "-cl-std=CL3.0" : standards[i].option);
-        options->language_version = standards[i].version;
-        options->effects = (options->effects & ~EFFECT_CXX) | standards[i].effects;
-        return true;
-    }
-    return false;
+    const Standard *standard = find_standard(word);
+    if (standard) options->standard = standard;
+    return standard != NULL;
+}
+
+// The number of words, from the first on, that make an option of NVIDIA's compiler. Its value may be a word of its own.
+static size_t nvidia_option_length(const char *const *words) {
+    if (strncmp(words[0], "-cl-nv-", strlen("-cl-nv-")) != 0) return 0;
+    return !strchr(words[0], '=') && words[1] && words[1][0] != '-' ? 2 : 1;
 }
 
 static bool refuse(FILE *log, const char *reason, const char *word) {
@@ -140,13 +143,17 @@ static bool refuse(FILE *log, const char *reason, const char *word) {
 }
 
 bool options_parse(const char *text, OptionStage stage, BuildOptions *options, FILE *log) {
-    *options = (BuildOptions){.language_version = DEFAULT_LANGUAGE_VERSION};
+    *options = (BuildOptions){.standard = find_standard("-cl-std=CL1.2")};
     const char **words = split_words(text);
     if (!words) return refuse(log, "a quotation mark is not closed in the options", text);
 
     for (; *words; words++) {
         const char *word = *words;
         if (take_flag(word, stage, options)) continue;
+        if (nvidia_option_length(words)) {
+            words += nvidia_option_length(words) - 1;
+            continue;
+        }
         if (stage == STAGE_LINK) return refuse(log, "unknown link option", word);
         if (take_standard(word, options)) continue;
         // A SPIR binary is known by its content.
@@ -156,9 +163,11 @@ bool options_parse(const char *text, OptionStage stage, BuildOptions *options, F
         }
         if (word[0] != '-' || !word[1] || !strchr("DUIW", word[1])) return refuse(log, "unknown build option", word);
         pass_to_clang(options, word);
-        if (word[2] || word[1] == 'W') continue;
-        if (!*++words) return refuse(log, "this option needs a value", word);
-        pass_to_clang(options, *words);
+        if (word[1] == 'W') continue;
+        const char *value = word[2] ? word + 2 : *++words;
+        if (!value) return refuse(log, "this option needs a value", word);
+        if (!word[2]) pass_to_clang(options, value);
+        if (word[1] == 'I') pass_to_clang(options, heap_format("--embed-dir=%s", value));
     }
     if ((options->effects & EFFECT_ENABLE_LINK_OPTIONS) && !(options->effects & EFFECT_CREATE_LIBRARY))
         return refuse(log, "this option needs -create-library", "-enable-link-options");

@@ -15,14 +15,23 @@ typedef enum OptionEffect {
     EFFECT_DEBUG_INFORMATION = 1 << 7,
     EFFECT_FAST_MATHS = 1 << 8,
     EFFECT_UNIFORM_GROUPS = 1 << 9,
-    EFFECT_CXX = 1 << 10, // the language is C++ for OpenCL
 } OptionEffect;
+
+// A version of the language.
+typedef struct Standard {
+    const char *option;
+    unsigned version; // as __OPENCL_C_VERSION__
+    bool is_cxx;      // C++ for OpenCL
+} Standard;
+
+// The next version of the same language, or null.
+const Standard *later_standard(const Standard *standard);
 
 typedef struct BuildOptions {
     const char **clang_arguments;
     size_t clang_argument_count;
-    unsigned language_version; // as __OPENCL_C_VERSION__
-    unsigned effects;          // OptionEffect
+    const Standard *standard;
+    unsigned effects; // OptionEffect
 } BuildOptions;
 
 typedef enum OptionStage { STAGE_COMPILE = 1 << 0, STAGE_LINK = 1 << 1 } OptionStage;

@@ -3,6 +3,7 @@
 
 #include "compiler/heap.h"
 #include "compiler/program/blocks.h"
+#include "compiler/program/extra_builtins.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -82,6 +83,15 @@ const char *source_name(Value value) {
     char *start = NULL;
     size_t length = strtoul(name + 2 + (name[2] == 'L'), &start, 10);
     return length ? heap_text(start, length) : name;
+}
+
+const char *builtin_symbol(Value declaration) {
+    static const char key[] = SAME_AS_BUILTIN_ATTRIBUTE;
+    LLVMAttributeRef same = LLVMGetStringAttributeAtIndex(declaration, LLVMAttributeFunctionIndex, key, strlen(key));
+    unsigned length = 0;
+    const char *value = same ? LLVMGetStringAttributeValue(same, &length) : NULL;
+    const char *name = value ? heap_text(value, length) : name_of(declaration);
+    return strcmp(name, PRINTF_SYMBOL) == 0 ? "printf" : name;
 }
 
 Value metadata_operand(Value kernel, const char *name, unsigned index) {

@@ -21,6 +21,9 @@ const char *kernel_body_name(const char *kernel);
 // As the programmer wrote it: unmangled, and without what Clang adds to the name of a kernel's body.
 const char *source_name(Value value);
 
+// The name under which a declared function is a built-in, if it is one. That is mostly its own name.
+const char *builtin_symbol(Value declaration);
+
 // One operand of a piece of the kernel's metadata: null, or an empty text, if there is none.
 Value metadata_operand(Value kernel, const char *name, unsigned index);
 const char *metadata_text(Value kernel, const char *name, unsigned index);

@@ -9,7 +9,7 @@ static const struct {
     const char *type, *real;
     cl_long wanted;
 } casts[] = {
-    {"int", "1e20f", INT_MAX},   {"int", "-1e20f", INT_MIN},   {"int", "__builtin_nanf(\"\")", 0},
+    {"int", "1e20f", INT_MAX},   {"int", "-1e20f", INT_MIN},   {"int", "NAN", 0},
     {"int", "-2.75f", -2},       {"uint", "-1.0f", 0},         {"uint", "INFINITY", UINT_MAX},
     {"char", "-300.0", -128},    {"uchar", "300.0f", 255},     {"short", "1e9f", SHRT_MAX},
     {"long", "1e300", LONG_MAX}, {"long", "-1e30f", LONG_MIN}, {"ulong", "-1e30f", 0},

@@ -1,30 +1,7 @@
 // Separate compilation, libraries, and the variables that a program's kernels share.
-#include "tests/support/test.h"
+#include "tests/compiler/support/building.h"
 
 #include <stdlib.h>
-
-static cl_program compile(const char *source) {
-    cl_program program = load_program(source);
-    OK(clCompileProgram(program, 0, NULL, "-cl-std=CL3.0", 0, NULL, NULL, NULL, NULL));
-    return program;
-}
-
-// Releases the inputs. A failed link gives a program too, for its log.
-static cl_program link_programs(cl_program first, cl_program second, const char *options, cl_int status) {
-    cl_program inputs[] = {first, second};
-    cl_program linked = CREATE_WITH_STATUS(status, clLinkProgram, context, 0, NULL, options, 2, inputs, NULL, NULL);
-    OK(clReleaseProgram(first));
-    OK(clReleaseProgram(second));
-    return linked;
-}
-
-static int run(cl_program program, const char *name) {
-    cl_kernel kernel = NEW(clCreateKernel, program, name);
-    int result = 0;
-    run_kernel(kernel, 1, 1, &result, sizeof result);
-    OK(clReleaseKernel(kernel));
-    return result;
-}
 
 static void expect_link_failure(const char *first, const char *second, const char *part) {
     cl_program program = link_programs(compile(first), compile(second), "", CL_LINK_PROGRAM_FAILURE);
@@ -45,8 +22,8 @@ TEST(objects_and_libraries_link) {
                               "extern global int total; int low(void); kernel void inner(global int *);"
                               "kernel void k(global int *out) { *out = total + low() + twice(own()); inner(out); }");
     cl_program program = link_programs(main, library, "-cl-fast-relaxed-math", CL_SUCCESS);
-    assert_int_equal(run(program, "k"), 1122);
-    assert_int_equal(run(program, "inner"), 1000);
+    assert_int_equal(run_named(program, "k"), 1122);
+    assert_int_equal(run_named(program, "inner"), 1000);
     assert_int_equal(INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS), 2);
     OK(clReleaseProgram(program));
 }
@@ -63,7 +40,7 @@ TEST(objects_share_an_inline_function_that_is_never_inlined) {
         cl_program main = compile(APART "int part(void); int whole(void) { return thrice(10) + part(); }"
                                         "kernel void k(global int *out) { *out = whole(); }");
         cl_program program = link_programs(main, compile(others[i]), "", CL_SUCCESS);
-        assert_int_equal(run(program, "k"), 36);
+        assert_int_equal(run_named(program, "k"), 36);
         OK(clReleaseProgram(program));
     }
 }
@@ -71,7 +48,7 @@ TEST(objects_share_an_inline_function_that_is_never_inlined) {
 TEST(a_library_defines_its_own_inline_functions) {
     cl_program program = link_programs(compile("int part(void); kernel void k(global int *out) { *out = part(); }"),
                                        compile(APART "int part(void) { return thrice(2); }"), "", CL_SUCCESS);
-    assert_int_equal(run(program, "k"), 6);
+    assert_int_equal(run_named(program, "k"), 6);
     OK(clReleaseProgram(program));
 }
 
@@ -93,7 +70,7 @@ TEST(embedded_headers_include_each_other) {
     cl_program object = load_program("#include <sub/outer.h>\nkernel void k(global int *out) { *out = INNER + TOP; }");
     OK(clCompileProgram(object, 0, NULL, "", COUNT(headers), headers, names, NULL, NULL));
     cl_program program = link_programs(object, compile(""), "", CL_SUCCESS);
-    assert_int_equal(run(program, "k"), 35);
+    assert_int_equal(run_named(program, "k"), 35);
     for (size_t i = 0; i < COUNT(headers); i++) OK(clReleaseProgram(headers[i]));
     OK(clReleaseProgram(program));
 }
@@ -114,10 +91,10 @@ TEST(kernels_share_variables_but_programs_do_not) {
             *out = placed ? counts[1] * 100 + counts[2] : -1;
         });
     cl_program first = build_program(source, "-cl-std=CL3.0"), second = build_program(source, "-cl-std=CL3.0");
-    assert_int_equal(run(first, "change"), 1);
-    assert_int_equal(run(first, "change"), 2);
-    assert_int_equal(run(first, "look"), 3433);
-    assert_int_equal(run(second, "look"), 2030);
+    assert_int_equal(run_named(first, "change"), 1);
+    assert_int_equal(run_named(first, "change"), 2);
+    assert_int_equal(run_named(first, "look"), 3433);
+    assert_int_equal(run_named(second, "look"), 2030);
     OK(clReleaseProgram(first));
     OK(clReleaseProgram(second));
 }

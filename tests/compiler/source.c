@@ -1,5 +1,5 @@
 // Source text, build options and build logs.
-#include "tests/support/test.h"
+#include "tests/compiler/support/building.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -7,33 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define GIVES(value) "kernel void k(global int *out) { *out = " value "; }\n"
-
-static int result_of(const char *source, const char *options) {
-    cl_kernel kernel = build_kernel(source, options);
-    int result = 0;
-    run_kernel(kernel, 1, 1, &result, sizeof result);
-    OK(clReleaseKernel(kernel));
-    return result;
-}
-
-static void expect_log(const char *source, const char *options, cl_int status, const char *part) {
-    cl_program program = load_program(source);
-    EXPECT(try_build(program, options), status);
-    char *log = build_log(program);
-    if (part)
-        EXPECT_CONTAINS(log, part);
-    else
-        assert_string_equal(log, "");
-    free(log);
-    OK(clReleaseProgram(program));
-}
-
-static void expect_failure(const char *source, const char *part) {
-    expect_log(source, "", CL_BUILD_PROGRAM_FAILURE, part);
-}
-static void expect_clean(const char *source, const char *options) { expect_log(source, options, CL_SUCCESS, NULL); }
 
 TEST(every_standard_option_builds_with_an_empty_log) {
     static const char *const options[] = {
@@ -216,4 +189,95 @@ TEST(each_listed_extension_of_the_language_has_its_macro) {
     expect_clean(source, "-cl-std=CL3.0");
     free(source);
     free(extensions);
+}
+
+TEST(the_unroll_extension_has_its_pragmas_but_no_macro) {
+    char *extensions = INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+    EXPECT_CONTAINS(extensions, "cl_nv_pragma_unroll");
+    free(extensions);
+    const char *source = "#ifdef cl_nv_pragma_unroll\n#error\n#endif\n"
+                         "#pragma OPENCL EXTENSION cl_nv_pragma_unroll : enable\n"
+                         "kernel void k(global int *out) {\n#pragma unroll\nfor (int i = 0; i < 4; i++) *out += i; }";
+    expect_result(source, "", "k", 6);
+    expect_result(source, "-cl-std=CL3.0", "k", 6);
+}
+
+TEST(nvidias_options_are_ignored) {
+    const char *options = "-cl-nv-verbose -cl-nv-maxrregcount=32 -cl-nv-maxrregcount 64 -cl-nv-opt-level=3 "
+                          "-cl-nv-arch sm_70 -cl-nv-cstd=CL1.1 -cl-nv-other";
+    char *with_macro = format_text("%s -D V=5", options);
+    expect_result(GIVES("V"), with_macro, "k", 5);
+    cl_program object = load_program(GIVES("V"));
+    OK(clCompileProgram(object, 0, NULL, with_macro, 0, NULL, NULL, NULL, NULL));
+    cl_program program = link_programs(object, compile(""), options, CL_SUCCESS);
+    assert_int_equal(run_named(program, "k"), 5);
+    OK(clReleaseProgram(program));
+    free(with_macro);
+}
+
+TEST(the_last_standard_counts) {
+    assert_int_equal(result_of(GIVES("__OPENCL_C_VERSION__"), "-cl-std=CL1.1 -cl-std=CL3.0"), 300);
+    assert_int_equal(result_of(GIVES("__OPENCL_C_VERSION__"), "-cl-std=CL3.1 -cl-std=CLC++ -cl-std=CL1.2"), 120);
+}
+
+TEST(the_log_names_a_standard_in_which_the_source_builds) {
+    static const struct {
+        const char *source, *options, *advice;
+    } cases[] = {
+        {GIVES("work_group_reduce_add(1)"), "", "WEFTCL_BUILD_OPTIONS=-cl-std=CL2.0 "},
+        {"global int total;" GIVES("total"), "-cl-std=CL1.1", "the option -cl-std=CL2.0."},
+        {"static int one(void) { return 1; }" GIVES("one()"), "-cl-std=CL1.1", "-cl-std=CL1.2"},
+        {"int f(void);\n#if __OPENCL_C_VERSION__ >= 300\nint f(void) { return 1; }\n#endif\n" GIVES("f()"), "",
+         "-cl-std=CL3.0"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++)
+        expect_log(cases[i].source, cases[i].options, CL_BUILD_PROGRAM_FAILURE, cases[i].advice);
+
+    cl_program program = load_program(GIVES("work_group_reduce_add(missing)"));
+    EXPECT(try_build(program, ""), CL_BUILD_PROGRAM_FAILURE);
+    char *log = build_log(program);
+    assert_null(strstr(log, "-cl-std"));
+    free(log);
+    OK(clReleaseProgram(program));
+}
+
+TEST(half_needs_no_pragma) {
+    static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1", "CLC++", "CLC++2021"};
+    const char *source = "half twice(half x) { return x + x; } kernel void k(global int *out) {"
+                         "  half4 v = (half4)((half)*out, 1.5h, 16, HALF_MAX); half odd = 2048.0h + (half)(*out + 1);"
+                         "  *out = twice(v.y) + sqrt(v).z + convert_int4(v * 0.5h).w + (int)odd; }";
+    for (size_t i = 0; i < COUNT(standards); i++) {
+        char *options = format_text("-Werror -cl-std=%s", standards[i]);
+        // Halves near 32752 are 16 apart, so the first two terms are lost, and near 34800 they are 32 apart.
+        assert_int_equal(result_of(source, options), 34816);
+        free(options);
+    }
+}
+
+TEST(nan_is_a_constant_expression) {
+    expect_result("constant float table[] = {1, NAN};" GIVES("as_int(table[1 + *out])"), "", "k", 0x7fffffff);
+}
+
+TEST(files_can_be_embedded_and_asked_about) {
+    const char *source = "#if __has_embed(\"table.bin\") == __STDC_EMBED_FOUND__ && __has_include(<table.bin>)\n"
+                         "constant uchar table[] = {\n#embed \"table.bin\"\n};\n" GIVES("table[1]") "#else\n" GIVES(
+                             "-1 - __STDC_EMBED_NOT_FOUND__") "#endif\n";
+    const char *asking = "kernel void k(global int *out) {\n#if __has_embed(<table.bin>)\n*out = 1;\n#endif\n}";
+    char *path = format_text("%s/table.bin", scratch_folder()), *options = format_text("-w -I %s", scratch_folder());
+    assert_int_equal(result_of(source, options), -1);
+    write_file(path, "a\xf0z");
+    assert_int_equal(result_of(source, options), 0xf0);
+    assert_int_equal(result_of(asking, options), 1);
+    write_file(path, "abc");
+    assert_int_equal(result_of(source, options), 'b');
+    assert_int_equal(unlink(path), 0);
+    assert_int_equal(result_of(asking, options), 0);
+    assert_int_equal(mkfifo(path, 0600), 0);
+    assert_int_equal(result_of(asking, options), 0);
+    free(options);
+    free(path);
+}
+
+TEST(the_source_has_a_name_but_no_folder) {
+    assert_int_equal(result_of(GIVES("sizeof __FILE__"), ""), sizeof "<source>");
 }

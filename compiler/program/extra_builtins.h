@@ -1,0 +1,10 @@
+// The built-ins that Clang does not know: printf, and those of some vendors' extensions.
+#pragma once
+
+#include "compiler/bridge/clang.h"
+
+// The symbol of the built-in printf in a module made from source. The plain name is left for the program to use.
+#define PRINTF_SYMBOL "_Z6printfPU3AS2Kcz"
+
+// The overloads or the type of this name, if any. They come on top of those that Clang knows.
+ClangDeclarations find_extra_builtins(const char *name);
