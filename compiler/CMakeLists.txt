@@ -64,7 +64,8 @@ target_link_options(weftcl-compiler PRIVATE -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=
   -static-libgcc LINKER:--gc-sections,--icf=all,--as-needed)
 
 # The bridge wraps a few of Clang's functions: see bridge/clang_wrap.h.
-foreach(file bridge/clang.cpp bridge/clang_builtins.cpp)
+file(GLOB wrapping_sources CONFIGURE_DEPENDS bridge/clang*.cpp)
+foreach(file IN LISTS wrapping_sources)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)
   string(REGEX MATCHALL "WRAP_SYMBOL\\([A-Za-z0-9_]+" wrapped "${text}")

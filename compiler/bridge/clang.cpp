@@ -2,6 +2,7 @@
 #include "compiler/bridge/clang.h"
 
 #include "compiler/bridge/clang_builtins.h"
+#include "compiler/bridge/clang_loops.h"
 #include "compiler/bridge/clang_wrap.h"
 
 #include <clang/Basic/DiagnosticParse.h>
@@ -158,7 +159,10 @@ class Translate final : public clang::EmitLLVMOnlyAction {
         compiler.getPreprocessor().addPPCallbacks(std::make_unique<OldNameOfDoubles>(extensions));
 
         EmitLLVMOnlyAction::ExecuteAction();
-        if (Module *module = getCodeGenerator()->GetModule()) builtins->mark_declarations(*module);
+        Module *module = getCodeGenerator()->GetModule();
+        if (!module) return;
+        builtins->mark_declarations(*module);
+        hide_empty_latches(*module);
     }
 
     const ClangRun &run;

@@ -41,6 +41,34 @@ TEST(a_kernel_is_stepped_like_c) {
     EXPECT_LACKS(output, "__clang");
 }
 
+TEST(a_loop_stops_on_its_own_line_only_to_test_or_at_the_end_of_its_body) {
+    const char *source = "kernel void k(global int *out) {\n"
+                         "    int n = 0;\n"
+                         "    for (;;) {\n"
+                         "        n++;\n"
+                         "        if (n == 1) continue;\n"
+                         "        if (n == 3) break;\n"
+                         "    }\n"
+                         "    while (n < 5) {\n"
+                         "        if (++n == 4) continue;\n"
+                         "        out[0] = n;\n"
+                         "    }\n"
+                         "    while (1) {\n"
+                         "        n++;\n"
+                         "        if (n == 6) continue;\n"
+                         "        if (n == 8) break;\n"
+                         "    }\n"
+                         "    out[1] = n;\n"
+                         "}\n";
+    char *output = run_under_gdb((Debuggee){.source = source, .options = FOR_DEBUGGING},
+                                 "tbreak k if get_global_id(0) == 0\n run\n python\nlines = []\n"
+                                 "while 17 not in lines:\n"
+                                 "    gdb.execute('next'), lines.append(gdb.selected_frame().find_sal().line)\n"
+                                 "print(lines)\nend\n");
+    EXPECT_CONTAINS(output,
+                    "[4, 5, 4, 5, 6, 3, 4, 5, 6, 8, 9, 8, 9, 10, 8, 12, 13, 14, 13, 14, 15, 12, 13, 14, 15, 17]");
+}
+
 TEST(a_child_kernel_shows_what_its_block_captured) {
     const char *source = "kernel void k(global int *out) {\n"
                          "    int id = get_global_id(0), pair = 2 * id;\n"
