@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/queue.h>
+#include <valgrind/memcheck.h>
 
 enum {
     BLOCKS = 64,
@@ -51,6 +52,7 @@ static void add_slab(unsigned size_class) {
         return;
     }
     madvise(pages, mapping_size(size_class), MADV_NOHUGEPAGE); // a huge page would make the gaps resident
+    VALGRIND_MAKE_MEM_NOACCESS(pages, mapping_size(size_class));
     *slab = (Slab){.pages = pages, .size_class = size_class, .free = ALL_BLOCKS};
     LIST_INSERT_HEAD(&slabs_with_room[size_class], slab, link);
     idle_bytes += capacity(size_class);
@@ -76,6 +78,7 @@ unsigned char *slab_allocate(size_t size, Slab **slab) {
     *slab = LIST_FIRST(&slabs_with_room[size_class]);
     unsigned char *block = *slab ? take_block(*slab, &was_used) : NULL;
     release_lock();
+    if (block) VALGRIND_MAKE_MEM_DEFINED(block, size);
     if (was_used) memset(block, 0, size);
     return block;
 }

@@ -1,5 +1,6 @@
 // Takes small storage from slabs, medium storage from the heap and large storage from huge pages. It staggers where
 // each starts, and pads it: kernels written for GPUs often stray a little outside their buffers, and get away with it.
+// Valgrind is told where each object begins and ends, so it still reports those accesses.
 #include "device/storage.h"
 
 #include "device/allocate.h"
@@ -11,6 +12,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
+#include <valgrind/memcheck.h>
 
 enum {
     HUGE_PAGE = 2 << 20,
@@ -48,6 +50,7 @@ static bool take_from_slab(Storage *storage, size_t size, size_t alignment) {
     Slab *slab;
     unsigned char *block = slab_allocate(stagger + size, &slab);
     if (!block) return false;
+    VALGRIND_MAKE_MEM_NOACCESS(block, stagger);
     *storage = (Storage){.bytes = block + stagger, .allocation = block, .slab = slab};
     return true;
 }
@@ -55,8 +58,10 @@ static bool take_from_slab(Storage *storage, size_t size, size_t alignment) {
 static bool take_from_heap(Storage *storage, size_t size, size_t alignment) {
     size_t stagger = (next_stagger() % L1_WAY) & -alignment;
     size_t boundary = MAX(alignment, (size_t)L1_WAY);
-    unsigned char *allocation = allocate(PADDING + boundary + stagger + size + padding_after(size));
+    size_t allocated_size = PADDING + boundary + stagger + size + padding_after(size);
+    unsigned char *allocation = allocate(allocated_size);
     if (!allocation) return false;
+    VALGRIND_MAKE_MEM_NOACCESS(allocation, allocated_size);
     *storage = (Storage){.bytes = align_up(allocation + PADDING, boundary) + stagger, .allocation = allocation};
     return true;
 }
@@ -68,20 +73,29 @@ static bool map_huge_pages(Storage *storage, size_t size, size_t alignment) {
     size_t mapped_size = PADDING + boundary + used + padding_after(size);
     unsigned char *mapping = allocate_pages(mapped_size);
     if (!mapping) return false;
+    VALGRIND_MAKE_MEM_NOACCESS(mapping, mapped_size);
     unsigned char *first_page = align_up(mapping + PADDING, boundary);
     madvise(first_page, used, MADV_HUGEPAGE); // only advice: small pages work too
     *storage = (Storage){.bytes = first_page + stagger, .allocation = mapping, .mapped_size = mapped_size};
     return true;
 }
 
-bool storage_allocate(Storage *storage, size_t size, size_t alignment) {
-    if (size > SIZE_MAX / 4 || alignment > SIZE_MAX / 4) return false;
-    if (alignment < LIMIT_BASE_ALIGNMENT) alignment = LIMIT_BASE_ALIGNMENT;
+static bool take_by_size(Storage *storage, size_t size, size_t alignment) {
     if (size < SMALLEST_ON_HEAP && alignment <= SLAB_UNIT) return take_from_slab(storage, size, alignment);
     return size < HUGE_PAGE ? take_from_heap(storage, size, alignment) : map_huge_pages(storage, size, alignment);
 }
 
+bool storage_allocate(Storage *storage, size_t size, size_t alignment) {
+    if (size > SIZE_MAX / 4 || alignment > SIZE_MAX / 4) return false;
+    if (alignment < LIMIT_BASE_ALIGNMENT) alignment = LIMIT_BASE_ALIGNMENT;
+    if (!take_by_size(storage, size, alignment)) return false;
+    VALGRIND_MALLOCLIKE_BLOCK(storage->bytes, size, /* red zone */ 0, /* is zeroed */ true);
+    return true;
+}
+
 void storage_free(Storage *storage) {
+    if (!storage->bytes) return;
+    VALGRIND_FREELIKE_BLOCK(storage->bytes, /* red zone */ 0);
     if (storage->slab)
         slab_free(storage->slab, storage->allocation);
     else if (storage->mapped_size)
