@@ -16,7 +16,7 @@ static const struct {
 };
 
 TEST(in_expressions_initialisers_and_vectors) {
-    enum { FORMS = 6 };
+    enum { FORMS = 8 };
     char *source;
     size_t size;
     FILE *text = open_memstream(&source, &size);
@@ -26,7 +26,10 @@ TEST(in_expressions_initialisers_and_vectors) {
                 "constant %1$s table%3$zu[] = {(%1$s)%2$s}; constant %1$s4 vector%3$zu = (%1$s4)(%2$s);\n"
                 "{ %1$s implicit = %2$s; const %1$s folded = (%1$s)%2$s; %1$s4 splat = (%1$s4)(%2$s);\n"
                 "  *out++ = (%1$s)%2$s; *out++ = implicit; *out++ = folded; *out++ = splat.w;\n"
-                "  *out++ = table%3$zu[get_global_id(0)]; *out++ = vector%3$zu.z; }\n",
+                "  *out++ = table%3$zu[get_global_id(0)]; *out++ = vector%3$zu.z;\n"
+                "  typedef __typeof__(%2$s) Reals __attribute__((ext_vector_type(2)));\n"
+                "  const %1$s2 converted = __builtin_convertvector((Reals)(%2$s), %1$s2);\n"
+                "  *out++ = converted[get_global_id(0)]; *out++ = __builtin_convertvector((Reals)(%2$s), %1$s2).y; }\n",
                 casts[i].type, casts[i].real, i);
     fputs("}", text);
     fclose(text);
