@@ -73,7 +73,8 @@ bool module_finish(Module *module, RequestKind kind, HelperReply reply, const ch
     Binary binary = {CL_PROGRAM_BINARY_TYPE_EXECUTABLE, reply.output};
     if (kind == REQUEST_COMPILE) binary.type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
     if (kind == REQUEST_LINK && reply.is_library) binary.type = CL_PROGRAM_BINARY_TYPE_LIBRARY;
-    if (kind == REQUEST_DESCRIBE) binary.bitcode = module->origin->binary.bitcode;
+    // A stored binary gets new bitcode only if the compiler had to change it.
+    if (kind == REQUEST_DESCRIBE && !reply.output.size) binary.bitcode = module->origin->binary.bitcode;
 
     bool built = reply.status == HELPER_OK;
     bool had_memory = !built || binary.type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE || make_variants(module);

@@ -154,15 +154,17 @@ HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE
             return HELPER_FAILED;
     }
 
+    bool is_changed = is_link;
     reply->is_library = options.effects & EFFECT_CREATE_LIBRARY;
     if (!reply->is_library) {
         // Link options that relax arithmetic are permissions, which need not be used.
         record_effects(program, options.effects & EFFECT_ARGUMENT_INFO);
         SymbolGraph graph = symbol_graph(program);
-        // A binary that is only described keeps its bitcode, so nothing can be removed from it.
-        if (!(is_link ? make_executable(&graph, log) : check_executable(&graph, log))) return HELPER_FAILED;
+        // A stored object or library may have unreached faults to lose. Any other binary keeps its bitcode.
+        is_changed = is_changed || !check_executable(&graph, NULL);
+        if (is_changed && !make_executable(&graph, log)) return HELPER_FAILED;
         describe_executable(&graph, reply);
     }
-    if (is_link) reply->output = write_portable(program);
+    if (is_changed) reply->output = write_portable(program);
     return HELPER_OK;
 }

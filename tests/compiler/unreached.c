@@ -71,3 +71,28 @@ TEST(objects_and_libraries_keep_their_calls_for_the_link) {
     program = link_programs(compile(PICK), compile("int pick(int);" GIVES("pick(1)")), "", CL_LINK_PROGRAM_FAILURE);
     OK(clReleaseProgram(program));
 }
+
+// Gives a program made from the binary of another, which it releases.
+static cl_program store_and_load(cl_program program) {
+    size_t size = INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+    unsigned char *binary = malloc(size);
+    OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL));
+    OK(clReleaseProgram(program));
+    program = NEW(clCreateProgramWithBinary, context, 1, &device, &size, (const unsigned char **)&binary, NULL);
+    free(binary);
+    return program;
+}
+
+TEST(a_stored_object_builds_as_it_would_link) {
+    cl_program program = compile(PICK GIVES("pick(0)"));
+    for (int round = 0; round < 2; round++) { // the second loads the executable that the first made
+        program = store_and_load(program);
+        OK(try_build(program, ""));
+        assert_int_equal(run_named(program, "k"), 7);
+    }
+    OK(clReleaseProgram(program));
+
+    program = store_and_load(compile(PICK GIVES("pick(1)")));
+    assert_int_equal(try_build(program, ""), CL_BUILD_PROGRAM_FAILURE);
+    OK(clReleaseProgram(program));
+}
