@@ -32,10 +32,6 @@ static const struct Flag {
     {"-w", STAGE_ANY, true, 0},
     {"-Werror", STAGE_ANY, true, EFFECT_STRICT_WARNINGS},
     {"-g", STAGE_ANY, false, EFFECT_DEBUG_INFORMATION},
-    {"-O0", STAGE_COMPILE, false, EFFECT_NO_OPTIMISATION},
-    {"-O1", STAGE_COMPILE, false, 0},
-    {"-O2", STAGE_COMPILE, false, 0},
-    {"-O3", STAGE_COMPILE, false, 0},
     {"-spir-std=1.2", STAGE_COMPILE, false, 0},
     {"-create-library", STAGE_LINK, false, EFFECT_CREATE_LIBRARY},
     {"-enable-link-options", STAGE_LINK, false, EFFECT_ENABLE_LINK_OPTIONS},
@@ -131,6 +127,13 @@ static bool take_standard(const char *word, BuildOptions *options) {
     return standard != NULL;
 }
 
+// Of -O0 to -O3 too, the last counts. None of them undoes -cl-opt-disable.
+static bool take_level(const char *word, bool *is_level_zero) {
+    if (strlen(word) != 3 || strncmp(word, "-O", 2) != 0 || !strchr("0123", word[2])) return false;
+    *is_level_zero = word[2] == '0';
+    return true;
+}
+
 // The number of words, from the first on, that make an option of NVIDIA's compiler. Its value may be a word of its own.
 static size_t nvidia_option_length(const char *const *words) {
     if (strncmp(words[0], "-cl-nv-", strlen("-cl-nv-")) != 0) return 0;
@@ -147,6 +150,7 @@ bool options_parse(const char *text, OptionStage stage, BuildOptions *options, F
     const char **words = split_words(text);
     if (!words) return refuse(log, "a quotation mark is not closed in the options", text);
 
+    bool is_level_zero = false;
     for (; *words; words++) {
         const char *word = *words;
         if (take_flag(word, stage, options)) continue;
@@ -155,7 +159,7 @@ bool options_parse(const char *text, OptionStage stage, BuildOptions *options, F
             continue;
         }
         if (stage == STAGE_LINK) return refuse(log, "unknown link option", word);
-        if (take_standard(word, options)) continue;
+        if (take_standard(word, options) || take_level(word, &is_level_zero)) continue;
         // A SPIR binary is known by its content.
         if (strcmp(word, "-x") == 0 && words[1] && strcmp(words[1], "spir") == 0) {
             words++;
@@ -169,6 +173,7 @@ bool options_parse(const char *text, OptionStage stage, BuildOptions *options, F
         if (!word[2]) pass_to_clang(options, value);
         if (word[1] == 'I') pass_to_clang(options, heap_format("--embed-dir=%s", value));
     }
+    if (is_level_zero) options->effects |= EFFECT_NO_OPTIMISATION;
     if ((options->effects & EFFECT_ENABLE_LINK_OPTIONS) && !(options->effects & EFFECT_CREATE_LIBRARY))
         return refuse(log, "this option needs -create-library", "-enable-link-options");
     return true;
