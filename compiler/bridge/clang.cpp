@@ -184,6 +184,14 @@ bool wrap_validate_output(const clang::TargetInfo *target, clang::TargetInfo::Co
     return original_validate_output(target, constraint);
 }
 
+// `half` needs no pragma, so no pragma takes it away either. Some sources begin with `all : disable`.
+WRAP_SYMBOL(_ZNK5clang13OpenCLOptions17isAvailableOptionEN4llvm9StringRefERKNS_11LangOptionsE, bool, is_available,
+            const clang::OpenCLOptions *, StringRef, const clang::LangOptions &);
+
+bool wrap_is_available(const clang::OpenCLOptions *extensions, StringRef name, const clang::LangOptions &language) {
+    return name == "cl_khr_fp16" || original_is_available(extensions, name, language);
+}
+
 LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run, const char **log) {
     static std::string messages;
     messages.clear();

@@ -40,8 +40,7 @@ static const char amendments[] = "#pragma clang system_header\n"
                                  "#pragma pop_macro(\"printf\")\n"
                                  "#pragma pop_macro(\"format\")\n"
                                  "#undef NAN\n"
-                                 "#define NAN __builtin_nanf(\"0x3fffff\")\n"
-                                 "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+                                 "#define NAN __builtin_nanf(\"0x3fffff\")\n";
 
 #define ENABLE(name, ...) ",+" #name
 #define DEFINE(name, ...) "-D" #name,

@@ -281,3 +281,12 @@ TEST(files_can_be_embedded_and_asked_about) {
 TEST(the_source_has_a_name_but_no_folder) {
     assert_int_equal(result_of(GIVES("sizeof __FILE__"), ""), sizeof "<source>");
 }
+
+TEST(no_pragma_disables_half) {
+    const char *use = "half twice(half x) { half pair[] = {x, x}; return pair[0] + pair[1]; }" GIVES("twice(3.5h)");
+    for (int all = 0; all < 2; all++) {
+        char *source = format_text("#pragma OPENCL EXTENSION %s : disable\n%s", all ? "all" : "cl_khr_fp16", use);
+        expect_result(source, "", "k", 7);
+        free(source);
+    }
+}
