@@ -1,4 +1,4 @@
-// The conversions that need more than a cast: from reals to integers with saturation, and to reals in a directed
+// The conversions that need more than a cast: from reals to integers, which saturate, and to reals in a directed
 // rounding mode. All are free of branches, and leave the processor's rounding mode alone. libclc and
 // half_conversions.cl have the others.
 #include "builtins/overloads.h"
@@ -25,7 +25,7 @@
 EACH_SIZE(ROUND, float)
 EACH_SIZE(ROUND, double)
 
-// `mask` is the signed type of the integer's size.
+// `mask` is the signed type of the integer's size. As on GPUs, the form without _sat saturates too.
 #define SATURATE(suffix, mode, n, real, integer, mask, lowest, highest)                                                \
     CONST_OVERLOAD integer##n convert_##integer##n##_sat##suffix(real##n x) {                                          \
         real##n low = (real)lowest, high = GREATEST_WITHIN(real, integer, highest), zero = 0;                          \
@@ -35,7 +35,8 @@ EACH_SIZE(ROUND, double)
         integer##n result = CAST(n, integer, round_before_cast(clamped, mode));                                        \
         if (HOLDS_EVERY(real, integer)) return result;                                                                 \
         return CAST(n, mask, x > high) ? (integer##n)highest : result;                                                 \
-    }
+    } \
+    CONST_OVERLOAD integer##n convert_##integer##n##suffix(real##n x) { return convert_##integer##n##_sat##suffix(x); }
 
 // Moves the nearest real one step, if it lies on the wrong side of the exact value.
 #define CORRECT(n, real, mask)                                                                                         \

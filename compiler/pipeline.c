@@ -40,6 +40,7 @@ const Pass pipeline[] = {
     PASS(name_blocks),
     PASS(retarget),
     PASS(zero_private_variables),
+    PASS(saturate_casts),
     PASS(lower_printf),
     PASS(place_program_variables),
     PASS(place_local_variables),

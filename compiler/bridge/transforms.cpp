@@ -71,6 +71,11 @@ unsigned bridge_known_trailing_zeros(LLVMValueRef integer, LLVMTargetDataRef lay
     return computeKnownBits(unwrap(integer), *unwrap(layout)).countMinTrailingZeros();
 }
 
+bool bridge_is_pure(LLVMValueRef instruction) {
+    const auto *unwrapped = unwrap<Instruction>(instruction);
+    return !unwrapped->mayHaveSideEffects() && !unwrapped->mayReadFromMemory();
+}
+
 bool bridge_may_write(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayWriteToMemory(); }
 
 bool bridge_only_computes(LLVMValueRef function) { return unwrap<Function>(function)->onlyReadsMemory(); }

@@ -32,6 +32,8 @@ bool bridge_is_hint(LLVMValueRef instruction);
 LLVMIntPredicate bridge_orient_predicate(LLVMIntPredicate predicate, bool swaps, bool inverts);
 bool bridge_is_speculatable(LLVMValueRef instruction);
 unsigned bridge_known_trailing_zeros(LLVMValueRef integer, LLVMTargetDataRef layout);
+// It neither touches memory nor has any other effect.
+bool bridge_is_pure(LLVMValueRef instruction);
 bool bridge_may_write(LLVMValueRef instruction);
 bool bridge_only_computes(LLVMValueRef function);
 void bridge_drop_poison_flags(LLVMValueRef instruction);

@@ -91,10 +91,12 @@ bool is_atomic(Value access) { return LLVMIsAtomic(access); }
 unsigned element_bits(Type type) {
     switch (LLVMGetTypeKind(element_of(type))) {
     case LLVMIntegerTypeKind: return LLVMGetIntTypeWidth(element_of(type));
+    case LLVMBFloatTypeKind:
     case LLVMHalfTypeKind: return 16;
     case LLVMFloatTypeKind: return 32;
     case LLVMDoubleTypeKind:
     case LLVMPointerTypeKind: return 64;
+    case LLVMFP128TypeKind: return 128;
     default: return 0;
     }
 }

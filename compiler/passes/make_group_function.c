@@ -4,6 +4,7 @@
 #include "compiler/passes/frame.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/region.h"
+#include "compiler/passes/saved_value.h"
 
 #include <stddef.h>
 
@@ -175,7 +176,8 @@ static void run_regions(Group *group) {
         LLVMPositionBuilderAtEnd(b, labels[region->number]);
         // Read before the first packet runs, as each packet writes the values for the next region.
         FOR_EACH (Saved *, saved, region->shared)
-            group->arguments[group->argument_count + saved_index] = load_field(b, saved->type, state, saved->offset);
+            group->arguments[group->argument_count + saved_index] =
+                build_restore(b, saved->type, build_field(b, state, (int64_t)saved->offset), 1);
         LLVMBuildStore(b, constant32(b, NO_REGION), state);
         LLVMBuildStore(b, constant64(b, -1), build_field(b, state, offsetof(GroupState, row_limit)));
         run_packets(group, region);
@@ -244,7 +246,9 @@ static WeftCode describe_code(const Job *job) {
 void make_group_function(Job *job) {
     Builder b = job->builder;
     Group group = {.job = job, .b = b, .argument_count = ITEM_ARGUMENTS + job->description.argument_count};
-    group.arguments = ALLOCATE(&job->arena, Value, group.argument_count + job->state_size / 8);
+    unsigned most_shared = 0;
+    FOR_EACH (Region *, region, job->regions) most_shared = MAX(most_shared, region->shared.count);
+    group.arguments = ALLOCATE(&job->arena, Value, group.argument_count + most_shared);
     Type parameters[] = {item_parameter_type(b, ITEM_LAUNCH), item_parameter_type(b, ITEM_WORKER), integer_type(b, 64),
                          integer_type(b, 64)};
     job->kernel =

@@ -5,6 +5,7 @@
 #include "compiler/job.h"
 
 void zero_private_variables(Job *job);
+void saturate_casts(Job *job);
 void make_item_function(Job *job);
 void inline_calls(Job *job);
 void answer_queries(Job *job);

@@ -4,10 +4,10 @@
 // Where it is not proved that all work-items reach each barrier together, each keeps the number of its own next
 // region, and the lowest one runs first. So a work-item that returns early stays gone, as it would on a GPU.
 #include "compiler/bridge/transforms.h"
-#include "compiler/ir/address.h"
 #include "compiler/passes/frame.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/region.h"
+#include "compiler/passes/saved_value.h"
 #include "compiler/primitives.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -48,25 +48,12 @@ static void reach(Copy *copy, Block *block) {
     list_add(arena, &copy->blocks, block);
 }
 
-// Loads the work-item's value if `stored` is null.
-static Value move_in_frame(Job *job, Type type, Value stored, uint64_t start) {
-    Builder b = job->builder;
-    if (is_aggregate(type)) {
-        Value whole = LLVMGetPoison(type);
-        for (unsigned i = 0; i < count_fields(type); i++) {
-            uint64_t offset = field_offset(job->target->layout, type, i);
-            Value part = stored ? LLVMBuildExtractValue(b, stored, i, "") : NULL;
-            part = move_in_frame(job, field_of(type, i), part, start + offset * job->packing.width);
-            if (!stored) whole = LLVMBuildInsertValue(b, whole, part, i, "");
-        }
-        return whole;
-    }
-    Type kept = element_bits(type) % 8 ? with_elements(type, integer_type(b, round_up(element_bits(type), 32))) : type;
-    Value pointer = build_lane_address(b, build_frame_address(b, start), bytes_of(kept));
-    if (stored) return build_store(b, LLVMBuildSExtOrBitCast(b, stored, kept, ""), pointer, 1);
-    Value loaded = build_load(b, kept, pointer, 1);
-    if (element_bits(type) == 1) return LLVMBuildICmp(b, LLVMIntSLT, loaded, LLVMConstNull(kept), "");
-    return LLVMBuildTruncOrBitCast(b, loaded, type, "");
+static void save_in_frame(Job *job, Value value, uint64_t start) {
+    build_save(job->builder, value, build_frame_address(job->builder, start), job->packing.width);
+}
+
+static Value restore_from_frame(Job *job, Type type, uint64_t start) {
+    return build_restore(job->builder, type, build_frame_address(job->builder, start), job->packing.width);
 }
 
 static void declare_region(Copy *copy) {
@@ -112,7 +99,7 @@ static void restore(Copy *copy) {
         const Saved *saved = saved_as(&splitter->survivors, value);
         Value restored = !saved             ? copy_instruction(copy, value)
                          : saved->is_shared ? in_copy(copy, value)
-                                            : move_in_frame(job, saved->type, NULL, saved->offset);
+                                            : restore_from_frame(job, saved->type, saved->offset);
         Shape shape = shape_of(splitter->survivors.of_packet, value);
         if (saved && LLVMIsALoadInst(restored) && is_linear(shape)) set_fact(restored, FACT_GUESS, shape.stride);
         map_set(&job->arena, &copy->values, value, restored);
@@ -139,9 +126,9 @@ static void save_for(Copy *copy, Region *next) {
         const Saved *saved = saved_as(&splitter->survivors, value);
         if (!saved || !label_in_copy(copy, LLVMGetInstructionParent(value))) continue;
         if (saved->is_shared)
-            build_store(splitter->b, in_copy(copy, value), state_field(splitter->b, saved->offset), 8);
+            build_save(splitter->b, in_copy(copy, value), state_field(splitter->b, saved->offset), 1);
         else
-            move_in_frame(splitter->job, saved->type, in_copy(copy, value), saved->offset);
+            save_in_frame(splitter->job, in_copy(copy, value), saved->offset);
     }
     list_add(&splitter->job->arena, &copy->region->successors, next);
     leave_for(copy, next->number);
@@ -186,7 +173,7 @@ static void build_entry_and_exit(Copy *copy) {
     LLVMPositionBuilderAtEnd(b, copy->exit = add_label(b, "exit"));
     if (splitter->is_uneven) {
         copy->next = LLVMBuildPhi(b, number, "next");
-        move_in_frame(splitter->job, number, copy->next, splitter->own_region_offset);
+        save_in_frame(splitter->job, copy->next, splitter->own_region_offset);
         LLVMBuildAtomicRMW(b, LLVMAtomicRMWBinOpUMin, state_field(b, offsetof(GroupState, next_region)), copy->next,
                            LLVMAtomicOrderingMonotonic, true);
     }
@@ -194,7 +181,7 @@ static void build_entry_and_exit(Copy *copy) {
 
     LLVMPositionBuilderAtEnd(b, entry);
     if (!splitter->is_uneven || !copy->region->number) return;
-    Value own = move_in_frame(splitter->job, number, NULL, splitter->own_region_offset);
+    Value own = restore_from_frame(splitter->job, number, splitter->own_region_offset);
     set_fact(own, FACT_GUESS, 0);
     add_incoming(copy->next, own, entry);
     Label due = add_label(b, "due");

@@ -1,17 +1,20 @@
 // Finds the values that live across each barrier, and chooses how they get there. Ids and the addresses made from
 // them are computed again, which keeps their shapes. In SSA form that is always safe: while a value is live, none of
 // its operands can have been redefined.
+#include "compiler/bridge/transforms.h"
 #include "compiler/passes/frame.h"
 #include "compiler/passes/region.h"
+#include "compiler/passes/saved_value.h"
 
 enum { HIGHEST_COST = 24, NEVER = HIGHEST_COST + 1 };
 
+// It must also give the same result whenever it runs, which a read of the clock does not.
 static bool is_cheap_operation(Value value) {
     Type type = LLVMTypeOf(value);
     if (LLVMIsALoadInst(value)) return get_metadata(value, "invariant.load") && is_pointer(type);
     if (!is_integer(type) && !is_pointer(type)) return false;
     if (is_division(value)) return LLVMIsConstant(operand(value, 1));
-    if (LLVMIsACallInst(value)) return intrinsic_of(value);
+    if (LLVMIsACallInst(value)) return intrinsic_of(value) && bridge_is_pure(value);
     return LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) ||
            LLVMIsAICmpInst(value) || LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value);
 }
@@ -42,9 +45,7 @@ static void find_room(Survivors *survivors, Value value) {
     Saved *saved = ALLOCATE(&job->arena, Saved, 1);
     *saved = (Saved){
         .value = value, .type = LLVMTypeOf(value), .is_shared = is_uniform(shape_of(survivors->of_group, value))};
-    // Booleans are kept as the lanes of masks are.
-    uint64_t size = element_bits(saved->type) % 8 ? round_up(element_bits(saved->type), 32) / 8 * length_of(saved->type)
-                                                  : LLVMABISizeOfType(job->target->layout, saved->type);
+    uint64_t size = saved_size(job->builder, saved->type);
     if (saved->is_shared) {
         saved->offset = job->state_size;
         job->state_size += round_up(size, 8);

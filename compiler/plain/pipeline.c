@@ -46,6 +46,7 @@ const Pass plain_pipeline[] = {
     PASS(retarget),
     PASS(drop_stub),
     PASS(zero_private_variables),
+    PASS(saturate_casts),
     PASS(link_builtins),
     PASS(instrument),
     PASS(place_sources),

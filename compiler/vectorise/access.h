@@ -16,7 +16,7 @@ typedef struct Access {
 
 // Plain accesses that inherit what is known of the original.
 Value access_load(const Access *access, Type type, Value pointer);
-void access_store(const Access *access, Value value, Value pointer);
+Value access_store(const Access *access, Value value, Value pointer);
 // A masked store to memory that this thread owns: the other lanes are written back as they were.
 void access_store_blended(const Access *access, Value mask, Value value, Value pointer);
 

@@ -38,16 +38,20 @@ Value access_load(const Access *access, Type type, Value pointer) {
     return inherit(access, build_load(access->w->b, type, pointer, MIN(access->alignment, element_bits(type) / 8)));
 }
 
-void access_store(const Access *access, Value value, Value pointer) {
+Value access_store(const Access *access, Value value, Value pointer) {
     unsigned alignment = MIN(access->alignment, element_bits(LLVMTypeOf(value)) / 8);
-    inherit(access, build_store(access->w->b, value, pointer, alignment));
+    return inherit(access, build_store(access->w->b, value, pointer, alignment));
 }
 
+// Idle lanes may lie in a neighbouring object. Under this object's alias tag, a store to that neighbour could move
+// between the load and the store, and be undone. So neither has a tag.
 void access_store_blended(const Access *access, Value mask, Value value, Value pointer) {
     Value old = access_load(access, LLVMTypeOf(value), pointer);
     // Or the back end makes a masked store of this again, which some CPUs take ten times as long over.
     LLVMSetVolatile(old, true);
-    access_store(access, LLVMBuildSelect(access->w->b, mask, value, old, ""), pointer);
+    Value store = access_store(access, LLVMBuildSelect(access->w->b, mask, value, old, ""), pointer);
+    set_metadata(old, "tbaa", NULL);
+    set_metadata(store, "tbaa", NULL);
 }
 
 // By one of LLVM's masked intrinsics.
