@@ -35,7 +35,7 @@ EACH_SIZE(ROUND, double)
         integer##n result = CAST(n, integer, round_before_cast(clamped, mode));                                        \
         if (HOLDS_EVERY(real, integer)) return result;                                                                 \
         return CAST(n, mask, x > high) ? (integer##n)highest : result;                                                 \
-    } \
+    }                                                                                                                  \
     CONST_OVERLOAD integer##n convert_##integer##n##suffix(real##n x) { return convert_##integer##n##_sat##suffix(x); }
 
 // Moves the nearest real one step, if it lies on the wrong side of the exact value.

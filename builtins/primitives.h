@@ -37,11 +37,12 @@ WEFT_CONVERGENT ulong __weft_ballot(bool vote);
 // A shuffle from an idle lane gives an unspecified value; the lane is taken modulo the lane count.
 WEFT_CONVERGENT uint __weft_shuffle_uint(uint value, uint lane);
 
-// A reduction covers aligned clusters of lanes, or all lanes for cluster 0. Scans are exclusive, and give the first
-// lane the operation's identity. The operation is a constant WeftLaneOperation, and a cluster a power of two.
+// These cover aligned clusters of lanes, or all lanes for cluster 0. Scans are exclusive, and give the first lane the
+// operation's identity. The operation is a constant WeftLaneOperation. A cluster is a power of two, and a scan's is
+// a constant.
 #define WEFT_LANE_PRIMITIVES(type)                                                                                     \
     WEFT_CONVERGENT type __weft_reduce_##type(type value, uint operation, uint cluster);                               \
-    WEFT_CONVERGENT type __weft_scan_##type(type value, uint operation);
+    WEFT_CONVERGENT type __weft_scan_##type(type value, uint operation, uint cluster);
 WEFT_LANE_PRIMITIVES(uint)
 WEFT_LANE_PRIMITIVES(ulong)
 WEFT_LANE_PRIMITIVES(float)

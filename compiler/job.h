@@ -4,7 +4,7 @@
 #include "compiler/ir/arena.h"
 #include "compiler/protocol.h"
 #include "compiler/target.h"
-#include "device/kernel_abi.h"
+#include "device/yield_abi.h"
 
 #include <stdio.h>
 
@@ -20,7 +20,8 @@ typedef struct JobOptions {
     bool is_checked;          // for check mode
     bool optimise;
     bool flush_subnormals;
-    bool verify; // check the module after each pass
+    uint64_t private_size; // of a work-item, as its calls would need it on a stack
+    bool verify;           // check the module after each pass
 } JobOptions;
 
 // How work-items are put on lanes.
@@ -38,6 +39,13 @@ typedef struct Packing {
 typedef struct Frame {
     uint64_t item_size, alignment;
 } Frame;
+
+// How work-items may wait for one another, other than at barriers.
+typedef struct Waiting {
+    bool watches_others;  // WEFT_CODE_WATCHES_OTHERS
+    bool within_regions;  // in a loop between barriers
+    bool across_barriers; // as a whole group, in a loop with a barrier
+} Waiting;
 
 typedef struct ReportCounts {
     unsigned gathers, scatters, tested, lane_by_lane;
@@ -59,6 +67,8 @@ typedef struct Job {
     bool needs_fibres; // the fast path gives up, and the job must begin again as a plain one
     const char *kernel_name;
     KernelDescription description; // of the arguments only
+    bool runs_in_lock_step;
+    Waiting waiting;
     Packing packing;
     Frame frame;
     List regions; // of Region
@@ -70,6 +80,12 @@ typedef struct Job {
     List moved_variables;
     uint64_t stack_size; // of a fibre
 } Job;
+
+// How many work-items must run together, if the kernel uses sub-groups or runs in lock step.
+static inline unsigned converging_lanes(const Job *job) {
+    unsigned size = job->options.sub_group_size;
+    return job->runs_in_lock_step && size < WEFT_WARP_SIZE ? WEFT_WARP_SIZE : size;
+}
 
 // Leaves in the module a WeftCode and what it needs, ready for code generation. The module comes straight from a
 // program binary. False if the kernel cannot be compiled.

@@ -25,9 +25,10 @@ static void write_report(Job *job) {
     const char *const directions[] = {"x", "y", "z"};
     (void)fprintf(
         job->report,
-        "%s: width %u along %s; gathers %u, scatters %u, tested at run time %u, lane by lane %u; regions %u%s\n",
+        "%s: width %u along %s; gathers %u, scatters %u, tested at run time %u, lane by lane %u; regions %u%s%s%s\n",
         job->kernel_name, packing->width, packing->is_linear ? "the linear id" : directions[packing->dimension],
         counts->gathers, counts->scatters, counts->tested, counts->lane_by_lane, job->regions.count,
+        job->runs_in_lock_step ? "; in lock step" : "", job->waiting.within_regions ? "; may yield" : "",
         packing->is_narrowed ? "; narrowed, to save compile time" : "");
 }
 
@@ -41,13 +42,17 @@ const Pass pipeline[] = {
     PASS(retarget),
     PASS(zero_private_variables),
     PASS(saturate_casts),
+    PASS(mark_lock_step),
+    PASS(link_builtins),
+    PASS(separate_merged_loops),
+    PASS(converge_loops),
     PASS(lower_printf),
     PASS(place_program_variables),
     PASS(place_local_variables),
-    PASS(link_builtins),
     PASS(promote_variables),
     PASS(make_item_function),
     PASS(inline_calls),
+    PASS(share_packets),
     PASS(answer_queries),
     PASS(guard_division),
     // Good scalar code.
@@ -59,7 +64,8 @@ const Pass pipeline[] = {
     PASS(merge_groups),
     // Packets.
     PASS(normalise),
-    PASS(find_waits),
+    PASS(plan_waits),
+    PASS(serialise_retries),
     PASS(split_counters),
     PASS(choose_dimension),
     PASS(unroll_row_walks),
@@ -68,6 +74,7 @@ const Pass pipeline[] = {
     PASS(prefetch_tiles),
     PASS(place_private_variables),
     PASS(split_regions),
+    PASS(add_yield_points),
     PASS(limit_rows),
     PASS(join_rows),
     PASS(run_by_quotient),
@@ -76,6 +83,7 @@ const Pass pipeline[] = {
     // Groups.
     PASS(lower_for_target),
     PASS(make_group_function),
+    PASS(lower_yields),
     PASS(attach_subprogram),
     PASS(tidy),
     PASS(make_stoppable),

@@ -27,6 +27,10 @@ void cpu_restore_float_mode(FloatMode mode);
 // Calls function(data) on the stack that ends at `top`, a multiple of 16. Debuggers unwind through it.
 void cpu_call_on_stack(void *top, void (*function)(void *), void *data);
 
+// Pushes the registers that a call must preserve, calls function(data, stack pointer), and pops them. So a function
+// that overwrites the stack from there up with an earlier copy makes that earlier call return again.
+void cpu_call_with_registers_saved(void (*function)(void *data, void *stack_pointer), void *data);
+
 // Readies the stack that ends at `top`, a multiple of 16, and gives its stack pointer. The first switch to it calls
 // function(data), which must not return.
 void *cpu_prepare_stack(void *top, void (*function)(void *), void *data);

@@ -112,6 +112,32 @@ __asm__(".pushsection .text\n"
         ".size cpu_call_on_stack, . - cpu_call_on_stack\n"
         ".popsection\n");
 
+// %rax is pushed only to keep the stack aligned.
+__asm__(".pushsection .text\n"
+        ".globl cpu_call_with_registers_saved\n"
+        ".hidden cpu_call_with_registers_saved\n"
+        ".type cpu_call_with_registers_saved, @function\n"
+        "cpu_call_with_registers_saved:\n"
+        "    .cfi_startproc\n"
+        "    .irp register, rbp, rbx, r12, r13, r14, r15, rax\n"
+        "    push %\\register\n"
+        "    .cfi_adjust_cfa_offset 8\n"
+        "    .cfi_rel_offset %\\register, 0\n"
+        "    .endr\n"
+        "    mov %rdi, %rax\n"
+        "    mov %rsi, %rdi\n"
+        "    mov %rsp, %rsi\n"
+        "    call *%rax\n"
+        "    .irp register, rax, r15, r14, r13, r12, rbx, rbp\n"
+        "    pop %\\register\n"
+        "    .cfi_adjust_cfa_offset -8\n"
+        "    .cfi_restore %\\register\n"
+        "    .endr\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size cpu_call_with_registers_saved, . - cpu_call_with_registers_saved\n"
+        ".popsection\n");
+
 // What cpu_switch_stack leaves on a stack. tools/weftcl-gdb.py reads it too.
 typedef struct SavedRegisters {
     void *r15, *r14, *r13;

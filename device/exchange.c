@@ -89,7 +89,7 @@ void exchange_among(Exchange *const *lanes, unsigned width) {
     }
     unsigned cluster = call.second && call.second < width ? call.second : width;
     if (call.kind == WEFT_EXCHANGE_REDUCE) reduce(&call, values, width, cluster);
-    if (call.kind == WEFT_EXCHANGE_SCAN) scan(&call, values, width);
+    for (unsigned i = 0; call.kind == WEFT_EXCHANGE_SCAN && i < width; i += cluster) scan(&call, values + i, cluster);
     for (unsigned i = 0; i < width; i++) {
         if (!lanes[i]) continue;
         switch (call.kind) {

@@ -1,7 +1,8 @@
-// The lane primitives of builtins/primitives.h, for the plain executor.
+// The lane primitives of builtins/primitives.h, for lanes that do not run together: those of the plain executor, and
+// those of a packet that has been split.
 #pragma once
 
-#include "device/plain_abi.h"
+#include "device/yield_abi.h"
 
 // One lane's call.
 typedef struct Exchange {

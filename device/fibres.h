@@ -4,14 +4,22 @@
 #include "device/check/check.h"
 #include "device/plain_abi.h"
 #include "device/stacks.h"
+#include "device/stall.h"
 
 // The bytes that fibres_run_groups needs as `memory->private_memory`, for its own records.
 uint64_t fibres_record_size(const WeftLaunch *launch);
 
-// Runs groups [first, first + count) in order. False if it found no memory for a stack, so that work is undone.
-// `checker` is NULL unless the code is for check mode.
-bool fibres_run_groups(const WeftPlainCode *code, const WeftLaunch *launch, const WeftWorker *memory, Stacks *stacks,
-                       Checker *checker, uint64_t first, uint64_t count);
+typedef struct FibreRun {
+    const WeftPlainCode *code;
+    const WeftLaunch *launch;
+    const WeftWorker *memory;
+    Stacks *stacks;
+    Stall *stall;
+    Checker *checker; // NULL unless the code is for check mode
+} FibreRun;
 
-// How many threads may run this launch's groups at once.
-uint64_t fibres_thread_limit(const WeftLaunch *launch);
+// Runs groups [first, first + count) in order. False if it found no memory for a stack, so that work is undone.
+bool fibres_run_groups(const FibreRun *run, uint64_t first, uint64_t count);
+
+// How many threads may run this launch's groups at once, within that much memory.
+uint64_t fibres_thread_limit(const WeftPlainCode *code, const WeftLaunch *launch, uint64_t memory_size);

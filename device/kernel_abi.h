@@ -54,6 +54,7 @@ typedef struct WeftImage {
 typedef struct WeftServices WeftServices;
 typedef struct WeftPipeServices WeftPipeServices;       // see pipe_abi.h
 typedef struct WeftEnqueueServices WeftEnqueueServices; // see enqueue_abi.h
+typedef struct WeftScheduler WeftScheduler;             // see yield_abi.h
 typedef struct WeftParent WeftParent;                   // the driver's own
 
 // The bits of CLK_NULL_EVENT and CLK_NULL_RESERVE_ID. SPIR-V has zero for them, so that is no handle either.
@@ -100,6 +101,7 @@ typedef struct WeftWorker {
     WEFT_GLOBAL unsigned char *private_memory;
     uint64_t private_size;
     uint64_t collective; // the running value of a work-group function
+    WEFT_GLOBAL WeftScheduler *scheduler;
 } WeftWorker;
 
 #ifndef __OPENCL_C_VERSION__
@@ -144,6 +146,10 @@ typedef enum WeftCodeFlag {
     WEFT_CODE_ANY_TILE = 1 << 0,
     WEFT_CODE_FLUSHES_SUBNORMALS = 1 << 1, // built with -cl-denorms-are-zero
     WEFT_CODE_PLAIN = 1 << 2,              // a WeftPlainCode, as in plain_abi.h
+    // It reads shared memory atomically or as volatile, so it can tell whether other groups are running.
+    WEFT_CODE_WATCHES_OTHERS = 1 << 3,
+    // It has a loop that such a read may end. With WEFT_CODE_ANY_TILE, each tile must be made of whole groups.
+    WEFT_CODE_MAY_WAIT = 1 << 4,
 } WeftCodeFlag;
 
 // A kernel's shared object exports this, under the name WEFT_CODE_SYMBOL.
@@ -158,6 +164,7 @@ typedef struct WeftCode {
     uint32_t width;
     uint32_t lane_dimension;
     uint32_t joined_rows; // a tile runs fastest with a multiple of this in the lowest other dimension
+    uint32_t sub_group_size;
 } WeftCode;
 
 #define WEFT_CODE_SYMBOL "__weft_code"

@@ -24,6 +24,8 @@ typedef struct Launch {
     const CheckedLaunch *checked; // if the code is for check mode
 } Launch;
 
+// The most private memory that one work-item may have.
+uint64_t launch_private_limit(void);
 // The most work-items in a group whose items need this much private memory each. Zero if even one is too many.
 uint64_t launch_group_limit(uint64_t private_size);
 

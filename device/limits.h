@@ -12,7 +12,7 @@ enum {
     LIMIT_GROUP_SIZE = 4096, // in all, and in each dimension
     LIMIT_SMALLEST_SUB_GROUP = 4,
     LIMIT_LOCAL_MEMORY = 256 << 10,
-    LIMIT_PRIVATE_MEMORY = 64 << 20, // of one work-group
+    LIMIT_PRIVATE_MEMORY = 1 << 30, // of one work-item; a group may have as much as the largest buffer
     LIMIT_PARAMETER_SIZE = 4096,
     LIMIT_CONSTANT_ARGUMENTS = LIMIT_PARAMETER_SIZE / 8,
     LIMIT_IMAGE_ARGUMENTS = 128, // of each kind of access

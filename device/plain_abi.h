@@ -2,11 +2,11 @@
 #pragma once
 
 #include "device/check/abi.h"
-#include "device/kernel_abi.h"
+#include "device/yield_abi.h"
 
 // What WEFT_CODE_SYMBOL is when its flags have WEFT_CODE_PLAIN. `common.run` is null.
 typedef struct WeftPlainCode {
-    WeftCode common; // its width is the sub-group size
+    WeftCode common; // its width is that of a sub-group, or of a warp if that is wider and runs in lock step
     void (*run_item)(void);
     // A power of two. A stack is aligned to its size and its last word points to the WeftItem that runs on it, so
     // that code and debuggers alike find the work-item from the stack pointer.
@@ -19,38 +19,18 @@ enum {
     WEFT_STACK_RESERVE = 96 << 10, // the guard, and room for the driver's services and the host's signal handlers
 };
 
-typedef enum WeftItemState {
-    WEFT_ITEM_NEW,
-    WEFT_ITEM_READY,
-    WEFT_ITEM_AWAITS_LANES,
-    WEFT_ITEM_AWAITS_TURN,
-    WEFT_ITEM_AWAITS_GROUP,
-    WEFT_ITEM_FINISHED,
-} WeftItemState;
-
 typedef struct WeftGroup WeftGroup;
 
 typedef struct WeftItem {
     uint64_t global_id[3], local_id[3];
     uint64_t lane, sub_group_id;
     WeftGroup *group;
-    // Numbers the lane primitives as if all calls were inlined. Lanes at one place go together, the lowest first.
-    uint64_t place;
+    WeftPlace place;     // numbered as if all calls were inlined
     uint64_t state;      // WeftItemState
     void *stack_pointer; // while it waits, as cpu_switch_stack left it
     uint64_t must_stop;  // in the debugger, for a fault that check mode has just reported
     WeftBlame blame;     // for its latest traced read
 } WeftItem;
-
-typedef enum WeftExchangeKind {
-    WEFT_EXCHANGE_NOTHING,
-    WEFT_EXCHANGE_BALLOT,
-    WEFT_EXCHANGE_SHUFFLE,
-    WEFT_EXCHANGE_REDUCE,
-    WEFT_EXCHANGE_SCAN,
-} WeftExchangeKind;
-
-typedef enum WeftLaneType { WEFT_LANE_UINT, WEFT_LANE_ULONG, WEFT_LANE_FLOAT, WEFT_LANE_DOUBLE } WeftLaneType;
 
 // The points at which a work-item lets others run.
 typedef struct WeftPlainServices {
@@ -58,8 +38,10 @@ typedef struct WeftPlainServices {
     // Any lane primitive: the value's bits, then the primitive's other arguments.
     uint64_t (*exchange)(WeftItem *item, WeftExchangeKind kind, WeftLaneType type, uint64_t value, uint32_t first,
                          uint32_t second);
-    // Before a read that may be waiting for another work-item's write.
-    void (*poll)(WeftItem *item);
+    // Around an access that a warp makes in lock step.
+    void (*lock_step)(WeftItem *item);
+    // Before a read that may be waiting for another work-item's write, or a fence that may keep such a read in a loop.
+    void (*poll)(WeftItem *item, uint32_t is_fence);
     // Returns once all earlier work-items are at a barrier or finished.
     void (*await_turn)(WeftItem *item);
     // Never returns if the launch must stop.

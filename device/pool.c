@@ -17,6 +17,7 @@ enum {
     NAP_NANOSECONDS = 250000,
     NAPS_BEFORE_SLEEP = 8,
     CHUNKS_PER_SHARE = 4, // a chunk is this fraction of a thread's fair share of what is left
+    MOST_SPARE_THREADS = 256,
     CACHE_LINE = 64,
 };
 
@@ -24,9 +25,12 @@ typedef struct Range {
     RangeBody *body;
     void *data;
     uint64_t count, grain, divisor;
+    Pool *pool;
+    unsigned most_threads;
     struct Range *next;
     unsigned vacancies; // how many more threads may join
     atomic_int helpers; // how many are at work, besides the one that began it
+    atomic_bool owner_is_done;
     _Alignas(CACHE_LINE) atomic_uint_least64_t taken;
 } Range;
 
@@ -63,16 +67,25 @@ static void *serve(void *data);
 
 // Ranges
 
-static void run_chunks(Range *range) {
+// False if none is left.
+static bool run_chunk(Range *range, Worker *worker) {
+    uint64_t taken = atomic_load_explicit(&range->taken, memory_order_relaxed);
+    if (taken >= range->count) return false;
+    uint64_t size = MAX((range->count - taken) / range->divisor, range->grain);
+    uint64_t first = atomic_fetch_add_explicit(&range->taken, size, memory_order_relaxed);
+    if (first >= range->count) return false;
+    range->body(range->data, worker, first, MIN(size, range->count - first));
+    return true;
+}
+
+// A spare thread would only take time from the others, so it leaves after one chunk.
+static void run_chunks(Range *range, bool is_spare) {
     Worker *worker = current_worker();
-    for (;;) {
-        uint64_t taken = atomic_load_explicit(&range->taken, memory_order_relaxed);
-        if (taken >= range->count) return;
-        uint64_t size = MAX((range->count - taken) / range->divisor, range->grain);
-        uint64_t first = atomic_fetch_add_explicit(&range->taken, size, memory_order_relaxed);
-        if (first >= range->count) return;
-        range->body(range->data, worker, first, MIN(size, range->count - first));
-    }
+    Range *outer = worker->range;
+    worker->range = range;
+    while (run_chunk(range, worker) && !is_spare) continue;
+    worker->range = outer;
+    worker_trim(worker);
 }
 
 static Range *join_range(PoolState *state) {
@@ -88,9 +101,11 @@ static Range *join_range(PoolState *state) {
 // Set in `helpers` once the range's owner sleeps.
 enum { OWNER_SLEEPS = 1 << 30 };
 
-static void help_with(Range *range) {
+static unsigned count_helpers(const Range *range) { return (unsigned)(atomic_load(&range->helpers) & ~OWNER_SLEEPS); }
+
+static void help_with(Range *range, bool is_spare) {
     FloatMode mode = cpu_enter_float_mode(false);
-    run_chunks(range);
+    run_chunks(range, is_spare);
     cpu_restore_float_mode(mode);
     if (atomic_fetch_sub(&range->helpers, 1) == OWNER_SLEEPS + 1) wake_sleepers(&range->helpers, 1);
 }
@@ -105,6 +120,13 @@ static void wait_for_helpers(Range *range) {
 
 // Waking
 
+static bool start_thread(Pool *pool) {
+    if (!thread_start(serve, pool)) return false;
+    pool->state.started++;
+    pool->state.idle++;
+    return true;
+}
+
 // Unlocks the pool and brings `count` threads to look at it: spinning ones, then sleeping ones, then new ones.
 // False if the pool has no thread.
 static bool unlock_and_wake(Pool *pool, unsigned count) {
@@ -115,11 +137,8 @@ static bool unlock_and_wake(Pool *pool, unsigned count) {
         int sleepers = atomic_load(&state->sleepers);
         from_sleep = MIN(sleepers, (int)count - ((int)state->idle - sleepers));
     }
-    for (unsigned coming = state->idle; coming < count && state->started < pool->thread_count; coming++) {
-        if (!thread_start(serve, pool)) break;
-        state->started++;
-        state->idle++;
-    }
+    for (unsigned coming = state->idle; coming < count && state->started < pool->thread_count; coming++)
+        if (!start_thread(pool)) break;
     bool has_threads = state->started;
     pthread_mutex_unlock(&state->lock);
     if (from_sleep > 0) wake_sleepers(&state->bell, from_sleep);
@@ -216,13 +235,16 @@ static void *serve(void *data) {
         bool takes_task = !range && state->first && (ran_task || has_due_task(state));
         if (range || takes_task) {
             Task *task = takes_task ? unlink_task(state, state->first) : NULL;
+            bool is_spare = range && count_helpers(range) >= pool->thread_count;
             unlock_and_hand_over(pool);
             if (task)
                 task->run(task);
             else
-                help_with(range);
+                help_with(range, is_spare);
             pthread_mutex_lock(&state->lock);
             awakening = AWAKE_BY_BELL;
+        } else if (state->started > pool->thread_count && !state->first) {
+            break;
         } else {
             awakening = rest(state, awakening == AWAKE_BY_BELL);
         }
@@ -272,29 +294,79 @@ void pool_flush(Pool *pool) {
     if (!unlock_and_hand_over(pool)) drain_if_threadless(state);
 }
 
+static void share_range(Pool *pool, Range *range) {
+    PoolState *state = &pool->state;
+    pthread_mutex_lock(&state->lock);
+    range->pool = pool;
+    range->next = state->ranges;
+    state->ranges = range;
+    unlock_and_wake(pool, range->vacancies);
+
+    run_chunks(range, false);
+    atomic_store_explicit(&range->owner_is_done, true, memory_order_release);
+
+    pthread_mutex_lock(&state->lock);
+    Range **link = &state->ranges;
+    while (*link != range) link = &(*link)->next;
+    *link = range->next;
+    pthread_mutex_unlock(&state->lock);
+    wait_for_helpers(range);
+}
+
 void pool_run_range(Pool *pool, uint64_t count, uint64_t grain, RangeBody *body, void *data) {
     if (!count) return;
     grain = MAX(grain, 1);
     unsigned threads = MIN(pool->thread_count, (count - 1) / grain + 1);
-    if (threads == 1) {
-        body(data, current_worker(), 0, count);
+    if (threads > 1) {
+        share_range(pool,
+                    &(Range){body, data, count, grain, (uint64_t)threads * CHUNKS_PER_SHARE, .vacancies = threads - 1});
         return;
     }
+    Worker *worker = current_worker();
+    body(data, worker, 0, count);
+    worker_trim(worker);
+}
+
+void pool_run_open_range(Pool *pool, OpenRange shape, RangeBody *body, void *data) {
+    share_range(pool, &(Range){body, data, shape.count, shape.chunk, UINT64_MAX, .most_threads = shape.most_threads,
+                               .vacancies = shape.first_threads - 1});
+}
+
+RangeStatus pool_range_status(void) {
+    const Range *range = current_worker()->range;
+    uint64_t taken = MIN(atomic_load(&range->taken), range->count);
+    return (RangeStatus){count_helpers(range) + !range->owner_is_done, taken,
+                         taken < range->count && range->count <= MIN(range->pool->thread_count, range->most_threads)};
+}
+
+// How many more threads the range has work for, up to `limit` in all. Requires the pool's lock.
+static unsigned room_in(const Range *range, unsigned limit) {
+    unsigned threads = 1 + count_helpers(range) + range->vacancies;
+    limit = MIN(limit, range->most_threads);
+    return threads < limit && atomic_load(&range->taken) < range->count ? limit - threads : 0;
+}
+
+void pool_widen_range(unsigned threads) {
+    Range *range = current_worker()->range;
+    pthread_mutex_lock(&range->pool->state.lock);
+    threads = MIN(threads, room_in(range, range->pool->thread_count));
+    range->vacancies += threads;
+    unlock_and_wake(range->pool, threads);
+}
+
+void pool_add_spare_thread(void) {
+    Range *range = current_worker()->range;
+    Pool *pool = range->pool;
     PoolState *state = &pool->state;
-    Range range = {body, data, count, grain, (uint64_t)threads * CHUNKS_PER_SHARE, .vacancies = threads - 1};
+    unsigned limit = pool->thread_count + MOST_SPARE_THREADS;
     pthread_mutex_lock(&state->lock);
-    range.next = state->ranges;
-    state->ranges = &range;
-    unlock_and_wake(pool, threads - 1);
-
-    run_chunks(&range);
-
-    pthread_mutex_lock(&state->lock);
-    Range **link = &state->ranges;
-    while (*link != &range) link = &(*link)->next;
-    *link = range.next;
-    pthread_mutex_unlock(&state->lock);
-    wait_for_helpers(&range);
+    state->due_ticket = state->last_ticket;
+    if (!state->first && !range->vacancies && room_in(range, limit)) range->vacancies++;
+    bool has_work = state->first || (range->vacancies && atomic_load(&range->taken) < range->count);
+    // Tasks have spare threads of their own, so that a range which takes all it can does not starve them.
+    if (has_work && !state->idle && state->started < limit + (state->first ? MOST_SPARE_THREADS : 0))
+        start_thread(pool);
+    unlock_and_wake(pool, has_work);
 }
 
 unsigned pool_thread_count(const Pool *pool) { return pool->thread_count; }

@@ -39,3 +39,25 @@ typedef void RangeBody(void *data, Worker *worker, uint64_t first, uint64_t coun
 // Runs items [0, count) and returns when all are done. Only a command's `run` may call it; that thread takes part.
 // Chunks shrink as the range runs out, but hold at least `grain` items: a range within one grain wakes nobody.
 void pool_run_range(Pool *pool, uint64_t count, uint64_t grain, RangeBody *body, void *data);
+
+// How to share out a range whose items may wait for one another. Its chunks are small and are taken in order, so that
+// few items lie unstarted behind one that waits.
+typedef struct OpenRange {
+    uint64_t count, chunk;
+    unsigned first_threads, most_threads;
+} OpenRange;
+
+// As pool_run_range, but the body may call the functions below, which concern the range that it is running.
+void pool_run_open_range(Pool *pool, OpenRange shape, RangeBody *body, void *data);
+
+typedef struct RangeStatus {
+    unsigned threads; // that are at work on it
+    uint64_t taken;
+    bool expects_threads; // all its items are meant to run at once, and some have not started
+} RangeStatus;
+
+RangeStatus pool_range_status(void);
+// Calls more threads to the range, while it has items left and the pool has cores.
+void pool_widen_range(unsigned threads);
+// Starts a thread beyond the number of cores, for a task that is waiting in the pool or else for one more chunk.
+void pool_add_spare_thread(void);

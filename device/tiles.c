@@ -7,6 +7,7 @@
 enum {
     // Fixed, so that launches of many global sizes share few variants of a kernel.
     PREFERRED_GROUP_ITEMS = 256,
+    PREFERRED_PRIVATE_MEMORY = 64 << 20, // the most for such a group
     // Enough that a core which starts late, or meets the costly work-items, delays the launch little.
     TILES_PER_CORE = 32,
     MOST_TILE_ITEMS = 1 << 16,
@@ -28,9 +29,10 @@ static uint64_t best_divisor(uint64_t size, uint64_t limit) {
     return divisor;
 }
 
-void choose_group_size(WeftLaunch *launch, uint64_t most_items, unsigned cores) {
+void choose_group_size(WeftLaunch *launch, uint64_t most_items, uint64_t private_size, unsigned cores) {
     uint64_t room = PREFERRED_GROUP_ITEMS;
     while (room > WEFT_MAX_WIDTH && room * cores > item_count(launch)) room /= 2;
+    while (room > 1 && private_size > PREFERRED_PRIVATE_MEMORY / room) room /= 2;
     room = MIN(room, most_items);
     for (int d = 0; d < 3; d++) {
         launch->group_size[d] = best_divisor(launch->global_size[d], room);
@@ -58,11 +60,22 @@ static void choose_free_tile(WeftLaunch *launch, const WeftCode *code, unsigned 
     }
 }
 
+// Work-items may wait for any others of their group, so a tile must hold whole groups. Small ones are joined along the
+// lanes, in a number that fills whole packets.
+static void choose_tile_of_groups(WeftLaunch *launch, const WeftCode *code) {
+    uint64_t *length = &launch->tile_size[code->lane_dimension];
+    while (*length % code->width ||
+           launch->tile_size[0] * launch->tile_size[1] * launch->tile_size[2] < PREFERRED_GROUP_ITEMS)
+        *length *= 2;
+    *length = MIN(*length, launch->global_size[code->lane_dimension]);
+}
+
 uint64_t choose_tiles(WeftLaunch *launch, const WeftCode *code, unsigned cores) {
-    if (code->flags & WEFT_CODE_ANY_TILE)
+    memcpy(launch->tile_size, launch->group_size, sizeof launch->tile_size);
+    if (code->flags & WEFT_CODE_ANY_TILE && code->flags & WEFT_CODE_MAY_WAIT)
+        choose_tile_of_groups(launch, code);
+    else if (code->flags & WEFT_CODE_ANY_TILE)
         choose_free_tile(launch, code, cores);
-    else
-        memcpy(launch->tile_size, launch->group_size, sizeof launch->tile_size);
     uint64_t tiles = 1;
     for (int d = 0; d < 3; d++) {
         launch->group_count[d] = divide_up(launch->global_size[d], launch->group_size[d]);

@@ -10,7 +10,12 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-enum { STACK_MAPPING = LIMIT_STACK_GUARD + LIMIT_STACK_SIZE, SMALLEST_SCRATCH = 1 << 20 };
+enum {
+    STACK_MAPPING = LIMIT_STACK_GUARD + LIMIT_STACK_SIZE,
+    SMALLEST_SCRATCH = 1 << 20,
+    MOST_IDLE_SCRATCH = 64 << 20,
+    MOST_IDLE_STACKS = 256,
+};
 
 static _Thread_local Worker this_worker;
 static pthread_key_t exit_key;
@@ -81,4 +86,14 @@ void *worker_scratch(Worker *worker, size_t size) {
     }
     if (worker->scratch) map_scratch_ahead(worker, size);
     return worker->scratch;
+}
+
+void worker_trim(Worker *worker) {
+    Stacks *stacks = &worker->fibre_stacks;
+    if (stacks->open_count > MOST_IDLE_STACKS || stacks->open_count * stacks->size > MOST_IDLE_SCRATCH)
+        stacks_free(stacks);
+    if (worker->scratch_size <= MOST_IDLE_SCRATCH) return;
+    deallocate_pages(worker->scratch, worker->scratch_size);
+    worker->scratch = NULL;
+    worker->scratch_size = 0;
 }

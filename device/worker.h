@@ -14,6 +14,7 @@ typedef struct Worker {
     bool on_large_stack;
     bool is_own_thread; // of a pool, not of the host
     Stacks fibre_stacks;
+    struct Range *range; // the pool's, which this thread is working on
 } Worker;
 
 Worker *current_worker(void);
@@ -28,3 +29,5 @@ bool worker_call(void (*function)(void *), void *data);
 
 // At least `size` page-aligned bytes that belong to this thread until it asks again, or NULL without memory.
 void *worker_scratch(Worker *worker, size_t size);
+// Gives back scratch memory and fibres' stacks, if there is too much of them to keep for the next command.
+void worker_trim(Worker *worker);

@@ -31,9 +31,9 @@ static cl_int check_resources(cl_kernel kernel, const KernelDescription *descrip
     REQUIRE(local_size <= local_limit, kernel, CL_OUT_OF_RESOURCES,
             "%s needs %" PRIu64 " bytes of local memory, and the limit is %" PRIu64, description->name, local_size,
             local_limit);
-    REQUIRE(description->private_size <= LIMIT_PRIVATE_MEMORY, kernel, CL_OUT_OF_RESOURCES,
-            "%s needs %" PRIu64 " bytes of private memory, and the limit is %d", description->name,
-            description->private_size, LIMIT_PRIVATE_MEMORY);
+    REQUIRE(description->private_size <= launch_private_limit(), kernel, CL_OUT_OF_RESOURCES,
+            "%s needs %" PRIu64 " bytes of private memory, and the limit is %" PRIu64, description->name,
+            description->private_size, launch_private_limit());
     return CL_SUCCESS;
 }
 
@@ -106,7 +106,8 @@ static cl_int plan_grid(cl_command_queue queue, cl_kernel kernel, const KernelDe
     // Programs that round a local size down to an empty grid expect it to do nothing.
     if (!items) return CL_SUCCESS;
     if (!range->group_size && !implied_group_size(description, 0)) {
-        choose_group_size(grid, kernel_group_limit(description), pool_thread_count(queue->pool));
+        choose_group_size(grid, kernel_group_limit(description), description->private_size,
+                          pool_thread_count(queue->pool));
         return CL_SUCCESS;
     }
     for (cl_uint d = 0; d < 3; d++) {

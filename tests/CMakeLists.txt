@@ -11,7 +11,8 @@ set(run_on_plain_executor programs/many import/cxx import/from_clang import/inst
   builtins/sub_groups builtins/real_atomics builtins/integer_extensions builtins/old_names
   guest/isolation guest/maxima builtins/cooperation builtins/pointers compiler/printf images/writing programs/kernels
   kernels/halves images/levels images/halves runtime/termination runtime/zeroed_memory runtime/local_thread
-  memory/addresses memory/unified runtime/opencl_3_1)
+  memory/addresses memory/unified runtime/opencl_3_1 runtime/stalls import/merged_loops
+  kernels/convergence kernels/forgiveness kernels/lock_step kernels/waiting)
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch)
 
 add_test(NAME clear_scratch COMMAND ${CMAKE_COMMAND} -E rm -rf ${scratch})
@@ -91,7 +92,10 @@ foreach(level x86-64 x86-64-v2 x86-64-v3)
   weftcl_add_level_test(${level} kernels/barriers *)
   weftcl_add_level_test(${level} kernels/halves *)
   weftcl_add_level_test(${level} kernels/lanes *)
+  weftcl_add_level_test(${level} kernels/lock_step *)
 endforeach()
+weftcl_add_level_test(x86-64 kernels/forgiveness casts_*)
+weftcl_add_level_test(x86-64-v3 kernels/waiting *)
 weftcl_add_level_test(x86-64 maths/halves operations_*)
 weftcl_add_level_test(x86-64 maths/accuracy *exact)
 weftcl_add_level_test(x86-64 builtins/real_atomics *)

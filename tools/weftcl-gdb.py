@@ -12,7 +12,8 @@ import gdb
 from gdb.unwinder import register_unwinder
 
 # By WeftItemState.
-STATES = ("not started", "ready", "waits for its sub-group", "waits for its turn", "waits at a barrier", "finished")
+STATES = ("not started", "ready", "polls memory", "waits for its sub-group", "waits for its warp", "waits for its turn",
+          "waits at a barrier", "finished")
 # What cpu_switch_stack leaves on the stack of a work-item that waits.
 SAVED_REGISTERS = ("r15", "r14", "r13", "r12", "rbx", "rbp", "rip")
 STEPPING_COMMANDS = ("next", "step", "finish", "until", "advance")

@@ -16,10 +16,10 @@
         return __weft_reduce_##carrier(value, operation, cluster_size(cluster));                                       \
     }                                                                                                                  \
     OVERLOAD type sub_group_non_uniform_scan_exclusive_##name(type value) {                                            \
-        return narrow((wide)__weft_scan_##carrier(value, operation));                                                  \
+        return narrow((wide)__weft_scan_##carrier(value, operation, 0));                                               \
     }                                                                                                                  \
     OVERLOAD type sub_group_non_uniform_scan_inclusive_##name(type value) {                                            \
-        return combine((wide)__weft_scan_##carrier(value, operation), (wide)value);                                    \
+        return combine((wide)__weft_scan_##carrier(value, operation, 0), (wide)value);                                 \
     }
 #define CARRIED(type, carrier, name, operation, combine) OPERATION(type, carrier, name, operation, combine, carrier, )
 

@@ -6,6 +6,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
@@ -32,6 +33,10 @@ void bridge_replace_and_simplify(LLVMValueRef instruction, LLVMValueRef replacem
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction) {
     auto *first = unwrap<Instruction>(instruction);
     return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+void bridge_split_predecessors(LLVMBasicBlockRef block, LLVMBasicBlockRef *predecessors, unsigned count) {
+    SplitBlockPredecessors(unwrap(block), ArrayRef(reinterpret_cast<BasicBlock **>(predecessors), count), ".outer");
 }
 
 void bridge_lower_atomic(LLVMValueRef instruction) {

@@ -17,6 +17,8 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef *values, 
 void bridge_replace_and_simplify(LLVMValueRef instruction, LLVMValueRef replacement);
 // The instruction and what follows it move to a new block.
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
+// The jumps from those blocks go to a new block, which takes over their inputs to the phis and then leads on.
+void bridge_split_predecessors(LLVMBasicBlockRef block, LLVMBasicBlockRef *predecessors, unsigned count);
 // Replaces an atomicrmw or cmpxchg by a load and a store.
 void bridge_lower_atomic(LLVMValueRef instruction);
 

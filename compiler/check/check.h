@@ -1,6 +1,7 @@
 // Instrumenting a kernel for check mode, on its way to the plain executor. device/check/abi.h has what the code calls.
 #pragma once
 
+#include "compiler/passes/link_builtins.h"
 #include "compiler/plain/plain.h"
 
 // Requires the built-ins to be linked, and variables and printf to be as the source has them. Does nothing unless the
@@ -72,5 +73,4 @@ bool may_wait(Instrumenter *in, Value function);
 // If the instruction is a call that may wait for other work-items.
 void announce_meeting(Instrumenter *in, Value instruction);
 
-bool is_own_function(Value function);
 static inline void allow_stop_after(Instrumenter *in, Value call) { list_add(&in->job->arena, &in->stops, call); }

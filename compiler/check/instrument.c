@@ -13,10 +13,6 @@ typedef struct Inlining {
     List pending;
 } Inlining;
 
-bool is_own_function(Value function) {
-    return function && !LLVMIsDeclaration(function) && !has_fact(function, BUILTIN_ATTRIBUTE);
-}
-
 // Reads of images cannot go wrong, and a write is checked by its coordinates, which its thin overload works out.
 static bool takes_memory(Value builtin) {
     const char *name = name_of(builtin);

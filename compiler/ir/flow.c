@@ -11,7 +11,8 @@ static Block *discover(Arena *arena, Flow *flow, Label label, List *postorder) {
     Value terminator = LLVMGetBasicBlockTerminator(label);
     unsigned count = LLVMGetNumSuccessors(terminator);
     // Backwards, so that blocks come out in the source's order.
-    for (unsigned i = count; i--;) discover(arena, flow, LLVMGetSuccessor(terminator, i), postorder);
+    for (unsigned i = count; i--;)
+        discover(arena, flow, LLVMGetSuccessor(terminator, flow->is_mirrored ? count - 1 - i : i), postorder);
     for (unsigned i = 0; i < count; i++) {
         Block *successor = block_at(flow, LLVMGetSuccessor(terminator, i));
         list_add(arena, &block->successors, successor);
@@ -90,8 +91,8 @@ static void nest(Arena *arena, Flow *flow) {
     flow->blocks = nested;
 }
 
-static Flow in_reverse_postorder(Arena *arena, Value function) {
-    Flow flow = {0};
+static Flow in_reverse_postorder(Arena *arena, Value function, bool is_mirrored) {
+    Flow flow = {.is_mirrored = is_mirrored};
     List postorder = {0};
     discover(arena, &flow, LLVMGetEntryBasicBlock(function), &postorder);
     flow.blocks = ALLOCATE(arena, Block *, postorder.count);
@@ -105,16 +106,26 @@ static Flow in_reverse_postorder(Arena *arena, Value function) {
 }
 
 bool is_reducible(Arena *arena, Value function) {
-    Flow flow = in_reverse_postorder(arena, function);
+    Flow flow = in_reverse_postorder(arena, function, false);
     FOR_EACH_BLOCK (block, &flow)
         FOR_EACH (Block *, successor, block->successors)
             if (successor->index <= block->index && common_dominator(successor, block) != successor) return false;
     return true;
 }
 
-Flow find_flow(Arena *arena, Value function) {
-    Flow flow = in_reverse_postorder(arena, function);
+static Flow in_nested_order(Arena *arena, Value function, bool is_mirrored) {
+    Flow flow = in_reverse_postorder(arena, function, is_mirrored);
     find_loops(arena, &flow);
     nest(arena, &flow);
     return flow;
+}
+
+Flow find_flow(Arena *arena, Value function) { return in_nested_order(arena, function, false); }
+
+Flow find_mirrored_flow(Arena *arena, Value function) { return in_nested_order(arena, function, true); }
+
+bool runs_in_every_round(const Block *loop, const Block *block) {
+    FOR_EACH (Block *, latch, loop->predecessors)
+        if (latch != loop->parent && !encloses(block, latch)) return false;
+    return true;
 }

@@ -20,10 +20,16 @@ typedef struct Flow {
     Block **blocks;
     unsigned count;
     Map by_label;
+    bool is_mirrored;
 } Flow;
 
 bool is_reducible(Arena *arena, Value function);
 Flow find_flow(Arena *arena, Value function);
+// Another nested order, in which the arms of each branch come the other way round.
+Flow find_mirrored_flow(Arena *arena, Value function);
+
+// Whether the block is on every way from the loop's header back to it. Requires that the loop has a preheader.
+bool runs_in_every_round(const Block *loop, const Block *block);
 
 static inline Block *block_at(const Flow *flow, Label label) { return map_get(&flow->by_label, label); }
 static inline Block *block_of(const Flow *flow, Value instruction) {

@@ -10,11 +10,12 @@
 #include <llvm-c/DebugInfo.h>
 
 // All variables stay, because the layout of the shared ones depends on them.
-static bool load_kernel(LLVMModuleRef module, Value kernel, uint32_t *sub_group_size) {
+static bool load_kernel(LLVMModuleRef module, Value kernel, uint32_t *sub_group_size, uint64_t *private_size) {
     SymbolGraph graph = symbol_graph(module);
     Reach reach = symbols_reached(&graph, kernel);
     if (reach.is_damaged) return false;
     *sub_group_size = fixed_sub_group_size(&reach);
+    *private_size = reach.symbols[reach.count - 1]->stack_size;
     if (!module_skip_unread_functions(module)) return false;
     FOR_EACH_FUNCTION (function, module)
         if (function != kernel && !is_used(function)) LLVMDeleteFunction(function);
@@ -32,7 +33,8 @@ static HelperStatus open_job(const HelperRequest *request, Job *job) {
         return HELPER_FAILED;
     }
     uint32_t fixed_size;
-    if (!load_kernel(job->module, job->kernel, &fixed_size)) return HELPER_BAD_BITCODE;
+    uint64_t private_size;
+    if (!load_kernel(job->module, job->kernel, &fixed_size, &private_size)) return HELPER_BAD_BITCODE;
 
     bool is_debugged = request->code.is_debugged || is_built_for_debugging(job->kernel);
     bool is_plain = request->code.is_plain || request->code.is_checked || is_debugged;
@@ -48,6 +50,7 @@ static HelperStatus open_job(const HelperRequest *request, Job *job) {
         .debug_folder = request->debug_folder ? request->debug_folder : "",
         .optimise = !is_plain && !has_effect(job->kernel, EFFECT_NO_OPTIMISATION),
         .flush_subnormals = has_effect(job->kernel, EFFECT_FLUSH_SUBNORMALS),
+        .private_size = private_size,
         .verify = request->code.verify,
     };
     job->target = open_target(request->instruction_set, job->options.optimise, job->errors);

@@ -47,11 +47,10 @@ static bool has_lone_items(const Job *job) {
 
 static void answer_query(Job *job, Value call) {
     position_before(job->builder, call);
-    if (is_lane_primitive(call) || is_call_to(call, "__weft_lane") || is_call_to(call, "__weft_sub_group_id"))
-        set_fact(job->kernel, FACT_SUB_GROUPS, 1);
+    if (concerns_sub_groups(call)) set_fact(job->kernel, FACT_SUB_GROUPS, 1);
     if (is_call_to(call, "__weft_lane_count")) {
         replace_instruction(call, constant32(job->builder, job->options.sub_group_size));
-    } else if (is_barrier(call) && has_lone_items(job)) {
+    } else if ((is_barrier(call) || is_lock_step(call)) && has_lone_items(job)) {
         LLVMInstructionEraseFromParent(call);
     } else if (is_barrier(call)) {
         // Each copy of a barrier would begin a region of its own.

@@ -35,8 +35,15 @@ static unsigned best_dimension(Job *job) {
     return best;
 }
 
+// Work-items that may be suspended each keep their private arrays, so a tile of many groups would need too much room.
+static bool keeps_arrays(const Job *job) {
+    FOR_EACH_INSTRUCTION (instruction, job->kernel)
+        if (job->waiting.within_regions && LLVMIsAAllocaInst(instruction)) return true;
+    return false;
+}
+
 void choose_dimension(Job *job) {
-    job->packing.has_any_tile = !observes_groups(job);
+    job->packing.has_any_tile = !observes_groups(job) && !keeps_arrays(job);
     job->packing.dimension = best_dimension(job);
     mark_dimension(job, job->packing.dimension);
 }

@@ -16,7 +16,6 @@ static unsigned group_volume(const Job *job) {
 static const char *reason_to_stay_scalar(Job *job, const Analysis *analysis) {
     if (job->options.width == 1) return "that width was asked for";
     if (group_volume(job) == 1) return "there is only one work-item at a time";
-    if (job->packing.reason) return job->packing.reason;
     if (!job->options.width && is_better_scalar(analysis))
         return "its hottest loop only gathers, and for a different time in each lane";
     return widening_obstacle(job->module);
@@ -78,20 +77,37 @@ static void mark_aligned_ids(Job *job) {
         set_fact(item_parameter(job, ITEM_GLOBAL_ID + packing->dimension), FACT_BLOCK, packing->width);
 }
 
-// Each inlined call has its own copy of the function's arrays, so a work-item may need far more than the kernel
-// declares. A barrier makes the whole group need it at once. Fibres have stacks, which are used again.
-static void fit_private_memory(Job *job) {
-    const uint64_t room = UINT64_C(4) * LIMIT_PRIVATE_MEMORY;
-    Packing *packing = &job->packing;
+static uint64_t private_arrays_size(const Job *job) {
     uint64_t size = 0;
-    bool has_barrier = false;
-    FOR_EACH_INSTRUCTION (instruction, job->kernel) {
+    FOR_EACH_INSTRUCTION (instruction, job->kernel)
         if (LLVMIsAAllocaInst(instruction)) size += alloca_size(job->target->layout, instruction);
-        has_barrier |= is_barrier(instruction);
-    }
-    if (size * MAX(packing->width, has_barrier ? group_volume(job) : 1) <= room) return;
+    return size;
+}
+
+// A packet's arrays lie side by side, so large ones narrow it. Each inlined call also has its own copy of the
+// function's arrays, so a work-item may need far more than the kernel declares. Fibres have stacks, which are used
+// again.
+static void fit_private_memory(Job *job, bool has_fixed_width) {
+    enum { ROOM = 256 << 20 };
+    Packing *packing = &job->packing;
+    uint64_t size = private_arrays_size(job);
+    const char *reason = "its private arrays are too large to lie side by side";
+    while (!has_fixed_width && packing->width > 1 && size * packing->width > ROOM)
+        if ((packing->width /= 2) == 1) packing->reason = reason;
+    uint64_t items = !uses_barriers(job) && !job->waiting.within_regions ? 1
+                     : group_volume(job)                                 ? group_volume(job)
+                                                                         : LIMIT_GROUP_SIZE;
+    bool is_inflated = size > 2 * job->options.private_size && size * items > ROOM;
+    if (!is_inflated && size * packing->width <= LIMIT_PRIVATE_MEMORY) return;
     job->needs_fibres = true;
-    packing->reason = "its private arrays are too large to lie side by side";
+    packing->reason = reason;
+}
+
+// A group that is smaller than a warp needs no more lanes than it has work-items.
+static unsigned converging_width(const Job *job) {
+    unsigned width = converging_lanes(job), volume = group_volume(job);
+    while (!uses_sub_groups(job) && volume && width >= 2 * volume) width /= 2;
+    return width;
 }
 
 void choose_width(Job *job) {
@@ -100,8 +116,9 @@ void choose_width(Job *job) {
     unsigned length = known_length(job, packing->dimension);
     bool has_one_row = known_length(job, 1) == 1 && known_length(job, 2) == 1;
 
-    if (uses_sub_groups(job)) {
-        packing->width = job->options.sub_group_size;
+    bool has_fixed_width = uses_sub_groups(job) || (job->runs_in_lock_step && group_volume(job) != 1);
+    if (has_fixed_width) {
+        packing->width = converging_width(job);
         packing->reason = widening_obstacle(job->module);
         job->needs_fibres = packing->reason;
         packing->is_linear = !has_one_row && (!length || length % packing->width);
@@ -113,7 +130,7 @@ void choose_width(Job *job) {
         packing->width = job->options.width ? job->options.width : best_width(job, analysis);
         if (packing->width == 1) packing->reason = "its own vectors fill the registers";
     }
-    fit_private_memory(job);
+    fit_private_memory(job, has_fixed_width);
     if (packing->is_linear) {
         length = group_volume(job);
         pack_linearly(job);

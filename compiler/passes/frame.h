@@ -4,7 +4,7 @@
 #include "compiler/passes/item.h"
 
 // Otherwise all packets use the same one.
-static inline bool keeps_frames(const Job *job) { return job->regions.count > 1; }
+static inline bool keeps_frames(const Job *job) { return job->regions.count > 1 || job->waiting.within_regions; }
 
 static inline uint64_t frame_size(const Job *job) {
     return round_up(job->frame.item_size, MAX(1, job->frame.alignment)) * job->packing.width;

@@ -79,7 +79,7 @@ bool shares_in_groups(const Job *job) {
         Type type = LLVMTypeOf(item_parameter(job, i));
         if (is_pointer(type) && LLVMGetPointerAddressSpace(type) == SPACE_LOCAL && uses_any(job, i, 1)) return true;
     }
-    return uses_sub_groups(job) || uses_barriers(job);
+    return job->runs_in_lock_step || uses_sub_groups(job) || uses_barriers(job);
 }
 
 bool observes_groups(const Job *job) {

@@ -7,7 +7,6 @@
 #include "compiler/ir/ir.h"
 #include "compiler/library.h"
 #include "compiler/mangled_name.h"
-#include "compiler/passes/lower_printf.h"
 #include "compiler/program/portable.h"
 
 #include <string.h>
@@ -89,7 +88,7 @@ static Value define(Linker *linker, Value global) {
     return definition;
 }
 
-void link_library(Job *job) {
+void link_builtins(Job *job) {
     FOR_EACH_FUNCTION (function, job->module)
         if (LLVMIsDeclaration(function)) bind_to_builtin(job->module, function);
     for (Value function = LLVMGetFirstFunction(job->module); function; function = LLVMGetNextFunction(function))
@@ -104,10 +103,4 @@ void link_library(Job *job) {
     for (Value table = LLVMGetFirstGlobal(job->module); table; table = LLVMGetNextGlobal(table)) define(&linker, table);
     for (unsigned i = 0; i < OPEN_PIECES; i++)
         if (linker.pieces[i]) LLVMDisposeModule(linker.pieces[i]);
-}
-
-void link_builtins(Job *job) {
-    link_library(job);
-    // printf may have got its plain name only now. The plain pipeline lowers it later, after check mode has seen it.
-    if (!job->options.is_plain) lower_printf(job);
 }

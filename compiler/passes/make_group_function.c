@@ -5,6 +5,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/passes/region.h"
 #include "compiler/passes/saved_value.h"
+#include "compiler/passes/yield.h"
 
 #include <stddef.h>
 
@@ -15,6 +16,8 @@ typedef struct Group {
     unsigned argument_count;
     Value launch, private_memory;
     Value origin[3], size[3]; // of the tile
+    const Region *region;     // that is being built
+    Value rounds;             // a variable that counts the tile's regions, if the group may wait across barriers
     List calls;
 } Group;
 
@@ -24,6 +27,12 @@ static Value load_field(Builder b, Type type, Value record, size_t offset) {
 
 static Value launch_size(const Group *group, size_t array, unsigned dimension) {
     return load_field(group->b, integer_type(group->b, 64), group->launch, array + dimension * sizeof(uint64_t));
+}
+
+// A suspended packet has its own copy of the stack frame, so a kernel that yields keeps the group's state before its
+// frames instead.
+static uint64_t state_room(const Job *job) {
+    return job->waiting.within_regions ? round_up(job->state_size, WEFT_ALIGNMENT) : 0;
 }
 
 static void load_launch(Group *group, Value worker) {
@@ -44,8 +53,11 @@ static void load_launch(Group *group, Value worker) {
         load_field(b, pointer_type(b, SPACE_LOCAL), worker, offsetof(WeftWorker, local_memory));
     arguments[ITEM_COLLECTIVE_SLOT] = LLVMBuildAddrSpaceCast(
         b, build_field(b, worker, offsetof(WeftWorker, collective)), pointer_type(b, SPACE_LOCAL), "");
-    arguments[ITEM_STATE] = build_variable(b, LLVMArrayType2(integer_type(b, 64), group->job->state_size / 8));
-    group->private_memory = load_field(b, pointer_type(b, SPACE_PRIVATE), worker, offsetof(WeftWorker, private_memory));
+    Value memory = load_field(b, pointer_type(b, SPACE_PRIVATE), worker, offsetof(WeftWorker, private_memory));
+    uint64_t room = state_room(group->job);
+    arguments[ITEM_STATE] =
+        room ? memory : build_variable(b, LLVMArrayType2(integer_type(b, 64), group->job->state_size / 8));
+    group->private_memory = build_field(b, memory, (int64_t)room);
 }
 
 static void load_arguments(Group *group) {
@@ -93,6 +105,32 @@ static void close_loop(Builder b, Loop loop) {
     LLVMPositionBuilderAtEnd(b, after);
 }
 
+static void yield_if(Builder b, Value condition, WeftYieldReason reason, Value detail) {
+    Label yield = add_label(b, "yield"), after = add_label(b, "");
+    build_likely_branch(b, LLVMBuildNot(b, condition, ""), after, yield);
+    LLVMPositionBuilderAtEnd(b, yield);
+    build_yield(b, reason, detail, constant64(b, 0), 0);
+    LLVMBuildBr(b, after);
+    LLVMPositionBuilderAtEnd(b, after);
+}
+
+static void yield_on_flag(Group *group, size_t flag, WeftYieldReason reason) {
+    Builder b = group->b;
+    if (group->region->yields)
+        yield_if(b, build_scheduler_flag(b, group->arguments[ITEM_WORKER], flag), reason, constant32(b, 0));
+}
+
+// Tells the driver now and then that the group is still going round, since it may be waiting for another.
+static void count_round(Group *group) {
+    enum { PERIOD = 1024, ROUNDS_PER_REGION = 16 }; // a region takes far longer than a round of a tight loop
+    Builder b = group->b;
+    Value rounds = LLVMBuildAdd(b, LLVMBuildLoad2(b, integer_type(b, 64), group->rounds, ""),
+                                constant64(b, ROUNDS_PER_REGION), "");
+    LLVMBuildStore(b, rounds, group->rounds);
+    yield_if(b, LLVMBuildIsNull(b, LLVMBuildAnd(b, rounds, constant64(b, PERIOD * ROUNDS_PER_REGION - 1), ""), ""),
+             WEFT_YIELD_GROUP_POLL, build_polling(b, rounds));
+}
+
 static void call_packet(Group *group, Value function, Value packet, Value lanes_left) {
     Builder b = group->b;
     Value *arguments = group->arguments;
@@ -105,6 +143,7 @@ static void call_packet(Group *group, Value function, Value packet, Value lanes_
         LLVMBuildMul(b, packet, constant64(b, keeps_frames(group->job) ? (int64_t)frame_size(group->job) : 0), "");
     arguments[ITEM_FRAME] = build_offset(b, group->private_memory, frame);
     list_add(&group->job->arena, &group->calls, build_call(b, function, arguments));
+    yield_on_flag(group, offsetof(WeftScheduler, is_split), WEFT_YIELD_END_PACKET);
 }
 
 static void run_row(Group *group, Value function, Value row, Value length) {
@@ -171,9 +210,15 @@ static void run_regions(Group *group) {
     Value state = group->arguments[ITEM_STATE];
     Label *labels = ALLOCATE(&job->arena, Label, job->regions.count), done = add_label(b, "tile.done");
     FOR_EACH (Region *, region, job->regions) labels[region->number] = add_label(b, "region");
+    if (job->waiting.across_barriers) {
+        group->rounds = build_variable(b, integer_type(b, 64));
+        LLVMBuildStore(b, constant64(b, 0), group->rounds);
+    }
     LLVMBuildBr(b, labels[0]);
     FOR_EACH (Region *, region, job->regions) {
         LLVMPositionBuilderAtEnd(b, labels[region->number]);
+        group->region = region;
+        if (group->rounds) count_round(group);
         // Read before the first packet runs, as each packet writes the values for the next region.
         FOR_EACH (Saved *, saved, region->shared)
             group->arguments[group->argument_count + saved_index] =
@@ -181,6 +226,7 @@ static void run_regions(Group *group) {
         LLVMBuildStore(b, constant32(b, NO_REGION), state);
         LLVMBuildStore(b, constant64(b, -1), build_field(b, state, offsetof(GroupState, row_limit)));
         run_packets(group, region);
+        yield_on_flag(group, offsetof(WeftScheduler, has_suspended), WEFT_YIELD_END_REGION);
         Value next =
             LLVMBuildSwitch(b, LLVMBuildLoad2(b, integer_type(b, 32), state, "next"), done, region->successors.count);
         FOR_EACH (Region *, successor, region->successors)
@@ -235,6 +281,7 @@ static WeftCode describe_code(const Job *job) {
                      .width = job->packing.width,
                      .lane_dimension = job->packing.dimension,
                      .joined_rows = 1};
+    code.private_size = state_room(job);
     if (keeps_frames(job))
         code.item_size = frame_size(job) / code.width;
     else

@@ -6,15 +6,20 @@
 
 void zero_private_variables(Job *job);
 void saturate_casts(Job *job);
+void mark_lock_step(Job *job);
+void separate_merged_loops(Job *job);
+void converge_loops(Job *job);
 void make_item_function(Job *job);
 void inline_calls(Job *job);
+void share_packets(Job *job);
 void answer_queries(Job *job);
 void guard_division(Job *job);
 void expand_memory_calls(Job *job);
 void tag_aliases(Job *job);
 void split_vectors(Job *job);
 void merge_groups(Job *job);
-void find_waits(Job *job);
+void serialise_retries(Job *job);
+void plan_waits(Job *job);
 void split_counters(Job *job);
 void choose_dimension(Job *job);
 void unroll_row_walks(Job *job);
@@ -23,6 +28,7 @@ void choose_width(Job *job);
 void prefetch_tiles(Job *job);
 void place_private_variables(Job *job);
 void split_regions(Job *job);
+void add_yield_points(Job *job);
 void limit_rows(Job *job);
 void join_rows(Job *job);
 void run_by_quotient(Job *job);
@@ -30,6 +36,7 @@ void assume_strides(Job *job);
 void widen_regions(Job *job);
 void lower_for_target(Job *job);
 void make_group_function(Job *job);
+void lower_yields(Job *job);
 void promote_halves(Job *job);
 void expand_half_conversions(Job *job);
 void make_stoppable(Job *job);
@@ -44,6 +51,7 @@ void tidy(Job *job);
 // Gives every function the form that the analysis of shapes requires.
 void normalise(Job *job);
 void run_stock_passes(Job *job, Value function, const char *passes);
+void make_reducible(Job *job, Value function);
 void normalise_function(Job *job, Value function);
 void remove_unused_functions(Job *job);
 

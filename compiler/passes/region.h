@@ -33,6 +33,7 @@ typedef struct Region {
     Value function;
     Value joined; // the same for several rows at once, or null
     unsigned joined_rows;
+    bool yields;     // it has a loop whose lanes may be suspended
     List shared;     // of Saved
     List successors; // the regions that can come next
 

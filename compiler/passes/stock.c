@@ -74,11 +74,15 @@ static void return_instead_of_unreachable(Builder b, Value function) {
     }
 }
 
-void normalise_function(Job *job, Value function) {
-    return_instead_of_unreachable(job->builder, function);
+void make_reducible(Job *job, Value function) {
     // fix-irreducible loses a phi's input when it redirects one edge of a block that has another into the same cycle.
     if (!is_reducible(&job->arena, function))
         run_stock_passes(job, function, "lower-switch,break-crit-edges,fix-irreducible");
+}
+
+void normalise_function(Job *job, Value function) {
+    return_instead_of_unreachable(job->builder, function);
+    make_reducible(job, function);
     run_stock_passes(job, function, "lower-switch,unreachableblockelim,mergereturn,loop-simplify,lcssa");
 }
 

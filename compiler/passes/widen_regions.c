@@ -5,7 +5,7 @@
 #include "compiler/passes/region.h"
 #include "compiler/vectorise/widen.h"
 
-static void guard_tail(Job *job, Value function) {
+static void guard_tail(Job *job, const Region *region, Value function) {
     Builder b = job->builder;
     Label body = make_new_entry(b, function);
     Value lane = LLVMBuildTrunc(b, LLVMGetParam(function, ITEM_LANE), integer_type(b, 32), "");
@@ -15,12 +15,13 @@ static void guard_tail(Job *job, Value function) {
     LLVMPositionBuilderAtEnd(b, spare);
     LLVMBuildRetVoid(b);
     // Joined with the kernel's own test of its bounds, it needs no third copy of the code.
-    if (job->regions.count == 1) run_stock_passes(job, function, "mergereturn,simplifycfg<bonus-inst-threshold=8>");
+    if (job->regions.count == 1 && !region->yields)
+        run_stock_passes(job, function, "mergereturn,simplifycfg<bonus-inst-threshold=8>");
     normalise_function(job, function);
 }
 
-static Value widen_region(Job *job, Value scalar) {
-    if (job->packing.has_tail) guard_tail(job, scalar);
+static Value widen_region(Job *job, const Region *region, Value scalar) {
+    if (job->packing.has_tail) guard_tail(job, region, scalar);
     Value wide = widen_function(job, scalar, job->packing.width);
     LLVMDeleteFunction(scalar);
     return wide;
@@ -29,9 +30,9 @@ static Value widen_region(Job *job, Value scalar) {
 void widen_regions(Job *job) {
     if (job->packing.width == 1) return;
     FOR_EACH (Region *, region, job->regions) {
-        region->function = widen_region(job, region->function);
+        region->function = widen_region(job, region, region->function);
         ReportCounts counts = job->report_counts;
-        if (region->joined) region->joined = widen_region(job, region->joined);
+        if (region->joined) region->joined = widen_region(job, region, region->joined);
         job->report_counts = counts;
     }
 }

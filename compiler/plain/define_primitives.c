@@ -2,6 +2,7 @@
 // driver.
 #include "compiler/passes/place_local_variables.h"
 #include "compiler/plain/plain.h"
+#include "compiler/primitives.h"
 
 #include <string.h>
 
@@ -48,26 +49,21 @@ static Value find_collective_slot(Job *job, Value function, size_t offset) {
 }
 
 static Value call_service(Job *job, Value function, size_t service) {
-    build_service_call(job->builder, service, result_of(function), (Value[]){LLVMGetParam(function, 0)}, 1);
+    build_service_call(job->builder, service, result_of(function), (Value[]){LLVMGetFirstParam(function)},
+                       LLVMCountParams(function));
     return NULL;
 }
 
-static WeftLaneType lane_type(Type type) {
-    if (is_integer(type)) return element_bits(type) == 64 ? WEFT_LANE_ULONG : WEFT_LANE_UINT;
-    return element_bits(type) == 64 ? WEFT_LANE_DOUBLE : WEFT_LANE_FLOAT;
-}
-
-static Value exchange(Job *job, Value function, size_t kind) {
+static Value exchange(Job *job, Value function, size_t unused) {
+    (void)unused;
     Builder b = job->builder;
-    Type word = integer_type(b, 64), result = result_of(function);
     Value given[] = {constant64(b, 0), constant32(b, 0), constant32(b, 0)};
     LLVMGetParams(function, given);
-    Type type = LLVMTypeOf(given[0]);
-    Value bits = LLVMBuildZExt(b, LLVMBuildBitCast(b, given[0], integer_type(b, element_bits(type)), ""), word, "");
-    Value arguments[] = {constant32(b, (int64_t)kind), constant32(b, lane_type(type)), bits, given[1], given[2]};
-    bits = build_service_call(b, offsetof(WeftPlainServices, exchange), word, arguments, COUNT_OF(arguments));
-    if (is_void(result)) return NULL;
-    return LLVMBuildBitCast(b, LLVMBuildTrunc(b, bits, integer_type(b, element_bits(result)), ""), result, "");
+    Value arguments[] = {constant32(b, exchange_kind_of(function)), constant32(b, lane_type_of(LLVMTypeOf(given[0]))),
+                         build_lane_bits(b, given[0]), given[1], given[2]};
+    Value bits = build_service_call(b, offsetof(WeftPlainServices, exchange), integer_type(b, 64), arguments,
+                                    COUNT_OF(arguments));
+    return is_void(result_of(function)) ? NULL : build_from_lane_bits(b, bits, result_of(function));
 }
 
 static Value read_image(Job *job, Value function, size_t offset) {
@@ -108,11 +104,14 @@ static const Primitive primitives[] = {
     {LOCAL_VARIABLE_PRIMITIVE, find_local_variable, offsetof(WeftGroup, worker.local_memory)},
     {"__weft_collective_slot", find_collective_slot, offsetof(WeftGroup, worker.collective)},
     {"__weft_barrier", call_service, offsetof(WeftPlainServices, barrier)},
-    {"__weft_sub_group_barrier", exchange, WEFT_EXCHANGE_NOTHING},
-    {"__weft_ballot", exchange, WEFT_EXCHANGE_BALLOT},
-    {"__weft_shuffle_", exchange, WEFT_EXCHANGE_SHUFFLE},
-    {"__weft_reduce_", exchange, WEFT_EXCHANGE_REDUCE},
-    {"__weft_scan_", exchange, WEFT_EXCHANGE_SCAN},
+    {LOCK_STEP_PRIMITIVE, call_service, offsetof(WeftPlainServices, lock_step)},
+    {POLL_PRIMITIVE, call_service, offsetof(WeftPlainServices, poll)},
+    {RECONVERGE_PRIMITIVE, exchange, 0},
+    {"__weft_sub_group_barrier", exchange, 0},
+    {"__weft_ballot", exchange, 0},
+    {"__weft_shuffle_", exchange, 0},
+    {"__weft_reduce_", exchange, 0},
+    {"__weft_scan_", exchange, 0},
     {"__weft_image_format", read_image, offsetof(WeftImage, format)},
     {"__weft_lane_count", count_lanes, 0},
     {"__weft_has_fma", has_fma, 0},

@@ -16,7 +16,7 @@ void mark_polls(Job *job);
 void define_primitives(Job *job);
 void size_stack(Job *job);
 
-// What mark_polls does to each instruction.
+// What mark_polls does to each poll.
 void mark_poll(Builder b, Value instruction);
 
 // running_item.c. These serve any pass before size_stack.

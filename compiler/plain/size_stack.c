@@ -40,7 +40,7 @@ static uint64_t stack_need(Job *job, Map *needs, Value function) {
 
 static void export_plain_code(Job *job, uint64_t stack_size) {
     Builder b = job->builder;
-    WeftCode common = {.flags = WEFT_CODE_PLAIN, .width = job->options.sub_group_size, .joined_rows = 1};
+    WeftCode common = {.flags = WEFT_CODE_PLAIN, .width = converging_lanes(job), .joined_rows = 1};
     Value further[] = {job->kernel, constant64(b, (int64_t)stack_size),
                        job->check_tables ? job->check_tables : LLVMConstNull(pointer_type(b, SPACE_PRIVATE))};
     export_code(job, LLVMConstNull(LLVMTypeOf(job->kernel)), common, further, COUNT_OF(further));

@@ -117,7 +117,7 @@ static void optimise(LLVMModuleRef copy) {
     LLVMDisposeBuilder(b);
 
     leave_spir(copy);
-    link_library(&job);
+    link_builtins(&job);
     unsigned noinline = LLVMGetEnumAttributeKindForName("noinline", strlen("noinline"));
     FOR_EACH_FUNCTION (function, copy) {
         if (LLVMIsDeclaration(function)) continue;

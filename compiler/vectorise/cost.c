@@ -87,12 +87,14 @@ typedef struct Profile {
 static Profile profile(const Analysis *analysis) {
     Profile profile = {.hottest = analysis->flow.blocks[0], .widest_lane = 32};
     double *heat = ALLOCATE(analysis->arena, double, analysis->flow.count);
-    bool *has_barrier = ALLOCATE(analysis->arena, bool, analysis->flow.count);
+    // A loop around a barrier is cut into regions, and one around a compare-and-swap seldom goes round.
+    bool *is_cold = ALLOCATE(analysis->arena, bool, analysis->flow.count);
     FOR_EACH_BLOCK (block, &analysis->flow)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             unsigned bits = lane_bits(analysis, instruction);
             for (const Block *loop = block->loop; loop && is_barrier(instruction); loop = loop->parent->loop)
-                has_barrier[loop->index] = true;
+                is_cold[loop->index] = true;
+            if (block->loop && LLVMIsAAtomicCmpXchgInst(instruction)) is_cold[block->loop->index] = true;
             profile.has_barrier |= is_barrier(instruction);
             profile.size += bits != 0;
             if (LLVMIsABinaryOperator(instruction) || intrinsic_of(instruction))
@@ -100,7 +102,7 @@ static Profile profile(const Analysis *analysis) {
             if (bits && block->loop) heat[block->loop->index] += weight_of(block);
         }
     FOR_EACH_BLOCK (block, &analysis->flow)
-        if (heat[block->index] > profile.heat && !has_barrier[block->index]) {
+        if (heat[block->index] > profile.heat && !is_cold[block->index]) {
             profile.hottest = block;
             profile.heat = heat[block->index];
         }

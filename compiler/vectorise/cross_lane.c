@@ -1,4 +1,4 @@
-// Operations among the lanes of a packet, which is a sub-group.
+// Operations among the lanes of a packet.
 #include "compiler/primitives.h"
 #include "compiler/vectorise/widener.h"
 
@@ -63,17 +63,23 @@ static Value reduce_clusters(Widener *w, WeftLaneOperation operation, Value vect
     return vector;
 }
 
-static Value shift_lanes_up(Widener *w, WeftLaneOperation operation, Value vector, unsigned distance) {
+static Value shift_lanes_up(Widener *w, WeftLaneOperation operation, Value vector, unsigned distance,
+                            unsigned cluster) {
     int sources[w->width];
-    for (unsigned lane = 0; lane < w->width; lane++) sources[lane] = (int)(w->width + lane - distance);
+    for (unsigned lane = 0; lane < w->width; lane++)
+        sources[lane] = (int)(w->width + lane - distance - (lane % cluster < distance ? lane - lane % cluster : 0));
     return build_shuffle(w->b, identity(operation, LLVMTypeOf(vector)), vector, sources, w->width);
 }
 
-Value scan_lanes(Widener *w, WeftLaneOperation operation, Value vector) {
-    vector = shift_lanes_up(w, operation, neutralise_idle_lanes(w, operation, vector), 1);
-    for (unsigned distance = 1; distance < w->width; distance *= 2)
-        vector = combine(w, operation, shift_lanes_up(w, operation, vector, distance), vector);
+static Value scan_clusters(Widener *w, WeftLaneOperation operation, Value vector, unsigned cluster) {
+    vector = shift_lanes_up(w, operation, neutralise_idle_lanes(w, operation, vector), 1, cluster);
+    for (unsigned distance = 1; distance < cluster; distance *= 2)
+        vector = combine(w, operation, shift_lanes_up(w, operation, vector, distance, cluster), vector);
     return vector;
+}
+
+Value scan_lanes(Widener *w, WeftLaneOperation operation, Value vector) {
+    return scan_clusters(w, operation, vector, w->width);
 }
 
 // Each register of the result is a choice among permutations of all registers of the source.
@@ -115,14 +121,17 @@ static Lanes exchange(Widener *w, Value call) {
     if (is_call_to(call, "__weft_ballot")) return (Lanes){.first = mask_bits(w, active_where(w, vector))};
     if (call_suffix(call, "__weft_shuffle_")) return shuffle_lanes(w, vector, operand(call, 1));
     WeftLaneOperation operation = LLVMConstIntGetZExtValue(operand(call, 1));
-    if (call_suffix(call, "__weft_scan_")) return (Lanes){.vector = scan_lanes(w, operation, vector)};
+    if (call_suffix(call, "__weft_scan_")) {
+        unsigned cluster = (unsigned)LLVMConstIntGetZExtValue(operand(call, 2));
+        return (Lanes){.vector = scan_clusters(w, operation, vector, cluster ? cluster : w->width)};
+    }
     if (LLVMIsNull(operand(call, 2))) return (Lanes){.first = reduce_lanes(w, operation, vector)};
     return (Lanes){.vector = reduce_clusters(w, operation, vector, vector_of(w, operand(call, 2)))};
 }
 
 bool widen_lane_primitive(Widener *w, Value call) {
-    if (!is_lane_primitive(call)) return false;
-    // Lanes run in step, so a sub-group's barrier has nothing to wait for.
+    if (!is_lane_primitive(call) && !is_lock_step(call)) return false;
+    // Lanes run in step, so where they only meet there is nothing to wait for.
     if (!is_void(LLVMTypeOf(call))) define(w, call, exchange(w, call));
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/bridge/transforms.h"
 #include "compiler/ir/address.h"
+#include "compiler/primitives.h"
 #include "compiler/vectorise/analysis.h"
 
 #include <stdlib.h>
@@ -178,7 +179,7 @@ static Shape linear_shape(const Analysis *analysis, Value instruction) {
 
 static bool may_change_in_region(Value load) {
     return is_atomic(load) || LLVMGetVolatile(load) ||
-           (has_fact(function_of(load), FACT_LOCKS) && !get_metadata(load, "invariant.load"));
+           (has_fact(function_of(load), FACT_SHARES_IN_REGIONS) && !get_metadata(load, "invariant.load"));
 }
 
 // What gives each work-item its own result, or all lanes the same, whatever its operands are.
@@ -197,7 +198,8 @@ static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *sh
             is_shared = is_uniform(shape_of(analysis, operand(instruction, 1)));
         else if (call_suffix(instruction, "__weft_reduce_"))
             is_shared = LLVMIsNull(operand(instruction, 2));
-        else if (is_call_to(instruction, "__weft_ballot") || is_call_to(instruction, "llvm.readcyclecounter"))
+        else if (is_call_to(instruction, "__weft_ballot") || is_call_to(instruction, YIELD_PRIMITIVE) ||
+                 is_call_to(instruction, "llvm.readcyclecounter"))
             is_shared = true;
         else if (!call_suffix(instruction, "__weft_scan_") && callee_of(instruction) &&
                  (intrinsic_of(instruction) || bridge_only_computes(callee_of(instruction))))

@@ -33,7 +33,7 @@ typedef struct Shape {
 #define FACT_PER_PACKET "weft-per-packet" // uniform in a packet, but not in a group
 #define FACT_GUESS "weft-guess"
 // Of a function whose work-items may change memory for one another between barriers.
-#define FACT_LOCKS "weft-locks"
+#define FACT_SHARES_IN_REGIONS "weft-shares-in-regions"
 
 static inline bool is_linear(Shape shape) { return shape.kind == SHAPE_LINEAR; }
 static inline bool is_exact(Shape shape) { return shape.certain_bits == ALL_BITS; }

@@ -135,21 +135,28 @@ Value repeat_for_lanes(Widener *w, Value instruction) {
     unsigned count = count_operands(instruction);
     Type type = LLVMTypeOf(instruction);
     Walk walk = plan_walk(w, WALK_LOOP);
-    Column *inputs = ALLOCATE(w->arena, Column, count), output = {0};
+    unsigned field_count = is_void(type) ? 0 : is_struct(type) ? count_fields(type) : 1;
+    Column *inputs = ALLOCATE(w->arena, Column, count), *outputs = ALLOCATE(w->arena, Column, field_count);
     Value *operands = ALLOCATE(w->arena, Value, count);
     for (unsigned i = 0; i < count; i++) {
         Value source = operand(instruction, i);
         if (!is_uniform(shape(w, source))) inputs[i] = walk_input(&walk, vector_of(w, source), LLVMTypeOf(source));
     }
-    if (!is_void(type)) output = walk_output(&walk, type);
+    for (unsigned i = 0; i < field_count; i++)
+        outputs[i] = walk_output(&walk, is_struct(type) ? field_of(type, i) : type);
     while (next_lane(&walk)) {
         for (unsigned i = 0; i < count; i++)
             operands[i] = inputs[i].type ? read_lane(&walk, &inputs[i]) : first_of(w, operand(instruction, i));
         Value copy = build_copy(w->b, instruction, operands);
         if (LLVMIsACallInst(copy))
             LLVMSetOperand(copy, LLVMGetNumOperands(copy) - 1, first_of(w, LLVMGetCalledValue(instruction)));
-        if (output.type) write_lane(&walk, &output, copy);
+        for (unsigned i = 0; i < field_count; i++)
+            write_lane(&walk, &outputs[i], is_struct(type) ? LLVMBuildExtractValue(w->b, copy, i, "") : copy);
     }
     w->job->report_counts.lane_by_lane += !w->is_copy;
-    return output.type ? walk_result(&walk, &output) : NULL;
+    if (!is_struct(type)) return field_count ? walk_result(&walk, outputs) : NULL;
+    Value result = LLVMGetPoison(wide_type(w, type));
+    for (unsigned i = 0; i < field_count; i++)
+        result = LLVMBuildInsertValue(w->b, result, walk_result(&walk, &outputs[i]), i, "");
+    return result;
 }

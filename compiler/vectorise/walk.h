@@ -39,5 +39,5 @@ Value read_index(Walk *walk, const Column *column);
 void write_lane(Walk *walk, Column *column, Value value);
 Value walk_result(Walk *walk, const Column *column);
 
-// Runs a copy of the instruction for each active lane, in order.
+// Runs a copy of the instruction for each active lane, in order. A structure that it gives may hold no aggregate.
 Value repeat_for_lanes(Widener *w, Value instruction);

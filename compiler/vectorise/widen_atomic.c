@@ -56,6 +56,57 @@ static Value update_real_once(Widener *w, Value update, WeftLaneOperation operat
     return build_concatenation(b, olds, w->width);
 }
 
+static Value is_lane(Widener *w, LLVMIntPredicate relation, Value lane) {
+    Type numbers = wide_type(w, integer_type(w->b, 32));
+    return LLVMBuildICmp(w->b, relation, constant_ramp(numbers, 1),
+                         broadcast(w, LLVMBuildTruncOrBitCast(w->b, lane, element_of(numbers), "")), "");
+}
+
+// When all lanes write one value to one address, only the first sees anything else.
+static Value exchange_once(Widener *w, Value update) {
+    Value value = first_of(w, operand(update, 1));
+    Value old = build_copy(w->b, update, (Value[]){first_of(w, pointer_of(update)), value});
+    return blend(w, is_lane(w, LLVMIntEQ, first_active_lane(w)), broadcast(w, old), broadcast(w, value));
+}
+
+// Lanes that expect something other than what is there fail without an atomic operation of their own. So a retry loop
+// on one address costs one for each lane, and not one for each lane in each round.
+static Value swap_at_one_address(Widener *w, Value swap) {
+    Builder b = w->b;
+    Type type = accessed_type(swap);
+    Value pointer = first_of(w, pointer_of(swap)), active = mask_vector(w, w->mask);
+    Value expected = vector_of(w, operand(swap, 1)), desired = vector_of(w, operand(swap, 2));
+    Value first_seen = build_load(b, type, pointer, bytes_of(type));
+    LLVMSetOrdering(first_seen, LLVMGetCmpXchgFailureOrdering(swap));
+    Label before = LLVMGetInsertBlock(b), compare = add_label(b, "compare"), attempt = add_label(b, "swap"),
+          done = add_label(b, "swap.done");
+    LLVMBuildBr(b, compare);
+
+    LLVMPositionBuilderAtEnd(b, compare);
+    Value seen = LLVMBuildPhi(b, type, "seen"), pending = LLVMBuildPhi(b, LLVMTypeOf(active), "pending");
+    Value earlier = LLVMBuildPhi(b, wide_type(w, type), ""), all_seen = broadcast(w, seen);
+    Value olds = blend(w, pending, all_seen, earlier), none = LLVMConstNull(LLVMTypeOf(active));
+    Value matching = mask_bits(w, blend(w, pending, LLVMBuildICmp(b, LLVMIntEQ, expected, all_seen, ""), none));
+    LLVMBuildCondBr(b, LLVMBuildIsNull(b, matching, ""), done, attempt);
+
+    // If another thread gets in first, the same lane is compared again.
+    LLVMPositionBuilderAtEnd(b, attempt);
+    Value lane = BUILD_INTRINSIC(b, "llvm.cttz", LLVMTypeOf(matching), matching, constant_of(integer_type(b, 1), true));
+    Value wanted = LLVMBuildExtractElement(b, desired, lane, "");
+    Value result = build_copy(b, swap, (Value[]){pointer, seen, wanted});
+    Value succeeded = LLVMBuildExtractValue(b, result, 1, "");
+    Value next_lane = LLVMBuildAdd(b, lane, LLVMBuildZExt(b, succeeded, LLVMTypeOf(lane), ""), "");
+    add_incoming(seen, first_seen, before);
+    add_incoming(seen, LLVMBuildSelect(b, succeeded, wanted, LLVMBuildExtractValue(b, result, 0, ""), ""), attempt);
+    add_incoming(pending, active, before);
+    add_incoming(pending, LLVMBuildAnd(b, pending, is_lane(w, LLVMIntSGE, next_lane), ""), attempt);
+    add_incoming(earlier, LLVMConstNull(LLVMTypeOf(olds)), before);
+    add_incoming(earlier, olds, attempt);
+    LLVMBuildBr(b, compare);
+    LLVMPositionBuilderAtEnd(b, done);
+    return olds;
+}
+
 // For a local update whose index was just read from a contiguous run of a buffer, as in a histogram: that load.
 static Value load_of_index(const Widener *w, Value update, Value index) {
     Value load = index && opcode_of(index) == LLVMZExt ? operand(index, 0) : index;
@@ -105,9 +156,13 @@ static Value update_each(Widener *w, Value update) {
 
 Value widen_atomic(Widener *w, Value atomic) {
     WeftLaneOperation operation;
-    if (is_uniform(shape(w, pointer_of(atomic))) && find_operation(atomic, &operation))
+    bool has_one_address = is_uniform(shape(w, pointer_of(atomic)));
+    if (has_one_address && find_operation(atomic, &operation))
         return (is_integer(LLVMTypeOf(atomic)) ? update_once : update_real_once)(w, atomic, operation);
-    Value old = update_each(w, atomic);
+    if (has_one_address && LLVMIsAAtomicRMWInst(atomic) && LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpXchg &&
+        is_uniform(shape(w, operand(atomic, 1))))
+        return exchange_once(w, atomic);
+    Value old = (has_one_address && LLVMIsAAtomicCmpXchgInst(atomic) ? swap_at_one_address : update_each)(w, atomic);
     if (!old || !LLVMIsAAtomicCmpXchgInst(atomic)) return old;
     Value swapped = LLVMBuildICmp(w->b, LLVMIntEQ, old, vector_of(w, operand(atomic, 1)), "");
     Value result = LLVMBuildInsertValue(w->b, LLVMGetPoison(wide_type(w, LLVMTypeOf(atomic))), old, 0, "");

@@ -2,6 +2,7 @@
 #include "compiler/bridge/transforms.h"
 #include "compiler/primitives.h"
 #include "compiler/vectorise/walk.h"
+#include "compiler/vectorise/widen.h"
 
 static Value widen_intrinsic(Widener *w, Value call) {
     unsigned intrinsic = intrinsic_of(call), count = count_operands(call);
@@ -30,7 +31,9 @@ static Value call_for_all_lanes(Widener *w, Value call) {
     if (is_estimate(call, &estimate))
         return target_build_estimate(w->target, w->b, estimate, vector_of(w, operand(call, 0)));
     if (bridge_is_elementwise(intrinsic_of(call))) return widen_intrinsic(w, call);
-    if (callee_of(call) && !LLVMIsDeclaration(callee_of(call))) return call_wide_function(w, call);
+    Value callee = callee_of(call);
+    if (callee && !LLVMIsDeclaration(callee) && !has_fact(callee, FACT_LANE_BY_LANE))
+        return call_wide_function(w, call);
     return repeat_for_lanes(w, call);
 }
 

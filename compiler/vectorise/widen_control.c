@@ -1,5 +1,6 @@
 // Emits the blocks as the schedule orders them. Masks and phis pass along edges through variables, which mem2reg
 // turns back into phis. All other values are used directly, since the schedule keeps dominance.
+#include "compiler/primitives.h"
 #include "compiler/vectorise/widener.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -105,6 +106,19 @@ static void emit_uniform_branch(Control *control, const Block *block, Value bran
     }
 }
 
+// After a yield, this copy of the packet has only the lanes of the result. The active ones leave by a branch of the
+// scalar code. Those that wait at other blocks leave here.
+static void drop_waiting_lanes(Control *control, const Block *block, Value yield) {
+    Widener *w = control->w;
+    Value bits = LLVMBuildTruncOrBitCast(w->b, first_of(w, yield), integer_type(w->b, w->width), "");
+    Value kept = LLVMBuildBitCast(w->b, bits, LLVMTypeOf(mask_vector(w, NULL)), "");
+    Waiters waiting = visit_of(w->analysis, block)->waiting;
+    for (unsigned i = 0; i < waiting.count; i++) {
+        Value variable = control->places[waiting.items[i].block->index].mask_variable;
+        if (variable) LLVMBuildStore(w->b, LLVMBuildAnd(w->b, read_variable(w->b, variable), kept, ""), variable);
+    }
+}
+
 static void emit_tree(Control *control, Block *block);
 
 static void emit_block_and_children(Control *control, Block *block, Value mask) {
@@ -127,6 +141,7 @@ static void emit_block_and_children(Control *control, Block *block, Value mask) 
             emit_divergent_branch(control, block, instruction);
         else
             emit_uniform_branch(control, block, instruction);
+        if (is_call_to(instruction, YIELD_PRIMITIVE)) drop_waiting_lanes(control, block, instruction);
     }
     FOR_EACH_CHILD (child, flow, block) emit_tree(control, child);
 }

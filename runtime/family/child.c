@@ -51,7 +51,7 @@ const char *complete_range(const Family *family, const KernelDescription *block,
     if (overflows) return "the range is larger than a size_t holds";
     if (has_groups) return check_groups(family, block, range);
     WeftLaunch grid = grid_of(range);
-    choose_group_size(&grid, kernel_group_limit(block), pool_thread_count(family->pool));
+    choose_group_size(&grid, kernel_group_limit(block), block->private_size, pool_thread_count(family->pool));
     memcpy(range->group_size, grid.group_size, sizeof range->group_size);
     return NULL;
 }

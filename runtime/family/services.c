@@ -61,7 +61,7 @@ static Verdict plan_child(const WeftEnqueue *request, Member *plan) {
         REFUSE_UNLESS(request->local_sizes[i], CLK_INVALID_ARG_SIZE, "a local argument has the size zero");
     REFUSE_UNLESS(child_local_size(block, request->local_sizes, NULL) != UINT64_MAX, CLK_OUT_OF_RESOURCES,
                   "the block needs more than CL_DEVICE_LOCAL_MEM_SIZE");
-    REFUSE_UNLESS(block->private_size <= LIMIT_PRIVATE_MEMORY, CLK_OUT_OF_RESOURCES,
+    REFUSE_UNLESS(block->private_size <= launch_private_limit(), CLK_OUT_OF_RESOURCES,
                   "the block needs too much private memory");
     if (plan->range.dimensions) plan->variants = variants;
     plan->queued_bytes += request->block->size;

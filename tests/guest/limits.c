@@ -112,14 +112,18 @@ static void expect_refused_launch(cl_kernel kernel, const char *limit) {
 
 PROCESS_TEST(private_memory) {
     start_with_room(256);
-    static const char *const variables[] = {"char a[(64 << 20) + 1]", "char a[1L << 32]",
+    static const char *const variables[] = {"char a[(1 << 30) + 1]", "char a[1L << 32]",
                                             "char a[1L << 60], b[15][1L << 56], c[1L << 60]",
                                             "char *a = __builtin_alloca(1 << 30)"};
+    cl_ulong largest = DEVICE_INFO(cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    char reason[64];
+    snprintf(reason, sizeof reason, "bytes of private memory, and the limit is %d",
+             largest < 1 << 30 ? (int)largest : 1 << 30);
     for (size_t i = 0; i < COUNT(variables); i++) {
         char *source = format_text("kernel void k(int at) { %s; a[at] = 1; }", variables[i]);
         cl_kernel kernel = build_kernel(source, "");
         ARG(kernel, 0, 0);
-        expect_refused_launch(kernel, "bytes of private memory, and the limit is 67108864");
+        expect_refused_launch(kernel, reason);
         OK(clReleaseKernel(kernel));
         free(source);
     }
@@ -169,9 +173,8 @@ PROCESS_TEST(private_arrays_of_many_calls_take_the_room_of_one, "WEFTCL_MAX_THRE
                                             X4(X4(X4(x = pass_on(x);))) o[x] = x + 1;
                                         }),
                                     "");
-    size_t group = INFO(size_t, clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+    const size_t group = 32;
     cl_uint got[128];
-    assert_in_range(group, 1, 64);
     run_kernel(kernel, 2 * group, group, got, sizeof got);
     EXPECT_EACH(got, 2 * group, i + 1);
     OK(clReleaseKernel(kernel));

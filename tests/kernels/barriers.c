@@ -163,3 +163,43 @@ TEST(private_values_of_every_kind_cross_a_barrier) {
                 noise(i) % 2 + (noise(i) & 255) * (noise(i) >> 16 & 255) + noise(i) / 2 + noise(noise(i) % 100) +
                     noise(7));
 }
+
+// LLVM makes a {byte, bool} pair of each product and its overflow.
+TEST(pairs_of_every_size_cross_a_barrier) {
+    enum { ITEMS = 128 };
+    const char *source = NOISY_KERNEL({
+        uint g = get_global_id(0), v = in[g], kept = in[g + 1];
+        uchar byte;
+        ushort half_word;
+        uint wide = (v & 31) * (v >> 27), guess = v & 1;
+        bool over = __builtin_mul_overflow((uchar)v, (uchar)n, &byte);
+        bool under = __builtin_sub_overflow((ushort)v, (ushort)(v >> 16), &half_word);
+        bool swapped = atomic_compare_exchange_strong((global atomic_uint *)out + g, &guess, 0);
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        out[g] =
+            kept + (over ? 1000 : byte) + (under ? 7 : half_word) + (wide > 255 ? 5 : (uchar)wide) + swapped + guess;
+    });
+    cl_uint got[ITEMS];
+    run_on_noise(kernel_for_test(source, "-cl-std=CL3.0"), (Range){.global = {ITEMS}, .local = {64}}, 3, got,
+                 sizeof got);
+    for (unsigned g = 0; g < ITEMS; g++) {
+        cl_uint v = noise(g), product = (v & 255) * 3, wide = (v & 31) * (v >> 27), low = v & 0xffff, high = v >> 16;
+        assert_int_equal(got[g], noise(g + 1) + (product > 255 ? 1000 : product) + (low < high ? 7 : low - high) +
+                                     (wide > 255 ? 5 : wide) + !(v & 1));
+    }
+}
+
+// Every work-item's first reading comes before the barriers, and so before any reading between them.
+TEST(a_clock_is_not_read_again_after_a_barrier) {
+    const char *source = NOISY_KERNEL({
+        local ulong middle;
+        ulong before = clock_read_device();
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_local_id(0) == 0) middle = clock_read_device();
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[get_global_id(0)] = before <= middle;
+    });
+    cl_uint got[64];
+    run_on_noise(kernel_for_test(source, "-cl-std=CL3.0"), (Range){.global = {64}, .local = {64}}, 0, got, sizeof got);
+    EXPECT_EACH(got, 64, 1);
+}

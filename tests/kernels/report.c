@@ -38,15 +38,28 @@ PROCESS_TEST(a_vectorised_kernel_counts_its_costly_accesses, "WEFTCL_LOG=vectori
                   "width 8 along y; gathers 0, scatters 0,");
 }
 
+PROCESS_TEST(locks_and_lock_step_stay_vectorised, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=8") {
+    start_opencl();
+    expect_report(
+        NOISY_KERNEL({
+            while (atomic_xchg(out, 1)) continue;
+            atomic_xchg(out, 0);
+        }),
+        row, "k: width 8 along x; gathers 0, scatters 0, tested at run time 0, lane by lane 0; regions 1; may yield\n");
+    expect_report(
+        NOISY_KERNEL({
+            volatile local uint cells[64];
+            cells[get_local_id(0)] = n;
+            out[get_global_id(0)] = cells[get_local_id(0) & 32];
+        }),
+        row,
+        "k: width 32 along x; gathers 0, scatters 0, tested at run time 0, lane by lane 0; regions 1; in lock step\n");
+}
+
 PROCESS_TEST(a_scalar_kernel_gives_its_reason, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=") {
     start_opencl();
     expect_report(NOISY_KERNEL({ out[0] = n; }), (Range){.global = {1}},
                   "weftcl: k: scalar, since there is only one work-item at a time\n");
-    expect_report(NOISY_KERNEL({
-                      while (atomic_xchg(out, 1)) continue;
-                      atomic_xchg(out, 0);
-                  }),
-                  row, "weftcl: k: scalar, since a loop may wait for another work-item\n");
 }
 
 PROCESS_TEST(a_forced_width_of_one_is_named, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=1") {

@@ -4,7 +4,7 @@
 kernel void once(write_only pipe int p, int value) { write_pipe(p, &value); }
 
 // Each reservation is committed in the turn that made it.
-// CHECK: drain: width
+// CHECK: drain: width {{.*}} regions 1{{$}}
 kernel void drain(read_only pipe int p, global int *sums) {
     int value, sum = 0;
     for (int turn = 0; turn < 100; turn++)
@@ -12,8 +12,8 @@ kernel void drain(read_only pipe int p, global int *sums) {
     sums[get_global_id(0)] = sum;
 }
 
-// On lanes, those that got a reservation would wait with it for those that spin.
-// CHECK: retry_reservation: scalar, since a loop may wait
+// The lanes that got a reservation must not wait with it for those that spin.
+// CHECK: retry_reservation: width {{.*}} may yield
 kernel void retry_reservation(write_only pipe int p, int value) {
     reserve_id_t id = reserve_write_pipe(p, 2);
     while (!is_valid_reserve_id(id)) id = reserve_write_pipe(p, 2);

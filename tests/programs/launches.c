@@ -122,17 +122,18 @@ TEST(local_arguments_fill_the_limit_and_do_not_overlap) {
     OK(clReleaseKernel(kernel));
 }
 
-TEST(a_large_private_array_lowers_the_group_size) {
+TEST(a_private_array_lowers_the_group_size_only_to_fit_in_memory) {
     cl_kernel kernel = build_kernel(SOURCE(kernel void k(global uint * o, uint at) {
-                                        uint mine[1 << 16];
+                                        uint mine[1 << 25];
                                         mine[at] = mine[at / 2] = get_global_id(0);
                                         barrier(CLK_LOCAL_MEM_FENCE);
                                         o[get_global_id(0)] = mine[at - o[get_global_id(0)]];
                                     }),
                                     NULL);
     size_t group = INFO(size_t, clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
-    assert_in_range(group, 1, 256);
-    cl_uint got[512];
+    cl_ulong fitting = DEVICE_INFO(cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE) / (4 << 25);
+    assert_in_range(group, fitting / 2, fitting);
+    static cl_uint got[2 * 4096];
     ARG(kernel, 1, (cl_uint)0xffff);
     run_kernel(kernel, 2 * group, group, got, sizeof got);
     EXPECT_EACH(got, 2 * group, i);

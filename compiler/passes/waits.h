@@ -1,0 +1,21 @@
+// Finds the loops in which a work-item may be waiting for another one, or for the host.
+#pragma once
+
+#include "compiler/ir/flow.h"
+
+// A read that is meant to see what others write meanwhile: an atomic or volatile one, or a question to the driver.
+bool is_poll(Value instruction);
+// False for a poll of local memory.
+bool looks_beyond_group(Value poll);
+
+// What the end of a loop depends on.
+typedef struct Wait {
+    const Block *loop;
+    List polls;
+    // Its reads of memory, those polls included, and the phis of its header. If they all repeat, so does the loop.
+    List inputs;
+    bool does_other_work; // it carries values from round to round that do not bear on its end
+} Wait;
+
+// False if no poll can decide when the loop ends. Requires normal form.
+bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait);

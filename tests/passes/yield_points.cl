@@ -1,0 +1,34 @@
+// RUN: weftcl-compiler show report %s -v -b -cl-std=CL3.0 -i x86-64-v3 -p 15 -g 64 | FileCheck %s
+// RUN: weftcl-compiler show portable %s -b -cl-std=CL3.0 > %t
+// RUN: weftcl-compiler passes ..serialise_retries %t -k retries | FileCheck %s -check-prefix=RETRIES
+
+// No atomic bears on when this loop ends.
+// CHECK: counted: width {{.*}} regions 1{{$}}
+kernel void counted(global uint *bins, uint n) {
+    for (uint i = 0; i < n; i++)
+        if (atomic_inc(bins + i) == 0) bins[n + i] = get_global_id(0);
+}
+
+// CHECK: stop_flag: width {{.*}} may yield
+kernel void stop_flag(volatile global uint *stop, global uint *out, uint n) {
+    for (uint i = 0; i < n && !*stop; i++) out[get_global_id(0)] += i;
+}
+
+// The poll decides only whether the exit's own test is reached.
+// CHECK: by_control: width {{.*}} may yield
+kernel void by_control(volatile global uint *flag, global uint *out, uint n) {
+    for (uint i = 0;; i++)
+        if (*flag && (out[i] = 1, i > n)) break;
+}
+
+// Each lane first tries by itself, in a scalar copy of the loop.
+// CHECK: retries: width {{.*}} may yield
+// RETRIES: call { i32{{.*}} } @try_in_turn(
+// RETRIES: cmpxchg
+// RETRIES: define internal {{.*}} @try_in_turn(
+// RETRIES: cmpxchg
+kernel void retries(volatile global uint *sum) {
+    uint old;
+    do old = *sum;
+    while (atomic_cmpxchg(sum, old, as_uint(as_float(old) + get_global_id(0))) != old);
+}
