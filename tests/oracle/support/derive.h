@@ -1,11 +1,12 @@
 // Derives text from the grammar, with choices that depend on a seed alone.
 #pragma once
 
+#include "tests/oracle/support/grammar.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 
-enum { MOST_PARTS = 2048 };
+enum { MOST_PARTS = 4096 };
 
 // The parts of a kernel are its statements and expressions, numbered as they begin. Leaving one out changes no other.
 typedef struct Parts {
@@ -14,11 +15,18 @@ typedef struct Parts {
     bool is_left_out[MOST_PARTS];
 } Parts;
 
+enum { MOST_BINDINGS = 256 };
+
+typedef struct Binding {
+    char *name, *text;
+} Binding;
+
 typedef struct Deriver {
     uint64_t state;
     Parts *parts;
     unsigned vector_length;
-    const char *capitals['Z' - 'A' + 1];
+    Binding bindings[MOST_BINDINGS]; // a stack, on which a later name hides an earlier
+    unsigned binding_count;
     unsigned last_number, fuel;
 } Deriver;
 
@@ -26,5 +34,10 @@ typedef struct Deriver {
 unsigned draw(Deriver *deriver, unsigned count);
 #define DRAW_FROM(deriver, options) ((options)[draw(deriver, sizeof(options) / sizeof *(options))])
 
-// Writes what `text` becomes in a place with these traits.
-void derive(Deriver *deriver, FILE *to, unsigned traits, const char *text);
+// Makes `$Name` stand for the text.
+void bind_name(Deriver *deriver, const char *name, const char *text);
+// Forgets all but the oldest `count` bindings.
+void unbind_names(Deriver *deriver, unsigned count);
+
+// Writes what `text` becomes in a place with these traits. Names that the text itself binds stay bound.
+void derive(Deriver *deriver, FILE *to, Trait traits, const char *text);

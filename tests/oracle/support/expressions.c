@@ -3,8 +3,6 @@
 // `g` numbers the `total` work-items, and `l` the `size` in a group. The argument `n` is under 32.
 #include "tests/oracle/support/grammar.h"
 
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers" // Few rules give or take a trait.
-
 const Rule expression_rules[] = {
     {"variable", 1, 0, "a"},
     {"variable", 1, 0, "b"},

@@ -1,50 +1,13 @@
 // Statements. A `statement` is for one work-item. A `step` is taken by the whole group, so it may hold barriers.
-// No loop that holds others runs more than 8 times.
 #include "tests/oracle/support/grammar.h"
-
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers" // Few rules give or take a trait.
 
 const Rule statement_rules[] = {
     {"block", 1, 0, "$statement$(|$statement|$statement)"},
-    {"loop_body", 1, 0, "$block$(|$leap|$leap$statement)", .gives = IN_ITEM_LOOP | HAS_COUNTER},
-    {"tangled_block", 1, 0, "$statement", .takes = IN_ITEM_LOOP},
-    {"left_block", 1, 0, "$block", .gives = HAS_EXIT},
-    {"trips", 0, 0, "1"},
-    {"trips", 3, 0, "$(2|3|4|8)"},
-    {"trips", 5, 0, "($u $(& 3|& 7|% 5))"},
-    {"trips", 3, 0, "($uniform $(& 3|% 7))"},
-
-    {"leap", 0, 0, ""},
-    {"leap", 6, IN_ITEM_LOOP, "if ($condition) {$(|$assignment)$(break|break|continue);}"},
-    {"leap", 2, MAY_RETURN, "if ($condition) {out[g] ^= $u;return;}"},
-    {"leap", 2, MAY_RETURN | JUMPS, "if ($condition) goto done;"},
-    {"leap", 3, IN_HELPER, "if ($condition) return $u;"},
-    {"leap", 5, HAS_EXIT, "if ($condition) goto $exit;"},
-    {"leap", 1, 0, "$assignment"},
-
     {"statement", 0, 0, ""},
     {"statement", 16, 0, "$assignment"},
-    {"statement", 3, 0, "$leap"},
-    {"statement", 6, NESTS, "if ($condition) {$block}"},
-    {"statement", 5, NESTS, "if ($condition) {$block} else {$block}"},
-    {"statement", 6, NESTS | LOOPS, "for ($counter_type k# = 0; k# < $trips && k# < 8; k#++) {$loop_body}"},
-    {"statement", 4, NESTS | LOOPS, "for (int k# = $(0|g & 3), end = $trips; k# < end; k# += $(1|1|2)) {$loop_body}"},
-    {"statement", 2, NESTS | LOOPS, "for (int k# = $trips; k#-- > 0;) {$loop_body}"},
-    {"statement", 2, NESTS | LOOPS, "{uint k# = 0;do {$loop_body} while (++k# < 6 && $condition);}"},
-    {"statement", 2, NESTS | LOOPS, "for (uint k# = 0;; k#++) {if (k# > 5 || $condition) break;$loop_body}"},
     {"statement", 2, LOOPS, "for ($counter_type_wide k = g; k < $(3 * total + n|total|n); k += total) $accumulate"},
     {"statement", 2, LOOPS, "for ($counter_type_wide k = 0; k < $(n|16|n + g % 3); k++) $walk"},
     {"statement", 2, LOOPS | GROUPS, "for ($counter_type_wide k = l; k < $(2 * size + n|n); k += size) $accumulate"},
-    {"statement", 4, NESTS | JUMPS,
-     "switch ($(a|b|(uint)g|n) % 7) {case 0: $block case 1: $statement break;case 3: case 4: $statement$(|break;) "
-     "default: $statement}"},
-    {"statement", 3, NESTS | JUMPS, "{$left_block}exit#:;"},
-    {"statement", 3, NESTS | JUMPS,
-     "{int fuel = $trips;if ($condition) goto second#;first#:;$tangled_block second#:;$tangled_block "
-     "if (fuel-- > 0) {if ($condition) goto first#;$(|goto second#;)}}"},
-    {"statement", 2, NESTS | JUMPS,
-     "if ($condition) goto inside#;$statement if ($condition) {$statement inside#:;$statement}"},
-
     {"statement", 1, LOOPS,
      "for (global const $1=scalar *at = (global const $1 *)in + $(g|g * 40), *end = at + $(n|n + g % 3); at < end; "
      "at += $(1|1|3|total)) $variable += *at;"},
@@ -94,7 +57,9 @@ const Rule statement_rules[] = {
     {"assignment", 1, IN_KERNEL, "*($condition ? (uint *)&out[g] : &$variable) += $u;"},
     {"assignment", 1, OWNS_LOCAL, "*(l < 4 && $condition ? (uint *)&few[l] : (uint *)&out[g]) += $u;"},
     {"assignment", 1, REALS, "{int power;f = frexp($real, &power);a += isfinite(f) ? power : 0;}"},
-    {"assignment", 6, CALLS, "a ^= HELPER($u, $u, &$(b|c), g, total, n, in);"},
+    {"assignment", 6, CALLS, "a ^= $Helper($u, $u, &$(b|c), g, total, n, in, shared);", .unless = DIVERGENT_CALLS},
+    {"assignment", 10, CALLS | CONVERGES,
+     "a ^= $Helper($u, $u, &$(b|c), g, total, n, in, shared, trace, $call_place);"},
     {"assignment", 6, CURSORS, "$(i = $index|j = $index|j += $digit|cursor = in + ($index)|cursor += $digit);"},
     // Each range of `sums` has one operation.
     {"assignment", 3, ATOMICS, "atomic_$(add|sub)(&sums[$bin], $u);"},
@@ -111,13 +76,16 @@ const Rule statement_rules[] = {
     {"bin", 1, 0, "$(0|n & 15|g & 15|$u & 15)"},
 
     {"steps", 1, 0, "$step$(|$step|$step)"},
-    {"group_loop_body", 1, 0, "$steps", .gives = IN_GROUP_LOOP | HAS_COUNTER},
+    {"group_loop_body", 1, 0, "$Next$steps", .gives = IN_GROUP_LOOP | HAS_COUNTER},
+    {"group_loop", 1, 0, "$Next=()$group_loop_form", .unless = CONVERGES},
+    {"group_loop", 1, CONVERGES, "{uint round# = 0;$Path=(($Path * 16 + round#))$Next=(round#++;)$group_loop_form}"},
+    {"group_loop_form", 1, 0, "for ($counter_type k# = 0; k# < $(2|3|n % 5|(p & 3)); k#++) {$group_loop_body}"},
     {"reading_local", 1, 0, "$variable += s[$neighbour];$step", .gives = READS_LOCAL,
      .takes = OWNS_LOCAL | IN_GROUP_LOOP},
     {"reading_cells", 1, 0, "$variable += x[$neighbour_cell];$step", .gives = READS_CELLS,
      .takes = OWNS_CELLS | IN_GROUP_LOOP},
     {"counting", 1, 0, "$block", .gives = COUNTS_LOCAL},
-    {"tangled_steps", 1, 0, "$step", .takes = IN_GROUP_LOOP},
+    {"tangled_steps", 1, 0, "$step", .takes = IN_GROUP_LOOP | CONVERGES},
     {"sync", 1, 0, "barrier(CLK_LOCAL_MEM_FENCE);"},
     {"combination", 1, 0, "$(reduce|scan_inclusive|scan_exclusive)_$(add|min|max)"},
 
@@ -125,10 +93,10 @@ const Rule statement_rules[] = {
     {"step", 8, 0, "$statement"},
     {"step", 2, 0, "$(p|q) $(=|+=) $uniform;"},
     {"step", 2, BARRIERS, "$sync"},
-    {"step", 1, BARRIERS, "if ($uniform % 5 == 1) {out[g] += $u;return;}"},
+    {"step", 1, BARRIERS, "if ($uniform % 5 == 1) {out[g] += $u;return;}", .unless = GROUP_STAYS},
     {"step", 4, IN_GROUP_LOOP, "if ($uniform_condition) {$(|$assignment)$(break|continue);}"},
     {"step", 3, NESTS | BARRIERS, "if ($uniform_condition) {$steps}$(| else {$steps})"},
-    {"step", 4, NESTS | BARRIERS, "for ($counter_type k# = 0; k# < $(2|3|n % 5|(p & 3)); k#++) {$group_loop_body}"},
+    {"step", 4, NESTS | BARRIERS, "$group_loop"},
     {"step", 2, NESTS | BARRIERS | JUMPS,
      "{int fuel = n & 3;if ($uniform_condition) goto second#;first#:;$tangled_steps second#:;$tangled_steps "
      "if (fuel-- > 0) goto first#;}"},
@@ -189,7 +157,9 @@ const Rule statement_rules[] = {
     {"row_body", 1, 0, "$row_step$(|for (int turn = 0; turn < n % 3; turn++) ){$row_step}$row_ending"},
     {"row_ending", 1, 0, "$row_block", .gives = MAY_RETURN},
 
-    {"body", 1, BARRIERS, "$step$step$steps$ending"},
+    {"body", 1, 0, "$step$step$steps$ending", .unless = WAITS},
+    {"body", 1, WAITS, "$opening$(|$step)$ending"},
+    {"opening", 1, 0, "$step$($first_wait|$chain|$first_wait$step$chain|$chain$first_wait)", .gives = GROUP_STAYS},
     {"ending", 1, 0, "$(|$statement)", .gives = MAY_RETURN},
     {"lone_body", 1, 0, "$statement$statement$block", .gives = MAY_RETURN},
     {"helper_body", 1, 0, "$statement$block return $u;"},

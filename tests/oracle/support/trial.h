@@ -1,7 +1,6 @@
 // Runs samples under given settings. The driver reads those once, so each trial has a process of its own.
 #pragma once
 
-#include "tests/oracle/support/grammar.h"
 #include "tests/oracle/support/sample.h"
 
 enum { LARGEST_OUTPUT = MOST_ITEMS * sizeof(cl_ulong16) };
@@ -9,12 +8,13 @@ enum { LARGEST_OUTPUT = MOST_ITEMS * sizeof(cl_ulong16) };
 typedef struct Settings {
     const char *width, *isa; // empty for the driver's own choice
     const char *options;
+    unsigned sub_group_size; // that the kernels require, or 0
     bool is_reference;
 } Settings;
 
 typedef struct Outcome {
-    bool has_finished, used_lanes;
-    char fault[1024]; // empty if the kernel was compiled as asked, and ran
+    bool has_started, has_finished, used_lanes;
+    char fault[1024]; // empty if the kernel was compiled as asked, ran, and passed its checks
     uint8_t outputs[OUTPUT_COUNT][LARGEST_OUTPUT];
 } Outcome;
 
