@@ -54,6 +54,7 @@ typedef struct Limits {
     unsigned vector_bits;
     unsigned forced_width;   // WEFTCL_WIDTH, or 0
     unsigned sub_group_size; // vector_bits / 32
+    unsigned group_multiple; // that is preferred
 } Limits;
 
 // Measured on the first call.

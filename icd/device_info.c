@@ -239,7 +239,7 @@ static cl_int answer_measured(const InfoSink *sink, cl_device_id device, cl_devi
 
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return info_size(sink, group);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return info_bytes(sink, (size_t[]){group, group, group}, 3 * sizeof group);
-    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return info_size(sink, MIN(limits->sub_group_size, group));
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return info_size(sink, MIN(limits->group_multiple, group));
     case CL_DEVICE_MAX_NUM_SUB_GROUPS: return info_uint(sink, howmany(group, LIMIT_SMALLEST_SUB_GROUP));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return answer_native_width(sink, sizeof(cl_char));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return answer_native_width(sink, sizeof(cl_short));

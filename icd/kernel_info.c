@@ -65,8 +65,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return info_bytes(&sink, (size_t[]){required[0], required[1], required[2]}, 3 * sizeof(size_t));
     case CL_KERNEL_LOCAL_MEM_SIZE: return info_ulong(&sink, kernel_local_size(kernel, description));
-    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-        return info_size(&sink, MIN(kernel_sub_group_size(description), kernel_group_limit(description)));
+    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return info_size(&sink, kernel_group_multiple(description));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return info_ulong(&sink, description->private_size);
         // Nothing is compiled before a launch, so this is the room for spills. Zero would promise that there are none.

@@ -99,3 +99,8 @@ size_t kernel_sub_group_size(const KernelDescription *description) {
     uint32_t fixed = description->fixed_sub_group_size;
     return fixed ? fixed : device_limits()->sub_group_size;
 }
+
+size_t kernel_group_multiple(const KernelDescription *description) {
+    uint32_t fixed = description->fixed_sub_group_size;
+    return MIN(fixed ? fixed : device_limits()->group_multiple, kernel_group_limit(description));
+}

@@ -33,3 +33,5 @@ uint64_t kernel_local_size(cl_kernel kernel, const KernelDescription *descriptio
 // CL_KERNEL_WORK_GROUP_SIZE.
 size_t kernel_group_limit(const KernelDescription *description);
 size_t kernel_sub_group_size(const KernelDescription *description);
+// CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
+size_t kernel_group_multiple(const KernelDescription *description);

@@ -140,10 +140,10 @@ static int enqueue(Member *parent, WeftEnqueue *request) {
 static uint32_t query_block(Member *parent, const char *kernel, uint32_t query, const WeftRange *given) {
     const Variants *variants = find_block(parent->family, kernel);
     if (!variants) return 0;
-    size_t limit = kernel_group_limit(variants->description), lanes = kernel_sub_group_size(variants->description);
+    size_t lanes = kernel_sub_group_size(variants->description);
     switch (query) {
-    case WEFT_QUERY_GROUP_LIMIT: return limit;
-    case WEFT_QUERY_GROUP_MULTIPLE: return MIN(lanes, limit);
+    case WEFT_QUERY_GROUP_LIMIT: return kernel_group_limit(variants->description);
+    case WEFT_QUERY_GROUP_MULTIPLE: return kernel_group_multiple(variants->description);
     case WEFT_QUERY_SUB_GROUP_SIZE: return lanes;
     default: break;
     }

@@ -106,10 +106,10 @@ TEST(blocks_are_called_and_queried) {
             out[4] = get_kernel_sub_group_count_for_ndrange(ndrange_1D(1000, 100), light);
             out[5] = get_kernel_work_group_size(^{ volatile char heavy[1 << 26]; heavy[out[0]] = 0; });
         }), CL2, got, sizeof got);
-    size_t lanes = DEVICE_INFO(size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    size_t lanes = default_sub_group_size();
     size_t heavy_items = DEVICE_INFO(size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     while (heavy_items << 26 >= DEVICE_INFO(cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE)) heavy_items /= 2;
-    const size_t wanted[] = {42, DEVICE_INFO(size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE), lanes, lanes,
+    const size_t wanted[] = {42, DEVICE_INFO(size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE), DEVICE_INFO(size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE), lanes,
                              (100 + lanes - 1) / lanes, heavy_items};
     EXPECT_EACH(got, COUNT(wanted), wanted[i]);
 }

@@ -163,7 +163,7 @@ TEST(sub_groups_reserve_together) {
     run("put_by_sub_group", pipe, 0, 512, 64);
     EXPECT_EACH(got, 512, 1);
     run("take_by_sub_group", pipe, 0, 512, 64);
-    expect_runs(0, 512, DEVICE_INFO(size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+    expect_runs(0, 512, default_sub_group_size());
     run("put_by_sub_group", pipe, 0, 3 * 37, 37); // the last sub-group of each group is short
     run("take", pipe, 0, 3 * 37, 37);
     expect_runs(0, 3 * 37, 1);

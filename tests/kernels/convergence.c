@@ -41,8 +41,7 @@ TEST(code_on_the_way_out_of_a_loop_runs_in_its_own_round) {
         "for (bool waits = true; waits;) if (MINE) { out[g] = COUNT; waits = false; }",
         "bool done = false; do if (MINE) { done = true; out[g] = COUNT; } while (!done);",
         "bool mine; do { mine = MINE; if (mine) out[g] = COUNT; } while (!mine);",
-        "uint sum = 0; for (;;) { bool stop = false; if (MINE) sum = COUNT, stop = true; if (stop) break; } out[g] = "
-        "sum;",
+        "for (;;) { bool stop = false; if (MINE) key = COUNT, stop = true; if (stop) break; } out[g] = key;",
         "for (uint state = 0; state != 2;) if (state == 0) state = MINE; else out[g] = COUNT, state = 2;",
     };
     for (size_t spelling = 0; spelling < COUNT(loops); spelling++) {

@@ -99,3 +99,11 @@ TEST(a_work_item_waits_for_a_later_one_of_its_warp) {
              row, got);
     EXPECT_EACH(got, ITEMS, 8 - i % 8);
 }
+
+// Programs take this hint for the size of a warp, and split a warp among items of 16 work-items each.
+TEST(the_preferred_multiple_is_that_of_a_warp_on_every_processor) {
+    cl_kernel kernel = kernel_for_test("kernel void k(void) {}", "");
+    size_t multiple =
+        INFO(size_t, clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    assert_in_range(multiple, 16, WARP);
+}

@@ -99,8 +99,7 @@ TEST(a_chain_from_the_last_work_item_to_the_first) {
         "do seen = atomic_load((global atomic_uint *)out + g + 1); while (!seen);",
         "while (!(seen = out[g + 1])) mem_fence(CLK_GLOBAL_MEM_FENCE);",
         "uint kept[4] = {0}; while (!(seen = kept[n])) kept[in[0] ? n : 0] = flags[g + 1];",
-        "for (bool has_seen = false; !has_seen;) for (uint i = 0; i < n; i++) if ((seen = flags[g + 1])) has_seen = "
-        "true;",
+        "for (bool met = false; !met;) for (uint i = 0; i < n; i++) if ((seen = flags[g + 1])) met = true;",
         "for (uint tries = 0; tries < 1 << 30 && !(seen = flags[g + 1]); tries++);",
     };
     for (size_t spelling = 0; spelling < COUNT(waits); spelling++) {
@@ -158,7 +157,7 @@ TEST(a_sub_group_function_does_not_wait_for_the_other_arm) {
                  } else { flags[g] = sub_group_non_uniform_reduce_add(1); }),
              range, got);
     cl_uint size = got[1] + 1;
-    assert_int_equal(size, DEVICE_INFO(size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+    assert_int_equal(size, default_sub_group_size());
     EXPECT_EACH(got, ITEMS, i % size ? size - 1 : 1);
 }
 
@@ -168,7 +167,7 @@ TEST(a_whole_sub_group_waits_for_a_later_one) {
                     if (next % 64) while (!(seen = sub_group_broadcast(sub_group_elect() ? flags[next] : 0, 0)));
                     flags[g] = seen + sub_group_reduce_add(1);),
              range, got);
-    size_t size = DEVICE_INFO(size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    size_t size = default_sub_group_size();
     EXPECT_EACH(got, ITEMS, GROUP - i % GROUP / size * size);
 }
 

@@ -91,7 +91,7 @@ static void expect_language(const char *options, int version) {
                                     sub_group_shuffle_xor((char)lane, 3), sub_group_shuffle_down(lane, 1));
                      }),
                      options);
-    size_t lanes = DEVICE_INFO(size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    size_t lanes = default_sub_group_size();
     int got[64][8], want[] = {version, 310, 310, 1, 10, 2, 3, 1};
     run_kernel(kernel, lanes, lanes, got, sizeof got);
     EXPECT_EACH(got[0], 8, want[i]);

@@ -138,3 +138,5 @@ void run_kernel(cl_kernel kernel, size_t items, size_t group, void *to, size_t s
 }
 
 cl_int event_status(cl_event event) { return INFO(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS); }
+
+size_t default_sub_group_size(void) { return DEVICE_INFO(cl_uint, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT); }

@@ -50,6 +50,9 @@ void expect_status_at(const char *file, int line, const char *call, cl_int got, 
     })
 #define DEVICE_INFO(type, name) INFO(type, clGetDeviceInfo, device, name)
 
+// Of a kernel that requires none.
+size_t default_sub_group_size(void);
+
 // A query's text answer, which the caller frees.
 #define INFO_TEXT(query, ...)                                                                                          \
     ({                                                                                                                 \
