@@ -12,7 +12,7 @@ install(TARGETS weftcl-compiler RUNTIME DESTINATION ${WEFTCL_PRIVATE_DIR})
 install(FILES ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR}/builtins.lib DESTINATION ${WEFTCL_PRIVATE_DIR})
 install(FILES tools/weftcl-gdb.py DESTINATION ${WEFTCL_DATA_DIR})
 install(FILES ${PROJECT_BINARY_DIR}/tools/weftcl/weftcl.1.gz DESTINATION share/man/man1)
-install(FILES CHANGELOG.md LICENSE DESTINATION share/doc/weftcl RENAME copyright)
+install(FILES LICENSE DESTINATION share/doc/weftcl RENAME copyright)
 install(FILES CHANGELOG.md LICENSE NOTICES.md README.md DESTINATION share/doc/weftcl)
 install(DIRECTORY docs DESTINATION share/doc/weftcl)
 
