@@ -13,6 +13,8 @@ static bool awaits_lanes(const LanePosition *lane) {
     return lane->state == WEFT_ITEM_AWAITS_SUB_GROUP || lane->state == WEFT_ITEM_AWAITS_WARP;
 }
 
+static bool is_under_way(const LanePosition *lane) { return awaits_lanes(lane) || lane->state == WEFT_ITEM_POLLING; }
+
 // The aligned run of `size` lanes that holds this one.
 static uint64_t lanes_around(unsigned lane, unsigned size) { return UINT64_MAX >> (64 - size) << (lane & -size); }
 
@@ -21,13 +23,18 @@ static uint64_t converged_with(const LaneRecord *lanes, unsigned count, WeftPlac
     for (unsigned i = 0; i < count; i++) {
         const LanePosition *lane = &lanes[i].now;
         if (awaits_lanes(lane) && lane->place == place) present |= 1ull << i;
-        bool is_under_way = awaits_lanes(lane) || lane->state == WEFT_ITEM_POLLING;
-        if (is_under_way && precedes(lane->place, place)) held |= lanes_around(i, scope);
+        if (is_under_way(lane) && precedes(lane->place, place)) held |= lanes_around(i, scope);
     }
     return present & ~held;
 }
 
-uint64_t converged_lanes(const LaneRecord *lanes, unsigned count, unsigned sub_group_size) {
+static void forget_releases_if_all_met(LaneRecord *lanes, unsigned count, uint64_t converged) {
+    for (unsigned i = 0; i < count; i++)
+        if (is_under_way(&lanes[i].now) && !(converged >> i & 1)) return;
+    for (unsigned i = 0; i < count; i++) lanes[i].released_places = lanes[i].repeated_releases = 0;
+}
+
+uint64_t converged_lanes(LaneRecord *lanes, unsigned count, unsigned sub_group_size) {
     // Places are tried from the lowest up, which is the order in which an unsplit packet visits them.
     for (const LanePosition *tried = NULL, *next;; tried = next) {
         next = NULL;
@@ -39,7 +46,9 @@ uint64_t converged_lanes(const LaneRecord *lanes, unsigned count, unsigned sub_g
         if (!next) return 0;
         unsigned scope = next->state == WEFT_ITEM_AWAITS_WARP ? WEFT_WARP_SIZE : sub_group_size;
         uint64_t converged = converged_with(lanes, count, next->place, scope);
-        if (converged) return converged;
+        if (!converged) continue;
+        forget_releases_if_all_met(lanes, count, converged);
+        return converged;
     }
 }
 
@@ -54,10 +63,13 @@ bool note_arrivals(LaneRecord *lanes, unsigned count) {
     return has_moved;
 }
 
+static uint64_t bit_of_place(const LaneRecord *lane) { return 1ull << lane->now.place % 64; }
+
 static uint64_t rank_for_release(const LaneRecord *lane) {
-    enum { RELEASES_PER_TIER = 4096 };
+    enum { REPEATS_PER_TIER = 32 }; // so that a short loop under a lock runs to its end first
     if (lane->now.state != WEFT_ITEM_AWAITS_WARP) return 0;
-    return ~(lane->releases / RELEASES_PER_TIER << WEFT_PLACE_HALF | lane->now.place >> WEFT_PLACE_HALF);
+    uint64_t tier = lane->released_places & bit_of_place(lane) ? lane->repeated_releases / REPEATS_PER_TIER : 0;
+    return ~(tier << WEFT_PLACE_HALF | lane->now.place >> WEFT_PLACE_HALF);
 }
 
 uint64_t choose_lanes_to_release(const LaneRecord *lanes, unsigned count, uint64_t *rank) {
@@ -71,5 +83,9 @@ uint64_t choose_lanes_to_release(const LaneRecord *lanes, unsigned count, uint64
 }
 
 void note_release(LaneRecord *lanes, uint64_t released) {
-    for (; released; released &= released - 1) lanes[__builtin_ctzll(released)].releases++;
+    for (; released; released &= released - 1) {
+        LaneRecord *lane = &lanes[__builtin_ctzll(released)];
+        lane->repeated_releases += (lane->released_places & bit_of_place(lane)) != 0;
+        lane->released_places |= bit_of_place(lane);
+    }
 }

@@ -8,11 +8,11 @@ static const char *const sources[] = {
     "int a(int m) { return b(2 * m); }" GIVES("a(ON) + a(5) - 7"),
     "constant int modes[] = {1, ON};" GIVES("modes[min(1, 2)] ? FAULT : 7"),
     "int sum(int n) { int s = 7; for (int i = 0; i < n; i++) s += FAULT; return s; }" GIVES("sum(ON)"),
-    "constant char codes[200] = {1, 2, 1, 3, [150] = 9 * ON};"
-    "int run(int code, global int *p) { switch (code) { case 9: return FAULT; default: return code + *p; } }"
-    "kernel void k(global int *out) { int s = 0; for (int i = 0; i < 200; i++) s += run(codes[i], out); *out = s; }",
-    "typedef struct { int mode; } Setup; int use(const Setup *s) { return s->mode ? FAULT : 7; }"
-    "kernel void k(global int *out) { Setup s = {ON}; *out = use(&s); }",
+    ("constant char codes[200] = {1, 2, 1, 3, [150] = 9 * ON};"
+     "int run(int code, global int *p) { switch (code) { case 9: return FAULT; default: return code + *p; } }"
+     "kernel void k(global int *out) { int s = 0; for (int i = 0; i < 200; i++) s += run(codes[i], out); *out = s; }"),
+    ("typedef struct { int mode; } Setup; int use(const Setup *s) { return s->mode ? FAULT : 7; }"
+     "kernel void k(global int *out) { Setup s = {ON}; *out = use(&s); }"),
 };
 
 static const struct {

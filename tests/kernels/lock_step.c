@@ -107,3 +107,15 @@ TEST(the_preferred_multiple_is_that_of_a_warp_on_every_processor) {
         INFO(size_t, clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     assert_in_range(multiple, 16, WARP);
 }
+
+// Those that have left the first loop go round the second in vain, and must not keep its winner from going ahead.
+TEST(one_lock_is_taken_in_two_loops) {
+    cl_uint got[ITEMS];
+    run_body("",
+             "volatile local uint lock, count; lock = count = 0; barrier(CLK_LOCAL_MEM_FENCE);"
+             "while (atomic_xchg(&lock, 1)); count++; atomic_xchg(&lock, 0);"
+             "while (lock || atomic_xchg(&lock, 1)); count++; atomic_xchg(&lock, 0);"
+             "barrier(CLK_LOCAL_MEM_FENCE); out[g] = count;",
+             row, got);
+    EXPECT_EACH(got, ITEMS, 2 * GROUP);
+}
