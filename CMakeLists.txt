@@ -25,6 +25,8 @@ set(WEFTCL_SPARE_LOADER_DIR ${WEFTCL_PRIVATE_DIR}/loader)
 set(WEFTCL_DATA_DIR share/weftcl)
 
 include(cmake/sanitizers.cmake)
+add_subdirectory(contracts)
+add_subdirectory(support)
 add_subdirectory(device)
 add_subdirectory(runtime)
 add_subdirectory(icd)

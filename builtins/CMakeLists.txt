@@ -3,7 +3,7 @@ find_program(WEFTCL_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH R
 
 file(GLOB packer_sources CONFIGURE_DEPENDS pack/*.c)
 add_executable(weftcl-pack ${packer_sources}
-  ../compiler/bridge/surgery.cpp ../compiler/ir/ir.c ../compiler/mangled_name.c ../compiler/passes/retarget.c)
+  ../compiler/bridge/value_mapping.cpp ../compiler/ir/ir.c ../compiler/library/mangled_name.c ../compiler/lower/retarget.c)
 target_include_directories(weftcl-pack SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weftcl-pack PRIVATE LLVM)
 

@@ -2,7 +2,7 @@
 // does the work.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
-#include "device/enqueue_abi.h"
+#include "contracts/enqueue_abi.h"
 
 #define DRIVER(service, ...) __weft_launch()->enqueue->service(__weft_launch()->parent, ##__VA_ARGS__)
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "builtins/overloads.h"
-#include "device/kernel_abi.h"
+#include "contracts/kernel_abi.h"
 
 #define DECLARE_IMAGE_HANDLE(type)                                                                                     \
     CONST_OVERLOAD const global WeftImage *__weft_handle(read_only type image);                                        \

@@ -2,7 +2,7 @@
 // packets are copied here, where their size is a constant.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
-#include "device/pipe_abi.h"
+#include "contracts/pipe_abi.h"
 
 // What a pipe and a reserve_id_t have become by the time that the library is linked.
 typedef global WeftPipe *Pipe;

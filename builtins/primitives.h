@@ -1,8 +1,8 @@
 // The few operations that built-ins cannot write in OpenCL C. The compiler gives them their meaning.
 #pragma once
 
-#include "builtins/lane_operation.h"
-#include "device/kernel_abi.h"
+#include "contracts/kernel_abi.h"
+#include "contracts/lane_operation.h"
 
 #define WEFT_CONST __attribute__((const))
 #define WEFT_CONVERGENT __attribute__((convergent))

@@ -1,20 +1,4 @@
-# weftcl-compiler, and the protocol that the driver shares with it.
-
-# The build id changes with anything that can change a reply or native code.
-file(GLOB_RECURSE identifying_files CONFIGURE_DEPENDS
-  *.c *.cpp *.h *.txt
-  ${PROJECT_SOURCE_DIR}/builtins/*
-  ${PROJECT_SOURCE_DIR}/device/*.h)
-list(APPEND identifying_files ${WEFTCL_LIBCLC})
-add_custom_command(OUTPUT build_id.c
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=build_id.c "-DSALT=${PROJECT_VERSION} ${LLVM_PACKAGE_VERSION}"
-          "-DFILES=${identifying_files}" -P ${CMAKE_CURRENT_SOURCE_DIR}/build_id.cmake
-  DEPENDS ${identifying_files} build_id.cmake
-  COMMENT "Computing the build id"
-  VERBATIM)
-
-add_library(weftcl-protocol STATIC protocol.c build_id.c)
-set_target_properties(weftcl-protocol PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+# weftcl-compiler.
 
 # A build under ThreadSanitizer borrows the program.
 if(TARGET weftcl-compiler)
@@ -30,22 +14,22 @@ if(NOT TARGET weftcl-bridge)
 endif()
 
 # This object is linked into kernels, so none of the build's own flags may reach it.
-set(support_source ${CMAKE_CURRENT_SOURCE_DIR}/native/support.c)
+set(support_source ${CMAKE_CURRENT_SOURCE_DIR}/emit/runtime_routines.c)
 set(support_object ${CMAKE_CURRENT_BINARY_DIR}/support.o)
 add_custom_command(OUTPUT ${support_object}
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang -O2 -Wall -Wextra -Werror -fPIC -ffreestanding -fvisibility=hidden
           -c ${support_source} -o ${support_object}
   DEPENDS ${support_source}
   VERBATIM)
-set_source_files_properties(native/shared_object.c PROPERTIES
+set_source_files_properties(emit/shared_object.c PROPERTIES
   OBJECT_DEPENDS ${support_object} COMPILE_DEFINITIONS SUPPORT_OBJECT="${support_object}")
-set_source_files_properties(program/front_end.c PROPERTIES
+set_source_files_properties(front/source/front_end.c PROPERTIES
   COMPILE_DEFINITIONS CLANG_HEADER_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/protocol.c ${support_source})
-add_executable(weftcl-compiler ${sources} ${PROJECT_SOURCE_DIR}/device/allocate.c
-  ${PROJECT_SOURCE_DIR}/device/text.c)
+list(REMOVE_ITEM sources ${support_source})
+add_executable(weftcl-compiler ${sources} ${PROJECT_SOURCE_DIR}/support/allocate.c
+  ${PROJECT_SOURCE_DIR}/support/text.c)
 set_target_properties(weftcl-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR})
 target_include_directories(weftcl-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 set_target_properties(weftcl-compiler PROPERTIES LINKER_LANGUAGE CXX)

@@ -1,6 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(weftcl SHARED ${sources})
-target_link_libraries(weftcl PRIVATE weftcl_runtime weftcl_device weftcl-protocol)
+target_link_libraries(weftcl PRIVATE weftcl_runtime weftcl_device weftcl_support weftcl-protocol)
 
 # -Bsymbolic: the loader exports the same names. nodelete: workers may outlive a dlclose.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Writes the tables of docs/features.md from device/features.h."""
+"""Writes the tables of docs/features.md from contracts/features.h."""
 
 import argparse
 import re
@@ -28,7 +28,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if the page is out of date")
     page = PAGE.read_text()
-    wanted = GENERATED.sub(lambda _: tables((ROOT / "device/features.h").read_text()), page)
+    wanted = GENERATED.sub(lambda _: tables((ROOT / "contracts/features.h").read_text()), page)
     if not parser.parse_args().check:
         PAGE.write_text(wanted)
     elif page != wanted:

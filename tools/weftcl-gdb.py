@@ -1,6 +1,6 @@
 """gdb commands for kernels that WeftCL built for debugging. docs/debugging.md describes them.
 
-The records that they read are declared in device/plain_abi.h and described to gdb by the compiler.
+The records that they read are declared in contracts/plain_abi.h and described to gdb by the compiler.
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 // Prints lines of JSON with the costs of starting and of small commands, and the memory that they took.
 #include "bench/native/host.h"
-#include "runtime/opencl.h"
+#include "runtime/object/opencl.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "builtins/images/types.h"
-#include "device/image_formats.h"
+#include "contracts/image_formats.h"
 
 // A pixel's channels are bit fields of its 32-bit words. The vectors list them in the order in which they are stored.
 typedef struct ChannelType {

@@ -1,9 +1,9 @@
 // Converts libclc's generic build, which is made for nvptx64, into a unit of our library.
 #include "builtins/pack/pack.h"
 
-#include "compiler/bridge/surgery.h"
-#include "compiler/mangled_name.h"
-#include "compiler/passes/retarget.h"
+#include "compiler/bridge/value_mapping.h"
+#include "compiler/library/mangled_name.h"
+#include "compiler/lower/retarget.h"
 
 #include <stdio.h>
 #include <stdlib.h>

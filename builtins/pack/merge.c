@@ -1,10 +1,10 @@
 // Joins the units into one module, in which every name is defined once.
 #include "builtins/pack/pack.h"
 
-#include "compiler/bridge/surgery.h"
-#include "compiler/library_format.h"
-#include "compiler/mangled_name.h"
-#include "compiler/passes/link_builtins.h"
+#include "compiler/bridge/value_mapping.h"
+#include "compiler/library/mangled_name.h"
+#include "compiler/lower/link_builtins.h"
+#include "contracts/library_format.h"
 
 #include <err.h>
 #include <llvm-c/Analysis.h>

@@ -1,8 +1,8 @@
 // Cuts the library into pieces that are quick to open, and writes them behind their index.
 #include "builtins/pack/pack.h"
 
-#include "compiler/bridge/surgery.h"
-#include "compiler/library_format.h"
+#include "compiler/bridge/value_mapping.h"
+#include "contracts/library_format.h"
 
 #include <err.h>
 #include <llvm-c/BitWriter.h>

@@ -1,7 +1,7 @@
 // Simplifies one source file's functions, so that no kernel's compilation has to.
 #include "builtins/pack/pack.h"
 
-#include "compiler/passes/retarget.h"
+#include "compiler/lower/retarget.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Has the driver vet each access to memory, and makes the access use the address that comes back.
+#include "compiler/analysis/waits.h"
 #include "compiler/check/check.h"
 #include "compiler/ir/address.h"
-#include "compiler/passes/waits.h"
 
 #include <string.h>
 

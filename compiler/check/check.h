@@ -1,7 +1,8 @@
-// Instrumenting a kernel for check mode, on its way to the plain executor. device/check/abi.h has what the code calls.
+// Instrumenting a kernel for check mode, on its way to the plain executor. contracts/check_abi.h has what the code
+// calls.
 #pragma once
 
-#include "compiler/passes/link_builtins.h"
+#include "compiler/lower/link_builtins.h"
 #include "compiler/plain/plain.h"
 
 // Requires the built-ins to be linked, and variables and printf to be as the source has them. Does nothing unless the

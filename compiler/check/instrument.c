@@ -2,8 +2,8 @@
 // their accesses are checked like any other and take the line of the call.
 #include "compiler/bridge/transforms.h"
 #include "compiler/check/check.h"
-#include "compiler/passes/link_builtins.h"
-#include "compiler/passes/passes.h"
+#include "compiler/fast/passes.h"
+#include "compiler/lower/link_builtins.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

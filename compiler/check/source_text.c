@@ -1,8 +1,8 @@
 // What a report quotes from the source: the text of lines, and the names of variables.
+#include "compiler/base/heap.h"
 #include "compiler/bridge/debug_info.h"
 #include "compiler/check/check.h"
 #include "compiler/debug/debug.h"
-#include "compiler/heap.h"
 
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/ir/build.h"
-#include "compiler/job.h"
+#include "compiler/job/job.h"
 
 // For either executor.
 void place_sources(Job *job);

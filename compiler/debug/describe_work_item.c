@@ -1,11 +1,11 @@
 // Tells a debugger how to find, from the stack pointer, the running work-item's records and the variables that the
 // driver holds. The work-item functions become macros over those records. Unlike calls into the program, macros are
 // quick in a breakpoint's condition, and work in a core dump. Requires the stack's size.
+#include "compiler/base/heap.h"
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
-#include "compiler/heap.h"
 #include "compiler/program/layout.h"
-#include "device/plain_abi.h"
+#include "contracts/plain_abi.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

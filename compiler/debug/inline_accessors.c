@@ -2,8 +2,8 @@
 // call, so that a bad pointer stops a debugger in the kernel's own frame.
 #include "compiler/bridge/transforms.h"
 #include "compiler/debug/debug.h"
-#include "compiler/passes/link_builtins.h"
-#include "compiler/passes/passes.h"
+#include "compiler/fast/passes.h"
+#include "compiler/lower/link_builtins.h"
 
 #include <llvm-c/DebugInfo.h>
 

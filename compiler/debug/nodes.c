@@ -1,7 +1,7 @@
 // Finds the parts of a module's debug information.
+#include "compiler/base/heap.h"
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
-#include "compiler/heap.h"
 
 #include <llvm-c/DebugInfo.h>
 

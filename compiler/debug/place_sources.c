@@ -1,9 +1,9 @@
 // Debuggers read source from disk. This writes out each file that is not there as it was compiled, from the text
 // that the debug information carries, and points the debug information to the copy.
+#include "compiler/base/heap.h"
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
-#include "compiler/heap.h"
-#include "compiler/program/front_end.h"
+#include "compiler/front/source/front_end.h"
 
 #include <inttypes.h>
 #include <llvm-c/DebugInfo.h>

@@ -1,6 +1,6 @@
 // Rebuilds the files that a source says, with #line, that it was pasted together from.
+#include "compiler/base/heap.h"
 #include "compiler/debug/debug.h"
-#include "compiler/heap.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 // anywhere.
 #pragma once
 
-#include "compiler/ir/arena.h"
+#include "compiler/base/arena.h"
 #include "compiler/ir/ir.h"
 
 bool is_parameter_expression(Value value);

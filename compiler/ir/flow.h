@@ -2,7 +2,7 @@
 // one run. A block's parent is its dominator in the graph where loops that it lies outside of are single nodes.
 #pragma once
 
-#include "compiler/ir/arena.h"
+#include "compiler/base/arena.h"
 #include "compiler/ir/ir.h"
 
 typedef struct Block Block;

@@ -1,8 +1,8 @@
 // Gives bodies to the functions of builtins/primitives.h. They read the running work-item's records, or call the
 // driver.
-#include "compiler/passes/place_local_variables.h"
+#include "compiler/job/primitives.h"
+#include "compiler/lower/place_local_variables.h"
 #include "compiler/plain/plain.h"
-#include "compiler/primitives.h"
 
 #include <string.h>
 

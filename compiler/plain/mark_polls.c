@@ -1,9 +1,9 @@
 // Tells the driver of each point at which a work-item may be waiting for another, so that it can let the others run.
 // Only a read whose result is used counts: a work-item must not stop just before it undoes a failed attempt at a lock.
-#include "compiler/passes/link_builtins.h"
-#include "compiler/passes/waits.h"
+#include "compiler/analysis/waits.h"
+#include "compiler/job/primitives.h"
+#include "compiler/lower/link_builtins.h"
 #include "compiler/plain/plain.h"
-#include "compiler/primitives.h"
 
 typedef enum Effect {
     READS_FOR_RESULT = 1 << 0,

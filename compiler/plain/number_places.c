@@ -1,8 +1,8 @@
 // Keeps WeftItem.place up to date, so that the driver can tell which work-items reach a lane primitive together, and
 // which may yet reach it. A function takes a run of places, so a call only has to add where that run begins.
-#include "compiler/passes/places.h"
+#include "compiler/analysis/places.h"
+#include "compiler/job/primitives.h"
 #include "compiler/plain/plain.h"
-#include "compiler/primitives.h"
 
 typedef struct Numbering {
     Job *job;

@@ -2,13 +2,13 @@
 // the two share only the passes that give OpenCL C its meaning.
 #include "compiler/check/check.h"
 #include "compiler/debug/debug.h"
-#include "compiler/passes/link_builtins.h"
-#include "compiler/passes/lower_printf.h"
-#include "compiler/passes/name_blocks.h"
-#include "compiler/passes/passes.h"
-#include "compiler/passes/place_local_variables.h"
-#include "compiler/passes/place_program_variables.h"
-#include "compiler/passes/retarget.h"
+#include "compiler/fast/passes.h"
+#include "compiler/lower/link_builtins.h"
+#include "compiler/lower/lower_printf.h"
+#include "compiler/lower/name_blocks.h"
+#include "compiler/lower/place_local_variables.h"
+#include "compiler/lower/place_program_variables.h"
+#include "compiler/lower/retarget.h"
 #include "compiler/plain/plain.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
 // The passes that compile a kernel for the plain executor. Its functions stay as they were written.
 #pragma once
 
+#include "compiler/fast/pipeline.h"
 #include "compiler/ir/build.h"
-#include "compiler/job.h"
-#include "compiler/pipeline.h"
-#include "device/plain_abi.h"
+#include "compiler/job/job.h"
+#include "contracts/plain_abi.h"
 
 // In their order, ending with a null name.
 extern const Pass plain_pipeline[];

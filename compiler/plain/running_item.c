@@ -1,4 +1,4 @@
-// Code that finds the running work-item from the stack pointer, as device/plain_abi.h describes.
+// Code that finds the running work-item from the stack pointer, as contracts/plain_abi.h describes.
 #include "compiler/plain/plain.h"
 
 // Until the stack's size is known, this symbol's address stands for it.

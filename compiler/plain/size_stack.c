@@ -1,5 +1,5 @@
 // Finds a stack size that the kernel cannot outgrow, and exports the WeftPlainCode. No code may be added afterwards.
-#include "compiler/code_record.h"
+#include "compiler/job/code_record.h"
 #include "compiler/plain/plain.h"
 #include "compiler/program/symbols.h"
 

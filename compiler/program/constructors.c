@@ -1,7 +1,7 @@
 // Turns LLVM's list of constructors into a kernel, which survives linking and needs nothing special to be compiled.
 #include "compiler/program/constructors.h"
 
-#include "compiler/heap.h"
+#include "compiler/base/heap.h"
 #include "compiler/ir/build.h"
 #include "compiler/program/portable.h"
 

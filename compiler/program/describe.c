@@ -1,7 +1,7 @@
 // Describes kernels from their signatures, Clang's metadata, and what they reach.
 #include "compiler/program/describe.h"
 
-#include "compiler/heap.h"
+#include "compiler/base/heap.h"
 #include "compiler/program/blocks.h"
 #include "compiler/program/constructors.h"
 #include "compiler/program/layout.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/program/symbols.h"
-#include "compiler/protocol.h"
+#include "contracts/compiler_protocol.h"
 
 // Fills in the reply's kernels and the size of its variables, for a portable module that passed its checks.
 void describe_executable(SymbolGraph *graph, HelperReply *reply);

@@ -2,8 +2,8 @@
 // module, which is described to the driver, and in each kernel's retargeted one.
 #include "compiler/program/layout.h"
 
+#include "compiler/base/heap.h"
 #include "compiler/bridge/modules.h"
-#include "compiler/heap.h"
 #include "compiler/ir/build.h"
 
 #include <llvm-c/Target.h>

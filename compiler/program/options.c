@@ -1,7 +1,7 @@
 // Reads build options. Only those in the tables reach Clang, whose own could load plug-ins or write files.
 #include "compiler/program/options.h"
 
-#include "compiler/heap.h"
+#include "compiler/base/heap.h"
 
 #include <ctype.h>
 #include <string.h>

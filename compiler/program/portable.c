@@ -1,9 +1,9 @@
 // Portable bitcode: reading it, writing it, and what it records.
 #include "compiler/program/portable.h"
 
-#include "compiler/heap.h"
+#include "compiler/base/heap.h"
+#include "compiler/front/source/extra_builtins.h"
 #include "compiler/program/blocks.h"
-#include "compiler/program/extra_builtins.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>

@@ -3,7 +3,7 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/program/options.h"
-#include "compiler/protocol.h"
+#include "contracts/compiler_protocol.h"
 
 // A context that writes LLVM's errors to the log.
 LLVMContextRef open_context(FILE *log);

@@ -1,8 +1,8 @@
 // The graph of a module's symbols. Each body is scanned once, when first reached, however many kernels share it.
 #include "compiler/program/symbols.h"
 
+#include "compiler/base/heap.h"
 #include "compiler/bridge/modules.h"
-#include "compiler/heap.h"
 #include "compiler/program/blocks.h"
 
 #include <llvm-c/Target.h>

@@ -1,6 +1,6 @@
 // The life of a checked launch.
-#include "device/allocate.h"
 #include "device/check/report.h"
+#include "support/allocate.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Check mode, as launching and the plain executor see it. A checked launch runs on one thread, a group at a time.
 #pragma once
 
-#include "device/address_range.h"
-#include "device/plain_abi.h"
+#include "contracts/plain_abi.h"
+#include "support/address_range.h"
 
 #include <stdbool.h>
 #include <stddef.h>

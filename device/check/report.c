@@ -1,9 +1,9 @@
 // The wording of reports. Standard error stays locked from a report's heading to its last line.
 #include "device/check/report.h"
 
-#include "device/allocate.h"
-#include "device/check/consequences.h"
-#include "device/log.h"
+#include "device/check/fault_actions.h"
+#include "support/allocate.h"
+#include "support/log.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

@@ -1,9 +1,9 @@
 // Pages of shadow memory are made when they are first touched, and last for one launch.
 #include "device/check/shadow.h"
 
-#include "device/allocate.h"
-#include "device/check/abi.h"
-#include "device/limits.h"
+#include "contracts/check_abi.h"
+#include "device/machine/limits.h"
+#include "support/allocate.h"
 
 // The cells may take this share of the device's memory.
 enum { MEMORY_SHARE = 4, FIRST_CAPACITY = 256 };

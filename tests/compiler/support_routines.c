@@ -1,5 +1,5 @@
 // The routines that stand in for missing instructions. No kernel is sure to reach them, so they are called directly.
-#include "compiler/native/support.c" // NOLINT(bugprone-suspicious-include)
+#include "compiler/emit/runtime_routines.c" // NOLINT(bugprone-suspicious-include)
 
 #include "tests/support/test.h"
 

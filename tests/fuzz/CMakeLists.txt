@@ -16,14 +16,15 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(fuzz_${name} ${source}
-    $<TARGET_OBJECTS:weftcl> $<TARGET_OBJECTS:weftcl_runtime> $<TARGET_OBJECTS:weftcl_device>)
+    $<TARGET_OBJECTS:weftcl> $<TARGET_OBJECTS:weftcl_runtime> $<TARGET_OBJECTS:weftcl_device>
+    $<TARGET_OBJECTS:weftcl_support>)
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
   set_target_properties(fuzz_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
   weftcl_add_test(fuzz/${name} COMMAND fuzz_${name} -seed=1 -max_total_time=3 corpus_${name})
 endforeach()
 target_sources(fuzz_options PRIVATE ${PROJECT_SOURCE_DIR}/compiler/program/options.c)
 
-file(GLOB rewriter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compiler/import/spirv_*.c)
+file(GLOB rewriter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compiler/front/spirv/spirv_*.c)
 target_sources(fuzz_spirv PRIVATE ${rewriter})
 target_include_directories(fuzz_spirv SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(fuzz_spirv PRIVATE ${WEFTCL_SPIRV_TOOLS})

@@ -1,5 +1,5 @@
 // Program binaries: as they come, and with a right length and checksum, which no mutation would find.
-#include "runtime/hash.h"
+#include "support/hash.h"
 #include "tests/fuzz/support/client.h"
 
 // From docs/binaries.md.

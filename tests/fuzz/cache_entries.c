@@ -1,6 +1,6 @@
 // A file in the kernel cache: as it comes, and with a right checksum, which no mutation would find.
-#include "runtime/cache.h"
-#include "runtime/helper.h"
+#include "runtime/compiler_client/cache.h"
+#include "runtime/compiler_client/requests.h"
 #include "tests/fuzz/support/client.h"
 
 #include <fcntl.h>

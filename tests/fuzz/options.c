@@ -1,6 +1,6 @@
 // Build options. Whatever the text, Clang gets no option that could load or write a file.
 #include "compiler/program/options.h"
-#include "compiler/heap.h"
+#include "compiler/base/heap.h"
 #include "tests/fuzz/support/harness.h"
 
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 // A kernel's call of printf. An input is the format, a NUL, and for each value a byte for its type and then its bytes.
-#include "device/printf.h"
-#include "device/limits.h"
-#include "device/printf_values.h"
+#include "device/services/printf.h"
+#include "contracts/printf_values.h"
+#include "device/machine/limits.h"
 #include "tests/fuzz/support/harness.h"
 
 enum { MOST_VALUES = 16, LARGEST_VALUE = sizeof(PrintfValue) + 16 * sizeof(uint64_t) };

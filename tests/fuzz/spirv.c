@@ -1,6 +1,6 @@
 // SPIR-V on its way to the translator. Only its grammar has been checked when the compiler rewrites it.
-#include "compiler/heap.h"
-#include "compiler/import/spirv_rewrite.h"
+#include "compiler/base/heap.h"
+#include "compiler/front/spirv/spirv_rewrite.h"
 #include "tests/fuzz/support/harness.h"
 
 #include <libgen.h>

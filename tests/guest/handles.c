@@ -1,6 +1,6 @@
 // Every handle of every entry point, replaced in turn by NULL, by wild values and by objects of each
 // other kind. These calls go to the driver itself, as those of an extension do.
-#include "icd/entry_points.h"
+#include "icd/common/entry_points.h"
 #include "tests/guest/support/guest.h"
 
 #include <CL/cl_icd.h>

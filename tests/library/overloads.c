@@ -1,5 +1,5 @@
 // Every function that Clang's header declares for the advertised features is in the library.
-#include "device/features.h"
+#include "contracts/features.h"
 #include "tests/support/test.h"
 
 #define AS_ENABLED(name, ...) ",+" #name

@@ -13,7 +13,7 @@ TEST(arguments_past_32_bits_are_refused) {
     OK(clReleaseProgram(program));
 }
 
-// As runtime/cache.c does it: the checksum covers the key, which is the file's name, and the content.
+// As runtime/compiler_client/cache.c does it: the checksum covers the key, which is the file's name, and the content.
 static void write_sealed(const char *path, char *entry, size_t size) {
     char high[17] = "";
     memcpy(high, strrchr(path, '/') + 1, 16);

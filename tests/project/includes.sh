@@ -16,15 +16,15 @@ while read -r folder header want; do
     fi
     rm -r "${tree:?}/$folder"
 done <<'END'
-icd runtime/event.h accepted
-runtime compiler/protocol.h accepted
-compiler device/kernel_abi.h accepted
-builtins/pack compiler/job.h accepted
-builtins compiler/job.h refused
-builtins/pack runtime/event.h refused
-runtime icd/info.h refused
-runtime compiler/job.h refused
-device runtime/event.h refused
-device device/../runtime/event.h refused
-compiler device/pool.h refused
+icd runtime/schedule/event.h accepted
+runtime contracts/compiler_protocol.h accepted
+compiler contracts/kernel_abi.h accepted
+builtins/pack compiler/job/job.h accepted
+builtins compiler/job/job.h refused
+builtins/pack runtime/schedule/event.h refused
+runtime icd/common/info.h refused
+runtime compiler/job/job.h refused
+device runtime/schedule/event.h refused
+device device/../runtime/schedule/event.h refused
+compiler device/threads/pool.h refused
 END

@@ -1,7 +1,7 @@
 // The reader of control groups, on sample trees.
 #include "tests/support/process.h"
 
-#include "device/cgroup.c" // NOLINT(bugprone-suspicious-include): the driver does not export it
+#include "device/machine/cgroup.c" // NOLINT(bugprone-suspicious-include): the driver does not export it
 
 FILE *open_stream(const char *path) { return fopen(path, "re"); }
 

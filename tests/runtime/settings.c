@@ -1,7 +1,7 @@
 // The WEFTCL_* settings, and the documents that list them and the features.
 #include "tests/support/test.h"
 
-#include "device/settings.h"
+#include "support/settings.h"
 
 #include <unistd.h>
 

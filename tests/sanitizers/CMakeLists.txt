@@ -14,6 +14,6 @@ if(WEFTCL_SANITIZER STREQUAL "address")
   add_subdirectory(../fuzz ../fuzz)
 else()
   # A fibre's first frames never return, so they would fill the sanitizer's record of the call stack.
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/device/fibres.c TARGET_DIRECTORY weftcl_device
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/device/plain/fibres.c TARGET_DIRECTORY weftcl_device
     PROPERTIES COMPILE_OPTIONS -fno-sanitize-thread-func-entry-exit)
 endif()

@@ -1,7 +1,7 @@
 // The OpenCL fixture and shorthands. Every helper fails the test on an error, except those named try_*.
 #pragma once
 
-#include "runtime/opencl.h"
+#include "runtime/object/opencl.h"
 
 extern cl_platform_id platform;
 extern cl_device_id device;

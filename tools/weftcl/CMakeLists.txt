@@ -1,5 +1,6 @@
 # The `weftcl` command. It takes the settings, the limits and the cache from the driver's own code.
-add_library(weftcl_parts STATIC $<TARGET_OBJECTS:weftcl_runtime> $<TARGET_OBJECTS:weftcl_device>)
+add_library(weftcl_parts STATIC $<TARGET_OBJECTS:weftcl_runtime> $<TARGET_OBJECTS:weftcl_device>
+  $<TARGET_OBJECTS:weftcl_support>)
 set_target_properties(weftcl_parts PROPERTIES LINKER_LANGUAGE C)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)

@@ -1,8 +1,8 @@
 // `weftcl cache`: shows or clears the kernel cache.
 #include "tools/weftcl/cache.h"
 
-#include "device/log.h"
-#include "device/settings.h"
+#include "support/log.h"
+#include "support/settings.h"
 #include "tools/weftcl/commands.h"
 #include "tools/weftcl/text.h"
 

@@ -1,7 +1,7 @@
 // What `weftcl cache` and `weftcl doctor` both say of the kernel cache.
 #pragma once
 
-#include "runtime/cache.h"
+#include "runtime/compiler_client/cache.h"
 
 void print_cache(const CacheSummary *cache);
 

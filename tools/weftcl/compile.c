@@ -1,9 +1,9 @@
 // `weftcl compile`: builds source files through the driver, as a program would. Listings are the work of
 // `weftcl-compiler show`, which is given this device's facts.
-#include "compiler/limits.h"
-#include "compiler/protocol.h"
-#include "device/files.h"
-#include "device/limits.h"
+#include "contracts/compiler_limits.h"
+#include "contracts/compiler_protocol.h"
+#include "device/machine/limits.h"
+#include "support/files.h"
 #include "tools/weftcl/commands.h"
 #include "tools/weftcl/installation.h"
 #include "tools/weftcl/opencl.h"

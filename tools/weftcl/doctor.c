@@ -1,7 +1,7 @@
 // `weftcl doctor`: shows the machine, then follows a program's way to a kernel's result and names what blocks it.
-#include "device/cgroup.h"
-#include "device/cpu.h"
-#include "device/limits.h"
+#include "device/arch/cpu.h"
+#include "device/machine/cgroup.h"
+#include "device/machine/limits.h"
 #include "tools/weftcl/cache.h"
 #include "tools/weftcl/commands.h"
 #include "tools/weftcl/findings.h"

@@ -1,7 +1,7 @@
 // The copy of WeftCL that this command belongs to, wherever it was put, and how programs are made to use it.
 #pragma once
 
-#include "device/settings.h"
+#include "support/settings.h"
 
 #define LOADER_NAME "libOpenCL.so.1"
 

@@ -1,5 +1,5 @@
 // weftcl: the user's command. This file only picks the sub-command. docs/command.md is the manual page.
-#include "device/allocate.h"
+#include "support/allocate.h"
 #include "tools/weftcl/commands.h"
 #include "tools/weftcl/text.h"
 

@@ -1,7 +1,7 @@
 // The command as an OpenCL program. It opens the loader at run time, since it must also work where there is none.
 #pragma once
 
-#include "runtime/opencl.h"
+#include "runtime/object/opencl.h"
 #include "tools/weftcl/text.h"
 
 #include <stdbool.h>

@@ -1,8 +1,8 @@
 // Lists the loader's platforms, and runs a kernel on WeftCL if it is among them.
 #include "tools/weftcl/probe.h"
 
-#include "device/allocate.h"
-#include "device/limits.h"
+#include "device/machine/limits.h"
+#include "support/allocate.h"
 #include "tools/weftcl/installation.h"
 #include "tools/weftcl/opencl.h"
 

@@ -1,7 +1,7 @@
 // Running other programs.
 #include "tools/weftcl/process.h"
 
-#include "device/allocate.h"
+#include "support/allocate.h"
 
 #include <errno.h>
 #include <error.h>

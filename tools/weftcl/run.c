@@ -1,7 +1,7 @@
 // `weftcl run`: runs a program on this driver alone, and answers for the kernel faults of all its processes.
-#include "device/check/consequences.h"
-#include "device/files.h"
-#include "runtime/trace.h"
+#include "device/check/fault_actions.h"
+#include "runtime/schedule/trace.h"
+#include "support/files.h"
 #include "tools/weftcl/commands.h"
 #include "tools/weftcl/installation.h"
 #include "tools/weftcl/process.h"

@@ -1,8 +1,8 @@
 // Uses all that the driver learns from a compiler's reply.
 #include "tests/fuzz/support/client.h"
 
-#include "device/limits.h"
-#include "runtime/compiler.h"
+#include "device/machine/limits.h"
+#include "runtime/compiler_client/compiler.h"
 
 cl_device_id device;
 cl_context context;

@@ -1,7 +1,7 @@
 // An application of the driver for the fuzz targets, with a compiler whose answers they can dictate.
 #pragma once
 
-#include "runtime/opencl.h"
+#include "runtime/object/opencl.h"
 #include "tests/fuzz/support/harness.h"
 
 extern cl_device_id device;

@@ -2,8 +2,8 @@
 // and then runs libFuzzer on it.
 #pragma once
 
-#include "compiler/protocol.h"
-#include "device/allocate.h"
+#include "contracts/compiler_protocol.h"
+#include "support/allocate.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Images and kernels for the image tests.
 #include "tests/images/support/fixture.h"
 
-#include "device/kernel_abi.h"
+#include "contracts/kernel_abi.h"
 
 #include <math.h>
 #include <sys/param.h>

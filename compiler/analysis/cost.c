@@ -1,0 +1,232 @@
+#include "compiler/analysis/cost.h"
+
+#include "compiler/ir/address.h"
+#include "compiler/job/primitives.h"
+#include "contracts/kernel_abi.h"
+
+#include <stdlib.h>
+
+static bool is_apart(Shape shape, Value access) {
+    return !is_linear(shape) || llabs(shape.stride) > 4ll * bytes_of(accessed_type(access));
+}
+
+double memory_cost(const Analysis *analysis) {
+    enum { SPACED = 3, GATHERED = 8 };
+    double cost = 0;
+    FOR_EACH_BLOCK (block, &analysis->flow)
+        FOR_EACH_IN_BLOCK (access, block->label) {
+            Value pointer = pointer_of(access);
+            if (!pointer || space_of(pointer) == SPACE_PRIVATE) continue;
+            Shape shape = shape_of(analysis, pointer);
+            bool is_spaced = llabs(shape.stride) > bytes_of(accessed_type(access));
+            cost += weight_of(block) * (is_apart(shape, access) ? GATHERED : is_spaced ? SPACED : 1);
+        }
+    return cost;
+}
+
+// The bits that one lane of the value takes in vector registers. Addresses mostly become 32-bit offsets,
+// and halves floats.
+static unsigned lane_bits(const Analysis *analysis, Value value) {
+    Type type = LLVMTypeOf(value);
+    if (is_linear(shape_of(analysis, value)) || is_pointer(type) || is_void(type)) return 0;
+    unsigned bits = element_bits(type) < 8 || has_halves(value) ? 32 : element_bits(type);
+    if (LLVMIsAInsertElementInst(value)) return bits;
+    if (opcode_of(value) == LLVMSExt || opcode_of(value) == LLVMZExt)
+        return MIN(32, element_bits(type)) * length_of(type);
+    return length_of(type) * bits;
+}
+
+typedef struct Interval {
+    unsigned bits, start, end;
+} Interval;
+
+// The most bits of a lane that are live at once in a run of blocks. What comes from outside can stay in memory at
+// little cost, and counts half.
+static unsigned pressure(const Analysis *analysis, const Block *root) {
+    Arena *arena = analysis->arena;
+    Map by_value = {0};
+    List intervals = {0};
+    unsigned now = 0, outside = 0;
+    FOR_EACH_ENCLOSED (block, &analysis->flow, root)
+        FOR_EACH_IN_BLOCK (instruction, block->label) {
+            for (unsigned i = 0; i < count_operands(instruction); i++) {
+                Value used = operand(instruction, i);
+                Interval *interval = map_get(&by_value, used);
+                if (interval) interval->end = MAX(interval->end, now);
+                if (interval || LLVMIsAPHINode(instruction)) continue;
+                outside += lane_bits(analysis, used) / 2;
+                map_set(arena, &by_value, used, ALLOCATE(arena, Interval, 1));
+            }
+            Interval *interval = ALLOCATE(arena, Interval, 1);
+            *interval = (Interval){lane_bits(analysis, instruction), now, now + 1};
+            map_set(arena, &by_value, instruction, interval);
+            list_add(arena, &intervals, interval);
+            now++;
+        }
+    if (is_header(root))
+        FOR_EACH_PHI (phi, root->label)
+            for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+                if (defines(&analysis->flow, root, LLVMGetIncomingValue(phi, i)))
+                    ((Interval *)map_get(&by_value, LLVMGetIncomingValue(phi, i)))->end = now;
+    int *change = ALLOCATE(arena, int, now + 1), live = 0, most = 0;
+    FOR_EACH (Interval *, interval, intervals) {
+        change[interval->start] += (int)interval->bits;
+        change[interval->end] -= (int)interval->bits;
+    }
+    for (unsigned i = 0; i < now; i++) live += change[i], most = MAX(most, live);
+    return (unsigned)most + outside;
+}
+
+typedef struct Profile {
+    const Block *hottest; // a loop's header, or the entry
+    double heat;
+    unsigned size, widest_lane;
+    bool has_barrier;
+} Profile;
+
+static Profile profile(const Analysis *analysis) {
+    Profile profile = {.hottest = analysis->flow.blocks[0], .widest_lane = 32};
+    double *heat = ALLOCATE(analysis->arena, double, analysis->flow.count);
+    // A loop around a barrier is cut into regions, and one around a compare-and-swap seldom goes round.
+    bool *is_cold = ALLOCATE(analysis->arena, bool, analysis->flow.count);
+    FOR_EACH_BLOCK (block, &analysis->flow)
+        FOR_EACH_IN_BLOCK (instruction, block->label) {
+            unsigned bits = lane_bits(analysis, instruction);
+            for (const Block *loop = block->loop; loop && is_barrier(instruction); loop = loop->parent->loop)
+                is_cold[loop->index] = true;
+            if (block->loop && LLVMIsAAtomicCmpXchgInst(instruction)) is_cold[block->loop->index] = true;
+            profile.has_barrier |= is_barrier(instruction);
+            profile.size += bits != 0;
+            if (LLVMIsABinaryOperator(instruction) || intrinsic_of(instruction))
+                profile.widest_lane = MAX(profile.widest_lane, bits);
+            if (bits && block->loop) heat[block->loop->index] += weight_of(block);
+        }
+    FOR_EACH_BLOCK (block, &analysis->flow)
+        if (heat[block->index] > profile.heat && !is_cold[block->index]) {
+            profile.hottest = block;
+            profile.heat = heat[block->index];
+        }
+    return profile;
+}
+
+// What a loop, or the whole function, is made of.
+typedef struct Mix {
+    unsigned operations, by_lane;
+    bool diverges; // by more than a bounds check
+} Mix;
+
+static Mix mix_of(const Analysis *analysis, const Block *root) {
+    Mix mix = {0};
+    FOR_EACH_ENCLOSED (block, &analysis->flow, root) {
+        FOR_EACH_IN_BLOCK (instruction, block->label) {
+            Value pointer = pointer_of(instruction);
+            Shape shape = pointer ? shape_of(analysis, pointer) : UNIFORM;
+            mix.by_lane += pointer && is_apart(shape, instruction) && !is_atomic(instruction) &&
+                           space_of(pointer) != SPACE_PRIVATE;
+            mix.operations += !pointer && !LLVMIsAPHINode(instruction) && !LLVMIsACastInst(instruction) &&
+                              lane_bits(analysis, instruction);
+        }
+        FOR_EACH (Block *, successor, block->successors)
+            if (!encloses(root, successor))
+                mix.diverges |=
+                    !is_level(shape_of(analysis, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->label))));
+    }
+    return mix;
+}
+
+// A lane's own load takes about as long as this many vector operations do for it.
+enum { OPERATIONS_PER_GATHER = 4 };
+
+bool is_better_scalar(const Analysis *analysis) {
+    Mix mix = mix_of(analysis, profile(analysis).hottest);
+    return mix.diverges && mix.by_lane * OPERATIONS_PER_GATHER > mix.operations;
+}
+
+unsigned items_in_registers(const Analysis *analysis, const Target *target) {
+    const Block *hottest = profile(analysis).hottest;
+    unsigned mask_bits = !target->has_mask_registers && visit_of(analysis, hottest)->carried.count ? 32 : 0;
+    return target->vector_registers * target->vector_bits / MAX(32, pressure(analysis, hottest) + mask_bits);
+}
+
+// In cycles, roughly.
+static unsigned latency_of(Value instruction) {
+    Type element = element_of(LLVMTypeOf(instruction));
+    if (opcode_of(instruction) == LLVMFDiv || call_suffix(instruction, "llvm.sqrt") || is_division(instruction))
+        return 12;
+    if (LLVMIsAPHINode(instruction) || LLVMIsABitCastInst(instruction)) return 0;
+    return (!is_integer(element) && !LLVMIsASelectInst(instruction)) || opcode_of(instruction) == LLVMMul ? 4 : 1;
+}
+
+static unsigned longest_chain(const Analysis *analysis, const Block *root) {
+    Map ready = {0};
+    unsigned longest = 0;
+    FOR_EACH_ENCLOSED (block, &analysis->flow, root)
+        FOR_EACH_IN_BLOCK (instruction, block->label) {
+            if (!lane_bits(analysis, instruction)) continue;
+            unsigned *time = ALLOCATE(analysis->arena, unsigned, 1);
+            for (unsigned i = 0; i < count_operands(instruction); i++) {
+                const unsigned *source = map_get(&ready, operand(instruction, i));
+                if (source) *time = MAX(*time, *source);
+            }
+            *time += latency_of(instruction);
+            longest = MAX(longest, *time);
+            map_set(analysis->arena, &ready, instruction, time);
+        }
+    return longest;
+}
+
+// Code that is too long for the processor to overlap with its next round needs other chains of operations beside it,
+// and those are worth their spills.
+static unsigned chains_for_latency(const Analysis *analysis, const Block *root, const Mix *mix) {
+    enum { OVERLAPPED = 50, OPERATIONS_A_CYCLE = 3, MOST_CHAINS = 4 };
+    if (mix->operations < OVERLAPPED || mix->by_lane * OVERLAPPED / 2 > mix->operations) return 1;
+    return MIN(MOST_CHAINS,
+               (OPERATIONS_A_CYCLE * longest_chain(analysis, root) + mix->operations / 2) / mix->operations);
+}
+
+// Short loops are bound by latency, and short regions by the cost of each packet.
+static unsigned chains_in_registers(const Profile *code, const Mix *mix) {
+    enum { SHORT_REGIONS = 30 };
+    if (is_header(code->hottest)) return mix->by_lane || mix->diverges ? 4 : 8;
+    return code->has_barrier && code->size <= SHORT_REGIONS ? 4 : 2;
+}
+
+// Code written for warps splits its id by a constant. Within that many lanes the parts are uniform and strided.
+static unsigned shortest_period(const Analysis *analysis) {
+    uint64_t shortest = WEFT_MAX_WIDTH;
+    FOR_EACH_BLOCK (block, &analysis->flow)
+        FOR_EACH_IN_BLOCK (instruction, block->label) {
+            uint64_t divisor = constant_divisor(instruction);
+            if (!divisor || !is_linear(shape_of(analysis, instruction))) continue;
+            Shape id = shape_of(analysis, operand(instruction, 0));
+            if (id.stride > 0 && is_exact(id) && divisor / id.stride >= SHORTEST_PERIOD)
+                shortest = MIN(shortest, divisor / id.stride);
+        }
+    return (unsigned)shortest;
+}
+
+unsigned preferred_width(const Analysis *analysis, const Target *target) {
+    Profile code = profile(analysis);
+    Mix mix = mix_of(analysis, code.hottest);
+    unsigned native = target->vector_bits / 32, room = items_in_registers(analysis, target);
+    bool has_whole_vectors = code.widest_lane > 64;
+    // A second chain is worth a few spills.
+    if (room < 2 * native && !has_whole_vectors) room += room / 2;
+    unsigned most = MIN(native * chains_in_registers(&code, &mix), room);
+    if (!has_whole_vectors)
+        most = MAX(most, native * MIN(chains_for_latency(analysis, code.hottest, &mix), 128 / code.widest_lane));
+
+    // Whole OpenCL vectors fill registers with fewer work-items.
+    unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
+    while (2 * width <= most) width *= 2;
+    for (unsigned period = shortest_period(analysis); width > period;) width /= 2;
+    return width;
+}
+
+unsigned affordable_width(const Analysis *analysis, const Target *target) {
+    // Code generation takes time for each register's worth of each instruction.
+    enum { REGISTER_INSTRUCTIONS = 2000 };
+    unsigned size = profile(analysis).size, registers = 1;
+    while (registers < WEFT_MAX_WIDTH && 2 * registers * size <= REGISTER_INSTRUCTIONS) registers *= 2;
+    return registers * target->vector_bits / 32;
+}

@@ -1,0 +1,10 @@
+// How addresses move from one round of a loop to the next.
+#pragma once
+
+#include "compiler/analysis/divergence.h"
+
+// For a phi of the loop's header that is only ever added to: the addition, or the step of its pointer. Else null.
+Value increment_of(const Flow *flow, const Block *loop, Value phi);
+
+// False unless the pointer moves by a constant number of bytes.
+bool find_constant_step(const Analysis *analysis, const Block *loop, Value pointer, int64_t *step);

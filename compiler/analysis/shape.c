@@ -1,0 +1,231 @@
+#include "compiler/analysis/shape.h"
+
+#include "compiler/analysis/divergence.h"
+#include "compiler/bridge/transforms.h"
+#include "compiler/ir/address.h"
+#include "compiler/job/primitives.h"
+
+#include <stdlib.h>
+
+Shape join_shapes(Shape a, Shape b) {
+    if (a.kind == SHAPE_UNKNOWN || b.kind == SHAPE_VARYING) return b;
+    if (b.kind == SHAPE_UNKNOWN || a.kind == SHAPE_VARYING) return a;
+    if (a.stride == b.stride)
+        return (Shape){SHAPE_LINEAR, MIN(a.certain_bits, b.certain_bits), a.stride,
+                       a.block && b.block ? MAX(a.block, b.block) : 0};
+    return a.stride && b.stride ? VARYING : GUESSED(a.stride | b.stride);
+}
+
+Shape mix_shape(Shape joined) { return is_linear(joined) && joined.stride ? GUESSED(joined.stride) : VARYING; }
+
+static Shape fit_to_type(Shape shape, Type type) {
+    unsigned bits = element_bits(type);
+    if (!is_linear(shape) || (!shape.stride && (is_exact(shape) || !shape.certain_bits))) return shape;
+    if (bits < 8 || bits > 64 || !(is_integer(type) || is_pointer(type))) return VARYING;
+    shape.stride = (int64_t)((uint64_t)shape.stride << (64 - bits)) >> (64 - bits);
+    if (shape.certain_bits >= bits) shape.certain_bits = ALL_BITS;
+    return shape;
+}
+
+static Shape add_shapes(Shape a, Shape b) {
+    if (!is_linear(a) || !is_linear(b)) return VARYING;
+    return LINEAR(MIN(a.certain_bits, b.certain_bits), (int64_t)((uint64_t)a.stride + b.stride));
+}
+
+static Shape scale_shape(Shape shape, int64_t factor) {
+    if (!factor) return UNIFORM;
+    shape.stride = (int64_t)((uint64_t)shape.stride * factor);
+    if (shape.certain_bits) shape.certain_bits = MIN(ALL_BITS, shape.certain_bits + __builtin_ctzll(factor));
+    return shape;
+}
+
+static Shape keep_bits(Shape shape, unsigned bits) {
+    if (!is_uniform(shape)) shape.certain_bits = MIN(shape.certain_bits, bits);
+    return shape;
+}
+
+static bool spans_period(Shape shape, uint64_t range) {
+    return range / SHORTEST_PERIOD >= (uint64_t)llabs(shape.stride);
+}
+
+static Shape shift_right(Shape shape, unsigned bits, unsigned distance) {
+    if (distance >= bits) return VARYING;
+    if (shape.stride & ((1ull << distance) - 1)) return spans_period(shape, 1ull << distance) ? GUESSED(0) : VARYING;
+    unsigned certain = MIN(shape.certain_bits, bits);
+    return LINEAR(certain > distance ? certain - distance : 0, shape.stride >> distance);
+}
+
+static Shape mask_bits(Shape shape, uint64_t mask) {
+    uint64_t lowest = mask & -mask, above = mask + lowest;
+    if (shape.stride & (lowest - 1)) return spans_period(shape, lowest) ? GUESSED(0) : VARYING;
+    if (!above) return shape;
+    return is_power_of_two(above) && spans_period(shape, above) ? keep_bits(shape, __builtin_ctzll(above)) : VARYING;
+}
+
+static Shape with_constant(Value instruction, Shape shape, int64_t constant) {
+    switch (opcode_of(instruction)) {
+    case LLVMMul: return scale_shape(shape, constant);
+    case LLVMShl: return scale_shape(shape, (int64_t)(1ull << (constant & 63)));
+    case LLVMLShr:
+    case LLVMAShr: return shift_right(shape, element_bits(LLVMTypeOf(instruction)), (unsigned)constant);
+    case LLVMAnd: return mask_bits(shape, constant);
+    case LLVMXor: return constant == -1 ? scale_shape(shape, -1) : mix_shape(shape);
+    case LLVMSDiv:
+    case LLVMUDiv: return spans_period(shape, constant) ? GUESSED(0) : VARYING;
+    case LLVMSRem:
+    case LLVMURem: return spans_period(shape, constant) ? mix_shape(shape) : VARYING;
+    default: return VARYING;
+    }
+}
+
+static Shape binary_shape(Value instruction, Shape a, Shape b) {
+    LLVMOpcode opcode = opcode_of(instruction);
+    int64_t constant;
+    if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(instruction))) return add_shapes(a, b);
+    if (opcode == LLVMSub) return add_shapes(a, scale_shape(b, -1));
+    if (is_constant_integer(operand(instruction, 1), &constant)) return with_constant(instruction, a, constant);
+    switch (opcode) {
+    case LLVMAnd:
+    case LLVMXor: return is_level(a) || is_level(b) ? mix_shape(join_shapes(a, b)) : VARYING;
+    case LLVMSRem:
+    case LLVMURem: return is_level(b) ? mix_shape(a) : VARYING;
+    case LLVMSDiv:
+    case LLVMUDiv: return is_level(b) ? GUESSED(0) : VARYING;
+    default: return VARYING;
+    }
+}
+
+uint64_t constant_divisor(Value instruction) {
+    int64_t constant;
+    if (!LLVMIsABinaryOperator(instruction) || !is_constant_integer(operand(instruction, 1), &constant)) return 0;
+    switch (opcode_of(instruction)) {
+    case LLVMLShr:
+    case LLVMAShr: return constant < element_bits(LLVMTypeOf(instruction)) ? 1ull << (constant & 63) : 0;
+    case LLVMAnd: return constant & 1 ? ~constant & ((uint64_t)constant + 1) : constant & -(uint64_t)constant;
+    case LLVMUDiv:
+    case LLVMURem: return constant > 0 ? constant : 0;
+    default: return 0;
+    }
+}
+
+// The lanes of an id lie in one aligned block. Whatever divides by a multiple of its size treats them all alike, as
+// does whatever adds one. False for other operations.
+static bool acts_on_whole_block(const Analysis *analysis, Value instruction, Shape *shape) {
+    enum { LARGEST_BLOCK = 1 << 24 };
+    LLVMOpcode opcode = opcode_of(instruction);
+    if (!is_integer(LLVMTypeOf(instruction)) || element_bits(LLVMTypeOf(instruction)) < 32) return false;
+    if (opcode == LLVMTrunc || opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMFreeze)
+        return (*shape = shape_of(analysis, operand(instruction, 0))).block;
+    if (!LLVMIsABinaryOperator(instruction)) return false;
+    unsigned side = (opcode == LLVMAdd || opcode == LLVMOr) && is_uniform(shape_of(analysis, operand(instruction, 0)));
+    Value other = operand(instruction, !side);
+    *shape = shape_of(analysis, operand(instruction, side));
+    if (!shape->block || !is_uniform(shape_of(analysis, other))) return false;
+    int64_t constant;
+    if (opcode == LLVMShl) {
+        if (!is_constant_integer(other, &constant) || (uint64_t)constant > 24 ||
+            shape->block << constant > LARGEST_BLOCK)
+            return false;
+        *shape = (Shape){SHAPE_LINEAR, ALL_BITS, shape->stride << constant, shape->block << constant};
+        return true;
+    }
+    if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMOr || opcode == LLVMXor)
+        return bridge_known_trailing_zeros(other, analysis->layout) >= (unsigned)__builtin_ctzll(shape->block);
+    uint64_t divisor = constant_divisor(instruction);
+    if (!divisor || divisor % shape->block) return false;
+    if (opcode != LLVMURem && (opcode != LLVMAnd || !(LLVMConstIntGetZExtValue(other) & 1))) *shape = UNIFORM;
+    return true;
+}
+
+static Shape pointer_shape(const Analysis *analysis, Value gep) {
+    Address address = split_element_pointer(analysis->layout, gep);
+    if (address.root == gep) return VARYING;
+    Shape shape = shape_of(analysis, address.root);
+    for (unsigned i = 0; i < address.count; i++) {
+        Term term = address.terms[i];
+        Shape index = keep_bits(shape_of(analysis, term.value), element_bits(LLVMTypeOf(term.value)));
+        shape = add_shapes(shape, scale_shape(index, term.scale));
+    }
+    return shape;
+}
+
+// No operand is varying, and at least one has a stride or is only partly certain.
+static Shape linear_shape(const Analysis *analysis, Value instruction) {
+    Shape first = shape_of(analysis, operand(instruction, 0));
+    Shape second = count_operands(instruction) > 1 ? shape_of(analysis, operand(instruction, 1)) : VARYING;
+    if (LLVMIsABinaryOperator(instruction)) return binary_shape(instruction, first, second);
+    switch (opcode_of(instruction)) {
+    case LLVMGetElementPtr: return pointer_shape(analysis, instruction);
+    case LLVMTrunc:
+    case LLVMFreeze:
+    case LLVMPtrToInt:
+    case LLVMAddrSpaceCast: return first;
+    case LLVMSExt:
+    case LLVMZExt:
+    case LLVMIntToPtr: return keep_bits(first, element_bits(LLVMTypeOf(operand(instruction, 0))));
+    case LLVMICmp: return GUESSED(0);
+    case LLVMSelect: {
+        Shape joined = join_shapes(second, shape_of(analysis, operand(instruction, 2)));
+        return is_uniform(first) ? joined : mix_shape(joined);
+    }
+    case LLVMCall: {
+        bool clamps = call_suffix(instruction, "llvm.smin") || call_suffix(instruction, "llvm.smax") ||
+                      call_suffix(instruction, "llvm.umin") || call_suffix(instruction, "llvm.umax");
+        return clamps ? mix_shape(join_shapes(first, second)) : VARYING;
+    }
+    default: return VARYING;
+    }
+}
+
+static bool may_change_in_region(Value load) {
+    return is_atomic(load) || LLVMGetVolatile(load) ||
+           (has_fact(function_of(load), FACT_SHARES_IN_REGIONS) && !get_metadata(load, "invariant.load"));
+}
+
+// What gives each work-item its own result, or all lanes the same, whatever its operands are.
+static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *shape) {
+    bool in_packet = analysis->scope == SCOPE_PACKET, is_shared = false;
+    switch (opcode_of(instruction)) {
+    case LLVMAlloca:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg: break;
+    case LLVMLoad:
+
+        if (in_packet || !may_change_in_region(instruction)) return false;
+        break;
+    case LLVMCall:
+        if (call_suffix(instruction, "__weft_shuffle_"))
+            is_shared = is_uniform(shape_of(analysis, operand(instruction, 1)));
+        else if (call_suffix(instruction, "__weft_reduce_"))
+            is_shared = LLVMIsNull(operand(instruction, 2));
+        else if (is_call_to(instruction, "__weft_ballot") || is_call_to(instruction, YIELD_PRIMITIVE) ||
+                 is_call_to(instruction, "llvm.readcyclecounter"))
+            is_shared = true;
+        else if (!call_suffix(instruction, "__weft_scan_") && callee_of(instruction) &&
+                 (intrinsic_of(instruction) || bridge_only_computes(callee_of(instruction))))
+            return false;
+        break;
+    default: return false;
+    }
+    *shape = is_shared && in_packet ? UNIFORM : VARYING;
+    return true;
+}
+
+Shape derive_shape(const Analysis *analysis, Value instruction) {
+    Shape shape;
+    if (has_fact(instruction, FACT_GUESS)) return GUESSED(get_fact(instruction, FACT_GUESS));
+    if (has_own_shape(analysis, instruction, &shape)) return shape;
+    bool all_uniform = true, all_level = true;
+    for (unsigned i = 0; i < count_operands(instruction); i++) {
+        shape = shape_of(analysis, operand(instruction, i));
+        if (!is_linear(shape)) return VARYING;
+        all_uniform &= is_uniform(shape);
+        all_level &= is_level(shape);
+    }
+    if (all_uniform) return UNIFORM;
+    if (all_level) return GUESSED(0);
+    if (acts_on_whole_block(analysis, instruction, &shape)) return shape;
+    shape = fit_to_type(linear_shape(analysis, instruction), LLVMTypeOf(instruction));
+    shape.block = 0;
+    return shape;
+}

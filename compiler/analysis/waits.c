@@ -1,0 +1,130 @@
+// Takes the backward slice of a loop's exits: all that their conditions are computed from, through memory too, and the
+// branches that choose among those values or lead to those exits. The loop may wait if the slice holds a poll. That
+// errs only towards "yes", and a wrong "yes" costs no more than a counter, so nothing here needs to know what a lock
+// looks like.
+#include "compiler/analysis/waits.h"
+
+#include "compiler/bridge/transforms.h"
+#include "compiler/fast/passes.h"
+#include "compiler/ir/address.h"
+#include "compiler/job/primitives.h"
+
+typedef struct Slicer {
+    Arena *arena;
+    const Flow *flow;
+    const Block *loop;
+    Map is_in_slice;
+    List slice;
+    List writes;
+    bool refreshes_memory;
+} Slicer;
+
+static bool reads_shared_memory(Value instruction) {
+    Value pointer = pointer_of(instruction);
+    return pointer && !LLVMIsAStoreInst(instruction) && space_of(pointer) != SPACE_PRIVATE &&
+           space_of(pointer) != SPACE_CONSTANT && !get_metadata(instruction, "invariant.load");
+}
+
+bool is_poll(Value instruction) {
+    if (!is_used(instruction)) return false;
+    // Only the driver is called through a pointer. It knows, for example, whether a pipe has room.
+    if (LLVMIsACallInst(instruction)) return !callee_of(instruction);
+    return reads_shared_memory(instruction) && (is_atomic(instruction) || LLVMGetVolatile(instruction));
+}
+
+bool looks_beyond_group(Value poll) { return !pointer_of(poll) || space_of(pointer_of(poll)) != SPACE_LOCAL; }
+
+// Kernels also poll with plain loads, and count on one of these to keep them in the loop.
+static bool refreshes_memory(Value instruction) {
+    return LLVMIsAFenceInst(instruction) || is_barrier(instruction) ||
+           is_call_to(instruction, "__weft_sub_group_barrier");
+}
+
+static bool polls_in_loop(const Slicer *slicer, Value instruction) {
+    return is_poll(instruction) || (slicer->refreshes_memory && reads_shared_memory(instruction));
+}
+
+static void add_to_slice(Slicer *slicer, Value value) {
+    if (!defines(slicer->flow, slicer->loop, value) || map_get(&slicer->is_in_slice, value)) return;
+    map_set(slicer->arena, &slicer->is_in_slice, value, value);
+    list_add(slicer->arena, &slicer->slice, value);
+}
+
+// Those of the blocks from `first` to just before `end`, in nested order.
+static void add_branches(Slicer *slicer, unsigned first, unsigned end) {
+    FOR_EACH_BLOCK_IN (block, slicer->flow, MAX(first, slicer->loop->index), end)
+        add_to_slice(slicer, LLVMGetBasicBlockTerminator(block->label));
+}
+
+// The branches that decide whether a round reaches the block, and how often.
+static void add_branches_before(Slicer *slicer, const Block *block) {
+    const Block *loop = slicer->loop;
+    if (block->loop != loop || !runs_in_every_round(loop, block))
+        add_branches(slicer, 0, block->loop == loop ? block->index : loop->end);
+}
+
+static void add_exits(Slicer *slicer) {
+    FOR_EACH_ENCLOSED (block, slicer->flow, slicer->loop)
+        FOR_EACH (Block *, successor, block->successors) {
+            if (encloses(slicer->loop, successor)) continue;
+            add_to_slice(slicer, LLVMGetBasicBlockTerminator(block->label));
+            add_branches_before(slicer, block);
+        }
+}
+
+static void add_writes_seen_by(Slicer *slicer, Value read) {
+    for (unsigned i = slicer->writes.count; i--;) {
+        Value write = slicer->writes.items[i];
+        if (!may_alias(read, write)) continue;
+        slicer->writes.items[i] = slicer->writes.items[--slicer->writes.count];
+        add_to_slice(slicer, write);
+        add_branches_before(slicer, block_of(slicer->flow, write));
+    }
+}
+
+static void close_slice(Slicer *slicer) {
+    FOR_EACH (Value, value, slicer->slice) {
+        const Block *block = block_of(slicer->flow, value);
+        for (unsigned i = 0; i < count_operands(value); i++) add_to_slice(slicer, operand(value, i));
+        if (LLVMIsAPHINode(value) && !is_header(block)) add_branches(slicer, block->parent->index, block->index);
+        if (pointer_of(value) && is_used(value)) add_writes_seen_by(slicer, value);
+    }
+}
+
+static bool is_impure(Value value) { return LLVMIsAInstruction(value) && !bridge_is_pure(value); }
+
+// What does not follow from the loop's other values. Of an aggregate, only the fields that are used count.
+static bool is_input(Value value) {
+    if (LLVMIsAExtractValueInst(value)) return is_impure(operand(value, 0));
+    return is_impure(value) && !is_lane_primitive(value) && !is_struct(LLVMTypeOf(value));
+}
+
+// False if the loop has no poll at all.
+static bool scan_loop(Slicer *slicer) {
+    bool has_poll = false, has_shared_read = false;
+    FOR_EACH_ENCLOSED (block, slicer->flow, slicer->loop)
+        FOR_EACH_IN_BLOCK (instruction, block->label) {
+            has_poll |= is_poll(instruction);
+            has_shared_read |= reads_shared_memory(instruction);
+            slicer->refreshes_memory |= refreshes_memory(instruction);
+            if (pointer_of(instruction) && !LLVMIsALoadInst(instruction))
+                list_add(slicer->arena, &slicer->writes, instruction);
+        }
+    return has_poll || (has_shared_read && slicer->refreshes_memory);
+}
+
+bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait) {
+    Slicer slicer = {.arena = arena, .flow = flow, .loop = loop};
+    *wait = (Wait){.loop = loop};
+    if (!scan_loop(&slicer)) return false;
+    add_exits(&slicer);
+    close_slice(&slicer);
+    FOR_EACH_ENCLOSED (block, flow, loop)
+        FOR_EACH_IN_BLOCK (value, block->label) {
+            if (!map_get(&slicer.is_in_slice, value) || !is_used(value)) continue;
+            if (polls_in_loop(&slicer, value)) list_add(arena, &wait->polls, value);
+            if (is_input(value) || (LLVMIsAPHINode(value) && block == loop)) list_add(arena, &wait->inputs, value);
+        }
+    FOR_EACH_PHI (phi, loop->label) wait->does_other_work |= !map_get(&slicer.is_in_slice, phi);
+    return wait->polls.count;
+}

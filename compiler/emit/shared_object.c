@@ -1,0 +1,165 @@
+// Code generation and linking. A kernel may need from outside only what LLVM's back end calls of its own accord,
+// so it can never bind to a symbol of the host.
+#include "compiler/emit/shared_object.h"
+
+#include "compiler/base/embed.h"
+#include "compiler/base/heap.h"
+#include "compiler/bridge/lld.h"
+#include "compiler/ir/ir.h"
+#include "support/memory_file.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <link.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+EMBED_FILE(support_object, "", SUPPORT_OBJECT);
+
+typedef enum Provider {
+    PROVIDER_NONE = 0,
+    PROVIDER_HOST = 1 << 0, // the C library, which every process has, or the linker itself
+    PROVIDER_MATHS = 1 << 1,
+    PROVIDER_SUPPORT = 1 << 2, // compiler/emit/runtime_routines.c
+} Provider;
+
+#define MATHS(name) #name, #name "f"
+
+static const struct {
+    Provider provider;
+    const char *const *names;
+} providers[] = {
+    {PROVIDER_HOST, (const char *const[]){"memcpy", "memmove", "memset", "_GLOBAL_OFFSET_TABLE_", NULL}},
+    {PROVIDER_MATHS,
+     (const char *const[]){MATHS(fma),    MATHS(floor),     MATHS(ceil), MATHS(trunc), MATHS(rint),  MATHS(nearbyint),
+                           MATHS(round),  MATHS(roundeven), MATHS(fmin), MATHS(fmax),  MATHS(fmod),  MATHS(ldexp),
+                           MATHS(frexp),  MATHS(modf),      MATHS(sqrt), MATHS(cbrt),  MATHS(sin),   MATHS(cos),
+                           MATHS(sincos), MATHS(tan),       MATHS(exp),  MATHS(exp2),  MATHS(exp10), MATHS(log),
+                           MATHS(log2),   MATHS(log10),     MATHS(pow),  NULL}},
+    {PROVIDER_SUPPORT,
+     (const char *const[]){"__extendhfsf2", "__truncsfhf2", "__truncdfhf2", "__powisf2", "__powidf2", NULL}},
+};
+
+const Target *open_target(const char *instruction_set, bool optimise, FILE *log) {
+    Target *target = heap_array(1, sizeof *target);
+    if (target_open(target, instruction_set, optimise)) return target;
+    (void)fprintf(log, "error: unknown instruction set '%s'\n", instruction_set);
+    return NULL;
+}
+
+ByteSpan generate_code(const Target *target, LLVMModuleRef module, LLVMCodeGenFileType type, FILE *log) {
+    char *fault = NULL;
+    LLVMMemoryBufferRef code = NULL;
+    if (!LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, type, &fault, &code))
+        return (ByteSpan){LLVMGetBufferStart(code), LLVMGetBufferSize(code)};
+    (void)fprintf(log, "error: %s\n", fault);
+    return (ByteSpan){0};
+}
+
+static Provider provider_of(const char *name) {
+    for (size_t i = 0; i < sizeof providers / sizeof *providers; i++)
+        for (const char *const *known = providers[i].names; *known; known++)
+            if (strcmp(name, *known) == 0) return providers[i].provider;
+    return PROVIDER_NONE;
+}
+
+// False if a symbol has none.
+static bool find_providers(ByteSpan object, unsigned *needed, FILE *log) {
+    const char *bytes = object.data;
+    const ElfW(Ehdr) *header = object.data;
+    const ElfW(Shdr) *sections = (const void *)(bytes + header->e_shoff);
+    bool found_all = true;
+    for (const ElfW(Shdr) *section = sections; section < sections + header->e_shnum; section++) {
+        if (section->sh_type != SHT_SYMTAB) continue;
+        const ElfW(Sym) *symbols = (const void *)(bytes + section->sh_offset);
+        for (size_t i = 1; i < section->sh_size / sizeof *symbols; i++) {
+            if (symbols[i].st_shndx != SHN_UNDEF) continue;
+            const char *name = bytes + sections[section->sh_link].sh_offset + symbols[i].st_name;
+            *needed |= provider_of(name);
+            if (provider_of(name) != PROVIDER_NONE) continue;
+            (void)fprintf(log, "error: the kernel's code needs '%s', which nothing defines\n", name);
+            found_all = false;
+        }
+    }
+    return found_all;
+}
+
+static int memory_file(ByteSpan content) {
+    int file = memory_file_create("weftcl");
+    if (file < 0 || ftruncate(file, (off_t)content.size) ||
+        write(file, content.data, content.size) != (ssize_t)content.size)
+        exit_out_of_memory();
+    return file;
+}
+
+static const char *path_to(ByteSpan content) { return heap_format("/proc/self/fd/%d", memory_file(content)); }
+
+// This program's own copy stands in for the host's.
+static const char *maths_library_path(void) {
+    struct link_map *library = NULL;
+    void *handle = dlopen(LIBM_SO, RTLD_LAZY);
+    return handle && dlinfo(handle, RTLD_DI_LINKMAP, (void *)&library) == 0 ? library->l_name : LIBM_SO;
+}
+
+// lld would make a temporary file beside any output but the standard one.
+static ByteSpan run_linker(const char *const *arguments, size_t count, FILE *log) {
+    int output = memory_file((ByteSpan){"", 0}), standard = dup(STDOUT_FILENO);
+    dup2(output, STDOUT_FILENO);
+    bool linked = lld_link(arguments, count, log);
+    dup2(standard, STDOUT_FILENO);
+    if (!linked) return (ByteSpan){0};
+    size_t size = (size_t)lseek(output, 0, SEEK_END);
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED | MAP_POPULATE, output, 0);
+    if (bytes == MAP_FAILED) exit_out_of_memory();
+    return (ByteSpan){bytes, size};
+}
+
+ByteSpan link_shared_object(ByteSpan object, FILE *log) {
+    // Few segments make loading quick. Nothing binds lazily, because kernels run with vector registers live.
+    static const char *const fixed[] = {"ld.lld",
+                                        "-shared",
+                                        "-Bsymbolic",
+                                        "-znow",
+                                        "-znorelro",
+                                        "-znoexecstack",
+                                        "--no-rosegment",
+                                        "--hash-style=gnu",
+                                        "--eh-frame-hdr",
+                                        "--threads=1",
+                                        "-O0",
+                                        "-o",
+                                        "-"};
+    unsigned needed = 0;
+    if (!find_providers(object, &needed, log)) return (ByteSpan){0};
+
+    const char **arguments = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) APPEND(arguments, count, fixed[i]);
+    APPEND(arguments, count, path_to(object));
+    if (needed & PROVIDER_SUPPORT)
+        APPEND(arguments, count, path_to((ByteSpan){support_object, (size_t)(support_object_end - support_object)}));
+    if (needed & PROVIDER_MATHS) APPEND(arguments, count, maths_library_path());
+    return run_linker(arguments, count, log);
+}
+
+// A program may well have its own `memset` or `floorf`, which must not get the back end's calls.
+static void free_name(Value value) {
+    if (!value || LLVMIsDeclaration(value)) return;
+    const char *name = heap_format("%s.own", name_of(value));
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+static void free_provided_names(LLVMModuleRef module) {
+    for (size_t i = 0; i < sizeof providers / sizeof *providers; i++)
+        for (const char *const *name = providers[i].names; *name; name++) {
+            free_name(LLVMGetNamedFunction(module, *name));
+            free_name(LLVMGetNamedGlobal(module, *name));
+        }
+}
+
+ByteSpan make_shared_object(const Target *target, LLVMModuleRef module, FILE *log) {
+    free_provided_names(module);
+    ByteSpan object = generate_code(target, module, LLVMObjectFile, log);
+    return object.data ? link_shared_object(object, log) : object;
+}

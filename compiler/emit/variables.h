@@ -1,0 +1,9 @@
+// The shared object that holds nothing but a program's variables. The system's loader gives them their first values.
+#pragma once
+
+#include "contracts/compiler_protocol.h"
+
+#include <stdio.h>
+
+// REQUEST_VARIABLES.
+HelperStatus make_variables(const HelperRequest *request, HelperReply *reply, FILE *log);

@@ -1,0 +1,34 @@
+// What is left to do to scalar instructions, once nothing more depends on their meaning in OpenCL.
+#include "compiler/bridge/transforms.h"
+#include "compiler/fast/passes.h"
+#include "compiler/ir/address.h"
+#include "compiler/ir/build.h"
+#include "compiler/job/primitives.h"
+
+static void lower_access(Value access) {
+    AddressSpace space = space_of(pointer_of(access));
+    bool is_owned = space == SPACE_PRIVATE || space == SPACE_LOCAL;
+    if (!is_atomic(access)) {
+        // A buffer made from the host's own memory need not be aligned as OpenCL's vector types are.
+        if (!is_owned) LLVMSetAlignment(access, MIN(LLVMGetAlignment(access), 8));
+    } else if (is_owned && (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access))) {
+        LLVMSetOrdering(access, LLVMAtomicOrderingNotAtomic);
+    } else if (is_owned) {
+        // One thread runs the whole group.
+        bridge_lower_atomic(access);
+    }
+}
+
+void lower_for_target(Job *job) {
+    FOR_EACH_FUNCTION (function, job->module)
+        FOR_EACH_INSTRUCTION (instruction, function) {
+            Estimate estimate;
+            if (pointer_of(instruction)) {
+                lower_access(instruction);
+            } else if (is_estimate(instruction, &estimate)) {
+                position_before(job->builder, instruction);
+                replace_instruction(
+                    instruction, target_build_estimate(job->target, job->builder, estimate, operand(instruction, 0)));
+            }
+        }
+}

@@ -1,0 +1,49 @@
+// Decides along which dimension the lanes run, and marks its ids as strided. Requires normal form.
+#include "compiler/analysis/cost.h"
+#include "compiler/fast/passes.h"
+#include "compiler/fast/scalar/item.h"
+
+static void mark_dimension(Job *job, unsigned dimension) {
+    for (unsigned parameter = ITEM_GLOBAL_ID; parameter < ITEM_GROUP_ID; parameter++)
+        if (parameter % 3 == dimension)
+            set_fact(item_parameter(job, parameter), FACT_STRIDE, 1);
+        else
+            remove_fact(item_parameter(job, parameter), FACT_STRIDE);
+}
+
+static double cost_along(Job *job, unsigned dimension) {
+    mark_dimension(job, dimension);
+    return memory_cost(analyse(&job->arena, job->kernel, SCOPE_PACKET));
+}
+
+static bool uses_ids(const Job *job, unsigned dimension) {
+    return is_used(item_parameter(job, ITEM_GLOBAL_ID + dimension)) ||
+           is_used(item_parameter(job, ITEM_LOCAL_ID + dimension));
+}
+
+// The lowest dimension that is long enough, unless another makes much more of the memory traffic contiguous.
+static unsigned best_dimension(Job *job) {
+    unsigned best = 0;
+    if (shares_in_groups(job)) return best;
+    double best_cost = 0;
+    for (unsigned d = 1; d < 3; d++) {
+        if (is_short(job, d) || !uses_ids(job, d)) continue;
+        if (!best_cost && !is_short(job, best)) best_cost = cost_along(job, best);
+        double cost = cost_along(job, d);
+        if (is_short(job, best) || 1.5 * cost < best_cost) best = d, best_cost = cost;
+    }
+    return best;
+}
+
+// Work-items that may be suspended each keep their private arrays, so a tile of many groups would need too much room.
+static bool keeps_arrays(const Job *job) {
+    FOR_EACH_INSTRUCTION (instruction, job->kernel)
+        if (job->waiting.within_regions && LLVMIsAAllocaInst(instruction)) return true;
+    return false;
+}
+
+void choose_dimension(Job *job) {
+    job->packing.has_any_tile = !observes_groups(job) && !keeps_arrays(job);
+    job->packing.dimension = best_dimension(job);
+    mark_dimension(job, job->packing.dimension);
+}

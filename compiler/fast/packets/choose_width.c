@@ -1,0 +1,140 @@
+// Decides how many work-items share a packet. Requires normal form, and the dimension chosen.
+
+#include "compiler/fast/passes.h"
+#include "compiler/fast/scalar/item.h"
+
+#include "compiler/analysis/cost.h"
+#include "compiler/fast/widen/widen.h"
+#include "compiler/job/primitives.h"
+#include "compiler/program/symbols.h"
+#include "device/machine/limits.h"
+
+static unsigned group_volume(const Job *job) {
+    return known_length(job, 0) * known_length(job, 1) * known_length(job, 2);
+}
+
+static const char *reason_to_stay_scalar(Job *job, const Analysis *analysis) {
+    if (job->options.width == 1) return "that width was asked for";
+    if (group_volume(job) == 1) return "there is only one work-item at a time";
+    if (!job->options.width && is_better_scalar(analysis))
+        return "its hottest loop only gathers, and for a different time in each lane";
+    return widening_obstacle(job->module);
+}
+
+static bool has_whole_rows(const Job *job) {
+    return job->packing.has_any_tile && job->options.variant.extent[job->packing.dimension] == WEFT_EXTENT_WHOLE;
+}
+
+// Leaves few lanes idle at the end of a row.
+static unsigned fit_width(const Job *job, unsigned width) {
+    unsigned native = job->target->vector_bits / 32, dimension = job->packing.dimension;
+    unsigned length = job->packing.is_linear ? group_volume(job) : known_length(job, dimension);
+    while (length && (width >= 2 * length || (width > native && length % width))) width /= 2;
+    if (length || has_whole_rows(job)) return width;
+    if (is_short(job, dimension)) return MIN(width, WEFT_NARROW_EXTENT / 2);
+    return MIN(width, job->packing.has_any_tile ? 4 * native : 2 * native);
+}
+
+static unsigned best_width(Job *job, const Analysis *analysis) {
+    unsigned width = preferred_width(analysis, job->target), two_registers = job->target->vector_bits / 16;
+    // The other registers are better spent on more rows.
+    if (width > two_registers && gains_from_joined_rows(job)) width = two_registers;
+    width = fit_width(job, width);
+    unsigned affordable = affordable_width(analysis, job->target);
+    job->packing.is_narrowed = affordable < width;
+    return MIN(width, affordable);
+}
+
+// Rewrites the ids in terms of the linear one.
+static void pack_linearly(Job *job) {
+    Builder b = job->builder;
+    Type narrow = integer_type(b, 32);
+    position_before(b, first_instruction(job->kernel));
+    Value first = LLVMBuildMul(b, item_parameter(job, ITEM_PACKET), constant64(b, job->packing.width), "");
+    Value rest = LLVMBuildTrunc(b, LLVMBuildAdd(b, first, item_parameter(job, ITEM_LANE), ""), narrow, "");
+    for (unsigned d = 0; d < 3; d++) {
+        Value size = known_item_parameter(job, ITEM_LOCAL_SIZE + d);
+        size = LLVMBuildTrunc(b, size ? size : item_parameter(job, ITEM_LOCAL_SIZE + d), narrow, "");
+        Value id = LLVMBuildZExt(b, LLVMBuildURem(b, rest, size, ""), integer_type(b, 64), "");
+        rest = LLVMBuildUDiv(b, rest, size, "");
+        // The global id that is passed is now that of the group's first work-item.
+        Value origin = item_parameter(job, ITEM_GLOBAL_ID + d), global = LLVMBuildAdd(b, id, id, "");
+        LLVMReplaceAllUsesWith(item_parameter(job, ITEM_LOCAL_ID + d), id);
+        LLVMReplaceAllUsesWith(origin, global);
+        LLVMSetOperand(global, 0, origin);
+        remove_fact(origin, FACT_STRIDE);
+    }
+    run_stock_passes(job, job->kernel, "instcombine<no-verify-fixpoint>");
+    normalise_function(job, job->kernel);
+}
+
+static void mark_aligned_ids(Job *job) {
+    const Packing *packing = &job->packing;
+    unsigned length = known_length(job, packing->dimension);
+    set_fact(item_parameter(job, ITEM_LANE), FACT_BLOCK, packing->width);
+    set_fact(item_parameter(job, ITEM_LOCAL_ID + packing->dimension), FACT_BLOCK, packing->width);
+    if (promises(job, WEFT_PROMISE_NO_OFFSET) && (packing->has_any_tile || (length && length % packing->width == 0)))
+        set_fact(item_parameter(job, ITEM_GLOBAL_ID + packing->dimension), FACT_BLOCK, packing->width);
+}
+
+static uint64_t private_arrays_size(const Job *job) {
+    uint64_t size = 0;
+    FOR_EACH_INSTRUCTION (instruction, job->kernel)
+        if (LLVMIsAAllocaInst(instruction)) size += alloca_size(job->target->layout, instruction);
+    return size;
+}
+
+// A packet's arrays lie side by side, so large ones narrow it. Each inlined call also has its own copy of the
+// function's arrays, so a work-item may need far more than the kernel declares. Fibres have stacks, which are used
+// again.
+static void fit_private_memory(Job *job, bool has_fixed_width) {
+    enum { ROOM = 256 << 20 };
+    Packing *packing = &job->packing;
+    uint64_t size = private_arrays_size(job);
+    const char *reason = "its private arrays are too large to lie side by side";
+    while (!has_fixed_width && packing->width > 1 && size * packing->width > ROOM)
+        if ((packing->width /= 2) == 1) packing->reason = reason;
+    uint64_t items = !uses_barriers(job) && !job->waiting.within_regions ? 1
+                     : group_volume(job)                                 ? group_volume(job)
+                                                                         : LIMIT_GROUP_SIZE;
+    bool is_inflated = size > 2 * job->options.private_size && size * items > ROOM;
+    if (!is_inflated && size * packing->width <= LIMIT_PRIVATE_MEMORY) return;
+    job->needs_fibres = true;
+    packing->reason = reason;
+}
+
+// A group that is smaller than a warp needs no more lanes than it has work-items.
+static unsigned converging_width(const Job *job) {
+    unsigned width = converging_lanes(job), volume = group_volume(job);
+    while (!uses_sub_groups(job) && volume && width >= 2 * volume) width /= 2;
+    return width;
+}
+
+void choose_width(Job *job) {
+    Packing *packing = &job->packing;
+    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+    unsigned length = known_length(job, packing->dimension);
+    bool has_one_row = known_length(job, 1) == 1 && known_length(job, 2) == 1;
+
+    bool has_fixed_width = uses_sub_groups(job) || (job->runs_in_lock_step && group_volume(job) != 1);
+    if (has_fixed_width) {
+        packing->width = converging_width(job);
+        packing->reason = widening_obstacle(job->module);
+        job->needs_fibres = packing->reason;
+        packing->is_linear = !has_one_row && (!length || length % packing->width);
+    } else if ((packing->reason = reason_to_stay_scalar(job, analysis))) {
+        packing->width = 1;
+    } else {
+        packing->is_linear = !packing->has_any_tile && !has_one_row && length &&
+                             length < MIN(WEFT_NARROW_EXTENT, job->target->vector_bits / 32);
+        packing->width = job->options.width ? job->options.width : best_width(job, analysis);
+        if (packing->width == 1) packing->reason = "its own vectors fill the registers";
+    }
+    fit_private_memory(job, has_fixed_width);
+    if (packing->is_linear) {
+        length = group_volume(job);
+        pack_linearly(job);
+    }
+    packing->has_tail = packing->width > 1 && !has_whole_rows(job) && (!length || length % packing->width);
+    mark_aligned_ids(job);
+}

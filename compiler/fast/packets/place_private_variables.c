@@ -1,0 +1,132 @@
+// Moves the variables that stayed in memory to the packet's frame, so that no stack can overflow.
+//
+// Where every access to one is known, the lanes' copies are interleaved: element k of lane l lies at k * width + l.
+// A uniform k is then one contiguous access. Otherwise whole copies lie side by side.
+#include "compiler/bridge/transforms.h"
+#include "compiler/fast/packets/frame.h"
+#include "compiler/fast/passes.h"
+#include "compiler/ir/address.h"
+#include "compiler/program/symbols.h"
+
+// The size of the interleaved elements.
+static unsigned granule_of(Type type) {
+    if (!is_aggregate(type)) return MAX(1, MIN(8, element_bits(type) / 8));
+    if (!is_struct(type)) return granule_of(field_of(type, 0));
+    unsigned largest = 1, smallest = 8;
+    for (unsigned i = 0; i < count_fields(type); i++) {
+        largest = MAX(largest, granule_of(field_of(type, i)));
+        smallest = MIN(smallest, granule_of(field_of(type, i)));
+    }
+    return smallest == 8 ? largest : MIN(4, largest);
+}
+
+static bool fits_granules(Value access, unsigned granule) {
+    Type type = accessed_type(access);
+    unsigned size = bytes_of(type), alignment = LLVMGetAlignment(access);
+    if (size <= granule) return alignment >= size;
+    return size % granule == 0 && alignment >= granule && !is_atomic(access) && !is_pointer(element_of(type));
+}
+
+// False if the variable's address escapes.
+static bool find_accesses(Arena *arena, Value variable, unsigned granule, List *accesses) {
+    List pointers = {0};
+    list_add(arena, &pointers, variable);
+    FOR_EACH (Value, pointer, pointers)
+        FOR_EACH_USE (use, pointer) {
+            Value user = LLVMGetUser(use);
+            if (pointer_of(user)) {
+                if (use != LLVMGetOperandUse(user, pointer_position(user)) || !fits_granules(user, granule))
+                    return false;
+                list_add(arena, accesses, user);
+            } else if (is_pointer(LLVMTypeOf(user)) && underlying_object(user) == variable) {
+                bool is_merge = LLVMIsAPHINode(user) || LLVMIsASelectInst(user);
+                if (!is_merge || !list_has(&pointers, user)) list_add(arena, &pointers, user);
+            } else if (!LLVMIsAICmpInst(user)) {
+                return false;
+            }
+        }
+    return true;
+}
+
+static Value offset_in_variable(Job *job, Value variable, Value pointer) {
+    Builder b = job->builder;
+    Type wide = integer_type(b, 64);
+    Address address = split_address(job->target->layout, pointer, EXACTLY);
+    Value offset = constant64(b, address.constant);
+    if (address.root != variable) {
+        Value gone =
+            LLVMBuildSub(b, LLVMBuildPtrToInt(b, address.root, wide, ""), LLVMBuildPtrToInt(b, variable, wide, ""), "");
+        offset = LLVMBuildAdd(b, gone, offset, "");
+    }
+    for (const Term *term = address.terms; term < address.terms + address.count; term++) {
+        Value index = LLVMBuildSExtOrBitCast(b, term->value, wide, "");
+        offset = LLVMBuildAdd(b, LLVMBuildMul(b, index, constant64(b, term->scale), ""), offset, "");
+    }
+    return offset;
+}
+
+static void access_by_granule(Builder b, Value access, Value pointer, unsigned granule, unsigned width) {
+    Type type = accessed_type(access);
+    Type piece = element_bits(type) == 8 * granule ? element_of(type) : integer_type(b, 8 * granule);
+    unsigned count = bytes_of(type) / granule;
+    bool is_store = LLVMIsAStoreInst(access);
+    Value pieces[count],
+        whole = is_store ? LLVMBuildBitCast(b, operand(access, 0), LLVMVectorType(piece, count), "") : NULL;
+    for (unsigned i = 0; i < count; i++) {
+        Value place = build_field(b, pointer, (int64_t)i * granule * width);
+        pieces[i] = is_store ? build_store(b, LLVMBuildExtractElement(b, whole, constant32(b, i), ""), place, granule)
+                             : build_load(b, piece, place, granule);
+        set_metadata(pieces[i], "tbaa", get_metadata(access, "tbaa"));
+    }
+    if (!is_store) LLVMReplaceAllUsesWith(access, LLVMBuildBitCast(b, build_concatenation(b, pieces, count), type, ""));
+    LLVMInstructionEraseFromParent(access);
+}
+
+static void interleave(Job *job, Value variable, Value access, unsigned granule) {
+    Builder b = job->builder;
+    unsigned width = job->packing.width, size = bytes_of(accessed_type(access));
+    position_before(b, access);
+    Value offset = offset_in_variable(job, variable, pointer_of(access));
+    Value within = size < granule ? LLVMBuildAnd(b, offset, constant64(b, granule - 1), "") : constant64(b, 0);
+    Value row = LLVMBuildMul(b, LLVMBuildSub(b, offset, within, ""), constant64(b, width), "");
+    Value pointer = build_lane_address(b, build_offset(b, build_offset(b, variable, row), within), granule);
+    LLVMSetAlignment(access, MIN(LLVMGetAlignment(access), granule));
+    if (size > granule)
+        access_by_granule(b, access, pointer, granule, width);
+    else
+        LLVMSetOperand(access, pointer_position(access), pointer);
+}
+
+static void place(Job *job, Value variable) {
+    Builder b = job->builder;
+    Type type = LLVMGetAllocatedType(variable);
+    uint64_t alignment = LLVMGetAlignment(variable), granule = granule_of(type);
+    uint64_t size = round_up(alloca_size(job->target->layout, variable), MAX(alignment, granule));
+    List accesses = {0};
+    bool is_interleaved = job->packing.width > 1 && find_accesses(&job->arena, variable, granule, &accesses);
+    if (is_interleaved)
+        FOR_EACH (Value, access, accesses) interleave(job, variable, access, granule);
+
+    position_before(b, variable);
+    bool is_overaligned = alignment > WEFT_ALIGNMENT;
+    // A packet's share of an element should not straddle a cache line.
+    uint64_t start = reserve_in_frame(job, size + is_overaligned * alignment, MAX(8, MIN(alignment, WEFT_ALIGNMENT)));
+    Value address = build_frame_address(b, start);
+    if (is_overaligned)
+        address = BUILD_INTRINSIC(b, "llvm.ptrmask", LLVMTypeOf(address),
+                                  build_field(b, address, (int64_t)alignment - 1), constant64(b, -(int64_t)alignment));
+    replace_instruction(variable, is_interleaved ? address : build_lane_address(b, address, size));
+}
+
+void place_private_variables(Job *job) {
+    List variables = {0};
+    FOR_EACH_INSTRUCTION (instruction, job->kernel)
+        if (bridge_is_hint(instruction))
+            LLVMInstructionEraseFromParent(instruction);
+        else if (LLVMIsAAllocaInst(instruction))
+            list_add(&job->arena, &variables, instruction);
+    FOR_EACH (Value, variable, variables) place(job, variable);
+    if (!variables.count) return;
+    run_stock_passes(job, job->kernel, "early-cse,instcombine<no-verify-fixpoint>");
+    normalise_function(job, job->kernel);
+}

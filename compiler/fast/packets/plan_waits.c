@@ -1,0 +1,53 @@
+// Decides whether the kernel's work-items may wait for one another, and readies it for the yield points that
+// add_yield_points.c puts in later. Requires normal form.
+#include "compiler/analysis/shape.h"
+#include "compiler/analysis/waits.h"
+#include "compiler/fast/passes.h"
+#include "compiler/fast/scalar/item.h"
+#include "compiler/ir/address.h"
+#include "compiler/job/primitives.h"
+
+typedef enum Barriers { BARRIERS_NONE, BARRIERS_IN_SOME_ROUNDS, BARRIERS_IN_EVERY_ROUND } Barriers;
+
+static Barriers barriers_in(const Flow *flow, const Block *loop) {
+    Barriers found = BARRIERS_NONE;
+    FOR_EACH_ENCLOSED (block, flow, loop)
+        FOR_EACH_IN_BLOCK (instruction, block->label)
+            if (is_barrier(instruction))
+                found =
+                    MAX(found, runs_in_every_round(loop, block) ? BARRIERS_IN_EVERY_ROUND : BARRIERS_IN_SOME_ROUNDS);
+    return found;
+}
+
+static void plan_wait(Job *job, const Flow *flow, const Wait *wait) {
+    Barriers barriers = barriers_in(flow, wait->loop);
+    job->waiting.within_regions |= barriers != BARRIERS_IN_EVERY_ROUND;
+    FOR_EACH (Value, poll, wait->polls) {
+        job->waiting.watches_others |= looks_beyond_group(poll);
+        job->waiting.across_barriers |= barriers != BARRIERS_NONE && looks_beyond_group(poll);
+    }
+}
+
+// A work-group function needs the work-items to pass its atomic operation in order, which they no longer do once some
+// have yielded. A barrier puts them back in line.
+static void order_work_group_functions(Job *job) {
+    FOR_EACH_INSTRUCTION (update, job->kernel) {
+        if (!LLVMIsAAtomicRMWInst(update)) continue;
+        if (underlying_object(pointer_of(update)) != item_parameter(job, ITEM_COLLECTIVE_SLOT)) continue;
+        position_before(job->builder, update);
+        build_call_by_name(job->builder, "__weft_barrier", LLVMVoidTypeInContext(job->context),
+                           (Value[]){constant32(job->builder, 0)}, 1);
+    }
+}
+
+void plan_waits(Job *job) {
+    Flow flow = find_flow(&job->arena, job->kernel);
+    FOR_EACH_BLOCK (block, &flow) {
+        Wait wait;
+        if (is_header(block) && find_wait(&job->arena, &flow, block, &wait)) plan_wait(job, &flow, &wait);
+        FOR_EACH_IN_BLOCK (instruction, block->label)
+            job->waiting.watches_others |= is_poll(instruction) && looks_beyond_group(instruction);
+    }
+    if (job->waiting.within_regions || job->runs_in_lock_step) set_fact(job->kernel, FACT_SHARES_IN_REGIONS, 1);
+    if (job->waiting.within_regions) order_work_group_functions(job);
+}

@@ -1,0 +1,38 @@
+// A group of short rows touches a few bytes in each of many places, which no hardware prefetcher follows. Where an
+// address depends only on the ids and the arguments, each work-item asks for what its counterpart in a later group
+// will use. Requires normal form, and the lanes chosen.
+#include "compiler/analysis/divergence.h"
+#include "compiler/fast/passes.h"
+#include "compiler/fast/scalar/item.h"
+#include "compiler/ir/address.h"
+#include "compiler/ir/expression.h"
+
+enum { GROUPS_AHEAD = 2, LONGEST_ROW = 256, MOST_PREFETCHES = 8 };
+
+static void prefetch_for(Job *job, Value access) {
+    Builder b = job->builder;
+    Value group = item_parameter(job, ITEM_GROUP_ID), id = item_parameter(job, ITEM_GLOBAL_ID);
+    if (!expression_uses(pointer_of(access), group) && !expression_uses(pointer_of(access), id)) return;
+    position_before(b, access);
+    Map later = {0};
+    map_set(&job->arena, &later, group, LLVMBuildAdd(b, group, constant64(b, GROUPS_AHEAD), ""));
+    map_set(&job->arena, &later, id,
+            LLVMBuildAdd(b, id, constant64(b, (int64_t)GROUPS_AHEAD * known_length(job, 0)), ""));
+    build_prefetch(b, rebuild_expression(b, pointer_of(access), &later));
+}
+
+void prefetch_tiles(Job *job) {
+    if (job->packing.has_any_tile || job->packing.width == 1 || job->packing.dimension || known_length(job, 1) < 2)
+        return;
+    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+    List accesses = {0};
+    FOR_EACH_INSTRUCTION (access, job->kernel) {
+        Value pointer = pointer_of(access);
+        if (!pointer || space_of(pointer) != SPACE_GLOBAL) continue;
+        Shape shape = shape_of(analysis, pointer);
+        if (shape.certain_bits && shape.stride > 0 && shape.stride * known_length(job, 0) <= LONGEST_ROW &&
+            is_parameter_expression(pointer) && accesses.count < MOST_PREFETCHES)
+            list_add(&job->arena, &accesses, access);
+    }
+    FOR_EACH (Value, access, accesses) prefetch_for(job, access);
+}

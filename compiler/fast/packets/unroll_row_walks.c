@@ -1,0 +1,56 @@
+// Where each work-item walks along a row of its own, every round of the loop is a gather. Unrolled, its neighbouring
+// accesses can be joined, so that each lane loads 16 bytes at a time and the packet transposes them. Requires normal
+// form, and the lanes' dimension chosen.
+#include "compiler/analysis/induction.h"
+#include "compiler/fast/passes.h"
+#include "compiler/ir/address.h"
+#include "compiler/ir/build.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { PIECE = 16, MOST_COPIES = 4, LARGEST_LOOP = 60 };
+
+static unsigned copies_for(const Analysis *analysis, const Block *loop) {
+    unsigned copies = 1, size = 0;
+    if (loop->end != loop->index + 1 || visit_of(analysis, loop)->carried.count) return 1;
+    FOR_EACH_IN_BLOCK (access, loop->label) {
+        if (++size > LARGEST_LOOP) return 1;
+        if (!LLVMIsALoadInst(access) || space_of(pointer_of(access)) == SPACE_PRIVATE) continue;
+        Shape shape = shape_of(analysis, pointer_of(access));
+        int64_t step, bytes = bytes_of(accessed_type(access));
+        if ((!is_linear(shape) || shape.stride >= PIECE) && !is_vector(accessed_type(access)) &&
+            find_constant_step(analysis, loop, pointer_of(access), &step) && step == bytes && bytes)
+            copies = MAX(copies, MIN(MOST_COPIES, PIECE / (unsigned)bytes));
+    }
+    return copies;
+}
+
+static void ask_for_copies(Job *job, const Block *loop, unsigned copies) {
+    const char *name = "llvm.loop.unroll.count";
+    LLVMMetadataRef request[] = {LLVMMDStringInContext2(job->context, name, strlen(name)),
+                                 LLVMValueAsMetadata(constant32(job->builder, copies))};
+    LLVMMetadataRef itself = LLVMTemporaryMDNode(job->context, NULL, 0);
+    LLVMMetadataRef fields[] = {itself, LLVMMDNodeInContext2(job->context, request, COUNT_OF(request))};
+    LLVMMetadataRef id = LLVMMDNodeInContext2(job->context, fields, COUNT_OF(fields));
+    LLVMMetadataReplaceAllUsesWith(itself, id);
+    FOR_EACH (Block *, latch, loop->predecessors)
+        if (latch != loop->parent)
+            set_metadata(LLVMGetBasicBlockTerminator(latch->label), "llvm.loop", LLVMMetadataAsValue(job->context, id));
+}
+
+void unroll_row_walks(Job *job) {
+    if (!job->options.optimise || job->options.width == 1) return;
+    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+    bool unrolls = false;
+    FOR_EACH_BLOCK (loop, &analysis->flow) {
+        if (!is_header(loop)) continue;
+        unsigned copies = copies_for(analysis, loop);
+        ask_for_copies(job, loop, copies);
+        unrolls |= copies > 1;
+    }
+    if (!unrolls) return;
+    run_stock_passes(job, job->kernel,
+                     "loop-unroll<O1;runtime;no-peeling>,instcombine<no-verify-fixpoint>,simplifycfg");
+    normalise_function(job, job->kernel);
+}

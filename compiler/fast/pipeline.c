@@ -1,0 +1,127 @@
+// From a kernel in portable bitcode to a function that runs tiles of work-items.
+#include "compiler/fast/pipeline.h"
+
+#include "compiler/debug/debug.h"
+#include "compiler/fast/passes.h"
+#include "compiler/lower/link_builtins.h"
+#include "compiler/lower/lower_printf.h"
+#include "compiler/lower/name_blocks.h"
+#include "compiler/lower/place_local_variables.h"
+#include "compiler/lower/place_program_variables.h"
+#include "compiler/lower/retarget.h"
+#include "compiler/plain/plain.h"
+#include "compiler/program/describe.h"
+
+#include <llvm-c/Analysis.h>
+#include <string.h>
+
+static void write_report(Job *job) {
+    const Packing *packing = &job->packing;
+    const ReportCounts *counts = &job->report_counts;
+    if (packing->width == 1) {
+        (void)fprintf(job->report, "%s: scalar, since %s\n", job->kernel_name, packing->reason);
+        return;
+    }
+    const char *const directions[] = {"x", "y", "z"};
+    (void)fprintf(
+        job->report,
+        "%s: width %u along %s; gathers %u, scatters %u, tested at run time %u, lane by lane %u; regions %u%s%s%s\n",
+        job->kernel_name, packing->width, packing->is_linear ? "the linear id" : directions[packing->dimension],
+        counts->gathers, counts->scatters, counts->tested, counts->lane_by_lane, job->regions.count,
+        job->runs_in_lock_step ? "; in lock step" : "", job->waiting.within_regions ? "; may yield" : "",
+        packing->is_narrowed ? "; narrowed, to save compile time" : "");
+}
+
+#define PASS(name) {#name, name}
+const Pass pipeline[] = {
+    // One function, with nothing of OpenCL left in it but barriers and lane operations.
+    PASS(place_sources),
+    PASS(keep_line_tables),
+    PASS(hide_kernel_stubs),
+    PASS(name_blocks),
+    PASS(retarget),
+    PASS(zero_private_variables),
+    PASS(saturate_casts),
+    PASS(mark_lock_step),
+    PASS(link_builtins),
+    PASS(separate_merged_loops),
+    PASS(converge_loops),
+    PASS(lower_printf),
+    PASS(place_program_variables),
+    PASS(place_local_variables),
+    PASS(promote_variables),
+    PASS(make_item_function),
+    PASS(inline_calls),
+    PASS(share_packets),
+    PASS(answer_queries),
+    PASS(guard_division),
+    // Good scalar code.
+    PASS(simplify),
+    PASS(expand_memory_calls),
+    PASS(tag_aliases),
+    PASS(optimise_loops),
+    PASS(split_vectors),
+    PASS(merge_groups),
+    // Packets.
+    PASS(normalise),
+    PASS(plan_waits),
+    PASS(serialise_retries),
+    PASS(split_counters),
+    PASS(choose_dimension),
+    PASS(unroll_row_walks),
+    PASS(regroup_accesses),
+    PASS(choose_width),
+    PASS(prefetch_tiles),
+    PASS(place_private_variables),
+    PASS(split_regions),
+    PASS(add_yield_points),
+    PASS(limit_rows),
+    PASS(join_rows),
+    PASS(run_by_quotient),
+    PASS(assume_strides),
+    PASS(widen_regions),
+    // Groups.
+    PASS(lower_for_target),
+    PASS(make_group_function),
+    PASS(lower_yields),
+    PASS(attach_subprogram),
+    PASS(tidy),
+    PASS(make_stoppable),
+    PASS(promote_halves),
+    PASS(expand_half_conversions),
+    PASS(cut_long_blocks),
+    PASS(lower_masks),
+    PASS(write_report),
+    {NULL, NULL},
+};
+
+void begin_job(Job *job) {
+    const char *name = name_of(job->kernel);
+    job->kernel_name = strcpy(ALLOCATE(&job->arena, char, strlen(name) + 1), name); // NOLINT(*insecureAPI.strcpy)
+    job->builder = LLVMCreateBuilderInContext(job->context);
+    describe_arguments(job->kernel, &job->description);
+}
+
+bool run_pass(Job *job, const Pass *pass) {
+    pass->run(job);
+    char *fault = NULL;
+    if (job->options.verify && LLVMVerifyModule(job->module, LLVMReturnStatusAction, &fault)) {
+        (void)fprintf(job->errors, "error: the pass %s made bad code: %s\n", pass->name, fault);
+        job->has_failed = true;
+    }
+    LLVMDisposeMessage(fault);
+    return !job->has_failed && !job->needs_fibres;
+}
+
+void end_job(Job *job) {
+    LLVMDisposeBuilder(job->builder);
+    arena_free(&job->arena);
+}
+
+bool compile_kernel(Job *job) {
+    begin_job(job);
+    for (const Pass *pass = job->options.is_plain ? plain_pipeline : pipeline; pass->name && run_pass(job, pass);)
+        pass++;
+    end_job(job);
+    return !job->has_failed && !job->needs_fibres;
+}

@@ -1,0 +1,294 @@
+// Lets the lanes of a loop that may be waiting give way to other work-items. The loop stays vectorised and gets a
+// counter. Now and then it calls the driver, which forks the packet (see device/waiting/packet_scheduler.c): one copy
+// keeps the lanes that are in the loop, and the other goes on with the rest. Each copy drops the lanes that are not its
+// own.
+//
+//     while (atomic_load(flag) == 0)          do {
+//         ;                                       if (++rounds == next_yield || the last round changed nothing)
+//                                                     if (!(yield(POLL, active lanes) >> lane & 1)) return;
+//                                             } while (atomic_load(flag) == 0);
+//
+// Each lane primitive that such a loop leads to gets a second form, for when the packet has been split:
+//
+//     sum = reduce(x);                        if (!is_split) sum = reduce(x);
+//                                             else { values[lane] = x; yield as above; sum = values[lane]; }
+//
+// Requires regions in normal form, and keeps that form. The vectoriser takes the dropped lanes out of every mask.
+#include "compiler/analysis/induction.h"
+#include "compiler/analysis/places.h"
+#include "compiler/analysis/waits.h"
+#include "compiler/bridge/transforms.h"
+#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/region.h"
+#include "compiler/fast/regions/yield.h"
+#include "compiler/ir/address.h"
+#include "compiler/job/primitives.h"
+
+// The rounds between the yields of a loop that repeats itself. It yields at once, unless it has other work to get on
+// with.
+enum { WORKING_PERIOD = 16, IDLE_PERIOD = 1 };
+
+typedef struct YieldPoint {
+    Wait wait;
+    Value before;                      // the instruction
+    Value has_changed;                 // a variable, or null if the loop never repeats itself
+    Value rounds, next_yield, repeats; // variables
+} YieldPoint;
+
+typedef struct Yielder {
+    Job *job;
+    Builder b;
+    Value function;
+    const Analysis *analysis;
+    List points;
+    Map is_point; // by instruction
+    List meetings;
+    Places places;
+} Yielder;
+
+static Value build_lanes_where(Yielder *yielder, Value condition) {
+    Builder b = yielder->b;
+    return yielder->job->packing.width == 1 ? LLVMBuildZExt(b, condition, integer_type(b, 64), "")
+                                            : build_ballot(b, condition);
+}
+
+// Gives the lanes that go on, and leaves the builder where they do.
+static Value build_fork(Yielder *yielder, WeftYieldReason reason, Value detail, WeftPlace place) {
+    Builder b = yielder->b;
+    Value active = build_lanes_where(yielder, constant_of(integer_type(b, 1), true));
+    Value kept = build_yield(b, reason, detail, active, place);
+    Value own_bit = LLVMBuildLShr(b, kept, LLVMGetParam(yielder->function, ITEM_LANE), "");
+    Label keep = add_label(b, "kept"), drop = add_label(b, "dropped");
+    LLVMBuildCondBr(b, LLVMBuildTrunc(b, own_bit, integer_type(b, 1), ""), keep, drop);
+    LLVMPositionBuilderAtEnd(b, drop);
+    LLVMBuildRetVoid(b);
+    LLVMPositionBuilderAtEnd(b, keep);
+    return kept;
+}
+
+// Moves the instruction and what follows it to a new block, and leaves the builder at the end of the old one.
+static Label open_gap_before(Builder b, Value instruction) {
+    position_before(b, instruction);
+    Label before = LLVMGetInstructionParent(instruction), after = bridge_split_block(instruction);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
+    LLVMPositionBuilderAtEnd(b, before);
+    return after;
+}
+
+// Loops.
+
+static Value read_variable(Builder b, Value variable) {
+    return LLVMBuildLoad2(b, LLVMGetAllocatedType(variable), variable, "");
+}
+
+static Value add_loop_variable(Builder b, const Block *loop, Type type) {
+    position_before(b, LLVMGetBasicBlockTerminator(loop->parent->label));
+    Value variable = build_variable(b, type);
+    LLVMBuildStore(b, LLVMConstNull(type), variable);
+    return variable;
+}
+
+static bool may_repeat_itself(const Flow *flow, const Wait *wait) {
+    FOR_EACH (Value, input, wait->inputs) {
+        Type type = LLVMTypeOf(input);
+        if (increment_of(flow, wait->loop, input) || is_vector(type) || is_aggregate(type)) return false;
+    }
+    return true;
+}
+
+static void watch_for_change(Builder b, const YieldPoint *point, Value input) {
+    Type bits = integer_type(b, element_bits(LLVMTypeOf(input)));
+    Value previous = add_loop_variable(b, point->wait.loop, bits);
+    position_after(b, input);
+    Value now =
+        is_pointer(LLVMTypeOf(input)) ? LLVMBuildPtrToInt(b, input, bits, "") : LLVMBuildBitCast(b, input, bits, "");
+    now = LLVMBuildFreeze(b, now, "");
+    Value differs = LLVMBuildICmp(b, LLVMIntNE, now, read_variable(b, previous), "");
+    LLVMBuildStore(b, LLVMBuildOr(b, read_variable(b, point->has_changed), differs, ""), point->has_changed);
+    LLVMBuildStore(b, now, previous);
+}
+
+static void add_counters(Yielder *yielder, YieldPoint *point) {
+    Builder b = yielder->b;
+    const Wait *wait = &point->wait;
+    point->rounds = add_loop_variable(b, wait->loop, integer_type(b, 64));
+    point->next_yield = add_loop_variable(b, wait->loop, integer_type(b, 64));
+    LLVMBuildStore(b, constant64(b, WEFT_MOST_PATIENCE), point->next_yield);
+    if (!may_repeat_itself(&yielder->analysis->flow, wait)) return;
+    point->repeats = add_loop_variable(b, wait->loop, integer_type(b, 64));
+    point->has_changed = add_loop_variable(b, wait->loop, integer_type(b, 1));
+    LLVMBuildStore(b, constant_of(integer_type(b, 1), true), point->has_changed);
+    FOR_EACH (Value, input, wait->inputs) watch_for_change(b, point, input);
+}
+
+static Value count_up(Builder b, Value variable) {
+    Value count = LLVMBuildAdd(b, read_variable(b, variable), constant64(b, 1), "");
+    LLVMBuildStore(b, count, variable);
+    return count;
+}
+
+// The rounds in a row in which no lane's inputs have changed.
+static Value count_repeats(Yielder *yielder, const YieldPoint *point) {
+    Builder b = yielder->b;
+    Value is_same = LLVMBuildIsNull(b, build_lanes_where(yielder, read_variable(b, point->has_changed)), "");
+    Value repeats = LLVMBuildSelect(b, is_same, count_up(b, point->repeats), constant64(b, 0), "repeats");
+    LLVMBuildStore(b, repeats, point->repeats);
+    LLVMBuildStore(b, constant_of(integer_type(b, 1), false), point->has_changed);
+    return repeats;
+}
+
+static Value ends_period(Builder b, Value count, unsigned period) {
+    return LLVMBuildIsNull(b, LLVMBuildAnd(b, count, constant64(b, period - 1), ""), "");
+}
+
+static Value is_at_least(Builder b, Value count, int64_t bound) {
+    return LLVMBuildICmp(b, LLVMIntUGE, count, constant64(b, bound), "");
+}
+
+static WeftPolling stuck_polling(const Wait *wait) {
+    FOR_EACH (Value, poll, wait->polls)
+        if (looks_beyond_group(poll)) return WEFT_POLLING_STUCK;
+    return WEFT_POLLING_STUCK_IN_GROUP;
+}
+
+static void add_yield_point(Yielder *yielder, const YieldPoint *point) {
+    Builder b = yielder->b;
+    WeftPlace place = *place_of(&yielder->places, point->before);
+    Label after = open_gap_before(b, point->before), yield = add_label(b, "yield");
+    Value rounds = count_up(b, point->rounds);
+    Value is_due = LLVMBuildICmp(b, LLVMIntEQ, rounds, read_variable(b, point->next_yield), "");
+    unsigned period = point->wait.does_other_work ? WORKING_PERIOD : IDLE_PERIOD;
+    Value repeats = point->repeats ? count_repeats(yielder, point) : constant64(b, 0);
+    if (point->repeats)
+        is_due = LLVMBuildOr(b, is_due,
+                             LLVMBuildAnd(b, ends_period(b, repeats, period), is_at_least(b, repeats, 1), ""), "");
+    build_likely_branch(b, LLVMBuildNot(b, is_due, ""), after, yield);
+
+    // The loop is stuck only if it has also repeated itself since it last gave way.
+    LLVMPositionBuilderAtEnd(b, yield);
+    Value polling = LLVMBuildSelect(b, is_at_least(b, repeats, (int64_t)2 * period),
+                                    constant32(b, stuck_polling(&point->wait)), build_polling(b, rounds), "");
+    build_fork(yielder, WEFT_YIELD_POLL, polling, place);
+    Value scheduler = build_scheduler(b, LLVMGetParam(yielder->function, ITEM_WORKER));
+    Value patience = build_load(b, LLVMTypeOf(rounds), build_field(b, scheduler, offsetof(WeftScheduler, patience)), 8);
+    LLVMBuildStore(b, LLVMBuildAdd(b, rounds, patience, ""), point->next_yield);
+    LLVMBuildBr(b, after);
+}
+
+// Just before a poll, a work-item has undone what a failed attempt did, such as counting itself into a lock. The top
+// of the loop will not do as well, since LLVM may have rotated it.
+static Value choose_position(const Flow *flow, const Wait *wait) {
+    FOR_EACH (Value, poll, wait->polls)
+        if (block_of(flow, poll)->loop == wait->loop && runs_in_every_round(wait->loop, block_of(flow, poll)))
+            return poll;
+    Value first = LLVMGetFirstInstruction(wait->loop->label);
+    while (LLVMIsAPHINode(first)) first = LLVMGetNextInstruction(first);
+    return first;
+}
+
+// Lane primitives.
+
+static Value lane_slot(Yielder *yielder, size_t array, Type type, Value lane) {
+    Builder b = yielder->b;
+    Value first = build_field(b, build_scheduler(b, LLVMGetParam(yielder->function, ITEM_WORKER)), (int64_t)array);
+    return LLVMBuildGEP2(b, type, first, &lane, 1, "");
+}
+
+static void publish_operands(Yielder *yielder, Value call) {
+    static const size_t arrays[] = {offsetof(WeftScheduler, values), offsetof(WeftScheduler, firsts),
+                                    offsetof(WeftScheduler, seconds)};
+    Builder b = yielder->b;
+    for (unsigned i = 0; i < count_operands(call) && i < COUNT_OF(arrays); i++) {
+        Value value = i ? operand(call, i) : build_lane_bits(b, operand(call, i));
+        build_store(b, value,
+                    lane_slot(yielder, arrays[i], LLVMTypeOf(value), LLVMGetParam(yielder->function, ITEM_LANE)), 4);
+    }
+}
+
+// A result that is the same in all lanes is read from one of them, so that it keeps its shape.
+static Value fetch_result(Yielder *yielder, Value call, Value kept) {
+    Builder b = yielder->b;
+    Type word = integer_type(b, 64);
+    Value lane = is_uniform(shape_of(yielder->analysis, call))
+                     ? BUILD_INTRINSIC(b, "llvm.cttz", word, LLVMBuildOr(b, kept, constant64(b, INT64_MIN), ""),
+                                       constant_of(integer_type(b, 1), true))
+                     : LLVMGetParam(yielder->function, ITEM_LANE);
+    Value bits = build_load(b, word, lane_slot(yielder, offsetof(WeftScheduler, values), word, lane), 8);
+    return build_from_lane_bits(b, bits, LLVMTypeOf(call));
+}
+
+static void add_split_form(Yielder *yielder, Value call) {
+    Builder b = yielder->b;
+    bool has_result = !is_void(LLVMTypeOf(call));
+    Label after = bridge_split_block(LLVMGetNextInstruction(call)), whole = open_gap_before(b, call);
+    Label split = add_label(b, "split");
+    Value is_split =
+        build_scheduler_flag(b, LLVMGetParam(yielder->function, ITEM_WORKER), offsetof(WeftScheduler, is_split));
+    build_likely_branch(b, LLVMBuildNot(b, is_split, ""), whole, split);
+
+    LLVMPositionBuilderAtEnd(b, split);
+    publish_operands(yielder, call);
+    WeftLaneType type = has_result ? lane_type_of(LLVMTypeOf(operand(call, 0))) : WEFT_LANE_UINT;
+    // A yield point that stands just before the call has the first of its two places.
+    WeftPlace place = *place_of(&yielder->places, call) + (map_get(&yielder->is_point, call) ? NEXT_PLACE : 0);
+    Value kept = build_fork(yielder, is_lock_step(call) ? WEFT_YIELD_WARP : WEFT_YIELD_SUB_GROUP,
+                            constant32(b, WEFT_EXCHANGE_DETAIL(exchange_kind_of(callee_of(call)), type)), place);
+    Value fetched = has_result ? fetch_result(yielder, call, kept) : NULL;
+    Label end = LLVMGetInsertBlock(b);
+    LLVMBuildBr(b, after);
+    if (!has_result) return;
+    position_before(b, LLVMGetFirstInstruction(after));
+    Value result = LLVMBuildPhi(b, LLVMTypeOf(call), "");
+    LLVMReplaceAllUsesWith(call, result);
+    add_incoming(result, call, whole);
+    add_incoming(result, fetched, end);
+}
+
+static bool is_meeting(Value instruction) { return is_lane_primitive(instruction) || is_lock_step(instruction); }
+
+static void find_meetings(Yielder *yielder, const Block *block, bool *seen) {
+    if (seen[block->index]) return;
+    seen[block->index] = true;
+    FOR_EACH_IN_BLOCK (instruction, block->label)
+        if (is_meeting(instruction)) list_add(&yielder->job->arena, &yielder->meetings, instruction);
+    FOR_EACH (Block *, successor, block->successors) find_meetings(yielder, successor, seen);
+}
+
+static uint32_t count_places(void *context, Value instruction) {
+    const Yielder *yielder = context;
+    return (map_get(&yielder->is_point, instruction) != NULL) + is_meeting(instruction);
+}
+
+static void find_points(Yielder *yielder) {
+    Arena *arena = &yielder->job->arena;
+    const Flow *flow = &yielder->analysis->flow;
+    bool *seen = ALLOCATE(arena, bool, flow->count);
+    FOR_EACH_BLOCK (loop, flow) {
+        Wait wait;
+        if (!is_header(loop) || !find_wait(arena, flow, loop, &wait)) continue;
+        YieldPoint *point = ALLOCATE(arena, YieldPoint, 1);
+        *point = (YieldPoint){.wait = wait, .before = choose_position(flow, &wait)};
+        list_add(arena, &yielder->points, point);
+        map_set(arena, &yielder->is_point, point->before, point);
+        find_meetings(yielder, loop, seen);
+    }
+}
+
+void add_yield_points(Job *job) {
+    if (!job->waiting.within_regions) return;
+    FOR_EACH (Region *, region, job->regions) {
+        Yielder yielder = {.job = job,
+                           .b = job->builder,
+                           .function = region->function,
+                           .analysis = analyse(&job->arena, region->function, SCOPE_PACKET)};
+        find_points(&yielder);
+        region->yields = yielder.points.count;
+        if (!region->yields) continue;
+        yielder.places = find_places(&job->arena, region->function, count_places, &yielder);
+        FOR_EACH (YieldPoint *, point, yielder.points) add_counters(&yielder, point);
+        FOR_EACH (YieldPoint *, point, yielder.points) add_yield_point(&yielder, point);
+        FOR_EACH (Value, call, yielder.meetings) add_split_form(&yielder, call);
+        run_stock_passes(job, region->function, "mem2reg");
+        normalise_function(job, region->function);
+    }
+}

@@ -1,0 +1,91 @@
+// Turns `if (lid < k)` around all that a region does into a bound on its loop over packets. The region stores k in
+// the group's state, where that loop reads it. The first packet of a row always runs, and does what is uniform.
+#include "compiler/bridge/transforms.h"
+#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/region.h"
+#include "compiler/ir/address.h"
+
+typedef struct Limiter {
+    Job *job;
+    const Analysis *analysis;
+    Value function, id;
+} Limiter;
+
+// Whether it makes no difference how many work-items run the block.
+static bool is_quiet(const Limiter *limiter, const Block *block) {
+    FOR_EACH_IN_BLOCK (instruction, block->label) {
+        if (!bridge_may_write(instruction)) continue;
+        if (!LLVMIsAStoreInst(instruction) || !is_uniform(shape_of(limiter->analysis, operand(instruction, 0))))
+            return false;
+        if (underlying_object(pointer_of(instruction)) != LLVMGetParam(limiter->function, ITEM_STATE)) return false;
+    }
+    return true;
+}
+
+// In the direction of the function's start or of its end, for as far as that goes.
+static bool is_quiet_from(const Limiter *limiter, const Block *block, bool backwards, bool *seen) {
+    if (seen[block->index]) return true;
+    seen[block->index] = true;
+    if (!is_quiet(limiter, block) || block->loop || visit_of(limiter->analysis, block)->diverges) return false;
+    FOR_EACH (Block *, next, backwards ? block->predecessors : block->successors)
+        if (!is_quiet_from(limiter, next, backwards, seen)) return false;
+    return true;
+}
+
+static bool is_id(const Limiter *limiter, Value value) {
+    while ((opcode_of(value) == LLVMTrunc && element_bits(LLVMTypeOf(value)) >= 32) || opcode_of(value) == LLVMZExt)
+        value = operand(value, 0);
+    return value == limiter->id;
+}
+
+// The id from which on the condition never has the wanted value, or null.
+static Value build_limit(const Limiter *limiter, Value condition, bool wanted) {
+    Builder b = limiter->job->builder;
+    Value parts[2];
+    if (split_requirement(condition, wanted, parts)) {
+        Value limit = build_limit(limiter, parts[0], wanted);
+        return limit ? limit : build_limit(limiter, parts[1], wanted);
+    }
+    if (!LLVMIsAICmpInst(condition)) return NULL;
+    unsigned side = is_id(limiter, operand(condition, 1));
+    Value bound = operand(condition, !side);
+    if (!is_id(limiter, operand(condition, side)) || !is_uniform(shape_of(limiter->analysis, bound))) return NULL;
+    LLVMIntPredicate predicate = bridge_orient_predicate(LLVMGetICmpPredicate(condition), side, !wanted);
+    bool is_signed = predicate == LLVMIntSLT || predicate == LLVMIntSLE,
+         is_strict = predicate == LLVMIntSLT || predicate == LLVMIntULT;
+    if (!is_signed && !is_strict && predicate != LLVMIntULE && predicate != LLVMIntEQ) return NULL;
+    if (is_signed) bound = BUILD_INTRINSIC(b, "llvm.smax", LLVMTypeOf(bound), bound, LLVMConstNull(LLVMTypeOf(bound)));
+    bound = LLVMBuildZExtOrBitCast(b, bound, integer_type(b, 64), "");
+    return is_strict ? bound : BUILD_INTRINSIC(b, "llvm.uadd.sat", LLVMTypeOf(bound), bound, constant64(b, 1));
+}
+
+static void limit_at(const Limiter *limiter, const Block *guard) {
+    Job *job = limiter->job;
+    unsigned count = limiter->analysis->flow.count;
+    bool *seen = ALLOCATE(&job->arena, bool, count);
+    if (guard->loop || !is_quiet(limiter, guard)) return;
+    FOR_EACH (Block *, predecessor, guard->predecessors)
+        if (!is_quiet_from(limiter, predecessor, true, seen)) return;
+    Value branch = LLVMGetBasicBlockTerminator(guard->label);
+    position_before(job->builder, branch);
+    FOR_EACH (Block *, idle, guard->successors) {
+        if (!is_quiet_from(limiter, idle, false, ALLOCATE(&job->arena, bool, count))) continue;
+        Value limit = build_limit(limiter, LLVMGetCondition(branch), idle_index);
+        if (limit)
+            build_store(job->builder, LLVMBuildFreeze(job->builder, limit, ""),
+                        state_field(job->builder, offsetof(GroupState, row_limit)), 8);
+        return;
+    }
+}
+
+void limit_rows(Job *job) {
+    if (job->packing.is_linear || job->packing.has_any_tile || job->regions.count == 1) return;
+    FOR_EACH (Region *, region, job->regions) {
+        Limiter limiter = {job, analyse(&job->arena, region->function, SCOPE_GROUP), region->function,
+                           LLVMGetParam(region->function, ITEM_LOCAL_ID + job->packing.dimension)};
+        FOR_EACH_BLOCK (block, &limiter.analysis->flow)
+            if (block->successors.count == 2 && visit_of(limiter.analysis, block)->diverges &&
+                keeps_all_lanes(limiter.analysis, block))
+                limit_at(&limiter, block);
+    }
+}

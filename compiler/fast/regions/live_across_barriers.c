@@ -1,0 +1,97 @@
+// Finds the values that live across each barrier, and chooses how they get there. Ids and the addresses made from
+// them are computed again, which keeps their shapes. In SSA form that is always safe: while a value is live, none of
+// its operands can have been redefined.
+#include "compiler/bridge/transforms.h"
+#include "compiler/fast/packets/frame.h"
+#include "compiler/fast/regions/region.h"
+#include "compiler/fast/regions/saved_value.h"
+
+enum { HIGHEST_COST = 24, NEVER = HIGHEST_COST + 1 };
+
+// It must also give the same result whenever it runs, which a read of the clock does not.
+static bool is_cheap_operation(Value value) {
+    Type type = LLVMTypeOf(value);
+    if (LLVMIsALoadInst(value)) return get_metadata(value, "invariant.load") && is_pointer(type);
+    if (!is_integer(type) && !is_pointer(type)) return false;
+    if (is_division(value)) return LLVMIsConstant(operand(value, 1));
+    if (LLVMIsACallInst(value)) return intrinsic_of(value) && bridge_is_pure(value);
+    return LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value) ||
+           LLVMIsAICmpInst(value) || LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value);
+}
+
+// An index is smaller than the address made from it, and tells the vectoriser more.
+static bool may_rest_on_saved(Value value) {
+    LLVMOpcode opcode = opcode_of(value);
+    return opcode == LLVMGetElementPtr || opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMAddrSpaceCast;
+}
+
+static unsigned cost_of(Survivors *survivors, Value value, unsigned depth) {
+    if (!LLVMIsAInstruction(value)) return 0;
+    unsigned *cost = map_get(&survivors->costs, value);
+    if (cost) return *cost;
+    unsigned sum = depth < HIGHEST_COST && is_cheap_operation(value) ? 1 : NEVER;
+    for (unsigned i = 0; sum < NEVER && i < count_operands(value); i++) {
+        Value source = operand(value, i);
+        unsigned more = cost_of(survivors, source, depth + 1);
+        bool is_free = is_uniform(shape_of(survivors->of_group, source)) || may_rest_on_saved(value);
+        sum += more == NEVER && is_free ? 0 : more;
+    }
+    map_set(&survivors->job->arena, &survivors->costs, value, cost = ALLOCATE(&survivors->job->arena, unsigned, 1));
+    return *cost = MIN(sum, NEVER);
+}
+
+static void find_room(Survivors *survivors, Value value) {
+    Job *job = survivors->job;
+    Saved *saved = ALLOCATE(&job->arena, Saved, 1);
+    *saved = (Saved){
+        .value = value, .type = LLVMTypeOf(value), .is_shared = is_uniform(shape_of(survivors->of_group, value))};
+    uint64_t size = saved_size(job->builder, saved->type);
+    if (saved->is_shared) {
+        saved->offset = job->state_size;
+        job->state_size += round_up(size, 8);
+    } else {
+        saved->offset = reserve_in_frame(job, size, MIN(8, alignment_at(8, size)));
+    }
+    map_set(&job->arena, &survivors->saved, value, saved);
+}
+
+// Operands come before their users in the list.
+static void keep_alive(Survivors *survivors, Region *region, Map *kept, Value value) {
+    Arena *arena = &survivors->job->arena;
+    if (!LLVMIsAInstruction(value) || map_get(kept, value)) return;
+    map_set(arena, kept, value, value);
+    if (cost_of(survivors, value, 0) < NEVER)
+        for (unsigned i = 0; i < count_operands(value); i++) keep_alive(survivors, region, kept, operand(value, i));
+    else if (!saved_as(survivors, value))
+        find_room(survivors, value);
+    list_add(arena, &region->live, value);
+}
+
+typedef struct Search {
+    Survivors *survivors;
+    Value *seen; // by block index: the last value found live on entry
+    Map *kept;   // by region number
+} Search;
+
+static void mark_live_on_entry(Search *search, Value value, const Block *block) {
+    if (block->label == LLVMGetInstructionParent(value) || search->seen[block->index] == value) return;
+    search->seen[block->index] = value;
+    Region *region = map_get(&search->survivors->regions, block);
+    if (region) keep_alive(search->survivors, region, &search->kept[region->number], value);
+    FOR_EACH (Block *, predecessor, block->predecessors) mark_live_on_entry(search, value, predecessor);
+}
+
+void find_survivors(Survivors *survivors) {
+    Job *job = survivors->job;
+    const Flow *flow = &survivors->of_group->flow;
+    Search search = {survivors, ALLOCATE(&job->arena, Value, flow->count),
+                     ALLOCATE(&job->arena, Map, job->regions.count)};
+    FOR_EACH_INSTRUCTION (value, job->kernel)
+        FOR_EACH_USE (use, value) {
+            Value user = LLVMGetUser(use);
+            if (!LLVMIsAPHINode(user)) mark_live_on_entry(&search, value, block_of(flow, user));
+            for (unsigned i = 0; LLVMIsAPHINode(user) && i < LLVMCountIncoming(user); i++)
+                if (LLVMGetIncomingValue(user, i) == value)
+                    mark_live_on_entry(&search, value, block_at(flow, LLVMGetIncomingBlock(user, i)));
+        }
+}

@@ -1,0 +1,115 @@
+// A flat id that the kernel splits by division, as in `row = id / n, column = id % n`, gives addresses whose strides
+// are only guesses. Where testing each would cost much, the region instead runs once for each row that its packet
+// touches, with the lanes of that row. There the quotient is uniform and the remainder strided.
+
+#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/region.h"
+#include "compiler/ir/expression.h"
+#include "compiler/job/primitives.h"
+
+enum { MOST_SPLITS = 6 };
+
+static bool is_remainder(Value split) {
+    return opcode_of(split) == LLVMSRem || opcode_of(split) == LLVMURem || opcode_of(split) == LLVMAnd;
+}
+
+static bool splits_id(const Analysis *analysis, Value value) {
+    LLVMOpcode opcode = opcode_of(value);
+    if (!is_division(value) && opcode != LLVMLShr && opcode != LLVMAShr && opcode != LLVMAnd) return false;
+    Shape shape = shape_of(analysis, value), id = shape_of(analysis, operand(value, 0));
+    Value by = operand(value, 1);
+    unsigned bits = element_bits(LLVMTypeOf(value));
+
+    int64_t mask;
+    if (opcode == LLVMAnd && !(is_constant_integer(by, &mask) && mask > 0 && is_power_of_two((uint64_t)mask + 1)))
+        return false;
+    return is_linear(shape) && shape.certain_bits < 32 && is_exact(id) && id.stride == 1 &&
+           (bits == 32 || bits == 64) && is_uniform(shape_of(analysis, by)) &&
+           is_parameter_expression(operand(value, 0)) && is_parameter_expression(by);
+}
+
+static bool has_many_guesses(const Analysis *analysis) {
+    enum { FEWEST = 8 };
+    double guesses = 0;
+    FOR_EACH_BLOCK (block, &analysis->flow)
+        FOR_EACH_IN_BLOCK (access, block->label) {
+            Shape shape = pointer_of(access) ? shape_of(analysis, pointer_of(access)) : UNIFORM;
+            if (is_linear(shape) && shape.certain_bits < 32) guesses += weight_of(block);
+        }
+    return guesses >= FEWEST;
+}
+
+static Value in_first_lane(Job *job, Value value) {
+    Builder b = job->builder;
+    Value yes = constant_of(integer_type(b, 1), true), active = build_ballot(b, yes);
+    Value lane =
+        LLVMBuildTrunc(b, BUILD_INTRINSIC(b, "llvm.cttz", LLVMTypeOf(active), active, yes), integer_type(b, 32), "");
+    const char *name = element_bits(LLVMTypeOf(value)) == 32 ? "__weft_shuffle_uint" : "__weft_shuffle_ulong";
+    return build_call_by_name(b, name, LLVMTypeOf(value), (Value[]){value, lane}, 2);
+}
+
+// At the function's start, where the kernel's own tests of the divisor have not been made yet.
+static Value build_quotient(Builder b, Value instruction, Value *id, Value *divisor) {
+    LLVMOpcode opcode = opcode_of(instruction);
+    Type type = LLVMTypeOf(instruction);
+    Value one = constant_of(type, 1),
+          by = LLVMBuildFreeze(b, rebuild_expression(b, operand(instruction, 1), &(Map){0}), "");
+    *id = LLVMBuildFreeze(b, rebuild_expression(b, operand(instruction, 0), &(Map){0}), "");
+    if (LLVMIsConstant(operand(instruction, 1))) by = operand(instruction, 1);
+    if (opcode == LLVMLShr || opcode == LLVMAShr) return LLVMBuildFreeze(b, LLVMBuildBinOp(b, opcode, *id, by, ""), "");
+    if (opcode == LLVMAnd) by = LLVMBuildAdd(b, by, one, "");
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+    *divisor = build_safe_divisor(b, by, is_signed);
+    return LLVMBuildBinOp(b, is_signed ? LLVMSDiv : LLVMUDiv, *id, *divisor, "");
+}
+
+static void wrap_in_loop(Job *job, Value function, const List *splits) {
+    Builder b = job->builder;
+    Value end = NULL;
+    FOR_EACH_INSTRUCTION (instruction, function)
+        if (LLVMIsAReturnInst(instruction)) end = instruction;
+    if (!end) return;
+    Label body = make_new_entry(b, function), entry = LLVMGetInsertBlock(b);
+    Label header = add_label(b, "row"), latch = add_label(b, "row.done"), exit = add_label(b, ""),
+          last = LLVMGetInstructionParent(end);
+    LLVMBuildBr(b, header);
+
+    Value is_due = constant_of(integer_type(b, 1), true), *results = ALLOCATE(&job->arena, Value, splits->count);
+    FOR_EACH (Value, split, *splits) {
+        Value id, divisor = NULL;
+        position_before(b, LLVMGetBasicBlockTerminator(entry));
+        Value quotient = build_quotient(b, split, &id, &divisor);
+        LLVMPositionBuilderAtEnd(b, header);
+        Value first = results[split_index] = in_first_lane(job, quotient);
+        is_due = LLVMBuildAnd(b, is_due, LLVMBuildICmp(b, LLVMIntEQ, quotient, first, ""), "");
+        if (is_remainder(split)) results[split_index] = LLVMBuildSub(b, id, LLVMBuildMul(b, first, divisor, ""), "");
+    }
+    LLVMBuildCondBr(b, is_due, body, latch);
+    FOR_EACH (Value, split, *splits) replace_instruction(split, results[split_index]);
+
+    LLVMInstructionEraseFromParent(end);
+    LLVMPositionBuilderAtEnd(b, last);
+    LLVMBuildBr(b, latch);
+    LLVMPositionBuilderAtEnd(b, latch);
+    LLVMBuildCondBr(b, is_due, exit, header);
+    LLVMPositionBuilderAtEnd(b, exit);
+    LLVMBuildRetVoid(b);
+    run_stock_passes(job, function, "early-cse");
+    normalise_function(job, function);
+}
+
+void run_by_quotient(Job *job) {
+    if (job->packing.width == 1 || job->packing.is_linear || job->runs_in_lock_step) return;
+    FOR_EACH (Region *, region, job->regions) {
+        // Sub-groups must stay together, and collectives in order. Lanes that a yield drops must not come back.
+        if (region->yields || has_fact(region->function, FACT_SUB_GROUPS) ||
+            is_used(LLVMGetParam(region->function, ITEM_COLLECTIVE_SLOT)))
+            continue;
+        const Analysis *analysis = analyse(&job->arena, region->function, SCOPE_PACKET);
+        List splits = {0};
+        FOR_EACH_INSTRUCTION (instruction, region->function)
+            if (splits_id(analysis, instruction)) list_add(&job->arena, &splits, instruction);
+        if (splits.count && splits.count <= MOST_SPLITS && has_many_guesses(analysis))
+            wrap_in_loop(job, region->function, &splits);
+    }
+}

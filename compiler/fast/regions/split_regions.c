@@ -1,0 +1,248 @@
+// Makes a function of each region. It restores what lives across the barrier before it, runs a copy of the blocks
+// that it reaches, and at the next barrier saves what it changed and names the region to follow. Requires normal form.
+//
+// Where it is not proved that all work-items reach each barrier together, each keeps the number of its own next
+// region, and the lowest one runs first. So a work-item that returns early stays gone, as it would on a GPU.
+#include "compiler/bridge/transforms.h"
+#include "compiler/fast/packets/frame.h"
+#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/region.h"
+#include "compiler/fast/regions/saved_value.h"
+#include "compiler/job/primitives.h"
+
+#include <llvm-c/DebugInfo.h>
+
+typedef struct Splitter {
+    Job *job;
+    Builder b;
+    Survivors survivors;
+    bool is_uneven;
+    uint64_t own_region_offset; // in the frame
+} Splitter;
+
+typedef struct Copy {
+    Splitter *splitter;
+    Region *region;
+    List blocks;
+    Map values;    // from the item function's values and blocks to the region's
+    Map variables; // for values that are both restored and defined here
+    Label exit;
+    Value next; // a phi of region numbers, if each work-item keeps its own
+} Copy;
+
+static Region *region_at(const Splitter *splitter, const Block *block) {
+    return map_get(&splitter->survivors.regions, block);
+}
+
+static Value in_copy(const Copy *copy, Value value) {
+    Value variable = map_get(&copy->variables, value), mapped = map_get(&copy->values, value);
+    return variable ? LLVMBuildLoad2(copy->splitter->b, LLVMTypeOf(value), variable, "") : mapped ? mapped : value;
+}
+
+static Label label_in_copy(const Copy *copy, Label label) { return map_get(&copy->values, label); }
+
+static void reach(Copy *copy, Block *block) {
+    Arena *arena = &copy->splitter->job->arena;
+    if (label_in_copy(copy, block->label)) return;
+    map_set(arena, &copy->values, block->label, add_label(copy->splitter->b, LLVMGetBasicBlockName(block->label)));
+    list_add(arena, &copy->blocks, block);
+}
+
+static void save_in_frame(Job *job, Value value, uint64_t start) {
+    build_save(job->builder, value, build_frame_address(job->builder, start), job->packing.width);
+}
+
+static Value restore_from_frame(Job *job, Type type, uint64_t start) {
+    return build_restore(job->builder, type, build_frame_address(job->builder, start), job->packing.width);
+}
+
+static void declare_region(Copy *copy) {
+    Job *job = copy->splitter->job;
+    Region *region = copy->region;
+    FOR_EACH (Value, value, region->live) {
+        Saved *saved = saved_as(&copy->splitter->survivors, value);
+        if (saved && saved->is_shared) list_add(&job->arena, &region->shared, saved);
+    }
+    unsigned count = LLVMCountParams(job->kernel);
+    Type *types = ALLOCATE(&job->arena, Type, count + region->shared.count);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(job->kernel), types);
+    FOR_EACH (Saved *, saved, region->shared) types[count + saved_index] = saved->type;
+    region->function = LLVMAddFunction(
+        job->module, "region",
+        LLVMFunctionType(LLVMVoidTypeInContext(job->context), types, count + region->shared.count, false));
+    copy_attributes(job->kernel, region->function);
+    for (unsigned i = 0; i < count; i++) {
+        Value parameter = LLVMGetParam(region->function, i);
+        copy_attributes(item_parameter(job, i), parameter);
+        set_name(parameter, name_of(item_parameter(job, i)));
+        map_set(&job->arena, &copy->values, item_parameter(job, i), parameter);
+    }
+    FOR_EACH (Saved *, saved, region->shared)
+        map_set(&job->arena, &copy->values, saved->value, LLVMGetParam(region->function, count + saved_index));
+}
+
+static Value copy_instruction(Copy *copy, Value instruction) {
+    Builder b = copy->splitter->b;
+    LLVMSetCurrentDebugLocation2(b, LLVMInstructionGetDebugLoc(instruction));
+    if (LLVMIsAPHINode(instruction)) return LLVMBuildPhi(b, LLVMTypeOf(instruction), name_of(instruction));
+    Value clone = LLVMInstructionClone(instruction);
+    for (int i = 0; i < LLVMGetNumOperands(clone); i++)
+        LLVMSetOperand(clone, i, in_copy(copy, operand(instruction, i)));
+    LLVMInsertIntoBuilderWithName(b, clone, name_of(instruction));
+    return clone;
+}
+
+static void restore(Copy *copy) {
+    Splitter *splitter = copy->splitter;
+    Job *job = splitter->job;
+    FOR_EACH (Value, value, copy->region->live) {
+        const Saved *saved = saved_as(&splitter->survivors, value);
+        Value restored = !saved             ? copy_instruction(copy, value)
+                         : saved->is_shared ? in_copy(copy, value)
+                                            : restore_from_frame(job, saved->type, saved->offset);
+        Shape shape = shape_of(splitter->survivors.of_packet, value);
+        if (saved && LLVMIsALoadInst(restored) && is_linear(shape)) set_fact(restored, FACT_GUESS, shape.stride);
+        map_set(&job->arena, &copy->values, value, restored);
+        if (!label_in_copy(copy, LLVMGetInstructionParent(value))) continue;
+        Value variable = build_variable(splitter->b, LLVMTypeOf(value));
+        LLVMBuildStore(splitter->b, restored, variable);
+        map_set(&job->arena, &copy->variables, value, variable);
+    }
+}
+
+static void leave_for(Copy *copy, int64_t region) {
+    Builder b = copy->splitter->b;
+    if (copy->next)
+        add_incoming(copy->next, constant32(b, region), LLVMGetInsertBlock(b));
+    else if (region != NO_REGION)
+        LLVMBuildStore(b, constant32(b, region), state_field(b, offsetof(GroupState, next_region)));
+    LLVMBuildBr(b, copy->exit);
+}
+
+// What the region does not define is where an earlier one left it.
+static void save_for(Copy *copy, Region *next) {
+    Splitter *splitter = copy->splitter;
+    FOR_EACH (Value, value, next->live) {
+        const Saved *saved = saved_as(&splitter->survivors, value);
+        if (!saved || !label_in_copy(copy, LLVMGetInstructionParent(value))) continue;
+        if (saved->is_shared)
+            build_save(splitter->b, in_copy(copy, value), state_field(splitter->b, saved->offset), 1);
+        else
+            save_in_frame(splitter->job, in_copy(copy, value), saved->offset);
+    }
+    list_add(&splitter->job->arena, &copy->region->successors, next);
+    leave_for(copy, next->number);
+}
+
+static void copy_block(Copy *copy, const Block *block) {
+    Splitter *splitter = copy->splitter;
+    Builder b = splitter->b;
+    Arena *arena = &splitter->job->arena;
+    LLVMPositionBuilderAtEnd(b, label_in_copy(copy, block->label));
+    FOR_EACH_PHI (phi, block->label) map_set(arena, &copy->values, phi, copy_instruction(copy, phi));
+    FOR_EACH_IN_BLOCK (instruction, block->label) {
+        if (LLVMIsAReturnInst(instruction)) {
+            leave_for(copy, NO_REGION);
+        } else if (LLVMIsABranchInst(instruction) && region_at(splitter, block->successors.items[0])) {
+            save_for(copy, region_at(splitter, block->successors.items[0]));
+        } else if (!is_barrier(instruction)) {
+            if (!LLVMIsAPHINode(instruction))
+                map_set(arena, &copy->values, instruction, copy_instruction(copy, instruction));
+            Value variable = map_get(&copy->variables, instruction);
+            if (variable) LLVMBuildStore(b, map_get(&copy->values, instruction), variable);
+        }
+    }
+}
+
+static void connect_phis(Copy *copy, const Block *block) {
+    FOR_EACH_PHI (phi, block->label)
+        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+            Label from = label_in_copy(copy, LLVMGetIncomingBlock(phi, i));
+            if (!from) continue;
+            position_before(copy->splitter->b, LLVMGetBasicBlockTerminator(from));
+            add_incoming(map_get(&copy->values, phi), in_copy(copy, LLVMGetIncomingValue(phi, i)), from);
+        }
+}
+
+// Leaves the builder where the work-items that take part go on.
+static void build_entry_and_exit(Copy *copy) {
+    Splitter *splitter = copy->splitter;
+    Builder b = splitter->b;
+    Type number = integer_type(b, 32);
+    Label entry = LLVMGetInsertBlock(b);
+    LLVMPositionBuilderAtEnd(b, copy->exit = add_label(b, "exit"));
+    if (splitter->is_uneven) {
+        copy->next = LLVMBuildPhi(b, number, "next");
+        save_in_frame(splitter->job, copy->next, splitter->own_region_offset);
+        LLVMBuildAtomicRMW(b, LLVMAtomicRMWBinOpUMin, state_field(b, offsetof(GroupState, next_region)), copy->next,
+                           LLVMAtomicOrderingMonotonic, true);
+    }
+    LLVMBuildRetVoid(b);
+
+    LLVMPositionBuilderAtEnd(b, entry);
+    if (!splitter->is_uneven || !copy->region->number) return;
+    Value own = restore_from_frame(splitter->job, number, splitter->own_region_offset);
+    set_fact(own, FACT_GUESS, 0);
+    add_incoming(copy->next, own, entry);
+    Label due = add_label(b, "due");
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntEQ, own, constant32(b, copy->region->number), ""), due, copy->exit);
+    LLVMPositionBuilderAtEnd(b, due);
+}
+
+// So that each value is copied before its uses.
+static void order_blocks(Copy *copy, Block *block, Map *seen, List *postorder) {
+    Arena *arena = &copy->splitter->job->arena;
+    map_set(arena, seen, block, block);
+    FOR_EACH (Block *, successor, block->successors)
+        if (!map_get(seen, successor) && !region_at(copy->splitter, successor))
+            order_blocks(copy, successor, seen, postorder);
+    list_add(arena, postorder, block);
+}
+
+static void make_region(Splitter *splitter, Region *region) {
+    Job *job = splitter->job;
+    Copy copy = {.splitter = splitter, .region = region};
+    declare_region(&copy);
+    LLVMPositionBuilderAtEnd(splitter->b, LLVMAppendBasicBlockInContext(job->context, region->function, "entry"));
+    LLVMSetCurrentDebugLocation2(splitter->b, NULL);
+    List postorder = {0};
+    order_blocks(&copy, region->start, &(Map){0}, &postorder);
+    while (postorder.count) reach(&copy, list_pop(&postorder));
+    build_entry_and_exit(&copy);
+    restore(&copy);
+    LLVMBuildBr(splitter->b, label_in_copy(&copy, region->start->label));
+    FOR_EACH (Block *, block, copy.blocks) copy_block(&copy, block);
+    FOR_EACH (Block *, block, copy.blocks) connect_phis(&copy, block);
+
+    run_stock_passes(job, region->function, "mem2reg,instsimplify,dce");
+    normalise_function(job, region->function);
+}
+
+static void add_region(Splitter *splitter, Block *start) {
+    Job *job = splitter->job;
+    Region *region = ALLOCATE(&job->arena, Region, 1);
+    *region = (Region){.number = job->regions.count, .start = start};
+    list_add(&job->arena, &job->regions, region);
+    map_set(&job->arena, &splitter->survivors.regions, start, region);
+    splitter->is_uneven |= !keeps_all_lanes(splitter->survivors.of_group, start);
+}
+
+void split_regions(Job *job) {
+    FOR_EACH_INSTRUCTION (instruction, job->kernel)
+        if (is_barrier(instruction)) bridge_split_block(instruction);
+    Splitter splitter = {.job = job, .b = job->builder, .survivors = {.job = job}};
+    splitter.survivors.of_group = analyse(&job->arena, job->kernel, SCOPE_GROUP);
+    FOR_EACH_BLOCK (block, &splitter.survivors.of_group->flow)
+        if (!block->index || is_barrier(LLVMGetFirstInstruction(block->label))) add_region(&splitter, block);
+    job->state_size = sizeof(GroupState);
+    if (job->regions.count > 1) {
+        splitter.survivors.of_packet = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+        find_survivors(&splitter.survivors);
+    }
+    if (splitter.is_uneven) splitter.own_region_offset = reserve_in_frame(job, 4, 4);
+    FOR_EACH (Region *, region, job->regions) make_region(&splitter, region);
+    if (splitter.is_uneven)
+        FOR_EACH (Region *, region, job->regions) region->successors = job->regions;
+    LLVMDeleteFunction(job->kernel);
+    job->kernel = NULL;
+}

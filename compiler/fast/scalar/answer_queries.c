@@ -1,0 +1,70 @@
+// Replaces the primitives that ask where a work-item is by the item function's parameters. Requires that all is
+// inlined.
+#include "compiler/fast/passes.h"
+#include "compiler/fast/scalar/item.h"
+#include "compiler/job/primitives.h"
+
+static const struct {
+    const char *name;
+    ItemParameter parameter;
+} queries[] = {
+    {"__weft_global_id", ITEM_GLOBAL_ID},
+    {"__weft_local_id", ITEM_LOCAL_ID},
+    {"__weft_group_id", ITEM_GROUP_ID},
+    {"__weft_local_size", ITEM_LOCAL_SIZE},
+    {"__weft_enqueued_local_size", ITEM_ENQUEUED_SIZE},
+    {"__weft_global_size", ITEM_GLOBAL_SIZE},
+    {"__weft_global_offset", ITEM_GLOBAL_OFFSET},
+    {"__weft_group_count", ITEM_GROUP_COUNT},
+    {"__weft_lane", ITEM_LANE},
+    {"__weft_sub_group_id", ITEM_PACKET},
+    {"__weft_launch", ITEM_LAUNCH},
+    {"__weft_worker", ITEM_WORKER},
+    {"__weft_collective_slot", ITEM_COLLECTIVE_SLOT},
+};
+
+static Value value_of(const Job *job, unsigned parameter) {
+    Value known = known_item_parameter(job, parameter);
+    return known ? known : item_parameter(job, parameter);
+}
+
+static Value answer(Job *job, Value call, ItemParameter parameter) {
+    Builder b = job->builder;
+    Value value = value_of(job, parameter);
+    if (parameter >= ITEM_LAUNCH) return value;
+    if (parameter >= ITEM_LANE) return LLVMBuildTrunc(b, value, LLVMTypeOf(call), "");
+    for (unsigned d = 1; d < 3; d++)
+        value = LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntEQ, operand(call, 0), constant32(b, d), ""),
+                                value_of(job, parameter + d), value, "");
+    return value;
+}
+
+static bool has_lone_items(const Job *job) {
+    for (unsigned d = 0; d < 3; d++)
+        if (!known_item_parameter(job, ITEM_LOCAL_ID + d)) return false;
+    return true;
+}
+
+static void answer_query(Job *job, Value call) {
+    position_before(job->builder, call);
+    if (concerns_sub_groups(call)) set_fact(job->kernel, FACT_SUB_GROUPS, 1);
+    if (is_call_to(call, "__weft_lane_count")) {
+        replace_instruction(call, constant32(job->builder, job->options.sub_group_size));
+    } else if ((is_barrier(call) || is_lock_step(call)) && has_lone_items(job)) {
+        LLVMInstructionEraseFromParent(call);
+    } else if (is_barrier(call)) {
+        // Each copy of a barrier would begin a region of its own.
+        add_attribute(callee_of(call), "noduplicate", 0);
+    } else {
+        for (unsigned i = 0; i < COUNT_OF(queries); i++)
+            if (is_call_to(call, queries[i].name)) {
+                replace_instruction(call, answer(job, call, queries[i].parameter));
+                return;
+            }
+    }
+}
+
+void answer_queries(Job *job) {
+    FOR_EACH_INSTRUCTION (instruction, job->kernel)
+        if (call_suffix(instruction, "__weft_")) answer_query(job, instruction);
+}

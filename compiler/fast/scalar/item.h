@@ -1,0 +1,54 @@
+// The item function: one work-item's code, with all that it can ask about its place as parameters. The kernel's
+// arguments come after these.
+#pragma once
+
+#include "compiler/ir/build.h"
+#include "compiler/job/job.h"
+
+typedef enum ItemParameter {
+    // One for each dimension.
+    ITEM_GLOBAL_ID = 0,
+    ITEM_LOCAL_ID = 3,
+    ITEM_GROUP_ID = 6,
+    ITEM_LOCAL_SIZE = 9,
+    ITEM_ENQUEUED_SIZE = 12,
+    ITEM_GLOBAL_SIZE = 15,
+    ITEM_GLOBAL_OFFSET = 18,
+    ITEM_GROUP_COUNT = 21,
+
+    ITEM_LANE = 24,
+    ITEM_PACKET,     // counted from the tile's first
+    ITEM_LANES_LEFT, // in the row, from the packet's first
+    ITEM_LAUNCH,
+    ITEM_WORKER,
+    ITEM_LOCAL_MEMORY,
+    ITEM_COLLECTIVE_SLOT,
+    ITEM_FRAME, // this packet's private memory
+    ITEM_STATE, // what the whole group keeps across barriers
+    ITEM_ARGUMENTS,
+} ItemParameter;
+
+#define FACT_SUB_GROUPS "weft-sub-groups" // of the function
+// Facts of the kernel's arguments.
+#define FACT_IMAGE "weft-image" // its format, or zero
+#define FACT_RESTRICT "weft-restrict"
+
+static inline Value item_parameter(const Job *job, unsigned parameter) { return LLVMGetParam(job->kernel, parameter); }
+static inline bool promises(const Job *job, WeftPromise promise) { return job->options.variant.promises & promise; }
+
+Type item_parameter_type(Builder b, ItemParameter parameter);
+void name_item_parameters(Value function);
+// What the variant fixes the parameter at, or null.
+Value known_item_parameter(const Job *job, ItemParameter parameter);
+
+bool uses_sub_groups(const Job *job);
+bool uses_barriers(const Job *job);
+// Whether it matters which work-items run together, or the kernel can tell from its ids.
+bool shares_in_groups(const Job *job);
+bool observes_groups(const Job *job);
+
+// Of a tile's rows in the dimension. The length is zero if only the launch knows it.
+unsigned known_length(const Job *job, unsigned dimension);
+bool is_short(const Job *job, unsigned dimension);
+// The dimension that counts the rows of a plane.
+static inline unsigned row_dimension(const Job *job) { return job->packing.dimension ? 0 : 1; }

@@ -1,0 +1,21 @@
+// Groups too narrow to fill a packet need not bound one, if their work-items share nothing. Their ids are then
+// worked out from the global id, and the kernel no longer observes groups.
+#include "compiler/fast/passes.h"
+#include "compiler/fast/scalar/item.h"
+
+void merge_groups(Job *job) {
+    Builder b = job->builder;
+    const uint32_t *size = job->options.variant.group_size;
+    if (!size[0] || size[0] >= job->target->vector_bits / 32 || shares_in_groups(job)) return;
+    position_before(b, first_instruction(job->kernel));
+    for (unsigned d = 0; d < 3; d++) {
+        Value id = item_parameter(job, ITEM_GLOBAL_ID + d);
+        if (!promises(job, WEFT_PROMISE_NO_OFFSET))
+            id = LLVMBuildSub(b, id, item_parameter(job, ITEM_GLOBAL_OFFSET + d), "");
+        LLVMReplaceAllUsesWith(item_parameter(job, ITEM_LOCAL_ID + d),
+                               LLVMBuildURem(b, id, constant64(b, size[d]), ""));
+        LLVMReplaceAllUsesWith(item_parameter(job, ITEM_GROUP_ID + d),
+                               LLVMBuildUDiv(b, id, constant64(b, size[d]), ""));
+    }
+    run_stock_passes(job, job->kernel, "instcombine<no-verify-fixpoint>");
+}

@@ -1,0 +1,29 @@
+// A load or store that is being widened, for widen_memory.c and the patterns that it tries.
+#pragma once
+
+#include "compiler/fast/widen/lane_address.h"
+
+typedef struct Access {
+    Widener *w;
+    Value instruction;
+    Type type; // of one lane; an integer in place of a short vector
+    int64_t size, stride;
+    unsigned alignment;
+    bool is_store, is_linear, is_certain;
+    bool is_owned; // private or local, with slack around it
+    Value stored;
+} Access;
+
+// Plain accesses that inherit what is known of the original.
+Value access_load(const Access *access, Type type, Value pointer);
+Value access_store(const Access *access, Value value, Value pointer);
+// A masked store to memory that this thread owns: the other lanes are written back as they were.
+void access_store_blended(const Access *access, Value mask, Value value, Value pointer);
+
+// butterfly.c: lane l goes to element l ^ k, for some uniform k, as in sorting networks and FFTs.
+bool may_be_butterfly(const Access *access, const LaneAddresses *addresses);
+Value lanes_in_butterfly(const Access *access, const LaneAddresses *addresses);
+Value move_butterfly(const Access *access, const LaneAddresses *addresses);
+
+// prefetch.c: for a contiguous load.
+void prefetch_ahead(const Access *access);

@@ -1,0 +1,97 @@
+#include "compiler/fast/widen/widen.h"
+
+#include "compiler/bridge/transforms.h"
+#include "compiler/fast/widen/widener.h"
+
+#include <stdio.h>
+
+static const char *instruction_obstacle(Value instruction) {
+    Value callee = callee_of(instruction);
+    if (pointer_of(instruction) && element_bits(accessed_type(instruction)) % 8)
+        return "it keeps single bits in memory";
+    if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+        return "it has inline assembly";
+    if (callee && LLVMIsDeclaration(callee) && is_aggregate(LLVMTypeOf(instruction)) &&
+        !bridge_is_elementwise(intrinsic_of(instruction)))
+        return "it calls a function that has no vector form";
+    return NULL;
+}
+
+const char *widening_obstacle(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION (function, module)
+        FOR_EACH_INSTRUCTION (instruction, function) {
+            const char *obstacle = instruction_obstacle(instruction);
+            if (obstacle) return obstacle;
+            // Only the item function has a frame.
+            if (LLVMIsAAllocaInst(instruction) && LLVMGetLinkage(function) == LLVMInternalLinkage)
+                return "a built-in keeps a variable in memory";
+        }
+    return NULL;
+}
+
+static Value declare_wide_function(Widener *w, Value function, const char *name, bool takes_mask) {
+    unsigned count = LLVMCountParams(function);
+    Type *types = ALLOCATE(w->arena, Type, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        Value parameter = LLVMGetParam(function, i);
+        types[i] = is_exact(shape(w, parameter)) ? LLVMTypeOf(parameter) : wide_type(w, LLVMTypeOf(parameter));
+    }
+    types[count] = wide_type(w, integer_type(w->b, 32));
+    Type result = wide_type(w, LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+    Value wide = LLVMAddFunction(w->job->module, name, LLVMFunctionType(result, types, count + takes_mask, false));
+    LLVMSetLinkage(wide, LLVMGetLinkage(function));
+    add_attribute(wide, "nounwind", 0);
+    target_adopt_function(w->target, wide);
+    for (unsigned i = 0; i < count; i++) {
+        Value parameter = LLVMGetParam(function, i), copy = LLVMGetParam(wide, i);
+        size_t length;
+        const char *parameter_name = LLVMGetValueName2(parameter, &length);
+        LLVMSetValueName2(copy, parameter_name, length);
+        define(w, parameter, is_exact(shape(w, parameter)) ? (Lanes){.first = copy} : (Lanes){.vector = copy});
+    }
+    return wide;
+}
+
+static Value widen(Job *job, Value function, unsigned width, bool takes_mask) {
+    Widener w = {.job = job,
+                 .arena = &job->arena,
+                 .target = job->target,
+                 .analysis = analyse(&job->arena, function, SCOPE_PACKET),
+                 .b = LLVMCreateBuilderInContext(job->context),
+                 .width = width};
+    char name[256];
+    snprintf(name, sizeof name, "%.240s.x%u", name_of(function), width);
+    Value wide = declare_wide_function(&w, function, name, takes_mask);
+    LLVMPositionBuilderAtEnd(w.b, LLVMAppendBasicBlockInContext(job->context, wide, "entry"));
+    if (takes_mask) {
+        Value lanes = LLVMGetLastParam(wide);
+        w.mask = LLVMBuildICmp(w.b, LLVMIntSLT, lanes, LLVMConstNull(LLVMTypeOf(lanes)), "mask");
+    }
+    widen_body(&w);
+    LLVMDisposeBuilder(w.b);
+    return wide;
+}
+
+Value widen_function(Job *job, Value function, unsigned width) { return widen(job, function, width, false); }
+
+Value widen_callee(Widener *w, Value call) {
+    Value function = callee_of(call);
+    uintptr_t varying = 0;
+    for (unsigned i = 0; i < count_operands(call); i++) {
+        bool varies = !is_uniform(shape(w, operand(call, i)));
+        varying = varying << 1 | varies;
+        if (varies)
+            set_fact(LLVMGetParam(function, i), FACT_VARYING, 1);
+        else
+            remove_fact(LLVMGetParam(function, i), FACT_VARYING);
+    }
+    Map *forms = map_get(&w->job->wide_functions, function);
+    if (!forms) map_set(w->arena, &w->job->wide_functions, function, forms = ALLOCATE(w->arena, Map, 1));
+    const void *key = (const char *)function + varying;
+    Value wide = map_get(forms, key);
+    if (wide) return wide;
+    wide = widen(w->job, function, w->width, true);
+    LLVMSetFunctionCallConv(wide, LLVMFastCallConv);
+    map_set(w->arena, forms, key, wide);
+    return wide;
+}

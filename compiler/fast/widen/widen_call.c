@@ -1,0 +1,45 @@
+// Calls: intrinsics have vector forms, library functions get one, and the rest run lane by lane.
+#include "compiler/bridge/transforms.h"
+#include "compiler/fast/widen/lane_loop.h"
+#include "compiler/fast/widen/widen.h"
+#include "compiler/job/primitives.h"
+
+static Value widen_intrinsic(Widener *w, Value call) {
+    unsigned intrinsic = intrinsic_of(call), count = count_operands(call);
+    Value arguments[count];
+    for (unsigned i = 0; i < count; i++) {
+        Value argument = operand(call, i);
+        bool stays_scalar = bridge_stays_scalar(intrinsic, i);
+        if (stays_scalar && !is_uniform(shape(w, argument))) return repeat_for_lanes(w, call);
+        arguments[i] = stays_scalar ? first_of(w, argument) : vector_of(w, argument);
+    }
+    return build_with_type(w->b, call, wide_type(w, LLVMTypeOf(call)), arguments);
+}
+
+static Value call_wide_function(Widener *w, Value call) {
+    unsigned count = count_operands(call);
+    Value arguments[count + 1];
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] =
+            is_uniform(shape(w, operand(call, i))) ? first_of(w, operand(call, i)) : vector_of(w, operand(call, i));
+    arguments[count] = LLVMBuildSExt(w->b, mask_vector(w, w->mask), wide_type(w, integer_type(w->b, 32)), "");
+    return build_call(w->b, widen_callee(w, call), arguments);
+}
+
+static Value call_for_all_lanes(Widener *w, Value call) {
+    Estimate estimate;
+    if (is_estimate(call, &estimate))
+        return target_build_estimate(w->target, w->b, estimate, vector_of(w, operand(call, 0)));
+    if (bridge_is_elementwise(intrinsic_of(call))) return widen_intrinsic(w, call);
+    Value callee = callee_of(call);
+    if (callee && !LLVMIsDeclaration(callee) && !has_fact(callee, FACT_LANE_BY_LANE))
+        return call_wide_function(w, call);
+    return repeat_for_lanes(w, call);
+}
+
+void widen_call(Widener *w, Value call) {
+    if (!call_suffix(call, "llvm.prefetch"))
+        define(w, call, (Lanes){.vector = call_for_all_lanes(w, call)});
+    else if (shape(w, operand(call, 0)).certain_bits)
+        prefetch_lanes(w, first_of(w, operand(call, 0)), shape(w, operand(call, 0)).stride);
+}

@@ -1,0 +1,32 @@
+// CPUs have no vector division of integers, but doubles divide those of up to 32 bits exactly, and never trap.
+#include "compiler/fast/widen/widener.h"
+
+static Value to_double(Widener *w, Value integer, bool is_signed) {
+    Type type = with_elements(LLVMTypeOf(integer), LLVMDoubleTypeInContext(w->job->context));
+    return LLVMBuildCast(w->b, is_signed ? LLVMSIToFP : LLVMUIToFP, integer, type, "");
+}
+
+// The reciprocal is nudged up, so that exact quotients do not fall short. All others are 2^-32 or more of their
+// size below the next integer.
+static Value divide_by_uniform(Widener *w, Value dividend, Value divisor, bool is_signed) {
+    Value real = to_double(w, divisor, is_signed);
+    Value reciprocal = LLVMBuildFDiv(w->b, real_constant_of(LLVMTypeOf(real), 1 + 0x1p-40), real, "");
+    return LLVMBuildFMul(w->b, to_double(w, dividend, is_signed), broadcast(w, reciprocal), "");
+}
+
+Value widen_division(Widener *w, Value division) {
+    Builder b = w->b;
+    LLVMOpcode opcode = opcode_of(division);
+    Value source = operand(division, 1), dividend = vector_of(w, operand(division, 0)), divisor = vector_of(w, source);
+    Type type = LLVMTypeOf(dividend);
+    if (LLVMIsConstant(source)) return LLVMBuildBinOp(b, opcode, dividend, divisor, "");
+    if (element_bits(type) > 32)
+        return LLVMBuildBinOp(b, opcode, dividend, blend(w, w->mask, divisor, constant_of(type, 1)), "");
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+    Value real = is_uniform(shape(w, source))
+                     ? divide_by_uniform(w, dividend, first_of(w, source), is_signed)
+                     : LLVMBuildFDiv(b, to_double(w, dividend, is_signed), to_double(w, divisor, is_signed), "");
+    Value quotient = LLVMBuildCast(b, is_signed ? LLVMFPToSI : LLVMFPToUI, real, type, "");
+    if (opcode == LLVMSDiv || opcode == LLVMUDiv) return quotient;
+    return LLVMBuildSub(b, dividend, LLVMBuildMul(b, quotient, divisor, ""), "");
+}

@@ -1,0 +1,170 @@
+// The requests that make or describe portable bitcode.
+#include "compiler/front/build.h"
+
+#include "compiler/front/check_executable.h"
+#include "compiler/front/source/byte_order_marks.h"
+#include "compiler/front/source/extra_builtins.h"
+#include "compiler/front/source/front_end.h"
+#include "compiler/front/spirv/import.h"
+#include "compiler/front/unreached.h"
+#include "compiler/program/describe.h"
+#include "compiler/program/portable.h"
+
+#include <llvm-c/Linker.h>
+
+// For a further attempt, which writes no log and leaves the first one's list of files alone.
+static Translation quiet_copy(Translation translation) {
+    translation.includes = NULL;
+    translation.include_count = 0;
+    translation.log = NULL;
+    return translation;
+}
+
+// Only a module that draws complaints is worth a second, thorough translation. An object keeps its lines
+// for the messages of a later link.
+static LLVMModuleRef translate_again(const Translation *first, FILE *log) {
+    Translation translation = quiet_copy(*first);
+    translation.is_thorough = true;
+    return translate_source(open_context(log), &translation);
+}
+
+// What an object lacks matters even if none of its own kernels reaches it.
+static bool lacks_a_function(LLVMModuleRef module) {
+    FOR_EACH_FUNCTION (function, module)
+        if (is_undefined(function)) return true;
+    return false;
+}
+
+// Only a thorough translation defines an `inline` function that must not be inlined. Other objects may define it too.
+// Returns whether the first translation needed one.
+static bool share_inline_functions(LLVMModuleRef thorough, LLVMModuleRef first) {
+    bool was_needed = false;
+    FOR_EACH_FUNCTION (function, thorough) {
+        if (LLVMIsDeclaration(function) || LLVMGetLinkage(function) == LLVMInternalLinkage) continue;
+        Value earlier = LLVMGetNamedFunction(first, name_of(function));
+        if (earlier && !LLVMIsDeclaration(earlier)) continue;
+        LLVMSetLinkage(function, LLVMWeakODRLinkage);
+        was_needed |= earlier != NULL;
+    }
+    return was_needed;
+}
+
+// Like check_executable, but first removes the faults that can never be reached, if there are any.
+static bool make_executable(SymbolGraph *graph, FILE *log) {
+    if (check_executable(graph, NULL)) return true;
+    remove_unreached_faults(graph->module);
+    *graph = symbol_graph(graph->module);
+    return check_executable(graph, log);
+}
+
+// Gives the graph of an executable, or else of an object. False if the source has errors.
+static bool compile_source(Translation *translation, bool is_executable, SymbolGraph *graph, FILE *log) {
+    LLVMModuleRef module = translate_source(open_context(log), translation);
+    if (!module) return false;
+    *graph = symbol_graph(module);
+    bool is_faulty = !check_executable(graph, NULL);
+    if (!is_faulty && (is_executable || !lacks_a_function(module))) return true;
+    LLVMModuleRef thorough = translate_again(translation, log);
+    if (thorough && (share_inline_functions(thorough, module) || is_faulty)) *graph = symbol_graph(thorough);
+    return !is_executable || make_executable(graph, translation->log);
+}
+
+// After a failure, tries the later versions of the language, and names the first in which the source builds.
+static void suggest_later_standard(const Translation *failed, bool is_executable, FILE *log) {
+    BuildOptions options = *failed->options;
+    Translation translation = quiet_copy(*failed);
+    translation.options = &options;
+    while ((options.standard = later_standard(options.standard))) {
+        if (!compile_source(&translation, is_executable, &(SymbolGraph){0}, log)) continue;
+        (void)fprintf(log,
+                      "note: this source builds with the option %s. If the program cannot be changed, set "
+                      "WEFTCL_BUILD_OPTIONS=%s in its environment.\n",
+                      options.standard->option, options.standard->option);
+        return;
+    }
+}
+
+// Nothing more will be linked to an executable, so the built-in can have its plain name unless the program took it.
+static void name_printf(LLVMModuleRef module) {
+    Value builtin = LLVMGetNamedFunction(module, PRINTF_SYMBOL);
+    if (builtin && !LLVMGetNamedFunction(module, "printf") && !LLVMGetNamedGlobal(module, "printf"))
+        set_name(builtin, "printf");
+}
+
+HelperStatus build_source(const HelperRequest *request, bool with_names, HelperReply *reply, FILE *log) {
+    BuildOptions options;
+    if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
+    if (request->code.is_debugged || request->code.is_checked) options.effects |= EFFECT_DEBUG_INFORMATION;
+    Translation translation = {
+        .source = without_byte_order_marks(request->inputs[0]),
+        .headers = request->headers,
+        .header_count = request->header_count,
+        .options = &options,
+        .device_version = request->claims_only_3_0 ? 300 : 310,
+        .with_names = with_names,
+        .is_stepped = request->code.is_debugged || (options.effects & EFFECT_NO_OPTIMISATION),
+        .log = log,
+    };
+    SymbolGraph graph;
+    bool is_executable = request->kind == REQUEST_BUILD;
+    bool succeeded = compile_source(&translation, is_executable, &graph, log);
+    reply->includes = translation.includes;
+    reply->include_count = translation.include_count;
+    reply->is_repeatable = !translation.reads_clock;
+    if (!succeeded) {
+        suggest_later_standard(&translation, is_executable, log);
+        return HELPER_FAILED;
+    }
+    if (is_executable) {
+        name_printf(graph.module);
+        describe_executable(&graph, reply);
+    }
+    reply->output = write_portable(graph.module);
+    return HELPER_OK;
+}
+
+HelperStatus build_import(const HelperRequest *request, HelperReply *reply, FILE *log) {
+    BuildOptions options;
+    if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
+    LLVMModuleRef module = import_module(request, &options, log);
+    if (!module) return request->form == FORM_SPIR ? HELPER_BAD_BITCODE : HELPER_FAILED;
+    if (request->kind == REQUEST_BUILD) {
+        SymbolGraph graph = symbol_graph(module);
+        if (!make_executable(&graph, log)) return HELPER_FAILED;
+        describe_executable(&graph, reply);
+    }
+    reply->output = write_portable(module);
+    return HELPER_OK;
+}
+
+HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE *log) {
+    bool is_link = request->kind == REQUEST_LINK;
+    BuildOptions options;
+    if (!options_parse(request->options, is_link ? STAGE_LINK : STAGE_COMPILE, &options, log))
+        return HELPER_BAD_OPTIONS;
+
+    LLVMContextRef context = open_context(log);
+    LLVMModuleRef program = NULL;
+    for (size_t i = 0; i < request->input_count; i++) {
+        LLVMModuleRef input = read_portable(context, request->inputs[i], log);
+        if (!input) return HELPER_BAD_BITCODE;
+        if (!program)
+            program = input;
+        else if (LLVMLinkModules2(program, input))
+            return HELPER_FAILED;
+    }
+
+    bool is_changed = is_link;
+    reply->is_library = options.effects & EFFECT_CREATE_LIBRARY;
+    if (!reply->is_library) {
+        // Link options that relax arithmetic are permissions, which need not be used.
+        record_effects(program, options.effects & EFFECT_ARGUMENT_INFO);
+        SymbolGraph graph = symbol_graph(program);
+        // A stored object or library may have unreached faults to lose. Any other binary keeps its bitcode.
+        is_changed = is_changed || !check_executable(&graph, NULL);
+        if (is_changed && !make_executable(&graph, log)) return HELPER_FAILED;
+        describe_executable(&graph, reply);
+    }
+    if (is_changed) reply->output = write_portable(program);
+    return HELPER_OK;
+}

@@ -1,0 +1,119 @@
+// Describes the built-ins that Clang does not know. Clang asks for a name when a source uses it, so the others cost
+// nothing.
+#include "compiler/front/source/extra_builtins.h"
+
+#include "compiler/base/heap.h"
+#include "compiler/ir/ir.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DECLARE(list, ...) APPEND((list)->items, (list)->count, (ClangDeclaration){__VA_ARGS__})
+
+static const ClangType uint_type = {.element = CLANG_UINT};
+static const ClangType first_type = {.element = CLANG_CHAR, .length = 1};
+
+// Steps through char, char2, char3, char4, char8, char16, uchar and so on.
+static ClangType next_type(ClangType type) {
+    if (type.length == 16) return (ClangType){.element = type.element + 1, .length = 1};
+    return (ClangType){.element = type.element, .length = type.length < 4 ? type.length + 1 : 2 * type.length};
+}
+
+static void declare_printf(ClangDeclarations *list, const char *name) {
+    (void)name;
+    ClangType format = {.element = CLANG_CHAR, .pointer = CLANG_TO_CONSTANT, .is_const = true};
+    DECLARE(list, CLANG_PRINTF_FUNCTION, {.element = CLANG_INT}, {format});
+}
+
+static void declare_popcnt(ClangDeclarations *list, const char *name) {
+    (void)name;
+    for (ClangType type = first_type; type.element <= CLANG_ULONG; type = next_type(type))
+        DECLARE(list, CLANG_CONST_FUNCTION, type, {type});
+}
+
+static ClangType counter_of(ClangElement element) {
+    return (ClangType){.element = element, .pointer = CLANG_TO_GLOBAL, .is_volatile = true};
+}
+
+static void declare_counter(ClangDeclarations *list, const char *name) {
+    DECLARE(list, .kind = CLANG_TYPEDEF, .type = counter_of(strstr(name, "64") ? CLANG_ULONG : CLANG_UINT));
+}
+
+// Clang has the overloads for 32 bits.
+static void declare_counter_step(ClangDeclarations *list, const char *name) {
+    (void)name;
+    DECLARE(list, CLANG_FUNCTION, {.element = CLANG_ULONG}, {counter_of(CLANG_ULONG)});
+}
+
+static void declare_shuffles(ClangDeclarations *list, const char *name) {
+    bool takes_two_values = strstr(name, "_up") || strstr(name, "_down");
+    for (ClangType type = first_type; type.element <= CLANG_DOUBLE; type = next_type(type)) {
+        if (type.length > 1 && (type.element == CLANG_HALF || type.element == CLANG_DOUBLE)) continue;
+        if (takes_two_values)
+            DECLARE(list, CLANG_FUNCTION, type, {type, type, uint_type});
+        else
+            DECLARE(list, CLANG_FUNCTION, type, {type, uint_type});
+    }
+}
+
+static void declare_broadcasts(ClangDeclarations *list, const char *name) {
+    (void)name;
+    for (ClangType type = first_type; type.element <= CLANG_USHORT; type = next_type(type))
+        DECLARE(list, CLANG_FUNCTION, type, {type, uint_type});
+}
+
+static void declare_collectives(ClangDeclarations *list, const char *name) {
+    (void)name;
+    for (ClangType type = first_type; type.element <= CLANG_USHORT; type.element++)
+        DECLARE(list, CLANG_FUNCTION, type, {type});
+}
+
+// The end of the name gives the type: intel_sub_group_block_read_us4 reads a ushort4.
+static ClangType block_type(const char *name) {
+    ClangElement element = strstr(name, "_uc")   ? CLANG_UCHAR
+                           : strstr(name, "_us") ? CLANG_USHORT
+                           : strstr(name, "_ul") ? CLANG_ULONG
+                                                 : CLANG_UINT;
+    return (ClangType){.element = element, .length = (unsigned)strtoul(name + strcspn(name, "1248"), NULL, 10)};
+}
+
+static const ClangType coordinates = {.element = CLANG_INT, .length = 2};
+
+static void declare_block_reads(ClangDeclarations *list, const char *name) {
+    ClangType block = block_type(name);
+    for (ClangPointer space = CLANG_TO_GLOBAL; space <= CLANG_TO_LOCAL; space++)
+        DECLARE(list, CLANG_FUNCTION, block, {{.element = block.element, .pointer = space, .is_const = true}});
+    DECLARE(list, CLANG_FUNCTION, block, {{.element = CLANG_READ_ONLY_IMAGE2D}, coordinates});
+    DECLARE(list, CLANG_FUNCTION, block, {{.element = CLANG_READ_WRITE_IMAGE2D}, coordinates});
+}
+
+static void declare_block_writes(ClangDeclarations *list, const char *name) {
+    ClangType block = block_type(name);
+    for (ClangPointer space = CLANG_TO_GLOBAL; space <= CLANG_TO_LOCAL; space++)
+        DECLARE(list, .parameters = {{.element = block.element, .pointer = space}, block});
+    DECLARE(list, .parameters = {{.element = CLANG_WRITE_ONLY_IMAGE2D}, coordinates, block});
+    DECLARE(list, .parameters = {{.element = CLANG_READ_WRITE_IMAGE2D}, coordinates, block});
+}
+
+static const struct {
+    const char *pattern; // for fnmatch, with its extensions
+    void (*declare)(ClangDeclarations *list, const char *name);
+} families[] = {
+    {"printf", declare_printf},
+    {"popcnt", declare_popcnt},
+    {"counter@(32|64)_t", declare_counter},
+    {"atomic_@(inc|dec)", declare_counter_step},
+    {"intel_sub_group_shuffle?(_xor|_up|_down)", declare_shuffles},
+    {"intel_sub_group_broadcast", declare_broadcasts},
+    {"intel_sub_group_@(reduce|scan_exclusive|scan_inclusive)_@(add|min|max)", declare_collectives},
+    {"intel_sub_group_block_read?(_u[csil])?(2|4|8|16)", declare_block_reads},
+    {"intel_sub_group_block_write?(_u[csil])?(2|4|8|16)", declare_block_writes},
+};
+
+ClangDeclarations find_extra_builtins(const char *name) {
+    ClangDeclarations list = {0};
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (fnmatch(families[i].pattern, name, FNM_EXTMATCH) == 0) families[i].declare(&list, name);
+    return list;
+}

@@ -1,0 +1,217 @@
+// OpenCL C source to a portable module: decides what Clang is told, and tidies what it makes.
+#include "compiler/front/source/front_end.h"
+
+#include "compiler/base/embed.h"
+#include "compiler/base/heap.h"
+#include "compiler/bridge/clang.h"
+#include "compiler/front/source/assembly.h"
+#include "compiler/front/source/extra_builtins.h"
+#include "compiler/program/blocks.h"
+#include "compiler/program/constructors.h"
+#include "compiler/program/portable.h"
+#include "contracts/features.h"
+#include "device/machine/limits.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+// Files that exist only in memory have paths that begin like this.
+#define IN_MEMORY "/<"
+#define BASE_HEADER_PATH IN_MEMORY "built-in>/opencl-c-base.h"
+#define AMENDMENTS_PATH IN_MEMORY "built-in>/amendments.h"
+#define NULL_HANDLES_PATH IN_MEMORY "built-in>/null-handles.h"
+#define EMBEDDED_FOLDER IN_MEMORY "headers>"
+#define SOURCE_PATH EMBEDDED_FOLDER "/" SOURCE_NAME
+
+// As a system header it draws no warnings, and programs may repeat its typedefs. The two macros undo its declaration
+// of printf, which would keep programs from using that name. extra_builtins.c declares it instead.
+EMBED_FILE(base_header,
+           "#pragma clang system_header\\n"
+           "#pragma push_macro(\\\"printf\\\")\\n#define printf(...) __weft_unused(void)\\n"
+           "#pragma push_macro(\\\"format\\\")\\n#define format(...)\\n"
+           "#line 1\\n",
+           CLANG_HEADER_DIR "/opencl-c-base.h");
+
+// What follows that header. Its NAN has these bits too, but is no constant expression.
+static const char amendments[] = "#pragma clang system_header\n"
+                                 "#pragma pop_macro(\"printf\")\n"
+                                 "#pragma pop_macro(\"format\")\n"
+                                 "#undef NAN\n"
+                                 "#define NAN __builtin_nanf(\"0x3fffff\")\n";
+
+#define ENABLE(name, ...) ",+" #name
+#define DEFINE(name, ...) "-D" #name,
+
+static const char *const fixed_arguments[] = {
+    "-triple", "spir64-unknown-unknown", "-x", "cl",
+    // The IR is that of an optimising build, whatever the options: the compiler's core runs all passes.
+    "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free",
+    // A cast of a real to an integer saturates, as on GPUs. Otherwise Clang would fold `(int)1e20f` to poison.
+    "-fno-strict-float-cast-overflow",
+    // Kernels cast pointers freely, and other drivers let them.
+    "-relaxed-aliasing", "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-include", BASE_HEADER_PATH,
+    "-include", AMENDMENTS_PATH, "-I", EMBEDDED_FOLDER, "--embed-dir=" EMBEDDED_FOLDER, "-ferror-limit", "20",
+    "-Wno-invalid-source-encoding", "-Wno-null-character", "-DCL_VERSION_3_1=310", "-D__IMAGE_SUPPORT__",
+    "-cl-ext=-all" WEFT_LANGUAGE_EXTENSIONS(ENABLE) WEFT_EXTENSION_FEATURES(ENABLE) WEFT_LANGUAGE_FEATURES(ENABLE),
+    // Clang defines only the macros that it knows, and some only from OpenCL C 2.0 on.
+    WEFT_EXTENSIONS_WITH_MACROS(DEFINE) WEFT_EXTENSION_FEATURES(DEFINE)};
+static const char *const feature_macros[] = {WEFT_LANGUAGE_FEATURES(DEFINE)};
+
+static const char *const macros_of_3_1[] = {"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"};
+
+// Most drivers have an older Clang, in which these are warnings.
+static const char *const lenient_arguments[] = {
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
+    "-Wno-error=implicit-int",
+};
+
+static const char *const handle_arguments[] = {"-include", NULL_HANDLES_PATH};
+
+// valgrind 3.19 cannot read Clang's DWARF 5.
+static const char *const debug_arguments[] = {"-debug-info-kind=standalone",
+                                              "-dwarf-version=4",
+                                              "-debugger-tuning=gdb",
+                                              "-gembed-source",
+                                              "-fdebug-prefix-map=" SOURCE_PATH "=" SOURCE_NAME,
+                                              "-main-file-name",
+                                              SOURCE_NAME};
+// Ending a variable's lifetime is code of its own, which makes stepping jump back and forth.
+static const char *const stepping_arguments[] = {"-disable-lifetime-markers", "-debug-info-macro"};
+
+typedef struct Arguments {
+    const char **items;
+    size_t count;
+} Arguments;
+
+static void add(Arguments *arguments, const char *argument) { APPEND(arguments->items, arguments->count, argument); }
+
+static void add_all(Arguments *arguments, const char *const *items, size_t count) {
+    for (size_t i = 0; i < count; i++) add(arguments, items[i]);
+}
+#define ADD_TABLE(arguments, table) add_all(arguments, table, COUNT_OF(table))
+
+static void add_debug_arguments(Arguments *arguments, const Translation *translation) {
+    ADD_TABLE(arguments, debug_arguments);
+    if (translation->is_stepped) ADD_TABLE(arguments, stepping_arguments);
+    const char *folder = getcwd(NULL, 0);
+    if (folder) add(arguments, heap_format("-fdebug-compilation-dir=%s", folder));
+}
+
+static Arguments make_arguments(const Translation *translation) {
+    const BuildOptions *options = translation->options;
+    const Standard *standard = options->standard;
+    Arguments arguments = {0};
+    ADD_TABLE(&arguments, fixed_arguments);
+    // Clang lacks 3.1, which is 3.0 with features that are always on here. Only its macros differ.
+    add(&arguments, standard->version == 310 ? "-cl-std=CL3.0" : standard->option);
+    add(&arguments, heap_format("-D__OPENCL_VERSION__=%u", translation->device_version));
+    if (standard->version >= 300) ADD_TABLE(&arguments, feature_macros);
+    if (standard->version == 310) ADD_TABLE(&arguments, macros_of_3_1);
+    if (standard->version >= 200)
+        add(&arguments, heap_format("-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", LIMIT_PROGRAM_VARIABLE));
+    if (standard->version >= 200) ADD_TABLE(&arguments, handle_arguments);
+    if (!(options->effects & EFFECT_STRICT_WARNINGS)) ADD_TABLE(&arguments, lenient_arguments);
+    add(&arguments,
+        options->effects & EFFECT_FREE_CONTRACTION ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=on");
+    if (translation->is_thorough) add(&arguments, "-debug-info-kind=line-tables-only");
+    if (standard->is_cxx)
+        add(&arguments, "-fc++-static-destructors=none");
+    else if (translation->is_thorough)
+        add(&arguments, "-fgnu89-inline");
+    if (options->effects & EFFECT_DEBUG_INFORMATION) add_debug_arguments(&arguments, translation);
+    if (!translation->with_names) add(&arguments, "-discard-value-names");
+    add_all(&arguments, options->clang_arguments, options->clang_argument_count);
+    add(&arguments, "-I.");
+    return arguments;
+}
+
+static void look_for_clock(Translation *translation, const char *text, size_t size) {
+    static const char *const macros[] = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
+    for (size_t i = 0; i < COUNT_OF(macros); i++)
+        if (size && memmem(text, size, macros[i], strlen(macros[i]))) translation->reads_clock = true;
+}
+
+static void record_file(void *observer, const ClangFile *file) {
+    Translation *translation = observer;
+    if (strncmp(file->path, IN_MEMORY, strlen(IN_MEMORY)) == 0) return;
+    IncludedFile included = {.path = heap_format("%s", file->path), .exists = file->text != NULL};
+    if (included.exists) {
+        XXH128_hash_t hash = XXH3_128bits(file->text, file->size);
+        included.hash_low = hash.low64;
+        included.hash_high = hash.high64;
+        look_for_clock(translation, file->text, file->size);
+    }
+    APPEND(translation->includes, translation->include_count, included);
+}
+
+enum { OWN_FILES = 4 };
+
+static ClangFile *make_files(Translation *translation) {
+    ClangFile *files = heap_array(OWN_FILES + translation->header_count, sizeof *files);
+    files[0] = (ClangFile){BASE_HEADER_PATH, base_header, (size_t)(base_header_end - base_header)};
+    files[1] = (ClangFile){AMENDMENTS_PATH, amendments, strlen(amendments)};
+    files[2] = (ClangFile){NULL_HANDLES_PATH, null_handles_header, strlen(null_handles_header)};
+    files[3] = (ClangFile){SOURCE_PATH, translation->source.data, translation->source.size};
+    for (size_t i = 0; i < translation->header_count; i++) {
+        const EmbeddedHeader *header = &translation->headers[i];
+        const char *path = header->name[0] == '/' ? header->name : heap_format(EMBEDDED_FOLDER "/%s", header->name);
+        files[OWN_FILES + i] = (ClangFile){path, header->text.data, header->text.size};
+        look_for_clock(translation, header->text.data, header->text.size);
+    }
+    return files;
+}
+
+static bool is_public_and_inline(Value function) {
+    if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage) return true;
+    return LLVMGetLinkage(function) == LLVMExternalLinkage && !LLVMIsDeclaration(function) &&
+           (get_attribute(function, "inlinehint") || get_attribute(function, "alwaysinline"));
+}
+
+static void tidy(LLVMModuleRef module) {
+    LLVMSetSourceFileName(module, SOURCE_NAME, strlen(SOURCE_NAME));
+
+    // C leaves a plain `inline` function to be defined elsewhere. Kernels' authors expect it to be enough, in
+    // any number of objects.
+    FOR_EACH_FUNCTION (function, module)
+        if (is_public_and_inline(function) && !is_kernel(function)) LLVMSetLinkage(function, LLVMWeakODRLinkage);
+
+    // Lists such as llvm.used would keep alive what no kernel needs.
+    FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+        if (LLVMGetLinkage(variable) == LLVMAppendingLinkage) LLVMDeleteGlobal(variable);
+}
+
+static LLVMModuleRef run_clang(LLVMContextRef context, Translation *translation, const char **log) {
+    Arguments arguments = make_arguments(translation);
+    for (size_t i = 0; i < arguments.count; i++)
+        look_for_clock(translation, arguments.items[i], strlen(arguments.items[i]));
+    look_for_clock(translation, translation->source.data, translation->source.size);
+    ClangRun run = {
+        .arguments = arguments.items,
+        .argument_count = arguments.count,
+        .files = make_files(translation),
+        .file_count = OWN_FILES + translation->header_count,
+        .source_path = SOURCE_PATH,
+        .source_name = SOURCE_NAME,
+        .find_builtins = find_extra_builtins,
+        .saw_file = record_file,
+        .observer = translation,
+    };
+    return clang_compile(context, &run, log);
+}
+
+LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation) {
+    const char *log = NULL;
+    LLVMModuleRef module = run_clang(context, translation, &log);
+    if (translation->log) (void)fputs(log, translation->log);
+    if (!module) return NULL;
+    if (translation->options->standard->is_cxx) gather_constructors(module);
+    tidy(module);
+    lower_empty_assembly(module);
+    if (translation->options->standard->version >= 200) tidy_blocks_and_handles(module);
+    record_effects(module, translation->options->effects);
+    return module;
+}

@@ -1,0 +1,7 @@
+// Replaces the instructions of a function that the translator cannot take by simpler ones that mean the same.
+#pragma once
+
+#include "compiler/front/spirv/spirv_writer.h"
+
+// False, having written nothing, if the instruction can stay as it is.
+bool expand_instruction(SpirvWriter *w, Instruction instruction);

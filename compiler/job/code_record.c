@@ -1,0 +1,26 @@
+#include "compiler/job/code_record.h"
+
+#include "compiler/ir/build.h"
+
+void export_code(Job *job, Value run, WeftCode code, const Value *further, unsigned count) {
+    Builder b = job->builder;
+    if (job->options.flush_subnormals) code.flags |= WEFT_CODE_FLUSHES_SUBNORMALS;
+    if (job->waiting.watches_others) code.flags |= WEFT_CODE_WATCHES_OTHERS;
+    if (job->waiting.within_regions || job->waiting.across_barriers) code.flags |= WEFT_CODE_MAY_WAIT;
+    Value common[] = {run,
+                      constant64(b, (int64_t)code.private_size),
+                      constant64(b, (int64_t)code.item_size),
+                      constant32(b, code.flags),
+                      constant32(b, code.width),
+                      constant32(b, code.lane_dimension),
+                      constant32(b, code.joined_rows),
+                      constant32(b, job->options.sub_group_size)};
+    Value *fields = ALLOCATE(&job->arena, Value, count + 1);
+    fields[0] = LLVMConstStructInContext(job->context, common, COUNT_OF(common), false);
+    for (unsigned i = 0; i < count; i++) fields[i + 1] = further[i];
+    Value record = LLVMConstStructInContext(job->context, fields, count + 1, false);
+    Value symbol = LLVMAddGlobal(job->module, LLVMTypeOf(record), WEFT_CODE_SYMBOL);
+    LLVMSetInitializer(symbol, record);
+    LLVMSetGlobalConstant(symbol, true);
+    LLVMSetLinkage(job->kernel, LLVMInternalLinkage);
+}

@@ -1,0 +1,95 @@
+// One kernel on its way from portable bitcode to a work-group function. Every pass takes the job.
+#pragma once
+
+#include "compiler/base/arena.h"
+#include "compiler/target/target.h"
+#include "contracts/compiler_protocol.h"
+#include "contracts/yield_abi.h"
+
+#include <stdio.h>
+
+typedef struct JobOptions {
+    WeftVariant variant;
+    unsigned width;          // forced on every kernel that uses no sub-group; 0 lets the compiler choose
+    unsigned sub_group_size; // the device's, unless the kernel requires its own
+    unsigned safeguards;     // WeftSafeguard
+    bool is_plain;           // for the plain executor
+    bool is_debugged;        // with all that a debugger needs
+    bool has_debug_information;
+    const char *debug_folder; // for copies of the source; empty if there is none
+    bool is_checked;          // for check mode
+    bool optimise;
+    bool flush_subnormals;
+    uint64_t private_size; // of a work-item, as its calls would need it on a stack
+    bool verify;           // check the module after each pass
+} JobOptions;
+
+// How work-items are put on lanes.
+typedef struct Packing {
+    unsigned width;
+    unsigned dimension; // that the lanes run along
+    bool is_linear;     // packets follow the linear id across rows
+    bool has_tail;      // a packet may have lanes to spare
+    bool has_any_tile;  // WEFT_CODE_ANY_TILE
+    bool is_narrowed;   // to save compile time
+    const char *reason; // for a width of 1
+} Packing;
+
+// Each packet's private memory: what one work-item needs, times the width.
+typedef struct Frame {
+    uint64_t item_size, alignment;
+} Frame;
+
+// How work-items may wait for one another, other than at barriers.
+typedef struct Waiting {
+    bool watches_others;  // WEFT_CODE_WATCHES_OTHERS
+    bool within_regions;  // in a loop between barriers
+    bool across_barriers; // as a whole group, in a loop with a barrier
+} Waiting;
+
+typedef struct ReportCounts {
+    unsigned gathers, scatters, tested, lane_by_lane;
+} ReportCounts;
+
+typedef struct Job {
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMValueRef kernel; // or, as the passes go on, what has become of it
+    const Target *target;
+    JobOptions options;
+    FILE *report; // for WEFTCL_LOG=vectorise
+    FILE *errors; // why the job failed, for the user
+
+    // What passes leave for later ones.
+    Arena arena;
+    LLVMBuilderRef builder;
+    bool has_failed;
+    bool needs_fibres; // the fast path gives up, and the job must begin again as a plain one
+    const char *kernel_name;
+    KernelDescription description; // of the arguments only
+    bool runs_in_lock_step;
+    Waiting waiting;
+    Packing packing;
+    Frame frame;
+    List regions; // of Region
+    uint64_t state_size;
+    Map wide_functions;
+    ReportCounts report_counts;
+    LLVMValueRef check_tables;  // or null
+    LLVMMetadataRef subprogram; // the kernel's description for debuggers, or null
+    List moved_variables;
+    uint64_t stack_size; // of a fibre
+} Job;
+
+// How many work-items must run together, if the kernel uses sub-groups or runs in lock step.
+static inline unsigned converging_lanes(const Job *job) {
+    unsigned size = job->options.sub_group_size;
+    return job->runs_in_lock_step && size < WEFT_WARP_SIZE ? WEFT_WARP_SIZE : size;
+}
+
+// Leaves in the module a WeftCode and what it needs, ready for code generation. The module comes straight from a
+// program binary. False if the kernel cannot be compiled.
+bool compile_kernel(Job *job);
+
+// The command `weftcl-compiler passes`, which runs the passes that it is given on textual IR.
+int run_pass_command(int argc, char **argv);

@@ -1,0 +1,34 @@
+#include "compiler/job/primitives.h"
+
+#include <string.h>
+
+void build_meeting(Builder b, const char *name) {
+    Value primitive = callee_of(build_call_by_name(b, name, LLVMVoidTypeInContext(LLVMGetBuilderContext(b)), NULL, 0));
+    add_attribute(primitive, "convergent", 0);
+    add_attribute(primitive, "nounwind", 0);
+    add_attribute(primitive, "willreturn", 0);
+}
+
+WeftExchangeKind exchange_kind_of(Value primitive) {
+    static const char *const prefixes[] = {[WEFT_EXCHANGE_BALLOT] = "__weft_ballot",
+                                           [WEFT_EXCHANGE_SHUFFLE] = "__weft_shuffle_",
+                                           [WEFT_EXCHANGE_REDUCE] = "__weft_reduce_",
+                                           [WEFT_EXCHANGE_SCAN] = "__weft_scan_"};
+    for (WeftExchangeKind kind = WEFT_EXCHANGE_BALLOT; kind < COUNT_OF(prefixes); kind++)
+        if (strncmp(name_of(primitive), prefixes[kind], strlen(prefixes[kind])) == 0) return kind;
+    return WEFT_EXCHANGE_NOTHING;
+}
+
+WeftLaneType lane_type_of(Type type) {
+    if (is_integer(type)) return element_bits(type) == 64 ? WEFT_LANE_ULONG : WEFT_LANE_UINT;
+    return element_bits(type) == 64 ? WEFT_LANE_DOUBLE : WEFT_LANE_FLOAT;
+}
+
+Value build_lane_bits(Builder b, Value value) {
+    Value bits = LLVMBuildBitCast(b, value, integer_type(b, element_bits(LLVMTypeOf(value))), "");
+    return LLVMBuildZExt(b, bits, integer_type(b, 64), "");
+}
+
+Value build_from_lane_bits(Builder b, Value bits, Type type) {
+    return LLVMBuildBitCast(b, LLVMBuildTrunc(b, bits, integer_type(b, element_bits(type)), ""), type, "");
+}

@@ -1,0 +1,54 @@
+// Code for GPUs often lets 32 work-items, a warp, share volatile local memory with no barrier, and counts on their
+// running in lock step. This pass makes that explicit, with a call on both sides of each such access at which the
+// warp meets:
+//
+//     part[l] += part[l + 16];        lock_step(); a = part[l + 16];
+//                                     lock_step(); b = part[l];
+//                                     lock_step(); part[l] = a + b; lock_step();
+//
+// The plain executor switches work-items at the calls. The fast path puts a warp in one packet, where they only keep
+// the optimiser from moving or copying the accesses. Runs before the built-ins are linked.
+#include "compiler/fast/passes.h"
+#include "compiler/ir/address.h"
+#include "compiler/job/primitives.h"
+
+static bool has_local_memory(const Job *job) {
+    FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(job->module), LLVMGetNextGlobal)
+        if (space_of(variable) == SPACE_LOCAL && is_used(variable)) return true;
+    for (unsigned i = 0; i < job->description.argument_count; i++)
+        if (job->description.arguments[i].kind == ARGUMENT_LOCAL) return true;
+    return false;
+}
+
+static bool may_be_local(Value pointer) {
+    return space_of(pointer) == SPACE_LOCAL || space_of(pointer) == SPACE_GENERIC;
+}
+
+static bool is_volatile_local(Value instruction) {
+    if (LLVMIsAMemIntrinsic(instruction))
+        return !LLVMIsNull(operand(instruction, 3)) &&
+               (may_be_local(operand(instruction, 0)) ||
+                (!LLVMIsAMemSetInst(instruction) && may_be_local(operand(instruction, 1))));
+    Value pointer = pointer_of(instruction);
+    return pointer && LLVMGetVolatile(instruction) && may_be_local(pointer);
+}
+
+static bool may_reach_local(Value instruction) {
+    if (pointer_of(instruction)) return may_be_local(pointer_of(instruction));
+    return LLVMIsACallInst(instruction) || LLVMIsATerminatorInst(instruction);
+}
+
+void mark_lock_step(Job *job) {
+    if (!has_local_memory(job)) return;
+    FOR_EACH_FUNCTION (function, job->module) {
+        bool follows_access = false;
+        FOR_EACH_INSTRUCTION (instruction, function) {
+            bool is_access = is_volatile_local(instruction);
+            if (!is_access && !(follows_access && may_reach_local(instruction))) continue;
+            position_before(job->builder, instruction);
+            build_meeting(job->builder, LOCK_STEP_PRIMITIVE);
+            follows_access = is_access;
+            job->runs_in_lock_step = true;
+        }
+    }
+}

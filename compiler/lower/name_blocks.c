@@ -1,0 +1,38 @@
+// Takes away the addresses of functions, which only blocks have. A block's kernel is compiled by itself, so the
+// driver gets its name in place of its address. Nothing reads the address in the block: Clang calls blocks directly.
+#include "compiler/lower/name_blocks.h"
+
+#include "compiler/ir/ir.h"
+#include "compiler/program/blocks.h"
+
+#include <string.h>
+
+static Value name_as_text(Job *job, Value function) {
+    Value text = LLVMConstStringInContext2(job->context, name_of(function), strlen(name_of(function)), false);
+    Value global = LLVMAddGlobalInAddressSpace(job->module, LLVMTypeOf(text), "", SPACE_CONSTANT);
+    LLVMSetInitializer(global, text);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    return global;
+}
+
+// Such an address always serves as a generic pointer.
+static bool is_generic_cast(Value value) {
+    bool is_cast = LLVMIsAConstantExpr(value) || LLVMIsACastInst(value);
+    return is_cast && is_pointer(LLVMTypeOf(value)) && LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SPACE_GENERIC;
+}
+
+void name_blocks(Job *job) {
+    FOR_EACH_FUNCTION (function, job->module) {
+        if (!takes_block(function)) continue;
+        FOR_EACH_USE (use, function) {
+            Value cast = LLVMGetUser(use);
+            if (!is_generic_cast(cast)) continue;
+            Type type = LLVMTypeOf(cast);
+            LLVMReplaceAllUsesWith(cast, is_block_kernel(function)
+                                             ? LLVMConstPointerCast(name_as_text(job, function), type)
+                                             : LLVMConstNull(type));
+            if (LLVMIsAInstruction(cast)) LLVMInstructionEraseFromParent(cast);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+// Gives the kernel's local variables their places, by the layout whose size the driver was told.
+#include "compiler/lower/place_local_variables.h"
+
+#include "compiler/job/primitive_calls.h"
+#include "compiler/program/layout.h"
+
+#include <string.h>
+
+static Value build_local_address(Builder b, const Slot *slot) {
+    Value address = build_pointer_primitive(b, LOCAL_VARIABLE_PRIMITIVE, SPACE_LOCAL, constant64(b, slot->offset));
+    unsigned align = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    LLVMAddCallSiteAttribute(
+        address, LLVMAttributeReturnIndex,
+        LLVMCreateEnumAttribute(LLVMGetBuilderContext(b), align, MIN(slot->alignment, WEFT_ALIGNMENT)));
+    return address;
+}
+
+void place_local_variables(Job *job) {
+    SymbolGraph graph = symbol_graph(job->module);
+    Reach reach = symbols_reached(&graph, job->kernel);
+    VariableLayout layout = layout_local_variables(&reach);
+    move_variables(job->builder, &layout, build_local_address);
+}

@@ -1,0 +1,56 @@
+// Zeroes private variables where their lives begin, since kernels that forget to do so tend to work on GPUs. Arrays
+// cost time to zero, so they are left alone unless the context asks for WEFT_ZERO_PRIVATE. The pass runs before the
+// built-ins are linked, and LLVM later drops the zeros that the kernel overwrites.
+#include "compiler/fast/passes.h"
+#include "compiler/ir/build.h"
+
+static bool has_array(Type type) {
+    for (unsigned i = 0; is_struct(type) && i < count_fields(type); i++)
+        if (has_array(field_of(type, i))) return true;
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+}
+
+static bool needs_zeros(const Job *job, Value variable) {
+    return LLVMIsAAllocaInst(variable) &&
+           (job->options.safeguards & WEFT_ZERO_PRIVATE || !has_array(LLVMGetAllocatedType(variable)));
+}
+
+static void zero_after(Job *job, Value instruction, Value variable) {
+    Builder b = job->builder;
+    Type type = LLVMGetAllocatedType(variable);
+    unsigned alignment = LLVMGetAlignment(variable);
+    position_after(b, instruction);
+    // With no line of its own, the code is no place for a debugger to stop.
+    LLVMSetCurrentDebugLocation2(b, NULL);
+    if (is_aggregate(type))
+        LLVMBuildMemSet(b, variable, constant_of(integer_type(b, 8), 0),
+                        constant64(b, (int64_t)LLVMABISizeOfType(job->target->layout, type)), alignment);
+    else
+        build_store(b, LLVMConstNull(type), variable, alignment);
+}
+
+// After all the variables of its group, so that they stay together at the start of the function.
+static Value last_of_group(Value variable) {
+    while (LLVMIsAAllocaInst(LLVMGetNextInstruction(variable))) variable = LLVMGetNextInstruction(variable);
+    return variable;
+}
+
+// An optimiser that met the variable first has left an undefined value in its place.
+static void zero_undefined_inputs(Value phi) {
+    for (unsigned i = 0; i < count_operands(phi); i++)
+        if (LLVMIsUndef(operand(phi, i))) LLVMSetOperand(phi, i, LLVMConstNull(LLVMTypeOf(phi)));
+}
+
+void zero_private_variables(Job *job) {
+    FOR_EACH_FUNCTION (function, job->module) {
+        Value last = NULL;
+        FOR_EACH_INSTRUCTION (instruction, function) {
+            if (LLVMIsAAllocaInst(instruction) && !last) last = last_of_group(instruction);
+            if (needs_zeros(job, instruction)) zero_after(job, last, instruction);
+            if (instruction == last) last = NULL;
+            if (call_suffix(instruction, "llvm.lifetime.start") && needs_zeros(job, operand(instruction, 0)))
+                zero_after(job, instruction, operand(instruction, 0));
+            if (LLVMIsAPHINode(instruction)) zero_undefined_inputs(instruction);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+#include "compiler/main/code_flags.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+static const struct option options[] = {
+    {"kernel", required_argument, NULL, 'k'},
+    {"build", required_argument, NULL, 'b'},
+    {"isa", required_argument, NULL, 'i'},
+    {"width", required_argument, NULL, 'w'},
+    {"group", required_argument, NULL, 'g'},
+    {"extent", required_argument, NULL, 'e'},
+    {"promises", required_argument, NULL, 'p'},
+    {"handles", required_argument, NULL, 'h'},
+    {"plain", no_argument, NULL, 'P'},
+    {"check", no_argument, NULL, 'C'},
+    {"verify", no_argument, NULL, 'v'},
+    {"time", no_argument, NULL, 't'},
+    {0},
+};
+
+static bool read_numbers(char *text, uint32_t *numbers, size_t count, uint32_t fallback) {
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] = *text ? (uint32_t)strtoul(text, &text, 0) : fallback;
+        text += *text == ',';
+    }
+    return !*text;
+}
+
+static bool take_option(HelperRequest *request, bool *is_timed, int option) {
+    CodeOptions *code = &request->code;
+    switch (option) {
+    case 'k': request->kernel = optarg; return true;
+    case 'b': request->options = optarg; return true;
+    case 'i': request->instruction_set = optarg; return true;
+    case 'w': return read_numbers(optarg, &code->width, 1, 0);
+    case 'g': return read_numbers(optarg, code->variant.group_size, 3, 1);
+    case 'e': return read_numbers(optarg, code->variant.extent, 3, WEFT_EXTENT_ONE);
+    case 'p': return read_numbers(optarg, &code->variant.promises, 1, 0);
+    case 'h': return read_numbers(optarg, code->variant.handles, WEFT_SPECIALISED_HANDLES, 0);
+    case 'P': code->is_plain = true; return true;
+    case 'C': code->is_checked = true; return true;
+    case 'v': code->verify = true; return true;
+    case 't': *is_timed = true; return true;
+    default: return false;
+    }
+}
+
+bool read_code_flags(int argc, char **argv, HelperRequest *request, bool *is_timed) {
+    for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:p:h:PCvt", options, NULL)) != -1;)
+        if (!take_option(request, is_timed, option)) return false;
+    return true;
+}
+
+void print_lap(const char *step) {
+    static clock_t start;
+    (void)fprintf(stderr, "%8.2f ms  %s\n", 1e3 * (double)(clock() - start) / CLOCKS_PER_SEC, step);
+    start = clock();
+}

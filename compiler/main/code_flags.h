@@ -1,0 +1,27 @@
+// The command-line flags that say what code to make, which `show` and `passes` share.
+#pragma once
+
+#include "contracts/compiler_protocol.h"
+
+#include <getopt.h>
+
+#define CODE_FLAGS_HELP                                                                                                \
+    "  -k, --kernel NAME\n"                                                                                            \
+    "  -i, --isa LEVEL        the default is " DEFAULT_LEVEL "\n"                                                      \
+    "  -w, --width N\n"                                                                                                \
+    "  -g, --group X[,Y,Z]    the size of every work-group\n"                                                          \
+    "  -e, --extent X[,Y,Z]   each a WeftExtent\n"                                                                     \
+    "  -p, --promises BITS    a sum of WeftPromise\n"                                                                  \
+    "  -h, --handles A,B,...  image formats and sampler bits\n"                                                        \
+    "  -b, --build OPTIONS    as for clBuildProgram\n"                                                                 \
+    "  -P, --plain            for the plain executor\n"                                                                \
+    "  -C, --check            for check mode\n"                                                                        \
+    "  -v, --verify           check the module after each pass\n"                                                      \
+    "  -t, --time             print each step's processor time on standard error\n"
+#define DEFAULT_LEVEL "x86-64-v4"
+
+// Leaves optind at the first operand. False if a flag is wrong.
+bool read_code_flags(int argc, char **argv, HelperRequest *request, bool *is_timed);
+
+// Prints the processor time since the last call.
+void print_lap(const char *step);

@@ -1,0 +1,80 @@
+// One kernel of an executable, from portable bitcode to its shared object.
+#include "compiler/main/compile_kernel.h"
+
+#include "compiler/bridge/modules.h"
+#include "compiler/emit/shared_object.h"
+#include "compiler/program/describe.h"
+#include "compiler/program/portable.h"
+#include "compiler/program/symbols.h"
+
+#include <llvm-c/DebugInfo.h>
+
+// All variables stay, because the layout of the shared ones depends on them.
+static bool load_kernel(LLVMModuleRef module, Value kernel, uint32_t *sub_group_size, uint64_t *private_size) {
+    SymbolGraph graph = symbol_graph(module);
+    Reach reach = symbols_reached(&graph, kernel);
+    if (reach.is_damaged) return false;
+    *sub_group_size = fixed_sub_group_size(&reach);
+    *private_size = reach.symbols[reach.count - 1]->stack_size;
+    if (!module_skip_unread_functions(module)) return false;
+    FOR_EACH_FUNCTION (function, module)
+        if (function != kernel && !is_used(function)) LLVMDeleteFunction(function);
+    if (!has_effect(kernel, EFFECT_DEBUG_INFORMATION)) LLVMStripModuleDebugInfo(module);
+    return true;
+}
+
+static HelperStatus open_job(const HelperRequest *request, Job *job) {
+    job->context = open_context(job->errors);
+    job->module = read_portable_lazily(job->context, request->inputs[0], job->errors);
+    if (!job->module) return HELPER_BAD_BITCODE;
+    job->kernel = LLVMGetNamedFunction(job->module, request->kernel);
+    if (!job->kernel || !is_kernel(job->kernel)) {
+        (void)fprintf(job->errors, "error: the program has no kernel '%s'\n", request->kernel);
+        return HELPER_FAILED;
+    }
+    uint32_t fixed_size;
+    uint64_t private_size;
+    if (!load_kernel(job->module, job->kernel, &fixed_size, &private_size)) return HELPER_BAD_BITCODE;
+
+    bool is_debugged = request->code.is_debugged || is_built_for_debugging(job->kernel);
+    bool is_plain = request->code.is_plain || request->code.is_checked || is_debugged;
+    job->options = (JobOptions){
+        .variant = request->code.variant,
+        .width = request->code.width,
+        .sub_group_size = fixed_size ? fixed_size : request->code.sub_group_size,
+        .safeguards = request->code.safeguards,
+        .is_plain = is_plain,
+        .is_debugged = is_debugged,
+        .is_checked = request->code.is_checked,
+        .has_debug_information = has_effect(job->kernel, EFFECT_DEBUG_INFORMATION),
+        .debug_folder = request->debug_folder ? request->debug_folder : "",
+        .optimise = !is_plain && !has_effect(job->kernel, EFFECT_NO_OPTIMISATION),
+        .flush_subnormals = has_effect(job->kernel, EFFECT_FLUSH_SUBNORMALS),
+        .private_size = private_size,
+        .verify = request->code.verify,
+    };
+    job->target = open_target(request->instruction_set, job->options.optimise, job->errors);
+    return job->target ? HELPER_OK : HELPER_FAILED;
+}
+
+HelperStatus compile_request(const HelperRequest *request, Job *job) {
+    HelperStatus status = open_job(request, job);
+    if (status != HELPER_OK) return status;
+    if (!job->options.sub_group_size) job->options.sub_group_size = job->target->vector_bits / 32;
+    if (compile_kernel(job)) return HELPER_OK;
+    if (!job->needs_fibres) return HELPER_FAILED;
+    HelperRequest plain = *request;
+    plain.code.is_plain = true;
+    *job = (Job){.report = job->report, .errors = job->errors, .packing.reason = job->packing.reason};
+    return compile_request(&plain, job);
+}
+
+HelperStatus make_kernel(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report) {
+    Job job = {.report = report, .errors = log};
+    HelperStatus status = compile_request(request, &job);
+    if (status != HELPER_OK) return status;
+    // Its sources must be on disk as they are now, which the cache cannot promise.
+    reply->is_repeatable = !job.options.has_debug_information;
+    reply->output = make_shared_object(job.target, job.module, log);
+    return reply->output.data ? HELPER_OK : HELPER_FAILED;
+}

@@ -1,0 +1,66 @@
+// The process that the server forks for one request. It frees nothing, and any disaster simply ends it.
+#include "compiler/main/worker.h"
+
+#include "compiler/base/heap.h"
+#include "compiler/bridge/modules.h"
+#include "compiler/emit/variables.h"
+#include "compiler/front/build.h"
+#include "compiler/front/spirv/import.h"
+#include "compiler/main/compile_kernel.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+
+static void give_up_for_memory(void *unused, const char *reason, bool wants_report) {
+    (void)unused, (void)reason, (void)wants_report;
+    exit_out_of_memory();
+}
+
+static HelperStatus perform(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report) {
+    switch (request->kind) {
+    case REQUEST_INSPECT: return inspect_spirv(request, reply, log);
+    case REQUEST_COMPILE:
+    case REQUEST_BUILD:
+        return request->form == FORM_SOURCE ? build_source(request, false, reply, log)
+                                            : build_import(request, reply, log);
+    case REQUEST_LINK:
+    case REQUEST_DESCRIBE: return link_bitcode(request, reply, log);
+    case REQUEST_KERNEL: return make_kernel(request, reply, log, report);
+    default: return make_variables(request, reply, log);
+    }
+}
+
+static HelperReply answer(ByteSpan message) {
+    HelperRequest request;
+    struct Allocation *allocations = NULL;
+    DecodeResult decoded = request_decode(message, &request, &allocations);
+    if (decoded == DECODE_OUT_OF_MEMORY) exit_out_of_memory();
+    // A driver of another build learns so from the reply's build id.
+    if (decoded != DECODE_OK) return (HelperReply){.status = HELPER_UNAVAILABLE, .log = "error: damaged request\n"};
+
+    char *log_text = NULL, *report_text = NULL;
+    size_t log_size = 0, report_size = 0;
+    FILE *log = open_memstream(&log_text, &log_size), *report = open_memstream(&report_text, &report_size);
+    if (!log || !report) exit_out_of_memory();
+    HelperReply reply = {.is_repeatable = true};
+    reply.status = perform(&request, &reply, log, report);
+    if (fclose(log) != 0 || fclose(report) != 0) exit_out_of_memory();
+    text_make_printable(log_text);
+    reply.log = log_text;
+    reply.report = report_text;
+    return reply;
+}
+
+void run_worker(int connection) {
+    on_llvm_out_of_memory(give_up_for_memory);
+    ByteSpan message = {0};
+    ReceiveResult received = message_receive(connection, &message);
+    if (received == RECEIVE_OUT_OF_MEMORY) exit_out_of_memory();
+    if (received == RECEIVE_CLOSED) _Exit(EXIT_SUCCESS);
+
+    HelperReply reply = answer(message);
+    message = reply_encode(&reply);
+    if (!message.data) exit_out_of_memory();
+    message_send(connection, message);
+    _Exit(EXIT_SUCCESS);
+}

@@ -1,9 +1,0 @@
-// The shared object that holds nothing but a program's variables. The system's loader gives them their first values.
-#pragma once
-
-#include "compiler/protocol.h"
-
-#include <stdio.h>
-
-// REQUEST_VARIABLES.
-HelperStatus make_variables(const HelperRequest *request, HelperReply *reply, FILE *log);

@@ -1,0 +1,140 @@
+// All that the compiler knows of x86-64.
+#include "compiler/target/target.h"
+
+#include "compiler/ir/build.h"
+
+#include <llvm-c/Support.h>
+#include <string.h>
+
+typedef struct Level {
+    const char *name;
+    const char *tuning;
+    Target target;
+} Level;
+
+static const Level levels[] = {
+    {"x86-64", "", {.vector_bits = 128, .vector_registers = 16}},
+    {"x86-64-v2", "", {.vector_bits = 128, .vector_registers = 16}},
+    {"x86-64-v3",
+     "+fast-gather,+fast-variable-crosslane-shuffle,+fast-variable-perlane-shuffle",
+     {.vector_bits = 256,
+      .vector_registers = 16,
+      .has_fma = true,
+      .has_half_conversions = true,
+      .has_masked_loads = true,
+      .has_gather = true,
+      .has_permutation = true}},
+    {"x86-64-v4",
+     "+fast-gather,-prefer-256-bit",
+     {.vector_bits = 512,
+      .vector_registers = 32,
+      .has_fma = true,
+      .has_half_conversions = true,
+      .has_mask_registers = true,
+      .has_masked_loads = true,
+      .has_gather = true,
+      .has_permutation = true}},
+};
+
+// Instruction selection otherwise takes time that grows with the square of a block's length.
+static void bound_searches(void) {
+    static bool is_done;
+    const char *const options[] = {"", "-has-predecessor-max-steps=256", "-misched-limit=64"};
+    if (!is_done) LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
+    is_done = true;
+}
+
+bool target_open(Target *target, const char *instruction_set, bool optimise) {
+    const Level *level = levels;
+    while (strcmp(level->name, instruction_set) != 0)
+        if (++level == levels + COUNT_OF(levels)) return false;
+    bound_searches();
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    *target = level->target;
+    target->stack_register = 7;
+    target->triple = "x86_64-unknown-linux-gnu";
+    target->machine = LLVMCreateTargetMachine(LLVMGetTargetFromName("x86-64"), target->triple, level->name,
+                                              level->tuning, optimise ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                                              LLVMRelocPIC, LLVMCodeModelSmall);
+    target->layout = LLVMCreateTargetDataLayout(target->machine);
+    return true;
+}
+
+void target_adopt_function(const Target *target, LLVMValueRef function) {
+    set_fact(function, "prefer-vector-width", target->vector_bits);
+    set_fact(function, "min-legal-vector-width", target->vector_bits);
+}
+
+static Value build_register_estimate(Builder b, Estimate estimate, Value x) {
+    static const char *const names[][3] = {
+        [ESTIMATE_RECIPROCAL] = {"llvm.x86.sse.rcp.ps", "llvm.x86.avx.rcp.ps.256", "llvm.x86.avx512.rcp14.ps.512"},
+        [ESTIMATE_RSQRT] = {"llvm.x86.sse.rsqrt.ps", "llvm.x86.avx.rsqrt.ps.256", "llvm.x86.avx512.rsqrt14.ps.512"},
+    };
+    Type type = LLVMTypeOf(x);
+    Value arguments[] = {x, LLVMConstNull(type), LLVMConstAllOnes(integer_type(b, 16))};
+    return build_intrinsic_call(b, names[estimate][length_of(type) / 8], type, arguments,
+                                length_of(type) == 16 ? 3 : 1);
+}
+
+LLVMValueRef target_build_estimate(const Target *target, LLVMBuilderRef b, Estimate estimate, LLVMValueRef x) {
+    enum { SHORTEST = 4 };
+    if (!is_vector(LLVMTypeOf(x)))
+        return LLVMBuildExtractElement(b, build_register_estimate(b, estimate, build_splat(b, x, SHORTEST)),
+                                       constant32(b, 0), "");
+    unsigned length = length_of(LLVMTypeOf(x)), step = MAX(SHORTEST, MIN(length, target->vector_bits / 32));
+    unsigned count = MAX(1, length / step);
+    Value pieces[count];
+    for (unsigned i = 0; i < count; i++)
+        pieces[i] = build_register_estimate(b, estimate, build_slice(b, x, (int)(i * step), 1, step));
+    return build_slice(b, build_concatenation(b, pieces, count), 0, 1, length);
+}
+
+LLVMValueRef target_build_permutation(LLVMBuilderRef b, LLVMValueRef vector, LLVMValueRef indices) {
+    Type type = LLVMTypeOf(indices);
+    const char *name = length_of(type) == 8 ? "llvm.x86.avx2.permd" : "llvm.x86.avx512.permvar.si.512";
+    return LLVMBuildBitCast(b, BUILD_INTRINSIC(b, name, type, LLVMBuildBitCast(b, vector, type, ""), indices),
+                            LLVMTypeOf(vector), "");
+}
+
+// Bit n is set if the value's nth word holds anything but reals, and so travels in a general register.
+static unsigned integer_words(const Target *target, Type type, uint64_t offset) {
+    uint64_t size = LLVMABISizeOfType(target->layout, type);
+    if (!is_aggregate(type))
+        return is_integer(element_of(type)) || is_pointer(type) ? size > 8 ? 3 : 1 << offset / 8 : 0;
+    unsigned words = 0;
+    for (unsigned i = 0; size && i < count_fields(type); i++) {
+        uint64_t start = is_struct(type) ? LLVMOffsetOfElement(target->layout, type, i) : i * size / count_fields(type);
+        words |= integer_words(target, field_of(type, i), offset + start);
+    }
+    return words;
+}
+
+// An empty piece of assembly, whose operands stay in their registers until the function returns.
+static void fill_registers(Builder b, const char *registers, Value *values, unsigned count) {
+    Type types[count];
+    for (unsigned i = 0; i < count; i++) types[i] = LLVMTypeOf(values[i]);
+    Type type = LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetBuilderContext(b)), types, count, false);
+    Value assembly =
+        LLVMGetInlineAsm(type, "", 0, registers, strlen(registers), true, false, LLVMInlineAsmDialectATT, false);
+    LLVMBuildCall2(b, type, assembly, values, count, "");
+}
+
+void target_show_result(const Target *target, LLVMBuilderRef b, LLVMTypeRef type, LLVMValueRef address) {
+    uint64_t size = LLVMABISizeOfType(target->layout, type);
+    if (size > 16) {
+        fill_registers(b, "{rax}", &address, 1);
+        return;
+    }
+    Type word = integer_type(b, 64), real = LLVMDoubleTypeInContext(LLVMGetBuilderContext(b));
+    Value copy = build_variable(b, LLVMArrayType2(word, 2));
+    LLVMBuildMemCpy(b, copy, 1, address, 1, constant64(b, (int64_t)size));
+    // Each kind of register is used in order, so after a word of the other kind the second word takes the first.
+    unsigned integers = size > 8 ? integer_words(target, type, 0) : 0;
+    Value second = build_field(b, copy, 8);
+    Value values[] = {build_load(b, word, integers == 2 ? second : copy, 8), build_load(b, word, second, 8),
+                      build_load(b, real, integers == 1 ? second : copy, 8), build_load(b, real, second, 8)};
+    fill_registers(b, "{rax},{rdx},{xmm0},{xmm1}", values, COUNT_OF(values));
+}

@@ -1,0 +1,18 @@
+# The protocol's code, which is linked into both the driver and the compiler.
+
+# The build id changes with anything that can change a reply or native code.
+file(GLOB_RECURSE identifying_files CONFIGURE_DEPENDS
+  *.c *.h
+  ${PROJECT_SOURCE_DIR}/compiler/*
+  ${PROJECT_SOURCE_DIR}/builtins/*
+  ${PROJECT_SOURCE_DIR}/device/machine/limits.h)
+list(APPEND identifying_files ${WEFTCL_LIBCLC})
+add_custom_command(OUTPUT build_id.c
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=build_id.c "-DSALT=${PROJECT_VERSION} ${LLVM_PACKAGE_VERSION}"
+          "-DFILES=${identifying_files}" -P ${CMAKE_CURRENT_SOURCE_DIR}/build_id.cmake
+  DEPENDS ${identifying_files} build_id.cmake
+  COMMENT "Computing the build id"
+  VERBATIM)
+
+add_library(weftcl-protocol STATIC compiler_protocol.c build_id.c)
+set_target_properties(weftcl-protocol PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

@@ -1,0 +1,187 @@
+// What the driver asks of weftcl-compiler, and what comes back. Both ends come from one build, which the build id
+// in each message proves, so these layouts may change between releases.
+#pragma once
+
+#include "contracts/kernel_abi.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Names the sources of the compiler and of the built-ins, and the version of LLVM.
+extern const char weftcl_build_id[];
+
+// The shared object that holds a program's variables exports their block, WeftLaunch.variables, under this name.
+// Every load of it is a fresh set.
+#define WEFT_VARIABLES_SYMBOL "__weft_variables"
+
+// What messages and debug information call a program's own text.
+#define SOURCE_NAME "<source>"
+
+typedef struct ByteSpan {
+    const void *data;
+    size_t size;
+} ByteSpan;
+
+typedef enum RequestKind {
+    REQUEST_INSPECT,   // SPIR-V to the list of its specialisation constants
+    REQUEST_COMPILE,   // source, SPIR-V or SPIR to an object
+    REQUEST_BUILD,     // the same to an executable
+    REQUEST_LINK,      // objects and libraries to an executable, or with -create-library to a library
+    REQUEST_DESCRIBE,  // a stored binary's bitcode to the description of an executable
+    REQUEST_KERNEL,    // an executable to one kernel's shared object
+    REQUEST_VARIABLES, // an executable to its variables' shared object
+    REQUEST_KIND_COUNT,
+} RequestKind;
+
+// What is compiled or built.
+typedef enum ProgramForm { FORM_SOURCE, FORM_SPIRV, FORM_SPIR } ProgramForm;
+
+typedef struct Specialisation {
+    uint32_t id, size; // in bytes
+    bool is_set;
+    uint64_t value;
+} Specialisation;
+
+typedef struct EmbeddedHeader {
+    const char *name;
+    ByteSpan text;
+} EmbeddedHeader;
+
+// How to make native code. The build options that matter here are recorded in the bitcode.
+typedef struct CodeOptions {
+    WeftVariant variant;
+    uint32_t width; // 0 lets the compiler choose
+    uint32_t sub_group_size;
+    uint32_t safeguards; // WeftSafeguard
+    bool verify;
+    bool is_plain;    // for the plain executor, whatever the build options
+    bool is_debugged; // as if built with -g -cl-opt-disable
+    bool is_checked;  // for check mode, on the plain executor
+} CodeOptions;
+
+typedef struct HelperRequest {
+    RequestKind kind;
+    const char *options;
+    ProgramForm form;
+    const ByteSpan *inputs; // the program in that form, or bitcode
+    size_t input_count;
+    const EmbeddedHeader *headers;
+    size_t header_count;
+    const Specialisation *constants;
+    size_t constant_count;
+    const char *translator; // the program that turns SPIR-V into bitcode
+    const char *kernel;
+    const char *instruction_set; // as for target_open()
+    const char *debug_folder;    // where a kernel with debug information leaves its source, or null
+    bool claims_only_3_0;        // the device's version of OpenCL, which is otherwise 3.1
+    CodeOptions code;
+} HelperRequest;
+
+typedef enum HelperStatus {
+    HELPER_OK,
+    HELPER_FAILED,      // the program is at fault
+    HELPER_BAD_OPTIONS, // CL_INVALID_BUILD_OPTIONS and its like
+    HELPER_BAD_BITCODE, // CL_INVALID_BINARY
+    HELPER_CRASHED,
+    HELPER_OUT_OF_TIME,
+    HELPER_OUT_OF_MEMORY,
+    HELPER_UNAVAILABLE,        // missing, killed again and again, or of another build
+    HELPER_OUT_OF_HOST_MEMORY, // in the driver's own process
+} HelperStatus;
+
+typedef enum ArgumentKind {
+    ARGUMENT_VALUE,
+    ARGUMENT_GLOBAL,   // a pointer to global memory
+    ARGUMENT_CONSTANT, // a pointer to constant memory
+    ARGUMENT_LOCAL,
+    ARGUMENT_IMAGE,
+    ARGUMENT_SAMPLER,
+    ARGUMENT_PIPE,
+    ARGUMENT_QUEUE,
+} ArgumentKind;
+
+typedef struct ArgumentDescription {
+    const char *name;
+    const char *type_name; // for an image, always one of OpenCL C's own, such as "image2d_t"
+    ArgumentKind kind;
+    uint32_t offset, size; // in the argument block
+    // The values that clGetKernelArgInfo gives.
+    uint32_t address_qualifier, access_qualifier, type_qualifier;
+} ArgumentDescription;
+
+typedef struct KernelDescription {
+    const char *name;
+    const char *attributes;
+    const ArgumentDescription *arguments;
+    size_t argument_count;
+    uint64_t argument_block_size;
+    uint64_t local_size;               // of the kernel's own local variables
+    uint64_t private_size;             // for one work-item, before optimisation
+    uint32_t required_group_size[3];   // or zeros
+    uint32_t fixed_sub_group_size;     // or zero, for the device's
+    uint32_t required_sub_group_size;  // or zero
+    uint32_t required_sub_group_count; // or zero
+    bool has_argument_info;            // built with -cl-kernel-arg-info
+    bool is_constructor;               // of program-scope variables
+    bool needs_uniform_groups;
+    bool observes_groups;       // may tell where groups begin and end
+    bool uses_device_queues;    // calls a built-in of device-side enqueue
+    bool has_debug_information; // built with -g
+    bool is_debugged;           // built with -g -cl-opt-disable
+} KernelDescription;
+
+// A file that the build read, or looked for in vain. A relative path starts at the current folder.
+typedef struct IncludedFile {
+    const char *path;
+    bool exists;
+    uint64_t hash_low, hash_high; // XXH3_128bits of its content
+} IncludedFile;
+
+typedef struct HelperReply {
+    HelperStatus status;
+    const char *log;    // for the user; never null
+    const char *report; // for WEFTCL_LOG=vectorise; never null
+    ByteSpan output;    // portable bitcode, or an ELF shared object
+    bool is_library;
+    bool is_repeatable; // false if it must not be cached, as when the source read the clock
+    const IncludedFile *includes;
+    size_t include_count;
+    const Specialisation *constants;
+    size_t constant_count;
+
+    // Of an executable.
+    const KernelDescription *kernels;
+    size_t kernel_count;
+    const KernelDescription *blocks; // the kernels that only other kernels can enqueue, and constructors
+    size_t block_count;
+    uint64_t variables_size; // of the program-scope variables; zero if they need no shared object
+
+    // The whole reply as it travelled, which all of the above point into.
+    ByteSpan message;
+    struct Allocation *allocations;
+} HelperReply;
+
+// Numbers the kernels and then the blocks.
+static inline const KernelDescription *reply_kernel(const HelperReply *reply, size_t index) {
+    return index < reply->kernel_count ? &reply->kernels[index] : &reply->blocks[index - reply->kernel_count];
+}
+
+// Encoding gives a message from allocate(), with null data if memory ran out. Decoding keeps pointers into the message.
+typedef enum DecodeResult { DECODE_OK, DECODE_DAMAGED, DECODE_OTHER_BUILD, DECODE_OUT_OF_MEMORY } DecodeResult;
+
+ByteSpan request_encode(const HelperRequest *request);
+DecodeResult request_decode(ByteSpan message, HelperRequest *request, struct Allocation **allocations);
+ByteSpan reply_encode(const HelperReply *reply);
+DecodeResult reply_decode(ByteSpan message, HelperReply *reply);
+void allocations_free(struct Allocation *allocations);
+
+// A message on a stream socket. Neither raises SIGPIPE. A received message comes from allocate().
+enum { MESSAGE_SIZE_LIMIT = 1 << 30 };
+typedef enum ReceiveResult { RECEIVE_OK, RECEIVE_CLOSED, RECEIVE_OUT_OF_MEMORY } ReceiveResult;
+
+bool message_send(int socket, ByteSpan message);
+ReceiveResult message_receive(int socket, ByteSpan *message);
+
+// The driver starts `weftcl-compiler serve` with a packet socket as this descriptor. Each packet on it carries two
+// descriptors: a stream socket for one request and its reply, and the host's current folder.
+enum { SERVER_DESCRIPTOR = 3 };

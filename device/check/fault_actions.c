@@ -1,0 +1,52 @@
+// Fails the process's run, or stops in its debugger. Unless the user asked and a fault was found, nothing is installed.
+#include "device/check/fault_actions.h"
+
+#include "support/allocate.h"
+#include "support/log.h"
+#include "support/settings.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// A forked child inherits the handler, but not the blame.
+static _Atomic pid_t faulty_process;
+
+// In glibc, a handler that calls exit changes the status, and the remaining handlers still run.
+static void fail_run(int status, void *unused) {
+    (void)unused;
+    if (status != EXIT_SUCCESS || faulty_process != getpid()) return;
+    log_always("kernels had faults, so the exit status is %d", FAULT_EXIT_STATUS);
+    exit(FAULT_EXIT_STATUS); // NOLINT(concurrency-mt-unsafe)
+}
+
+// A trap that no debugger catches would end the process.
+static bool has_debugger(void) {
+    static const char field[] = "TracerPid:";
+    FILE *status = open_stream("/proc/self/status");
+    if (!status) return false;
+    long tracer = 0;
+    for (char line[256]; fgets(line, sizeof line, status);)
+        if (strncmp(line, field, strlen(field)) == 0) tracer = strtol(line + strlen(field), NULL, 10);
+    (void)fclose(status);
+    return tracer != 0;
+}
+
+void list_faulty_process(const char *list) {
+    int file = open(list, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
+    if (file < 0 || dprintf(file, "%s (process %d)\n", program_invocation_short_name, getpid()) < 0)
+        log_always("%s: cannot write %s: %s", setting_name(SETTING_FAULT_LIST), list, strerrordesc_np(errno));
+    if (file >= 0) close(file);
+}
+
+void draw_consequences(WeftItem *culprit) {
+    pid_t earlier = atomic_exchange(&faulty_process, getpid());
+    const char *list = setting_text(SETTING_FAULT_LIST);
+    if (list && earlier != getpid()) list_faulty_process(list);
+    if (!earlier && setting_has(SETTING_ON_FAULT, "fail")) on_exit(fail_run, NULL);
+    if (setting_has(SETTING_ON_FAULT, "stop")) culprit->must_stop = has_debugger();
+}

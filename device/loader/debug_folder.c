@@ -1,0 +1,52 @@
+// Native code is loaded from this folder, so it is used only if no other user can have written there.
+#include "device/loader/debug_folder.h"
+
+#include "support/files.h"
+
+#include <fcntl.h>
+#include <fts.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { SECONDS_KEPT = 7 * 24 * 60 * 60 };
+
+// Each use writes a file anew, so an old one has not been in use for that long.
+static void remove_old_files(char *folder) {
+    FTS *tree = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+    if (!tree) return;
+    time_t oldest = time(NULL) - SECONDS_KEPT;
+    for (const FTSENT *entry; (entry = fts_read(tree));) {
+        bool is_removable = entry->fts_info == FTS_F || (entry->fts_info == FTS_DP && entry->fts_level > 0);
+        if (is_removable && entry->fts_statp->st_mtime < oldest) (void)remove(entry->fts_path);
+    }
+    fts_close(tree);
+}
+
+void debug_folder_find(char path[PATH_MAX]) {
+    const char *temporary = secure_getenv("TMPDIR");
+    if (!temporary || *temporary != '/') temporary = P_tmpdir;
+    bool fits = snprintf(path, PATH_MAX, "%s/weftcl-%u", temporary, geteuid()) < PATH_MAX;
+    if (fits) mkdir(path, S_IRWXU);
+    struct stat status;
+    if (!fits || lstat(path, &status) || !S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
+        status.st_mode & (S_IWGRP | S_IWOTH))
+        *path = '\0';
+
+    static atomic_flag is_pruned = ATOMIC_FLAG_INIT;
+    if (*path && !atomic_flag_test_and_set(&is_pruned)) remove_old_files(path);
+}
+
+bool debug_folder_publish(const char *path, const void *content, size_t size) {
+    char draft[PATH_MAX];
+    if (snprintf(draft, sizeof draft, "%s.XXXXXX", path) >= PATH_MAX) return false;
+    int file = mkostemp(draft, O_CLOEXEC);
+    if (file < 0) return false;
+    bool is_published = file_write(file, 0, content, size) && !rename(draft, path);
+    close(file);
+    if (!is_published) unlink(draft);
+    return is_published;
+}

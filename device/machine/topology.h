@@ -1,0 +1,18 @@
+// How the device's cores share caches and memory. Finding out reads files for each core, so only a query or a
+// partition asks.
+#pragma once
+
+#include "device/machine/cores.h"
+
+// From the widest to the narrowest, as OpenCL orders its affinity domains.
+typedef enum Domain { DOMAIN_NUMA, DOMAIN_L4, DOMAIN_L3, DOMAIN_L2, DOMAIN_L1, DOMAIN_COUNT } Domain;
+
+typedef struct Topology {
+    uint64_t cache_size; // of the last level; 0 if unknown
+    unsigned cache_line_size;
+    unsigned megahertz;
+    uint16_t order[MOST_CORES];               // the device's cores, with neighbours side by side
+    uint16_t group[DOMAIN_COUNT][MOST_CORES]; // below MOST_CORES, and equal for cores that share the domain
+} Topology;
+
+const Topology *device_topology(void);

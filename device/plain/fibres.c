@@ -1,0 +1,336 @@
+// Runs work-groups on the plain executor. Work-items run in the order of their linear ids, each until it waits. A
+// packet (a sub-group, or a warp in a kernel that runs in lock step) goes as far as it can before the next one starts.
+// Until a work-item waits, all share one stack.
+#include "device/plain/fibres.h"
+
+#include "device/arch/cpu.h"
+#include "device/launch/launch.h"
+#include "device/waiting/convergence.h"
+#include "device/waiting/lane_calls.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum {
+    // A work-item's first turn is long, so that one which does not wait runs on undisturbed.
+    POLLS_IN_FIRST_TURN = 240,
+    POLLS_PER_TURN = 12,
+    REMEMBERED_STOPS = 16,
+    LARGEST_HASHED_STACK = 16 << 10,
+    // A loop may also watch plain memory, and count on barriers or lane primitives to refresh it.
+    MEETINGS_PER_TURN = 256,
+    LONG_SWEEPS = 4096,
+    // Each stack costs two of the 65,530 mappings that Linux allows a process.
+    MOST_STACKS = 8192,
+    // Stacks start at different offsets, or all their frames would fall in the same cache sets.
+    STAGGER_STEP = 5 * 64,
+    STAGGER_RANGE = 4096,
+};
+
+// What only the scheduler knows of a work-item.
+typedef struct Fibre {
+    Exchange *exchange; // while it awaits its sub-group
+    uint64_t polls, polls_in_turn, fences_in_a_row;
+    uint64_t stops;                          // to poll
+    uint32_t stack_hashes[REMEMBERED_STOPS]; // at the latest of those
+} Fibre;
+
+typedef struct Scheduler {
+    WeftGroup group; // first, so that a work-item leads here
+    const WeftPlainCode *code;
+    Stacks *stacks;
+    Fibre *fibres;     // by linear id
+    LaneRecord *lanes; // likewise
+    void *stack_pointer;
+    uint64_t fibre_count;
+    uint64_t settled_count; // of the leading work-items that are known to be at a barrier or finished
+    StallWatch watch;
+    WeftPolling polling; // the least in this sweep over the work-items
+    uint64_t sweeps;
+    bool has_progressed; // in this sweep
+    bool has_waited, lacked_memory;
+} Scheduler;
+
+static Scheduler *scheduler_of(const WeftItem *item) { return (Scheduler *)item->group; }
+
+static uint64_t linear_id(const WeftItem *item) { return (uint64_t)(item - item->group->items); }
+
+static Fibre *fibre_of(const WeftItem *item) { return &scheduler_of(item)->fibres[linear_id(item)]; }
+
+static uint64_t count_settled(Scheduler *scheduler) {
+    const WeftGroup *group = &scheduler->group;
+    while (scheduler->settled_count < group->item_count &&
+           group->items[scheduler->settled_count].state >= WEFT_ITEM_AWAITS_GROUP)
+        scheduler->settled_count++;
+    return scheduler->settled_count;
+}
+
+static bool has_turn(const WeftItem *item) { return count_settled(scheduler_of(item)) == linear_id(item); }
+
+// On a fibre.
+
+static void suspend(WeftItem *item, WeftItemState state) {
+    Scheduler *scheduler = scheduler_of(item);
+    item->state = state;
+    scheduler->has_waited = true;
+    cpu_switch_stack(&item->stack_pointer, scheduler->stack_pointer);
+}
+
+static void await_group(WeftItem *item, uint32_t fences) {
+    if (item->group->checker) check_reach_barrier(item->group->checker, item, fences);
+    suspend(item, WEFT_ITEM_AWAITS_GROUP);
+}
+
+static uint64_t await_lanes(WeftItem *item, WeftExchangeKind kind, WeftLaneType type, uint64_t value, uint32_t first,
+                            uint32_t second) {
+    Exchange exchange = {kind, type, first, second, value};
+    fibre_of(item)->exchange = &exchange;
+    suspend(item, WEFT_ITEM_AWAITS_SUB_GROUP);
+    return exchange.value;
+}
+
+static void await_warp(WeftItem *item) { suspend(item, WEFT_ITEM_AWAITS_WARP); }
+
+// Unoptimised code keeps all that it knows on its stack. If that is as it was some turns ago, the work-item is stuck.
+// `frame` is where the kernel's part of the stack begins.
+static WeftPolling judge_polling(WeftItem *item, const unsigned char *frame) {
+    size_t size = -(uintptr_t)frame % scheduler_of(item)->code->stack_size;
+    Fibre *fibre = fibre_of(item);
+    WeftPolling polling = fibre->polls < WEFT_LONG_POLLING ? WEFT_POLLING_BUSY : WEFT_POLLING_LONG;
+    if (size > LARGEST_HASHED_STACK) return polling;
+    uint32_t hash = (uint32_t)XXH3_64bits(frame, size);
+    for (unsigned i = 0; i < MIN(fibre->stops, REMEMBERED_STOPS); i++)
+        if (fibre->stack_hashes[i] == hash) polling = WEFT_POLLING_STUCK;
+    fibre->stack_hashes[fibre->stops++ % REMEMBERED_STOPS] = hash;
+    return polling;
+}
+
+static void count_poll(WeftItem *item, uint32_t is_fence) {
+    Fibre *fibre = fibre_of(item);
+    // A fence is a place to stop only in a loop that has no better one.
+    fibre->fences_in_a_row = is_fence ? fibre->fences_in_a_row + 1 : 0;
+    if (is_fence && fibre->fences_in_a_row < POLLS_PER_TURN) return;
+    fibre->polls++;
+    if (++fibre->polls_in_turn < POLLS_PER_TURN || fibre->polls < POLLS_IN_FIRST_TURN) return;
+    Scheduler *scheduler = scheduler_of(item);
+    WeftPolling polling = judge_polling(item, __builtin_frame_address(0));
+    scheduler->polling = MIN(scheduler->polling, polling);
+    suspend(item, WEFT_ITEM_POLLING);
+}
+
+static void await_turn(WeftItem *item) {
+    if (!has_turn(item)) suspend(item, WEFT_ITEM_AWAITS_TURN);
+}
+
+static void stop_if_told(WeftItem *item) {
+    while (launch_must_stop(&item->group->launch)) suspend(item, WEFT_ITEM_POLLING);
+}
+
+// `data` is the stack's last word.
+static void run_work_items(void *data) {
+    WeftItem **running = data;
+    Scheduler *scheduler = scheduler_of(*running);
+    for (;; ++*running) {
+        (*running)->state = WEFT_ITEM_READY;
+        scheduler->code->run_item();
+        if (scheduler->has_waited || linear_id(*running) + 1 == scheduler->group.item_count) break;
+        (*running)->state = WEFT_ITEM_FINISHED;
+    }
+    suspend(*running, WEFT_ITEM_FINISHED);
+}
+
+// On the thread's own stack.
+
+static bool make_fibre(Scheduler *scheduler, WeftItem *item) {
+    uint64_t index = scheduler->fibre_count++;
+    unsigned char *top = stacks_top(scheduler->stacks, index);
+    scheduler->lacked_memory |= !top;
+    if (!top) return false;
+    WeftItem **last_word = (WeftItem **)top - 1;
+    *last_word = item;
+    item->stack_pointer =
+        cpu_prepare_stack(top - STAGGER_STEP - index * STAGGER_STEP % STAGGER_RANGE, run_work_items, (void *)last_word);
+    return true;
+}
+
+static void run_if_able(Scheduler *scheduler, WeftItem *item) {
+    bool is_able = item->state == WEFT_ITEM_READY || (item->state == WEFT_ITEM_NEW && make_fibre(scheduler, item)) ||
+                   (item->state == WEFT_ITEM_AWAITS_TURN && has_turn(item));
+    if (!is_able) return;
+    item->state = WEFT_ITEM_READY;
+    cpu_switch_stack(&scheduler->stack_pointer, item->stack_pointer);
+}
+
+static void make_ready(WeftItem *lanes, uint64_t chosen) {
+    for (; chosen; chosen &= chosen - 1) lanes[__builtin_ctzll(chosen)].state = WEFT_ITEM_READY;
+}
+
+static void exchange_in_sub_group(Scheduler *scheduler, WeftItem *lanes, unsigned count, uint64_t converged) {
+    Exchange *calls[WEFT_MAX_WIDTH] = {0};
+    for (unsigned i = 0; i < count; i++)
+        if (converged >> i & 1) calls[i] = fibre_of(&lanes[i])->exchange;
+    if (scheduler->group.checker) check_meet_lanes(scheduler->group.checker, lanes, count, converged);
+    exchange_among(calls, scheduler->code->common.sub_group_size);
+}
+
+// False if no lanes have converged.
+static bool serve_converged_lanes(Scheduler *scheduler, WeftItem *lanes, unsigned count) {
+    unsigned size = scheduler->code->common.sub_group_size;
+    LaneRecord *records = &scheduler->lanes[linear_id(lanes)];
+    for (unsigned i = 0; i < count; i++) records[i].now = (LanePosition){lanes[i].state, lanes[i].place};
+    uint64_t converged = converged_lanes(records, count, size);
+    make_ready(lanes, converged);
+    if (!converged || records[__builtin_ctzll(converged)].now.state == WEFT_ITEM_AWAITS_WARP) return converged;
+    for (unsigned first = 0; first < count; first += size) {
+        uint64_t members = converged >> first & UINT64_MAX >> (64 - size);
+        if (members) exchange_in_sub_group(scheduler, lanes + first, MIN(size, count - first), members);
+    }
+    return true;
+}
+
+static unsigned packet_size(const Scheduler *scheduler, uint64_t first) {
+    return MIN(scheduler->code->common.width, scheduler->group.item_count - first);
+}
+
+// Until all its lanes poll or wait. False if none has made progress.
+static bool run_packet(Scheduler *scheduler, uint64_t first) {
+    WeftItem *lanes = scheduler->group.items + first;
+    unsigned count = packet_size(scheduler, first);
+    for (unsigned meetings = 0; meetings < MEETINGS_PER_TURN; meetings++) {
+        for (unsigned i = 0; i < count; i++) run_if_able(scheduler, &lanes[i]);
+        if (!serve_converged_lanes(scheduler, lanes, count)) return note_arrivals(scheduler->lanes + first, count);
+    }
+    return true;
+}
+
+static void wake_polling_lanes(Scheduler *scheduler, uint64_t first) {
+    for (uint64_t i = first; i < first + packet_size(scheduler, first); i++) {
+        scheduler->fibres[i].polls_in_turn = 0;
+        if (scheduler->group.items[i].state == WEFT_ITEM_POLLING) scheduler->group.items[i].state = WEFT_ITEM_READY;
+    }
+}
+
+static void end_sweep(Scheduler *scheduler) {
+    uint64_t holders = 0, holders_first = 0, rank = 0;
+    for (uint64_t first = 0; !scheduler->has_progressed && first < scheduler->group.item_count;
+         first += scheduler->code->common.width) {
+        uint64_t lanes = choose_lanes_to_release(scheduler->lanes + first, packet_size(scheduler, first), &rank);
+        if (lanes) holders = lanes, holders_first = first;
+    }
+    WeftPolling polling = scheduler->polling;
+    // Meeting again and again is progress of a kind, but a group that has done so for long may be waiting for another.
+    if (scheduler->has_progressed) polling = ++scheduler->sweeps < LONG_SWEEPS ? WEFT_POLLING_BUSY : WEFT_POLLING_LONG;
+    scheduler->has_progressed = false;
+    if (!stall_report(&scheduler->watch, polling, rank)) return;
+    note_release(scheduler->lanes + holders_first, holders);
+    make_ready(scheduler->group.items + holders_first, holders);
+    run_packet(scheduler, holders_first);
+}
+
+// Needs all work-items to be at a barrier or finished. False if all are finished.
+static bool open_barrier(Scheduler *scheduler) {
+    WeftGroup *group = &scheduler->group;
+    if (group->checker) check_open_barrier(group->checker);
+    bool any_waits = false;
+    for (WeftItem *item = group->items; item < group->items + group->item_count; item++) {
+        if (item->state == WEFT_ITEM_FINISHED) continue;
+        item->state = WEFT_ITEM_READY;
+        any_waits = true;
+    }
+    scheduler->settled_count = 0;
+    scheduler->has_progressed = true;
+    return any_waits;
+}
+
+static bool may_go_on(const Scheduler *scheduler) {
+    return !scheduler->lacked_memory && !launch_must_stop(&scheduler->group.launch);
+}
+
+static void sweep(Scheduler *scheduler) {
+    scheduler->polling = WEFT_POLLING_STUCK;
+    for (uint64_t first = 0; first < scheduler->group.item_count; first += scheduler->code->common.width) {
+        wake_polling_lanes(scheduler, first);
+        if (run_packet(scheduler, first)) scheduler->has_progressed = true;
+    }
+    if (scheduler->code->common.flags & WEFT_CODE_MAY_WAIT && may_go_on(scheduler)) end_sweep(scheduler);
+}
+
+static void run_group(Scheduler *scheduler) {
+    scheduler->fibre_count = scheduler->settled_count = scheduler->sweeps = 0;
+    scheduler->has_waited = false;
+    memset(scheduler->fibres, 0, scheduler->group.item_count * sizeof(Fibre));
+    memset(scheduler->lanes, 0, scheduler->group.item_count * sizeof(LaneRecord));
+    do sweep(scheduler);
+    while (may_go_on(scheduler) && (count_settled(scheduler) < scheduler->group.item_count || open_barrier(scheduler)));
+}
+
+static void enter_group(WeftGroup *group, uint64_t number, unsigned sub_group_size) {
+    const WeftLaunch *launch = &group->launch;
+    WeftItem next = {.group = group};
+    for (int d = 0; d < 3; d++) {
+        group->id[d] = number % launch->group_count[d];
+        number /= launch->group_count[d];
+        uint64_t start = group->id[d] * launch->group_size[d];
+        group->size[d] = MIN(launch->group_size[d], launch->global_size[d] - start);
+        next.global_id[d] = launch->global_offset[d] + start;
+    }
+    group->item_count = group->size[0] * group->size[1] * group->size[2];
+    for (uint64_t i = 0; i < group->item_count; i++) {
+        group->items[i] = next;
+        if (++next.lane == sub_group_size) next.lane = 0, next.sub_group_id++;
+        for (int d = 0; d < 3; d++) {
+            next.global_id[d]++;
+            if (++next.local_id[d] < group->size[d]) break;
+            next.global_id[d] -= group->size[d];
+            next.local_id[d] = 0;
+        }
+    }
+}
+
+static uint64_t most_items(const WeftLaunch *launch) {
+    return launch->group_size[0] * launch->group_size[1] * launch->group_size[2];
+}
+
+uint64_t fibres_record_size(const WeftLaunch *launch) {
+    return most_items(launch) * (sizeof(WeftItem) + sizeof(Fibre) + sizeof(LaneRecord));
+}
+
+uint64_t fibres_thread_limit(const WeftPlainCode *code, const WeftLaunch *launch, uint64_t memory_size) {
+    return MIN(MOST_STACKS, memory_size / code->stack_size) / most_items(launch);
+}
+
+bool fibres_run_groups(const FibreRun *run, uint64_t first, uint64_t count) {
+    const WeftLaunch *launch = run->launch;
+    const WeftWorker *memory = run->memory;
+    Stacks *stacks = run->stacks;
+    if (!stacks_reserve(stacks, run->code->stack_size, most_items(launch))) return false;
+    WeftItem *items = (WeftItem *)memory->private_memory;
+    Fibre *fibres = (Fibre *)(items + most_items(launch));
+    Scheduler scheduler = {
+        .group = {.items = items,
+                  .launch = *launch,
+                  .worker = {memory->local_memory, memory->local_size, stacks->first, stacks->count * stacks->size, 0,
+                             NULL},
+                  .services = {.barrier = await_group,
+                               .exchange = await_lanes,
+                               .lock_step = await_warp,
+                               .poll = count_poll,
+                               .await_turn = await_turn,
+                               .stop_if_told = stop_if_told}},
+        .code = run->code,
+        .watch.stall = run->stall,
+        .stacks = stacks,
+        .fibres = fibres,
+        .lanes = (LaneRecord *)(fibres + most_items(launch)),
+    };
+    for (uint64_t number = first; number < first + count && may_go_on(&scheduler); number++) {
+        if (launch->safeguards & WEFT_ZERO_LOCAL) memset(memory->local_memory, 0, memory->local_size);
+        enter_group(&scheduler.group, number, run->code->common.sub_group_size);
+        if (run->checker) check_enter_group(run->checker, &scheduler.group, number);
+        run_group(&scheduler);
+    }
+    return !scheduler.lacked_memory;
+}

@@ -1,0 +1,25 @@
+// The plain executor: runs work-groups with one fibre for each work-item that has to wait.
+#pragma once
+
+#include "contracts/plain_abi.h"
+#include "device/check/check.h"
+#include "device/threads/stacks.h"
+#include "device/waiting/stall.h"
+
+// The bytes that fibres_run_groups needs as `memory->private_memory`, for its own records.
+uint64_t fibres_record_size(const WeftLaunch *launch);
+
+typedef struct FibreRun {
+    const WeftPlainCode *code;
+    const WeftLaunch *launch;
+    const WeftWorker *memory;
+    Stacks *stacks;
+    Stall *stall;
+    Checker *checker; // NULL unless the code is for check mode
+} FibreRun;
+
+// Runs groups [first, first + count) in order. False if it found no memory for a stack, so that work is undone.
+bool fibres_run_groups(const FibreRun *run, uint64_t first, uint64_t count);
+
+// How many threads may run this launch's groups at once, within that much memory.
+uint64_t fibres_thread_limit(const WeftPlainCode *code, const WeftLaunch *launch, uint64_t memory_size);

@@ -1,0 +1,60 @@
+// A ring without locks. Reservations may be committed in any order and nobody waits for an earlier one: packets pass
+// to the other end whenever a commit leaves no reservation open.
+#include "device/services/pipe.h"
+
+#include <stdatomic.h>
+
+enum { CACHE_LINE = 64 };
+
+// These count packets from the pipe's creation on.
+typedef struct End {
+    _Alignas(CACHE_LINE) _Atomic uint64_t reserved;
+    _Atomic uint64_t committed;
+    _Atomic uint64_t passed; // all packets before this one are committed
+} End;
+
+typedef struct Pipe {
+    WeftPipe ring;
+    End ends[2]; // by WeftPipeEnd
+    unsigned char packets[];
+} Pipe;
+
+uint64_t pipe_size(uint32_t packet_size, uint32_t capacity) { return sizeof(Pipe) + (uint64_t)packet_size * capacity; }
+
+void pipe_initialise(void *bytes, uint32_t packet_size, uint32_t capacity) {
+    Pipe *pipe = bytes;
+    *pipe = (Pipe){.ring = {pipe->packets, packet_size, capacity}};
+}
+
+// How far an end's reservations may reach.
+static uint64_t limit_of(Pipe *pipe, WeftPipeEnd end) {
+    if (end == WEFT_PIPE_READ) return atomic_load(&pipe->ends[WEFT_PIPE_WRITE].passed);
+    return atomic_load(&pipe->ends[WEFT_PIPE_READ].passed) + pipe->ring.capacity;
+}
+
+static WeftReservation reserve(WeftPipe *ring, uint32_t end, uint32_t count) {
+    Pipe *pipe = (Pipe *)ring;
+    uint64_t first = atomic_load(&pipe->ends[end].reserved);
+    do {
+        if (first + count > limit_of(pipe, end)) return WEFT_NO_HANDLE;
+    } while (!atomic_compare_exchange_weak(&pipe->ends[end].reserved, &first, first + count));
+    return WEFT_RESERVATION(first % ring->capacity, count);
+}
+
+static void commit(WeftPipe *ring, uint32_t end, uint32_t count) {
+    End *state = &((Pipe *)ring)->ends[end];
+    uint64_t committed = atomic_fetch_add(&state->committed, count) + count;
+    if (committed != atomic_load(&state->reserved)) return;
+    uint64_t passed = atomic_load(&state->passed);
+    while (passed < committed && !atomic_compare_exchange_weak(&state->passed, &passed, committed)) {
+    }
+}
+
+static uint32_t count_packets(WeftPipe *ring) {
+    Pipe *pipe = (Pipe *)ring;
+    uint64_t read = atomic_load(&pipe->ends[WEFT_PIPE_READ].reserved);
+    uint64_t count = limit_of(pipe, WEFT_PIPE_READ) - read;
+    return count < ring->capacity ? (uint32_t)count : ring->capacity; // both ends may have moved on between the loads
+}
+
+const WeftPipeServices pipe_services = {reserve, commit, count_packets};

@@ -1,0 +1,29 @@
+// Reserves address space for a whole group, and opens a stack only when a work-item needs one.
+#include "device/threads/stacks.h"
+
+#include "contracts/plain_abi.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+
+bool stacks_reserve(Stacks *stacks, size_t size, size_t count) {
+    if (stacks->size == size && stacks->count >= count) return true;
+    stacks_free(stacks);
+    unsigned char *mapping = mmap(NULL, (count + 1) * size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (mapping == MAP_FAILED) return false;
+    *stacks = (Stacks){mapping, mapping + -(uintptr_t)mapping % size, size, count, 0};
+    return true;
+}
+
+unsigned char *stacks_top(Stacks *stacks, size_t index) {
+    for (; stacks->open_count <= index; stacks->open_count++) {
+        unsigned char *bottom = stacks->first + stacks->open_count * stacks->size;
+        if (mprotect(bottom + WEFT_STACK_GUARD, stacks->size - WEFT_STACK_GUARD, PROT_READ | PROT_WRITE)) return NULL;
+    }
+    return stacks->first + (index + 1) * stacks->size;
+}
+
+void stacks_free(Stacks *stacks) {
+    if (stacks->mapping) munmap(stacks->mapping, (stacks->count + 1) * stacks->size);
+    *stacks = (Stacks){0};
+}

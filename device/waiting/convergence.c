@@ -1,0 +1,91 @@
+// Lanes at a place wait for those of their sub-group, or warp, that are at an earlier place. Every loop with such a
+// place in it ends each round with another (see compiler/lower/converge_loops.c), so no lane gets a round ahead and
+// "earlier" can ignore loops.
+#include "device/waiting/convergence.h"
+
+#include <stddef.h>
+
+static bool precedes(WeftPlace a, WeftPlace b) {
+    return (uint32_t)a < (uint32_t)b && a >> WEFT_PLACE_HALF < b >> WEFT_PLACE_HALF;
+}
+
+static bool awaits_lanes(const LanePosition *lane) {
+    return lane->state == WEFT_ITEM_AWAITS_SUB_GROUP || lane->state == WEFT_ITEM_AWAITS_WARP;
+}
+
+static bool is_under_way(const LanePosition *lane) { return awaits_lanes(lane) || lane->state == WEFT_ITEM_POLLING; }
+
+// The aligned run of `size` lanes that holds this one.
+static uint64_t lanes_around(unsigned lane, unsigned size) { return UINT64_MAX >> (64 - size) << (lane & -size); }
+
+static uint64_t converged_with(const LaneRecord *lanes, unsigned count, WeftPlace place, unsigned scope) {
+    uint64_t present = 0, held = 0;
+    for (unsigned i = 0; i < count; i++) {
+        const LanePosition *lane = &lanes[i].now;
+        if (awaits_lanes(lane) && lane->place == place) present |= 1ull << i;
+        if (is_under_way(lane) && precedes(lane->place, place)) held |= lanes_around(i, scope);
+    }
+    return present & ~held;
+}
+
+static void forget_releases_if_all_met(LaneRecord *lanes, unsigned count, uint64_t converged) {
+    for (unsigned i = 0; i < count; i++)
+        if (is_under_way(&lanes[i].now) && !(converged >> i & 1)) return;
+    for (unsigned i = 0; i < count; i++) lanes[i].released_places = lanes[i].repeated_releases = 0;
+}
+
+uint64_t converged_lanes(LaneRecord *lanes, unsigned count, unsigned sub_group_size) {
+    // Places are tried from the lowest up, which is the order in which an unsplit packet visits them.
+    for (const LanePosition *tried = NULL, *next;; tried = next) {
+        next = NULL;
+        for (unsigned i = 0; i < count; i++) {
+            const LanePosition *lane = &lanes[i].now;
+            if (awaits_lanes(lane) && (!tried || lane->place > tried->place) && (!next || lane->place < next->place))
+                next = lane;
+        }
+        if (!next) return 0;
+        unsigned scope = next->state == WEFT_ITEM_AWAITS_WARP ? WEFT_WARP_SIZE : sub_group_size;
+        uint64_t converged = converged_with(lanes, count, next->place, scope);
+        if (!converged) continue;
+        forget_releases_if_all_met(lanes, count, converged);
+        return converged;
+    }
+}
+
+bool note_arrivals(LaneRecord *lanes, unsigned count) {
+    bool has_moved = false;
+    for (LaneRecord *lane = lanes; lane < lanes + count; lane++) {
+        if (lane->now.state == WEFT_ITEM_POLLING) continue;
+        if (lane->now.state == lane->last_stop.state && lane->now.place == lane->last_stop.place) continue;
+        lane->last_stop = lane->now;
+        has_moved = true;
+    }
+    return has_moved;
+}
+
+static uint64_t bit_of_place(const LaneRecord *lane) { return 1ull << lane->now.place % 64; }
+
+static uint64_t rank_for_release(const LaneRecord *lane) {
+    enum { REPEATS_PER_TIER = 32 }; // so that a short loop under a lock runs to its end first
+    if (lane->now.state != WEFT_ITEM_AWAITS_WARP) return 0;
+    uint64_t tier = lane->released_places & bit_of_place(lane) ? lane->repeated_releases / REPEATS_PER_TIER : 0;
+    return ~(tier << WEFT_PLACE_HALF | lane->now.place >> WEFT_PLACE_HALF);
+}
+
+uint64_t choose_lanes_to_release(const LaneRecord *lanes, unsigned count, uint64_t *rank) {
+    uint64_t chosen = 0;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t own = rank_for_release(&lanes[i]);
+        if (own > *rank) chosen = 1ull << i, *rank = own;
+        if (chosen && own == *rank) chosen |= 1ull << i;
+    }
+    return chosen;
+}
+
+void note_release(LaneRecord *lanes, uint64_t released) {
+    for (; released; released &= released - 1) {
+        LaneRecord *lane = &lanes[__builtin_ctzll(released)];
+        lane->repeated_releases += (lane->released_places & bit_of_place(lane)) != 0;
+        lane->released_places |= bit_of_place(lane);
+    }
+}

@@ -1,0 +1,295 @@
+// Gives each work-item of the fast path the progress that a thread of its own would have, at no cost until one waits.
+//
+// A group function runs its packets one after another. When some lanes have polled for a while it calls `yield`, which
+// forks it. A copy of its stack frame, with those lanes, is put aside as a *fragment*, and the function goes on with
+// the packet's other lanes and then with the later packets. To resume a fragment, its frame is copied back to where
+// it was. A resumed fragment ends with its packet, and a region ends when no fragment is left.
+//
+// The fragments of a packet never merge. Instead they meet here at each lane primitive, and their values are exchanged
+// for them. NVIDIA's GPUs since Volta split warps in much the same way.
+#include "device/waiting/packet_scheduler.h"
+
+#include "device/arch/cpu.h"
+#include "device/waiting/convergence.h"
+#include "device/waiting/lane_calls.h"
+#include "support/allocate.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+typedef struct Fragment {
+    struct Fragment *next;
+    uint64_t lanes;
+    LanePosition position;
+    WeftPolling polling;
+    unsigned char frame[];
+} Fragment;
+
+// One that has been split.
+typedef struct Packet {
+    struct Packet *next;
+    Fragment *fragments;
+    LaneRecord lanes[WEFT_MAX_WIDTH];
+    Exchange exchanges[WEFT_MAX_WIDTH];
+} Packet;
+
+typedef struct Scheduler {
+    WeftScheduler shared; // first, so that the kernel's pointer leads here
+    const WeftCode *code;
+    StallWatch watch;
+
+    // The call of `yield` that is being served.
+    WeftYieldReason reason;
+    uint32_t detail;
+    uint64_t yielded_lanes;
+    WeftPlace place;
+    unsigned char *frame, *frame_end;
+
+    // The main line is the run of the group function that goes on to later packets.
+    Fragment *main; // while it is suspended
+    bool main_ends_region;
+    uint64_t lanes;                   // of what is running
+    Packet *packets, *last, *current; // in the order of their ids
+    bool has_finished_fragment;       // in the current packet's turn
+    WeftPolling polling;              // the least in this sweep over the packets
+    bool is_breaking_warp;            // the current turn is only for lanes that go ahead of their warp
+    bool lacked_memory;
+} Scheduler;
+
+static size_t frame_size(const Scheduler *scheduler) { return (size_t)(scheduler->frame_end - scheduler->frame); }
+
+static Fragment *copy_frame(Scheduler *scheduler, const unsigned char *frame) {
+    Fragment *fragment = allocate_aligned(_Alignof(Fragment), sizeof(Fragment) + frame_size(scheduler));
+    scheduler->lacked_memory |= !fragment;
+    if (!fragment) return NULL;
+    *fragment = (Fragment){0};
+    memcpy(fragment->frame, frame, frame_size(scheduler));
+    return fragment;
+}
+
+static void add_fragment(Packet *packet, Fragment *fragment, uint64_t lanes, LanePosition position) {
+    fragment->lanes = lanes;
+    fragment->position = position;
+    fragment->next = packet->fragments;
+    packet->fragments = fragment;
+}
+
+static bool split_packet(Scheduler *scheduler) {
+    Packet *packet = allocate(sizeof *packet);
+    scheduler->lacked_memory |= !packet;
+    if (!packet) return false;
+    *(scheduler->last ? &scheduler->last->next : &scheduler->packets) = packet;
+    scheduler->last = scheduler->current = packet;
+    scheduler->shared.is_split = scheduler->shared.has_suspended = true;
+    return true;
+}
+
+#define FOR_EACH_LANE(lane, lanes)                                                                                     \
+    for (uint64_t left_ = (lanes), lane; left_ && (lane = (uint64_t)__builtin_ctzll(left_), true); left_ &= left_ - 1)
+
+static void suspend_lanes(Scheduler *scheduler, WeftItemState state) {
+    const WeftScheduler *shared = &scheduler->shared;
+    if (!shared->is_split) scheduler->lanes = UINT64_MAX >> (64 - scheduler->code->width);
+    scheduler->lanes &= ~scheduler->yielded_lanes;
+    if (!shared->is_split && !split_packet(scheduler)) return;
+    Fragment *fragment = copy_frame(scheduler, scheduler->frame);
+    if (!fragment) return;
+    add_fragment(scheduler->current, fragment, scheduler->yielded_lanes, (LanePosition){state, scheduler->place});
+    if (state == WEFT_ITEM_POLLING) fragment->polling = scheduler->detail;
+    if (state != WEFT_ITEM_AWAITS_SUB_GROUP) return;
+    FOR_EACH_LANE(lane, fragment->lanes)
+    scheduler->current->exchanges[lane] =
+        (Exchange){(uint8_t)scheduler->detail, scheduler->detail >> WEFT_LANE_TYPE_SHIFT, shared->firsts[lane],
+                   shared->seconds[lane], shared->values[lane]};
+}
+
+// The fragment's other lanes stay where they are.
+static void make_ready(Scheduler *scheduler, Packet *packet, uint64_t lanes) {
+    for (Fragment *fragment = packet->fragments; fragment; fragment = fragment->next) {
+        if (!(fragment->lanes & lanes)) continue;
+        Fragment *rest = fragment->lanes & ~lanes ? copy_frame(scheduler, fragment->frame) : NULL;
+        if (rest) add_fragment(packet, rest, fragment->lanes & ~lanes, fragment->position);
+        fragment->lanes &= lanes;
+        fragment->position.state = WEFT_ITEM_READY;
+    }
+}
+
+// False if no lanes have converged.
+static bool serve_converged_lanes(Scheduler *scheduler, Packet *packet) {
+    unsigned width = scheduler->code->width;
+    for (unsigned lane = 0; lane < width; lane++) packet->lanes[lane].now = (LanePosition){WEFT_ITEM_FINISHED, 0};
+    for (const Fragment *fragment = packet->fragments; fragment; fragment = fragment->next)
+        FOR_EACH_LANE(lane, fragment->lanes) packet->lanes[lane].now = fragment->position;
+    uint64_t lanes = converged_lanes(packet->lanes, width, scheduler->code->sub_group_size);
+    if (!lanes) return false;
+    if (packet->lanes[__builtin_ctzll(lanes)].now.state == WEFT_ITEM_AWAITS_SUB_GROUP) {
+        Exchange *calls[WEFT_MAX_WIDTH] = {0};
+        FOR_EACH_LANE(lane, lanes) calls[lane] = &packet->exchanges[lane];
+        exchange_among(calls, width);
+    }
+    make_ready(scheduler, packet, lanes);
+    return true;
+}
+
+static void begin_turn(Scheduler *scheduler, Packet *packet) {
+    // After a lock has changed hands, its next holder should get out of the loop soon. Otherwise turns grow long again.
+    uint64_t *patience = &scheduler->shared.patience;
+    if (scheduler->has_finished_fragment || scheduler->is_breaking_warp) *patience = 1;
+    if (packet == scheduler->packets) *patience = MIN(2 * *patience, WEFT_MOST_PATIENCE);
+    scheduler->current = packet;
+    scheduler->has_finished_fragment = false;
+    for (Fragment *fragment = packet->fragments; fragment; fragment = fragment->next)
+        if (fragment->position.state == WEFT_ITEM_POLLING) fragment->position.state = WEFT_ITEM_READY;
+}
+
+static void end_turn(Scheduler *scheduler, Packet *packet) {
+    if (note_arrivals(packet->lanes, scheduler->code->width)) scheduler->polling = WEFT_POLLING_BUSY;
+    for (const Fragment *fragment = packet->fragments; fragment; fragment = fragment->next)
+        if (fragment->position.state == WEFT_ITEM_POLLING)
+            scheduler->polling = MIN(scheduler->polling, fragment->polling);
+}
+
+static void free_finished_packets(Scheduler *scheduler) {
+    scheduler->last = NULL;
+    for (Packet **link = &scheduler->packets, *packet; (packet = *link);) {
+        if (packet->fragments) {
+            scheduler->last = packet;
+            link = &packet->next;
+        } else {
+            *link = packet->next;
+            deallocate(packet);
+        }
+    }
+    scheduler->shared.has_suspended = scheduler->packets != NULL;
+}
+
+// True if some lanes are to go ahead of their warp. Their packet is then the current one.
+static bool end_sweep(Scheduler *scheduler) {
+    uint64_t holders = 0, rank = 0;
+    for (Packet *packet = scheduler->packets; packet; packet = packet->next) {
+        uint64_t lanes = choose_lanes_to_release(packet->lanes, scheduler->code->width, &rank);
+        if (lanes) holders = lanes, scheduler->current = packet;
+    }
+    if (!stall_report(&scheduler->watch, scheduler->polling, rank)) return false;
+    note_release(scheduler->current->lanes, holders);
+    make_ready(scheduler, scheduler->current, holders);
+    return true;
+}
+
+static Fragment *take_ready_fragment(Packet *packet) {
+    for (Fragment **link = &packet->fragments, *fragment; (fragment = *link); link = &fragment->next)
+        if (fragment->position.state == WEFT_ITEM_READY) return *link = fragment->next, fragment;
+    return NULL;
+}
+
+// Once the main line has started all packets, they take turns in sweeps. False if the main line is to go on instead.
+static bool begin_next_turn(Scheduler *scheduler) {
+    Packet *packet = scheduler->current;
+    bool is_in_sweep = packet && !scheduler->is_breaking_warp;
+    // A fragment that finished may have freed a lock for the others of its packet.
+    Packet *next = !is_in_sweep ? NULL : scheduler->has_finished_fragment ? packet : packet->next;
+    if (!next) {
+        free_finished_packets(scheduler);
+        if (!scheduler->packets || !scheduler->main_ends_region) return false;
+        if (is_in_sweep && end_sweep(scheduler)) return scheduler->is_breaking_warp = true;
+        scheduler->polling = packet ? WEFT_POLLING_STUCK_IN_GROUP : WEFT_POLLING_BUSY;
+        next = scheduler->packets;
+    }
+    begin_turn(scheduler, next);
+    scheduler->is_breaking_warp = false;
+    return true;
+}
+
+// A packet's turn lasts until all its lanes poll or wait. Gives NULL for the main line.
+static Fragment *choose_fragment(Scheduler *scheduler) {
+    do {
+        Packet *packet = scheduler->current;
+        if (!packet) continue;
+        do {
+            Fragment *fragment = take_ready_fragment(packet);
+            if (fragment) return fragment;
+        } while (serve_converged_lanes(scheduler, packet));
+        end_turn(scheduler, packet);
+    } while (begin_next_turn(scheduler));
+    return NULL;
+}
+
+static void resume_next(Scheduler *scheduler) {
+    Fragment *fragment = choose_fragment(scheduler);
+    scheduler->shared.is_split = fragment != NULL;
+    if (fragment) {
+        FOR_EACH_LANE(lane, fragment->lanes)
+        scheduler->shared.values[lane] = scheduler->current->exchanges[lane].value;
+    } else {
+        fragment = scheduler->main;
+        scheduler->main = NULL;
+    }
+    scheduler->lanes = fragment->lanes;
+    memcpy(scheduler->frame, fragment->frame, frame_size(scheduler));
+    deallocate(fragment);
+}
+
+static void free_packets(Scheduler *scheduler) {
+    for (Packet *packet = scheduler->packets; packet; packet = packet->next)
+        for (Fragment *fragment; (fragment = packet->fragments); deallocate(fragment))
+            packet->fragments = fragment->next;
+    free_finished_packets(scheduler);
+    scheduler->shared.is_split = false;
+}
+
+static void suspend_main(Scheduler *scheduler) {
+    scheduler->main = copy_frame(scheduler, scheduler->frame);
+    scheduler->main_ends_region = scheduler->reason == WEFT_YIELD_END_REGION;
+    scheduler->is_breaking_warp = false;
+    // The main line has run the packet's other lanes to their end, which may have freed a lock.
+    scheduler->has_finished_fragment = scheduler->lanes;
+    if (scheduler->main_ends_region) scheduler->current = NULL;
+    if (scheduler->main)
+        resume_next(scheduler);
+    else
+        free_packets(scheduler);
+}
+
+static void serve_yield(void *data, void *stack_pointer) {
+    static const WeftItemState states[] = {[WEFT_YIELD_POLL] = WEFT_ITEM_POLLING,
+                                           [WEFT_YIELD_SUB_GROUP] = WEFT_ITEM_AWAITS_SUB_GROUP,
+                                           [WEFT_YIELD_WARP] = WEFT_ITEM_AWAITS_WARP};
+    Scheduler *scheduler = data;
+    scheduler->frame = stack_pointer;
+    if (scheduler->reason < COUNT_OF(states)) {
+        suspend_lanes(scheduler, states[scheduler->reason]);
+        if (scheduler->main && !scheduler->lanes) resume_next(scheduler);
+    } else if (scheduler->main) {
+        scheduler->has_finished_fragment = true;
+        resume_next(scheduler);
+    } else {
+        suspend_main(scheduler);
+    }
+}
+
+// Its frame is copied with the kernel's, so it must hold nothing that a sanitizer guards.
+static uint64_t yield(WeftScheduler *shared, void *frame_end, WeftYieldReason reason, uint32_t detail, uint64_t lanes,
+                      WeftPlace place) {
+    Scheduler *scheduler = (Scheduler *)shared;
+    if (reason == WEFT_YIELD_GROUP_POLL) return stall_report(&scheduler->watch, detail, 0);
+    scheduler->frame_end = frame_end;
+    scheduler->reason = reason;
+    scheduler->detail = detail;
+    scheduler->yielded_lanes = lanes;
+    scheduler->place = place;
+    cpu_call_with_registers_saved(serve_yield, scheduler);
+    return scheduler->lanes;
+}
+
+bool run_waiting_tiles(const WeftCode *code, const WeftLaunch *launch, WeftWorker *memory, Stall *stall, uint64_t first,
+                       uint64_t count) {
+    Scheduler scheduler = {
+        .shared = {.yield = yield, .patience = WEFT_MOST_PATIENCE}, .code = code, .watch.stall = stall};
+    memory->scheduler = &scheduler.shared;
+    code->run(launch, memory, first, count);
+    memory->scheduler = NULL;
+    // A launch that was told to stop returns from wherever it is.
+    free_packets(&scheduler);
+    deallocate(scheduler.main);
+    return !scheduler.lacked_memory;
+}

@@ -1,0 +1,12 @@
+// The feature table, in the two forms that queries give it.
+#pragma once
+
+#include "contracts/features.h"
+#include "icd/common/info.h"
+
+#define DRIVER_NAME "WeftCL"
+
+// An initialiser of a cl_name_version.
+#define NAME_VERSION(name, major, minor, patch, ...) {CL_MAKE_VERSION(major, minor, patch), #name},
+// A piece of a string literal whose first character is to be skipped.
+#define SPACE_AND_NAME(name, ...) " " #name

@@ -1,0 +1,10 @@
+// The device's extensions: those of the feature table that this installation can offer.
+#pragma once
+
+#include "icd/common/info.h"
+
+// Takes the name of an extension or of an optional feature of OpenCL C.
+bool device_offers(const char *name);
+
+cl_int answer_extension_names(const InfoSink *sink);
+cl_int answer_extensions_with_version(const InfoSink *sink);

@@ -1,0 +1,7 @@
+// The version of OpenCL that the platform and its devices claim.
+#pragma once
+
+#include "icd/common/info.h"
+
+cl_int answer_version_text(const InfoSink *sink);
+cl_int answer_version_number(const InfoSink *sink);

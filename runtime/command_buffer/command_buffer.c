@@ -1,0 +1,102 @@
+// The life of a command buffer, and the changes of state that several threads may ask for at once.
+#include "runtime/command_buffer/command_buffer.h"
+
+#include "runtime/object/error.h"
+
+static void destroy_command_buffer(void *object) {
+    cl_command_buffer_khr buffer = object;
+    // A replay can keep the steps, and with them their handles, for longer than the buffer lasts.
+    for (size_t i = 0; buffer->script && i < buffer->script->count; i++)
+        if (buffer->script->steps[i]->handle) buffer->script->steps[i]->handle->buffer = NULL;
+    object_drop(buffer->script);
+    object_drop(buffer->recorder);
+    object_drop(buffer->queue);
+}
+
+static cl_int prepare_to_record(cl_command_buffer_khr buffer, cl_command_queue queue) {
+    buffer->queue = object_hold(queue);
+    TRY(queue_create(queue->object.context, queue->device, queue->properties & QUEUE_LOCAL_THREAD, &buffer->recorder));
+    buffer->recorder->only_records = true;
+    buffer->script = script_create();
+    return buffer->script ? CL_SUCCESS : OUT_OF_MEMORY(queue);
+}
+
+cl_int command_buffer_create(cl_command_queue queue, cl_command_buffer_khr *created) {
+    cl_command_buffer_khr buffer =
+        object_create(sizeof *buffer, OBJECT_COMMAND_BUFFER, queue->object.context, destroy_command_buffer);
+    if (!buffer) return OUT_OF_MEMORY(queue);
+    cl_int error = prepare_to_record(buffer, queue);
+    if (error)
+        object_drop(buffer);
+    else
+        *created = buffer;
+    return error;
+}
+
+static void destroy_handle(void *object) { object_drop(((cl_mutable_command_khr)object)->kernel); }
+
+cl_int step_add_handle(Step *step, cl_command_buffer_khr buffer, cl_kernel kernel) {
+    step->handle = object_create(sizeof *step->handle, OBJECT_MUTABLE_COMMAND, buffer->object.context, destroy_handle);
+    if (!step->handle) return OUT_OF_MEMORY(buffer);
+    step->handle->buffer = buffer;
+    step->handle->kernel = object_hold(kernel);
+    return CL_SUCCESS;
+}
+
+cl_int command_buffer_append(cl_command_buffer_khr buffer, Step *step, cl_sync_point_khr *sync_point) {
+    object_lock(buffer);
+    size_t index = buffer->script->count;
+    if (step->handle) step->handle->index = index;
+    bool is_open = !buffer->is_finalized;
+    bool is_appended = is_open && script_append(buffer->script, step);
+    object_unlock(buffer);
+    REQUIRE(is_open, buffer, CL_INVALID_OPERATION, "another thread has finalized the command buffer");
+    if (!is_appended) return OUT_OF_MEMORY(buffer);
+    if (sync_point) *sync_point = (cl_sync_point_khr)index + 1;
+    return CL_SUCCESS;
+}
+
+bool command_buffer_has_sync_point(cl_command_buffer_khr buffer, cl_sync_point_khr sync_point) {
+    object_lock(buffer);
+    bool has_it = sync_point && sync_point <= buffer->script->count;
+    object_unlock(buffer);
+    return has_it;
+}
+
+bool command_buffer_finalize(cl_command_buffer_khr buffer) {
+    object_lock(buffer);
+    bool was_finalized = atomic_exchange(&buffer->is_finalized, true);
+    object_unlock(buffer);
+    return !was_finalized;
+}
+
+cl_command_buffer_state_khr command_buffer_state(cl_command_buffer_khr buffer) {
+    if (!buffer->is_finalized) return CL_COMMAND_BUFFER_STATE_RECORDING_KHR;
+    object_lock(buffer);
+    bool is_complete = !buffer->script->incomplete_count;
+    object_unlock(buffer);
+    return is_complete ? CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR : CL_COMMAND_BUFFER_STATE_FINALIZED_KHR;
+}
+
+Script *command_buffer_script(cl_command_buffer_khr buffer) {
+    object_lock(buffer);
+    Script *script = object_hold(buffer->script);
+    object_unlock(buffer);
+    return script;
+}
+
+bool command_buffer_replace_script(cl_command_buffer_khr buffer, Script *old, Script *updated) {
+    object_lock(buffer);
+    bool is_current = buffer->script == old;
+    if (is_current) buffer->script = object_hold(updated);
+    object_unlock(buffer);
+    if (is_current) object_drop(old);
+    return is_current;
+}
+
+LaunchSizes mutable_command_sizes(cl_mutable_command_khr handle) {
+    object_lock(handle->buffer);
+    LaunchSizes sizes = handle->buffer->script->steps[handle->index]->sizes;
+    object_unlock(handle->buffer);
+    return sizes;
+}

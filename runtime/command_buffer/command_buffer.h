@@ -1,0 +1,51 @@
+// Command buffers. Recording a command is enqueueing it on a queue that runs nothing, and keeping what comes out.
+#pragma once
+
+#include "runtime/command_buffer/command_list.h"
+
+enum {
+    MUTABLE_FIELDS = CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR | CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR |
+                     CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR | CL_MUTABLE_DISPATCH_ARGUMENTS_KHR |
+                     CL_MUTABLE_DISPATCH_EXEC_INFO_KHR,
+};
+
+struct _cl_command_buffer_khr {
+    Object object;
+    cl_command_queue queue;    // held; the application's
+    cl_command_queue recorder; // held; on the same device
+    PropertyList properties;
+    bool is_mutable;
+    cl_mutable_dispatch_asserts_khr asserts;
+
+    // Changed under the object's lock.
+    atomic_bool is_finalized;
+    Script *script; // held; it grows in place until the buffer is finalized
+};
+
+// What no update changes about a kernel command.
+struct _cl_mutable_command_khr {
+    Object object;
+    cl_command_buffer_khr buffer; // not held; NULL once it is gone
+    size_t index;                 // of its step
+    cl_kernel kernel;             // held; the application's
+    cl_uint dimensions;
+    PropertyList properties;
+    cl_mutable_dispatch_fields_khr fields;
+};
+
+cl_int command_buffer_create(cl_command_queue queue, cl_command_buffer_khr *created);
+// Gives the step a handle, whose other fields the caller fills in.
+cl_int step_add_handle(Step *step, cl_command_buffer_khr buffer, cl_kernel kernel);
+
+// Sync points count the steps from 1.
+cl_int command_buffer_append(cl_command_buffer_khr buffer, Step *step, cl_sync_point_khr *sync_point);
+bool command_buffer_has_sync_point(cl_command_buffer_khr buffer, cl_sync_point_khr sync_point);
+// False if it was finalized already.
+bool command_buffer_finalize(cl_command_buffer_khr buffer);
+cl_command_buffer_state_khr command_buffer_state(cl_command_buffer_khr buffer);
+
+// The present script of a finalized buffer, held.
+Script *command_buffer_script(cl_command_buffer_khr buffer);
+// Puts `updated` in the place of `old`. False if another thread has replaced that first.
+bool command_buffer_replace_script(cl_command_buffer_khr buffer, Script *old, Script *updated);
+LaunchSizes mutable_command_sizes(cl_mutable_command_khr handle);

@@ -1,0 +1,42 @@
+// What a command buffer has recorded. A replay holds the script that it was enqueued with, so an update never changes
+// one: it makes another, which shares the steps that stay.
+#pragma once
+
+#include "runtime/schedule/command.h"
+
+// A launch's sizes as the application gave them, with zeros for what it left out.
+typedef struct LaunchSizes {
+    size_t offset[3], global[3], local[3];
+    bool has_local;
+} LaunchSizes;
+
+// It holds what it points to.
+typedef struct Step {
+    Object object;
+    Command *command; // never queued; NULL while a kernel's argument is unset
+
+    // For a kernel command whose handle the application asked for.
+    cl_mutable_command_khr handle;
+    cl_kernel kernel; // a clone, with this step's arguments
+    LaunchSizes sizes;
+    bool has_uniform_groups;
+} Step;
+
+typedef struct Script {
+    Object object;
+    Step **steps; // held
+    size_t count, capacity;
+    size_t incomplete_count; // of the steps without a command
+} Script;
+
+// Each is NULL without memory.
+Step *step_create(void);
+Script *script_create(void);
+Script *script_copy(const Script *script);
+
+// Both hold the step. False without memory.
+bool script_append(Script *script, Step *step);
+void script_replace(Script *script, size_t index, Step *step);
+
+// One command that runs the steps of a complete script.
+cl_int enqueue_replay(const Enqueue *request, Script *script);

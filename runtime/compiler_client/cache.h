@@ -1,0 +1,24 @@
+// The disk cache: bytes under a key. Any failure is a miss. docs/cache.md describes it.
+#pragma once
+
+#include "contracts/compiler_protocol.h"
+#include "support/hash.h"
+
+#include <limits.h>
+
+bool cache_enabled(void);
+
+// The caller deallocates the data, which is NULL on a miss.
+ByteSpan cache_load(Hash key);
+void cache_store(Hash key, ByteSpan content);
+
+typedef struct CacheSummary {
+    char folder[PATH_MAX]; // empty if the environment names none
+    int error;             // from opening it: EPERM if it is not private
+    size_t entry_count;
+    uint64_t size, cap;
+} CacheSummary;
+
+// For `weftcl cache`. Neither makes the folder.
+CacheSummary cache_summarise(void);
+void cache_clear(void);

@@ -1,0 +1,119 @@
+// Decides what a cached reply depends on, and whether it still holds.
+#include "runtime/compiler_client/compiler.h"
+
+#include "contracts/compiler_limits.h"
+#include "device/machine/limits.h"
+#include "device/threads/thread.h"
+#include "runtime/compiler_client/cache.h"
+#include "runtime/program/il.h"
+#include "runtime/schedule/trace.h"
+#include "support/allocate.h"
+#include "support/files.h"
+#include "support/settings.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const request_names[REQUEST_KIND_COUNT] = {
+    [REQUEST_INSPECT] = "read SPIR-V",
+    [REQUEST_COMPILE] = "compile program",
+    [REQUEST_BUILD] = "build program",
+    [REQUEST_LINK] = "link program",
+    [REQUEST_DESCRIBE] = "build program from binary",
+    [REQUEST_KERNEL] = "compile kernel",
+    [REQUEST_VARIABLES] = "compile program variables",
+};
+
+// The key is the whole request as it would travel, which starts with the build id, so no field can be forgotten.
+static bool find_key(const HelperRequest *request, Hash *key) {
+    ByteSpan message = request_encode(request);
+    if (!message.data) return false;
+    *key = hash_of(message.data, message.size);
+    deallocate((void *)message.data);
+
+    // Debug information names the folder of the build.
+    if (!request->code.is_debugged && !(request->options && strstr(request->options, "-g"))) return true;
+    char folder[PATH_MAX];
+    if (!getcwd(folder, sizeof folder)) return false;
+    hash_add_text(key, folder);
+    return true;
+}
+
+static bool is_unchanged(const IncludedFile *included) {
+    struct stat status;
+    bool exists = stat(included->path, &status) == 0;
+    if (!exists || !included->exists) return exists == included->exists;
+    int file = S_ISREG(status.st_mode) ? open(included->path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0) return false;
+    size_t size = (size_t)status.st_size;
+    void *content = file_read(file, size);
+    close(file);
+    bool unchanged = content && hash_equal(hash_of(content, size), (Hash){included->hash_low, included->hash_high});
+    deallocate(content);
+    return unchanged;
+}
+
+static bool recall(Hash key, HelperReply *reply) {
+    ByteSpan message = cache_load(key);
+    if (!message.data) return false;
+    *reply = helper_restore_reply(message);
+    deallocate((void *)message.data);
+    bool holds = reply->status == HELPER_OK;
+    for (size_t i = 0; holds && i < reply->include_count; i++) holds = is_unchanged(&reply->includes[i]);
+    if (!holds) helper_free_reply(reply);
+    return holds;
+}
+
+static HelperReply answer(HelperRequest request) {
+    uint64_t start = trace_begin();
+    const Limits *limits = device_limits();
+    request.instruction_set = limits->isa;
+    request.code.sub_group_size = limits->sub_group_size;
+    request.claims_only_3_0 = !claims_opencl_3_1();
+    request.code.is_debugged = setting_debugs_kernels();
+    request.code.is_checked = setting_checks_kernels();
+    if (request.kind == REQUEST_KERNEL) request.code.width = limits->forced_width;
+    request.code.verify = setting_has(SETTING_VERIFY, "on");
+
+    Hash key;
+    HelperReply reply;
+    bool has_key = cache_enabled() && find_key(&request, &key);
+    bool hit = has_key && recall(key, &reply);
+    if (!hit) {
+        reply = helper_ask(request);
+        if (has_key && reply.status == HELPER_OK && reply.is_repeatable) cache_store(key, reply.message);
+    }
+    trace_end(start, hit ? "cache hit" : "build", request.kernel ? request.kernel : request_names[request.kind]);
+    return reply;
+}
+
+static bool has_too_much_source(const HelperRequest *request) {
+    size_t size = 0;
+    for (size_t i = 0; i < request->input_count; i++) size += request->inputs[i].size;
+    for (size_t i = 0; i < request->header_count; i++) size += request->headers[i].text.size;
+    RequestKind kind = request->kind;
+    bool is_new = kind == REQUEST_INSPECT || kind == REQUEST_COMPILE || kind == REQUEST_BUILD;
+    return is_new && size > (size_t)SOURCE_LIMIT_MIB << 20;
+}
+
+HelperReply compiler_answer(HelperRequest request) {
+    static const char too_large[] = "error: the source is larger than the limit of " SPELL(SOURCE_LIMIT_MIB) " MiB\n";
+    if (has_too_much_source(&request)) return (HelperReply){.status = HELPER_FAILED, .log = too_large, .report = ""};
+    int cancellation = thread_defer_cancellation();
+    HelperReply reply = answer(request);
+    thread_restore_cancellation(cancellation);
+    return reply;
+}
+
+cl_int compiler_error(const HelperReply *reply, cl_int bad_program, cl_int bad_options) {
+    switch (reply->status) {
+    case HELPER_OK: return CL_SUCCESS;
+    case HELPER_BAD_OPTIONS: return bad_options;
+    case HELPER_OUT_OF_HOST_MEMORY: return CL_OUT_OF_HOST_MEMORY;
+    default: return bad_program;
+    }
+}

@@ -1,0 +1,187 @@
+// The weftcl-compiler process: starting it unseen by the host, and opening connections to it.
+#include "runtime/compiler_client/compiler_process.h"
+
+#include "contracts/compiler_limits.h"
+#include "contracts/compiler_protocol.h"
+#include "device/machine/limits.h"
+#include "support/files.h"
+#include "support/hidden_process.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+static char path[PATH_MAX];
+
+// What the helper takes over from the host. If the host gives up privileges or changes a limit, it gets a new helper.
+typedef struct Inheritance {
+    uid_t user;
+    gid_t group;
+    struct rlimit time, data, address_space, file_size;
+} Inheritance;
+
+// Held across fork, so that no child inherits the helper's end of a socket and keeps it from closing.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct {
+    KeptFile socket;
+    Inheritance inheritance;
+} server;
+
+static Inheritance current_inheritance(void) {
+    Inheritance now = {.user = geteuid(), .group = getegid()};
+    getrlimit(RLIMIT_CPU, &now.time);
+    getrlimit(RLIMIT_DATA, &now.data);
+    getrlimit(RLIMIT_AS, &now.address_space);
+    getrlimit(RLIMIT_FSIZE, &now.file_size);
+    return now;
+}
+
+static void before_fork(void) { pthread_mutex_lock(&lock); }
+static void after_fork_in_parent(void) { pthread_mutex_unlock(&lock); }
+static void after_fork_in_child(void) {
+    kept_file_close(&server.socket);
+    pthread_mutex_unlock(&lock);
+}
+
+// At load time, because the library's name may be relative to a folder that the host later leaves.
+__attribute__((constructor)) static void find_helper(void) {
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+    Dl_info library;
+    if (!dladdr(path, &library) || !realpath(library.dli_fname, path)) return;
+    char *name = strrchr(path, '/') + 1;
+    (void)snprintf(name, sizeof path - (size_t)(name - path), "weftcl/weftcl-compiler");
+}
+
+const char *helper_path(void) { return path; }
+
+static void close_keeping_errno(int descriptor) {
+    int error = errno;
+    if (descriptor >= 0) close(descriptor);
+    errno = error;
+}
+
+static bool open_socket_pair(int type, int *ours, int *theirs) {
+    int ends[2];
+    if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends) != 0) return false;
+    *ours = file_keep(ends[0]);
+    *theirs = file_keep(ends[1]);
+    if (*ours >= 0 && *theirs >= 0) return true;
+    close_keeping_errno(*ours);
+    close_keeping_errno(*theirs);
+    return false;
+}
+
+typedef struct Spawn {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    char memory_mib[16];
+    int error;
+} Spawn;
+
+// The helper gets the socket and no other descriptor or signal setting of the host's. A process group of its own keeps
+// the terminal's signals from it, and the host's session keeps it under the user's priority. Its standard streams can
+// be neither read nor written; a sandbox may have no /dev/null.
+static bool prepare_spawn(Spawn *spawn, int socket) {
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_setsigmask(&spawn->attributes, &none);
+    posix_spawnattr_setsigdefault(&spawn->attributes, &all);
+    posix_spawnattr_setflags(&spawn->attributes,
+                             POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    return posix_spawn_file_actions_adddup2(&spawn->actions, socket, SERVER_DESCRIPTOR) == 0 &&
+           posix_spawn_file_actions_addclosefrom_np(&spawn->actions, SERVER_DESCRIPTOR + 1) == 0 &&
+           posix_spawn_file_actions_addopen(&spawn->actions, STDIN_FILENO, "/", O_PATH, 0) == 0 &&
+           posix_spawn_file_actions_adddup2(&spawn->actions, STDIN_FILENO, STDOUT_FILENO) == 0 &&
+           posix_spawn_file_actions_adddup2(&spawn->actions, STDIN_FILENO, STDERR_FILENO) == 0;
+}
+
+// The environment is empty, so that the host's LD_PRELOAD and its like do not reach the helper.
+static int run_starter(void *argument) {
+    Spawn *spawn = argument;
+    pid_t helper = 0;
+    char *arguments[] = {path, "serve", spawn->memory_mib, SPELL(IDLE_MILLISECONDS), NULL};
+    spawn->error = posix_spawn(&helper, path, &spawn->actions, &spawn->attributes, arguments, (char *[]){NULL});
+    return 0;
+}
+
+// A child of the host would raise SIGCHLD and show up in wait(). So a hidden process spawns the helper and leaves it
+// an orphan. Gives an error number.
+static int spawn_orphan(int socket) {
+    Spawn spawn = {0};
+    // In a small container, a runaway compilation must leave room for the host.
+    unsigned memory_mib = MIN(device_limits()->memory_size / 2 >> 20, MEMORY_LIMIT_MIB);
+    (void)snprintf(spawn.memory_mib, sizeof spawn.memory_mib, "%u", memory_mib);
+    posix_spawn_file_actions_init(&spawn.actions);
+    posix_spawnattr_init(&spawn.attributes);
+    if (!prepare_spawn(&spawn, socket))
+        spawn.error = ENOMEM;
+    else if (!call_in_hidden_process(run_starter, &spawn))
+        spawn.error = errno;
+    posix_spawnattr_destroy(&spawn.attributes);
+    posix_spawn_file_actions_destroy(&spawn.actions);
+    return spawn.error;
+}
+
+static bool start_server(void) {
+    int ours = -1, theirs = -1;
+    if (!open_socket_pair(SOCK_SEQPACKET, &ours, &theirs)) return false;
+    int error = spawn_orphan(theirs);
+    close(theirs);
+    if (!error) return kept_file_take(&server.socket, ours);
+    close(ours);
+    errno = error;
+    return false;
+}
+
+// A host that may not search its own folder sends none, and then finds no header by a relative path.
+static bool hand_over(int connection) {
+    int descriptors[] = {connection, open(".", O_PATH | O_DIRECTORY | O_CLOEXEC)};
+    size_t size = descriptors[1] >= 0 ? sizeof descriptors : sizeof connection;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptors)] = {0};
+    char byte = 0;
+    struct msghdr packet = {.msg_iov = &(struct iovec){&byte, 1},
+                            .msg_iovlen = 1,
+                            .msg_control = control,
+                            .msg_controllen = CMSG_SPACE(size)};
+    struct cmsghdr *header = CMSG_FIRSTHDR(&packet);
+    *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(size), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(header), descriptors, size);
+    bool sent = TEMP_FAILURE_RETRY(sendmsg(server.socket.descriptor, &packet, MSG_NOSIGNAL)) == 1;
+    close_keeping_errno(descriptors[1]);
+    return sent;
+}
+
+static int connect_locked(void) {
+    Inheritance now = current_inheritance();
+    if (memcmp(&now, &server.inheritance, sizeof now)) kept_file_close(&server.socket);
+    server.inheritance = now;
+    int ours = -1, theirs = -1;
+    if (!open_socket_pair(SOCK_STREAM, &ours, &theirs)) return -1;
+    bool sent = kept_file_is_open(&server.socket) && hand_over(theirs);
+    if (!sent) {
+        kept_file_close(&server.socket);
+        sent = start_server() && hand_over(theirs);
+    }
+    close_keeping_errno(theirs);
+    if (!sent) close_keeping_errno(ours);
+    return sent ? ours : -1;
+}
+
+int helper_connect(void) {
+    pthread_mutex_lock(&lock);
+    int connection = connect_locked();
+    pthread_mutex_unlock(&lock);
+    return connection;
+}

@@ -1,0 +1,41 @@
+// Each constructor is a kernel that the application cannot see, launched on one work-item.
+#include "runtime/kernel/constructors.h"
+
+#include "runtime/kernel/checked_launch.h"
+#include "runtime/kernel/launch_variant.h"
+#include "runtime/object/error.h"
+
+bool module_has_constructors(const Module *module) {
+    for (size_t i = 0; i < module->reply.block_count; i++)
+        if (module->reply.blocks[i].is_constructor) return true;
+    return false;
+}
+
+// Reports no error, since the application's callback must not run during the turn.
+static bool launch_once(Variables *variables, size_t block, Launch *launch, Pool *pool) {
+    turn_take(&variables->constructing);
+    if (variables->constructed <= block && launch_run(launch, pool)) variables->constructed = block + 1;
+    turn_end(&variables->constructing);
+    return variables->constructed > block;
+}
+
+static cl_int run_constructor(Module *module, Variables *variables, size_t block, cl_context context, Pool *pool) {
+    Variants *variants = &module->variants[module->reply.kernel_count + block];
+    REQUIRE(!variants->description->uses_device_queues, context, CL_INVALID_OPERATION,
+            "a constructor of a program-scope variable uses device queues or events, which only a kernel may do");
+    Launch launch = {.grid = {.global_size = {1, 1, 1}, .group_size = {1, 1, 1}, .dimensions = 1}};
+    WeftVariant variant = variant_of_child(variants, &launch.grid);
+    TRY(variants_find(variants, &variant, context, &launch.native));
+    launch.grid.variables = variables->object.symbol;
+    CheckedLaunch checked;
+    if (variants->is_checked) launch.checked = describe_checked_launch(&checked, NULL, variants->description, NULL);
+    REQUIRE(launch_once(variables, block, &launch, pool), context, CL_OUT_OF_RESOURCES,
+            "there is no memory to run the constructors");
+    return CL_SUCCESS;
+}
+
+cl_int construct_variables(Module *module, Variables *variables, cl_context context, Pool *pool) {
+    for (size_t block = variables->constructed; block < module->reply.block_count; block++)
+        if (module->reply.blocks[block].is_constructor) TRY(run_constructor(module, variables, block, context, pool));
+    return CL_SUCCESS;
+}

@@ -1,0 +1,37 @@
+// Kernels: a function of a built program, and the arguments that have been set for it.
+#pragma once
+
+#include "runtime/program/program.h"
+
+// What the argument block does not say about an argument.
+typedef struct Argument {
+    bool is_set;
+    const void *pointer; // if it was set as an address and not as a buffer
+    cl_mem memory;       // not held, as the specification has it
+    uint64_t memory_serial;
+    size_t local_size;
+} Argument;
+
+struct _cl_kernel {
+    Object object;
+    cl_program program;                   // held
+    Variants **variants;                  // for each of the program's devices; NULL where it has no executable
+    const KernelDescription *description; // its name and arguments are the same for all devices
+    Argument *arguments;
+    unsigned char *argument_block;
+    unsigned indirect_accesses; // a bit for each way in which clSetKernelExecInfo has let it follow pointers
+};
+
+cl_int kernel_create(cl_program program, const char *name, cl_kernel *created);
+cl_int kernel_clone(cl_kernel kernel, cl_kernel *created);
+
+// NULL if the kernel was not built for the device, which may be any value.
+Variants *kernel_on_device(cl_kernel kernel, cl_device_id device);
+
+// Of the kernel's own variables and its arguments, as far as they are set. It saturates.
+uint64_t kernel_local_size(cl_kernel kernel, const KernelDescription *description);
+// CL_KERNEL_WORK_GROUP_SIZE.
+size_t kernel_group_limit(const KernelDescription *description);
+size_t kernel_sub_group_size(const KernelDescription *description);
+// CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
+size_t kernel_group_multiple(const KernelDescription *description);

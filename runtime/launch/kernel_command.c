@@ -1,0 +1,136 @@
+// A kernel command carries a copy of its arguments, so the kernel object can change or go as soon as it is enqueued.
+#include "runtime/launch/kernel_command.h"
+
+#include "runtime/device_enqueue/device_queue.h"
+#include "runtime/device_enqueue/launch_tree.h"
+#include "runtime/kernel/checked_launch.h"
+#include "runtime/kernel/constructors.h"
+#include "runtime/kernel/launch_variant.h"
+#include "runtime/memory/memory.h"
+#include "runtime/object/error.h"
+#include "runtime/schedule/event.h"
+#include "runtime/schedule/trace.h"
+
+#include <stdalign.h>
+#include <string.h>
+#include <sys/param.h>
+
+typedef struct KernelPayload {
+    Launch launch;
+    const Variants *variants;
+    Variables *variables; // those of the queue's device
+    cl_context context;
+    cl_ulong *end_time;   // the event's, if the kernel may have children and is profiled
+    unsigned char room[]; // for the argument block, at the next multiple of WEFT_ALIGNMENT, and a CheckedLaunch
+} KernelPayload;
+
+static cl_int run_kernel(void *data, Pool *pool) {
+    KernelPayload *payload = data;
+    const char *name = payload->variants->description->name;
+    TRY(construct_variables(payload->variants->module, payload->variables, payload->context, pool));
+    uint64_t start = trace_begin();
+    Launch launch = payload->launch;
+    bool had_memory = launch_run(&launch, pool);
+    trace_end(start, "kernel", name);
+    REQUIRE(had_memory, payload->context, CL_OUT_OF_RESOURCES, "there is no memory for the variables of kernel %s",
+            name);
+    return CL_SUCCESS;
+}
+
+static const CommandClass kernel_command = {.run = run_kernel};
+
+static cl_int run_parent(void *data, Pool *pool) {
+    const KernelPayload *payload = data;
+    TRY(construct_variables(payload->variants->module, payload->variables, payload->context, pool));
+    return family_run(&(Founder){&payload->launch, payload->variants, payload->context, payload->end_time}, pool);
+}
+
+static const CommandClass parent_command = {.run = run_parent};
+
+// Places the local arguments after the kernel's own variables, and returns the size of them all.
+static uint64_t place_local_arguments(cl_kernel kernel, const KernelDescription *description, unsigned char *block) {
+    uint64_t end = description->local_size;
+    for (size_t i = 0; i < description->argument_count; i++) {
+        if (description->arguments[i].kind != ARGUMENT_LOCAL) continue;
+        uint64_t offset = roundup(end, WEFT_ALIGNMENT);
+        memcpy(block + description->arguments[i].offset, &offset, sizeof offset);
+        end = offset + kernel->arguments[i].local_size;
+    }
+    return end;
+}
+
+cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *variants, const WeftLaunch *grid) {
+    const KernelDescription *description = variants->description;
+    Command *command;
+    size_t block_size = roundup(description->argument_block_size, alignof(CheckedLaunch));
+    size_t size = sizeof(KernelPayload) + WEFT_ALIGNMENT + block_size;
+    if (variants->is_checked) size += checked_launch_size(description);
+    const CommandClass *class = description->uses_device_queues ? &parent_command : &kernel_command;
+    TRY(command_create(request, class, size, 1 + description->argument_count, &command));
+    KernelPayload *payload = command_payload(command);
+    command->follows_pointers = kernel->indirect_accesses;
+    payload->variants = variants;
+    payload->context = kernel->object.context;
+
+    WeftVariant variant = variant_of_launch(kernel, variants, grid);
+    cl_int error = variables_find(variants, request->queue->device, payload->context, &payload->variables);
+    if (!error) error = variants_find(variants, &variant, payload->context, &payload->launch.native);
+    if (error) {
+        command_discard(command);
+        return error;
+    }
+    unsigned char *block = payload->room + -(uintptr_t)payload->room % WEFT_ALIGNMENT;
+    memcpy(block, kernel->argument_block, description->argument_block_size);
+    payload->launch.local_size = place_local_arguments(kernel, description, block);
+    payload->launch.checked =
+        variants->is_checked ? describe_checked_launch(block + block_size, kernel, description, block) : NULL;
+    payload->launch.grid = *grid;
+    payload->launch.grid.arguments = block;
+    payload->launch.grid.variables = payload->variables->object.symbol;
+    if (description->uses_device_queues) {
+        payload->launch.grid.default_queue = default_device_queue_handle(request->queue);
+        payload->end_time = command->is_profiled ? &command->own_end_time : NULL;
+    }
+
+    command_hold(command, variants->module);
+    for (size_t i = 0; i < description->argument_count; i++) {
+        cl_mem memory = kernel->arguments[i].memory;
+        if (!memory) continue;
+        command_hold(command, memory);
+        // An image's pixels are not named in the payload, and here they may lie in unified memory.
+        command->follows_pointers |= memory->flags & CL_MEM_USE_HOST_PTR && !memory_is_buffer(memory) &&
+                                     allocation_around((uintptr_t)memory->bytes).kind == ALLOCATION_UNIFIED;
+    }
+    return command_submit(command);
+}
+
+typedef struct NativePayload {
+    void(CL_CALLBACK *function)(void *arguments);
+    bool has_arguments;
+    alignas(max_align_t) unsigned char arguments[];
+} NativePayload;
+
+static cl_int run_native_kernel(void *data, Pool *pool) {
+    (void)pool;
+    NativePayload *payload = data;
+    payload->function(payload->has_arguments ? payload->arguments : NULL);
+    return CL_SUCCESS;
+}
+
+static const CommandClass native_command = {.run = run_native_kernel, .calls_application = true};
+
+cl_int enqueue_native_kernel(const Enqueue *request, const NativeCall *call) {
+    if (call->size > PTRDIFF_MAX) return OUT_OF_MEMORY(request->queue);
+    Command *command;
+    TRY(command_create(request, &native_command, sizeof(NativePayload) + call->size, call->buffer_count, &command));
+    NativePayload *payload = command_payload(command);
+    payload->function = call->function;
+    payload->has_arguments = call->size > 0;
+    if (call->size) memcpy(payload->arguments, call->arguments, call->size);
+    for (cl_uint i = 0; i < call->buffer_count; i++) {
+        size_t offset = (uintptr_t)call->places[i] - (uintptr_t)call->arguments;
+        memcpy(payload->arguments + offset, &call->buffers[i]->bytes, sizeof(void *));
+        command_hold(command, call->buffers[i]);
+    }
+    return command_submit(command);
+}

@@ -1,0 +1,74 @@
+// Creates and destroys memory objects.
+#include "runtime/memory/memory.h"
+
+#include "device/memory/copy.h"
+#include "runtime/memory/mapping.h"
+#include "runtime/object/error.h"
+#include "support/allocate.h"
+
+static void destroy_memory(void *object) {
+    cl_mem memory = object;
+    forget_mappings(memory);
+    for (Farewell farewell; farewell_take(&memory->farewells, &farewell);)
+        ((MemoryDestructor)farewell.callback)(memory, farewell.user_data);
+    deallocate(memory->levels);
+    if (memory->listing.allocation.kind) allocation_unlist(ALLOCATION_BUFFER, memory->bytes);
+    storage_free(&memory->storage);
+    object_drop(memory->parent);
+}
+
+static cl_mem_flags inherit_flags(cl_mem_flags flags, cl_mem_flags parents) {
+    if (!(flags & (KERNEL_ACCESS_FLAGS | CL_MEM_IMMUTABLE_EXT))) flags |= parents & KERNEL_ACCESS_FLAGS;
+    if (!(flags & HOST_ACCESS_FLAGS)) flags |= parents & HOST_ACCESS_FLAGS;
+    return flags | (parents & (HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT));
+}
+
+cl_int memory_create(const MemorySource *source, cl_mem_object_type type, size_t size, cl_mem *created) {
+    cl_mem memory = object_create(sizeof *memory, OBJECT_MEMORY, source->context, destroy_memory);
+    if (!memory) return OUT_OF_MEMORY(source->context);
+    static _Atomic uint64_t last_serial;
+    memory->serial = ++last_serial;
+    memory->type = type;
+    memory->size = size;
+    memory->flags = source->flags;
+    memory->properties = source->properties;
+    if (source->parent) {
+        memory->parent = object_hold(source->parent);
+        memory->flags = inherit_flags(source->flags, source->parent->flags);
+        memory->bytes = source->parent->bytes + source->offset;
+    } else if (source->flags & CL_MEM_USE_HOST_PTR) {
+        memory->bytes = source->host_pointer;
+    } else if (storage_allocate(&memory->storage, size, 1)) {
+        memory->bytes = memory->storage.bytes;
+    } else {
+        object_drop(memory);
+        return FAIL(source->context, CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate %zu bytes", size);
+    }
+    *created = memory;
+    return CL_SUCCESS;
+}
+
+cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created) {
+    TRY(memory_create(source, CL_MEM_OBJECT_BUFFER, size, created));
+    cl_mem buffer = *created;
+    if (source->flags & CL_MEM_COPY_HOST_PTR)
+        copy_block(NULL, block_of_range(buffer->bytes, size), block_of_range(source->host_pointer, size));
+    buffer->has_device_address = source->parent ? source->parent->has_device_address : source->has_device_address;
+    // The application's own memory is not listed: its addresses may be used beyond the buffer.
+    if (buffer->has_device_address && buffer->storage.bytes) {
+        buffer->listing.allocation =
+            (Allocation){ALLOCATION_BUFFER, {(uintptr_t)buffer->bytes, size}, source->context, .flags = buffer->flags};
+        allocation_list(&buffer->listing);
+    }
+    return CL_SUCCESS;
+}
+
+cl_int memory_check_mutable(cl_mem memory) {
+    REQUIRE(!memory || !(memory->flags & CL_MEM_IMMUTABLE_EXT), memory, CL_INVALID_OPERATION,
+            "the object is CL_MEM_IMMUTABLE_EXT, so nothing may write it");
+    return CL_SUCCESS;
+}
+
+cl_int memory_add_destructor(cl_mem memory, MemoryDestructor destructor, void *user_data) {
+    return farewell_add(memory, &memory->farewells, (AnyCallback)destructor, user_data);
+}

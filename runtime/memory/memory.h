@@ -1,0 +1,64 @@
+// Memory objects. The host and every device see the same bytes, so nothing is ever mirrored or migrated.
+#pragma once
+
+#include "contracts/kernel_abi.h"
+#include "device/memory/storage.h"
+#include "runtime/memory/allocation.h"
+#include "runtime/object/destructor_callbacks.h"
+#include "runtime/object/object.h"
+
+enum {
+    KERNEL_ACCESS_FLAGS = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY,
+    HOST_ACCESS_FLAGS = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS,
+    HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+    MEMORY_OBJECT_FLAGS = KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT,
+    UNWRITTEN_FLAGS = CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT, // by kernels
+};
+
+// Sizes stick at SIZE_MAX instead of wrapping, and no range check lets that pass.
+static inline size_t saturating_sum(size_t a, size_t b) { return a > SIZE_MAX - b ? SIZE_MAX : a + b; }
+static inline size_t saturating_product(size_t a, size_t b) { return b && a > SIZE_MAX / b ? SIZE_MAX : a * b; }
+
+typedef void(CL_CALLBACK *MemoryDestructor)(cl_mem memory, void *user_data);
+
+struct _cl_mem {
+    Object object;
+    uint64_t serial; // tells it from an earlier object at the same address
+    cl_mem_object_type type;
+    cl_mem_flags flags;   // as given, plus what is inherited
+    unsigned char *bytes; // in `storage`, in the parent, or the application's own
+    size_t size;
+    cl_mem parent; // held; what a sub-buffer or an image was made from
+    Storage storage;
+    PropertyList properties;
+    bool has_device_address;
+    Listing listing;   // if it has one, in storage of its own
+    WeftImage image;   // its first level
+    WeftImage *levels; // all of them, if the image was made with num_mip_levels
+
+    // Under the object's lock.
+    Farewell *farewells;
+    RangeNode *mappings;
+    cl_uint map_count;
+};
+
+// Where a new object's bytes come from: the parent if there is one, else what `flags` say.
+typedef struct MemorySource {
+    cl_context context;
+    cl_mem_flags flags;
+    void *host_pointer;
+    cl_mem parent;
+    size_t offset; // in the parent
+    PropertyList properties;
+    bool has_device_address;
+} MemorySource;
+
+// Leaves CL_MEM_COPY_HOST_PTR to the caller, who knows the layout.
+cl_int memory_create(const MemorySource *source, cl_mem_object_type type, size_t size, cl_mem *created);
+cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created);
+// For a command that would write it. Accepts NULL.
+cl_int memory_check_mutable(cl_mem memory);
+cl_int memory_add_destructor(cl_mem memory, MemoryDestructor destructor, void *user_data);
+
+static inline bool memory_is_buffer(cl_mem memory) { return memory->type == CL_MEM_OBJECT_BUFFER; }
+static inline bool memory_is_pipe(cl_mem memory) { return memory->type == CL_MEM_OBJECT_PIPE; }

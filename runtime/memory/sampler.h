@@ -1,0 +1,20 @@
+// Samplers.
+#pragma once
+
+#include "runtime/object/object.h"
+
+typedef struct SamplerSettings {
+    bool is_normalised;
+    cl_addressing_mode addressing;
+    cl_filter_mode filter, level_filter;
+    float lod_min, lod_max;
+    PropertyList properties;
+} SamplerSettings;
+
+struct _cl_sampler {
+    Object object;
+    SamplerSettings settings;
+    uint32_t bits; // what a kernel receives
+};
+
+cl_int sampler_create(cl_context context, const SamplerSettings *settings, cl_sampler *created);

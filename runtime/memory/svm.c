@@ -1,0 +1,104 @@
+// Allocates and frees memory that has an address but no handle.
+#include "runtime/memory/svm.h"
+
+#include "device/memory/storage.h"
+#include "runtime/object/error.h"
+#include "runtime/schedule/graph.h"
+#include "support/allocate.h"
+
+#include <string.h>
+
+// Holds its context and its device.
+typedef struct SharedMemory {
+    Listing listing;
+    Storage storage;
+} SharedMemory;
+
+typedef struct FreeCommand {
+    cl_command_queue queue;
+    SvmFreeCallback callback;
+    void *user_data;
+    cl_uint count;
+    void *pointers[];
+} FreeCommand;
+
+cl_int svm_allocate(Allocation wanted, size_t alignment, void **pointer) {
+    SharedMemory *memory = allocate(sizeof *memory);
+    if (!memory || !storage_allocate(&memory->storage, wanted.range.size, alignment)) {
+        deallocate(memory);
+        return FAIL(wanted.context, CL_OUT_OF_HOST_MEMORY, "cannot allocate %zu bytes", wanted.range.size);
+    }
+    object_hold(wanted.context);
+    object_hold(wanted.device);
+    *pointer = memory->storage.bytes;
+    wanted.range.start = (uintptr_t)*pointer;
+    memory->listing.allocation = wanted;
+    allocation_list(&memory->listing);
+    return CL_SUCCESS;
+}
+
+cl_int svm_free(cl_context context, AllocationKind kind, void *pointer) {
+    if (!pointer) return CL_SUCCESS;
+    SharedMemory *memory = (SharedMemory *)allocation_unlist(kind, pointer);
+    REQUIRE(memory, context, CL_INVALID_VALUE, "%p did not come from %s, or is already freed", pointer,
+            kind == ALLOCATION_SVM ? "clSVMAlloc" : "cl{Host,Device,Shared}MemAllocINTEL");
+    storage_free(&memory->storage);
+    object_drop(memory->listing.allocation.device);
+    object_drop(memory->listing.allocation.context);
+    deallocate(memory);
+    return CL_SUCCESS;
+}
+
+static cl_int run_free(void *payload, Pool *pool) {
+    (void)pool;
+    FreeCommand *command = payload;
+    if (command->callback)
+        command->callback(command->queue, command->count, command->pointers, command->user_data);
+    else
+        for (cl_uint i = 0; i < command->count; i++)
+            svm_free(command->queue->object.context, ALLOCATION_SVM, command->pointers[i]);
+    return CL_SUCCESS;
+}
+
+cl_int enqueue_svm_free(const Enqueue *request, cl_uint count, void *const *pointers, SvmFreeCallback callback,
+                        void *user_data) {
+    static const CommandClass free_command = {.run = run_free, .calls_application = true};
+    Command *command;
+    TRY(command_create(request, &free_command, sizeof(FreeCommand) + count * sizeof *pointers, 0, &command));
+    FreeCommand *payload = command_payload(command);
+    *payload = (FreeCommand){request->queue, callback, user_data, count};
+    for (cl_uint i = 0; i < count; i++) payload->pointers[i] = pointers[i];
+    return command_submit(command);
+}
+
+// Whatever its class, a command keeps the addresses that it was given in its payload. So, as a conservative garbage
+// collector does, take any word there for one. An address just past the end counts too. Payloads hold no stale bytes.
+static bool may_use(const Command *command, AddressRange range) {
+    for (const unsigned char *word = command->payload; word < (const unsigned char *)command->edges;
+         word += sizeof(void *)) {
+        uintptr_t address;
+        memcpy(&address, word, sizeof address);
+        if (address - range.start <= range.size) return true;
+    }
+    return command->follows_pointers;
+}
+
+static Command *hold_last_user(cl_command_queue queue, uint64_t before_sequence, AddressRange range) {
+    object_lock(queue);
+    Command *user = queue->last;
+    while (user && (user->sequence >= before_sequence || !may_use(user, range))) user = user->earlier;
+    object_hold(user);
+    object_unlock(queue);
+    return user;
+}
+
+// Not for every command, since one that has nothing to do with the allocation may be waiting for the caller.
+void svm_wait_for_users(const Allocation *allocation) {
+    for (cl_command_queue queue = NULL; (queue = queue_visit_next(allocation->context, queue));) {
+        uint64_t before = UINT64_MAX;
+        for (Command *user; (user = hold_last_user(queue, before, allocation->range)); object_drop(user)) {
+            graph_wait(user);
+            before = user->sequence;
+        }
+    }
+}

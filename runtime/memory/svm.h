@@ -1,0 +1,18 @@
+// Shared virtual memory, and Intel's unified shared memory, which differs from it only in what it is called.
+#pragma once
+
+#include "runtime/memory/allocation.h"
+#include "runtime/schedule/command.h"
+
+typedef void(CL_CALLBACK *SvmFreeCallback)(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data);
+
+// `wanted` lacks only the start of its range.
+cl_int svm_allocate(Allocation wanted, size_t alignment, void **pointer);
+// Refuses a pointer that svm_allocate did not return for this kind. Accepts NULL.
+cl_int svm_free(cl_context context, AllocationKind kind, void *pointer);
+// Calls `callback` instead of svm_free, if there is one.
+cl_int enqueue_svm_free(const Enqueue *request, cl_uint count, void *const *pointers, SvmFreeCallback callback,
+                        void *user_data);
+
+// Waits for the commands, enqueued by now in any queue of the allocation's context, that may use it.
+void svm_wait_for_users(const Allocation *allocation);

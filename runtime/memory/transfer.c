@@ -1,0 +1,47 @@
+// The commands that move bytes.
+#include "runtime/memory/transfer.h"
+
+#include "runtime/memory/memory.h"
+#include "runtime/object/error.h"
+
+typedef struct CopyCommand {
+    Block to, from;
+} CopyCommand;
+
+typedef struct FillCommand {
+    Block to;
+    Pattern pattern;
+} FillCommand;
+
+static cl_int run_copy(void *payload, Pool *pool) {
+    const CopyCommand *copy = payload;
+    copy_block(pool, copy->to, copy->from);
+    return CL_SUCCESS;
+}
+
+cl_int enqueue_copy(const Enqueue *request, Place to, Place from) {
+    static const CommandClass copy_command = {.run = run_copy};
+    TRY(memory_check_mutable(to.memory));
+    CopyCommand copy = {to.block, from.block};
+    return enqueue_command(request, &copy_command, &copy, sizeof copy, to.memory, from.memory);
+}
+
+static cl_int run_fill(void *payload, Pool *pool) {
+    const FillCommand *fill = payload;
+    fill_block(pool, fill->to, &fill->pattern);
+    return CL_SUCCESS;
+}
+
+cl_int enqueue_fill(const Enqueue *request, Place to, const Pattern *pattern) {
+    static const CommandClass fill_command = {.run = run_fill};
+    TRY(memory_check_mutable(to.memory));
+    FillCommand fill = {to.block, *pattern};
+    return enqueue_command(request, &fill_command, &fill, sizeof fill, to.memory, NULL);
+}
+
+cl_int enqueue_migration(const Enqueue *request, cl_uint count, const cl_mem *objects) {
+    Command *command;
+    TRY(command_create(request, &empty_command, 0, count, &command));
+    for (cl_uint i = 0; i < count; i++) command_hold(command, objects[i]);
+    return command_submit(command);
+}

@@ -1,0 +1,16 @@
+// Every read, write, copy and fill of a buffer, an image or shared memory is one of two commands on blocks.
+#pragma once
+
+#include "device/memory/copy.h"
+#include "runtime/schedule/command.h"
+
+// Bytes, and the object that they belong to. That is NULL for the application's memory.
+typedef struct Place {
+    cl_mem memory;
+    Block block;
+} Place;
+
+cl_int enqueue_copy(const Enqueue *request, Place to, Place from);
+cl_int enqueue_fill(const Enqueue *request, Place to, const Pattern *pattern);
+// There is nowhere to move anything to, so this only holds the objects and keeps the order.
+cl_int enqueue_migration(const Enqueue *request, cl_uint count, const cl_mem *objects);

@@ -1,0 +1,54 @@
+// Errors with reasons. A reason goes to the context's callback, and to the log under WEFTCL_LOG=errors.
+#pragma once
+
+#include "runtime/object/object.h"
+
+extern _Thread_local const char *current_entry_point;
+
+// The first statement of every entry point, so that reasons can name it.
+#define ENTER() (current_entry_point = __func__)
+
+// Calls another entry point, whose reasons then name the present one.
+#define DELEGATE(call) (begin_delegation(), end_delegation(call))
+void begin_delegation(void);
+cl_int end_delegation(cl_int result);
+
+// `object` is any valid object of the context concerned, the context itself, or NULL. Hold no lock.
+__attribute__((cold, format(printf, 3, 4))) void report_error(const void *object, cl_int code, const char *reason, ...);
+__attribute__((cold)) void report_bad_handle(const void *handle, ObjectType type);
+// CL_INVALID_CONTEXT for OBJECT_CONTEXT, and so on.
+cl_int invalid_handle_code(ObjectType type);
+
+// Reports the reason and yields `code`.
+#define FAIL(object, code, ...) (report_error(object, code, __VA_ARGS__), (code))
+#define OUT_OF_MEMORY(object) FAIL(object, CL_OUT_OF_HOST_MEMORY, "the host is out of memory")
+
+// These three return from a function whose result is a cl_int.
+#define REQUIRE(condition, object, code, ...)                                                                          \
+    do {                                                                                                               \
+        if (!(condition)) return FAIL(object, code, __VA_ARGS__);                                                      \
+    } while (0)
+
+#define REQUIRE_HANDLE(handle, type)                                                                                   \
+    do {                                                                                                               \
+        if (!object_is(handle, type)) {                                                                                \
+            report_bad_handle(handle, type);                                                                           \
+            return invalid_handle_code(type);                                                                          \
+        }                                                                                                              \
+    } while (0)
+
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        cl_int tried = (call);                                                                                         \
+        if (tried != CL_SUCCESS) return tried;                                                                         \
+    } while (0)
+
+// For entry points that return a handle and give the code through `errcode_ret`.
+static inline void set_error(cl_int *errcode_ret, cl_int code) {
+    if (errcode_ret) *errcode_ret = code;
+}
+
+// Whether [offset, offset + size) lies within `total`. It cannot wrap.
+static inline bool range_fits(size_t offset, size_t size, size_t total) {
+    return offset <= total && size <= total - offset;
+}

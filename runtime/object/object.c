@@ -1,0 +1,104 @@
+// The lifetimes of objects, and the locks that they share.
+#include "runtime/object/object.h"
+
+#include "runtime/object/error.h"
+#include "support/allocate.h"
+
+#include <pthread.h>
+#include <string.h>
+
+// The loader reads a handle's dispatch pointer before the driver can refuse it, and free() writes its links over the
+// start of a block. Behind this margin, the pointer lasts until the memory is used again.
+enum { MARGIN = 4 * sizeof(void *) };
+
+_Static_assert(MARGIN + sizeof(Object) >= HANDLE_SPACING, "no two objects share a mark");
+
+void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object)) {
+    // Not allocate(): glibc's calloc passes by the thread's own cache, and a command is an object.
+    char *block = allocate_aligned(_Alignof(max_align_t), MARGIN + size);
+    if (!block || !handle_add(block + MARGIN)) {
+        deallocate(block);
+        return NULL;
+    }
+    Object *object = (Object *)(block + MARGIN);
+    memset(object, 0, size);
+    *object = (Object){&dispatch_table, type, 1, 1, object_hold(context), destroy};
+    return object;
+}
+
+void *object_hold(void *object) {
+    if (object) atomic_fetch_add_explicit(&((Object *)object)->holds, 1, memory_order_relaxed);
+    return object;
+}
+
+static bool add_unless_zero(atomic_uint *count) {
+    unsigned old = atomic_load(count);
+    while (old && !atomic_compare_exchange_weak(count, &old, old + 1)) continue;
+    return old;
+}
+
+bool object_try_hold(void *handle) { return add_unless_zero(&((Object *)handle)->holds); }
+
+bool object_try_retain(void *handle) { return add_unless_zero(&((Object *)handle)->references); }
+
+void object_drop(void *handle) {
+    Object *object = handle;
+    while (object && atomic_fetch_sub(&object->holds, 1) == 1) {
+        if (object->destroy) object->destroy(object);
+        Object *context = (Object *)object->context;
+        handle_remove(object);
+        deallocate((char *)object - MARGIN);
+        object = context;
+    }
+}
+
+cl_int object_retain(void *handle, ObjectType type) {
+    REQUIRE_HANDLE(handle, type);
+    Object *object = handle;
+    // A query can hand back an object that only the driver was holding.
+    if (atomic_fetch_add(&object->references, 1) == 0) object_hold(object);
+    return CL_SUCCESS;
+}
+
+cl_int object_release(void *handle, ObjectType type) {
+    REQUIRE_HANDLE(handle, type);
+    Object *object = handle;
+    unsigned references = atomic_load(&object->references);
+    do {
+        REQUIRE(references, object, invalid_handle_code(type), "the object was released more often than retained");
+    } while (!atomic_compare_exchange_weak(&object->references, &references, references - 1));
+    if (references == 1) object_drop(object);
+    return CL_SUCCESS;
+}
+
+cl_uint object_reference_count(const void *object) { return atomic_load(&((const Object *)object)->references); }
+
+enum { LOCK_BITS = 5 };
+
+static struct {
+    _Alignas(64) pthread_mutex_t mutex;
+} locks[1 << LOCK_BITS];
+
+static pthread_mutex_t *lock_of(const void *object) {
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    return &locks[(uintptr_t)object * golden_ratio >> (64 - LOCK_BITS)].mutex;
+}
+
+void object_lock(const void *object) { pthread_mutex_lock(lock_of(object)); }
+
+void object_unlock(const void *object) { pthread_mutex_unlock(lock_of(object)); }
+
+static void lock_all(void) {
+    for (size_t i = 0; i < COUNT_OF(locks); i++) pthread_mutex_lock(&locks[i].mutex);
+}
+
+static void unlock_all(void) {
+    for (size_t i = 0; i < COUNT_OF(locks); i++) pthread_mutex_unlock(&locks[i].mutex);
+}
+
+// Registered at load, so that fork takes these innermost locks after all others.
+__attribute__((constructor(101))) static void create_locks(void) {
+    for (size_t i = 0; i < COUNT_OF(locks); i++)
+        locks[i].mutex = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    pthread_atfork(lock_all, unlock_all, unlock_all);
+}

@@ -1,0 +1,86 @@
+// The header of every OpenCL object: its type, and the counts that decide its lifetime.
+#pragma once
+
+#include "runtime/object/handles.h"
+#include "runtime/object/opencl.h"
+
+#include <stdatomic.h>
+
+typedef enum ObjectType {
+    OBJECT_PLATFORM,
+    OBJECT_DEVICE,
+    OBJECT_CONTEXT,
+    OBJECT_QUEUE,
+    OBJECT_EVENT,
+    OBJECT_MEMORY,
+    OBJECT_SAMPLER,
+    OBJECT_PROGRAM,
+    OBJECT_KERNEL,
+    OBJECT_COMMAND_BUFFER,
+    OBJECT_MUTABLE_COMMAND,
+    OBJECT_TYPE_END,
+    // Never handed to the application.
+    OBJECT_MODULE,
+    OBJECT_SCRIPT,
+    OBJECT_STEP,
+} ObjectType;
+
+// Headers from before OpenCL 3.1 lack its slot, which follows those of 3.0.
+enum { SLOT_OF_3_1 = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1 };
+typedef union DispatchTable {
+    cl_icd_dispatch named;
+    void *slots[SLOT_OF_3_1 + 1];
+} DispatchTable;
+
+// The first member of each struct _cl_*. The functions below take a pointer to any of those.
+typedef struct Object {
+    const DispatchTable *dispatch;
+    ObjectType type;
+    atomic_uint references; // the application's
+    atomic_uint holds;      // the driver's, plus one while the application has any reference
+    cl_context context;     // held; NULL for a platform, a device or a context
+    void (*destroy)(void *object);
+} Object;
+
+enum { MOST_PROPERTIES = 6 }; // that any kind of object knows
+
+// An object's properties as they were given. The length counts the final zero, and is zero for a NULL list.
+typedef struct PropertyList {
+    cl_properties entries[2 * MOST_PROPERTIES + 1];
+    size_t length;
+} PropertyList;
+
+// The loader finds the entry points through this.
+extern DispatchTable dispatch_table;
+
+// A zeroed object with one reference, or NULL without memory. When the last hold goes, `destroy` (or NULL) frees what
+// the object owns; then the object itself is freed and its context dropped.
+void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object));
+
+// Whether the handle is the platform or its root device, which last for good.
+bool is_permanent_object(const void *handle);
+
+// Accepts any value, and reads it only if it is an object that exists.
+static inline bool object_is(const void *handle, ObjectType type) {
+    bool may_be_permanent = type == OBJECT_PLATFORM || type == OBJECT_DEVICE;
+    bool exists = (may_be_permanent && is_permanent_object(handle)) || handle_exists(handle);
+    return exists && ((const Object *)handle)->type == type;
+}
+
+// clRetain* and clRelease*, with the handle's check. Releasing more than was retained is an invalid handle.
+cl_int object_retain(void *handle, ObjectType type);
+cl_int object_release(void *handle, ObjectType type);
+cl_uint object_reference_count(const void *object);
+
+// The driver's own references. Both accept NULL. object_hold returns its argument.
+void *object_hold(void *object);
+void object_drop(void *handle);
+// For an object in a list that does not hold it. False if it is being destroyed.
+bool object_try_hold(void *handle);
+// Likewise, for a reference of the application's. False if it has released them all.
+bool object_try_retain(void *handle);
+
+// Guards a few instructions on an object's fields, also across fork. Objects share these locks: while holding one,
+// take no other and call no callback.
+void object_lock(const void *object);
+void object_unlock(const void *object);

@@ -1,0 +1,18 @@
+// The stored form of a program, which every later release must load. docs/binaries.md describes it.
+#pragma once
+
+#include "contracts/compiler_protocol.h"
+#include "runtime/object/opencl.h"
+
+// A SPIR binary has the type CL_PROGRAM_BINARY_TYPE_INTERMEDIATE, and is stored as it came.
+typedef struct Binary {
+    cl_program_binary_type type;
+    ByteSpan bitcode;
+} Binary;
+
+// Zero for CL_PROGRAM_BINARY_TYPE_NONE.
+size_t binary_size(const Binary *binary);
+void binary_write(const Binary *binary, unsigned char *bytes);
+
+// Returns NULL, or what is wrong with the bytes. The bitcode points into them.
+const char *binary_read(Binary *binary, const unsigned char *bytes, size_t size);

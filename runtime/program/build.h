@@ -1,0 +1,22 @@
+// Building, compiling and linking programs, at once or in the background.
+#pragma once
+
+#include "runtime/program/program.h"
+
+typedef void(CL_CALLBACK *BuildCallback)(cl_program program, void *user_data);
+
+// The checked arguments of clBuildProgram, clCompileProgram or clLinkProgram.
+typedef struct BuildOrder {
+    RequestKind kind; // REQUEST_DESCRIBE builds a program that was made from binaries
+    DeviceList devices;
+    const char *options;
+    cl_uint input_count;
+    const cl_program *inputs; // embedded headers, or what is linked
+    const char *const *header_names;
+    BuildCallback callback;
+    void *user_data;
+} BuildOrder;
+
+// Waits for earlier builds of the program, and of those that it links. With a callback it then returns as soon as the
+// build has begun. An error in the order or its options begins nothing, and no callback comes.
+cl_int build_program(cl_program program, const BuildOrder *order);

@@ -1,0 +1,86 @@
+// The driver keeps a module's bytes and the values of its constants. Only the compiler reads SPIR-V.
+#include "runtime/program/il.h"
+
+#include "runtime/compiler_client/compiler.h"
+#include "runtime/compiler_client/compiler_process.h"
+#include "runtime/object/error.h"
+#include "support/allocate.h"
+#include "support/settings.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define BUNDLED_TRANSLATOR "llvm-spirv" // beside the compiler
+#define PACKAGED_TRANSLATOR "/usr/bin/llvm-spirv-15"
+
+static char translator[PATH_MAX];
+
+static bool try_translator(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0 && realpath(path, translator))
+        return true;
+    *translator = '\0';
+    return false;
+}
+
+static void find_translator(void) {
+    const char *chosen = setting_text(SETTING_SPIRV_TRANSLATOR), *helper = helper_path(), *name = strrchr(helper, '/');
+    char bundled[PATH_MAX];
+    (void)snprintf(bundled, sizeof bundled, "%.*s/" BUNDLED_TRANSLATOR, name ? (int)(name - helper) : 0, helper);
+    if (!try_translator(chosen ? chosen : bundled) && !chosen) try_translator(PACKAGED_TRANSLATOR);
+}
+
+const char *translator_path(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_translator);
+    return *translator ? translator : NULL;
+}
+
+bool claims_opencl_3_1(void) { return !setting_has(SETTING_OPENCL_VERSION, "3.0") && translator_path(); }
+
+static cl_int take_constants(cl_program program, const HelperReply *reply) {
+    cl_int error = compiler_error(reply, reply->status == HELPER_UNAVAILABLE ? CL_OUT_OF_RESOURCES : CL_INVALID_VALUE,
+                                  CL_INVALID_VALUE);
+    REQUIRE(!error, program, error, "%s", reply->log);
+    if (!reply->constant_count) return CL_SUCCESS;
+    program->constants = duplicate(reply->constants, reply->constant_count * sizeof(Specialisation));
+    if (!program->constants) return OUT_OF_MEMORY(program);
+    program->constant_count = reply->constant_count;
+    return CL_SUCCESS;
+}
+
+cl_int il_load(cl_program program, ByteSpan il) {
+    HelperReply reply = compiler_answer((HelperRequest){.kind = REQUEST_INSPECT, .inputs = &il, .input_count = 1});
+    cl_int error = take_constants(program, &reply);
+    helper_free_reply(&reply);
+    if (error) return error;
+    program->il = (ByteSpan){duplicate(il.data, il.size), il.size};
+    return program->il.data ? CL_SUCCESS : OUT_OF_MEMORY(program);
+}
+
+Specialisation *il_find_constant(cl_program program, cl_uint id) {
+    for (size_t i = 0; i < program->constant_count; i++)
+        if (program->constants[i].id == id) return &program->constants[i];
+    return NULL;
+}
+
+void il_set_constant(cl_program program, Specialisation *constant, const void *value) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a short value fills the low bytes");
+    object_lock(program);
+    memcpy(&constant->value, value, constant->size);
+    constant->is_set = true;
+    object_unlock(program);
+}
+
+Specialisation *il_copy_constants(cl_program program) {
+    Specialisation *copy = allocate_array(program->constant_count, sizeof *copy);
+    object_lock(program);
+    if (copy) memcpy(copy, program->constants, program->constant_count * sizeof *copy);
+    object_unlock(program);
+    return copy;
+}

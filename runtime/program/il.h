@@ -1,0 +1,19 @@
+// Programs made from SPIR-V, and the translator that they need.
+#pragma once
+
+#include "runtime/program/program.h"
+
+// The program llvm-spirv, or NULL, in which case the device claims no SPIR-V. It is sought once.
+const char *translator_path(void);
+
+// OpenCL 3.1 demands SPIR-V, so without the translator it is 3.0.
+bool claims_opencl_3_1(void);
+
+// Gives a new program a copy of the module, if that is well formed, and the list of its specialisation constants.
+cl_int il_load(cl_program program, ByteSpan il);
+
+// NULL if the module has none with that id.
+Specialisation *il_find_constant(cl_program program, cl_uint id);
+void il_set_constant(cl_program program, Specialisation *constant, const void *value);
+// NULL without memory.
+Specialisation *il_copy_constants(cl_program program);

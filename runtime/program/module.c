@@ -1,0 +1,144 @@
+// The life of a module.
+#include "runtime/program/module.h"
+
+#include "device/threads/thread.h"
+#include "runtime/compiler_client/requests.h"
+#include "runtime/program/variables.h"
+#include "runtime/schedule/event.h"
+#include "support/allocate.h"
+#include "support/settings.h"
+#include "support/text.h"
+
+#include <limits.h>
+#include <string.h>
+
+static size_t count_variants(const Module *module) { return module->reply.kernel_count + module->reply.block_count; }
+
+static void destroy_module(void *object) {
+    Module *module = object;
+    for (size_t i = 0; module->variants && i < count_variants(module); i++) variants_unload(&module->variants[i]);
+    deallocate(module->variants);
+    variables_unload_all(module);
+    if (module->reply.log) helper_free_reply(&module->reply);
+    deallocate(module->loaded_bitcode);
+    deallocate(module->longer_log);
+    deallocate(module->options);
+    object_drop(module->origin);
+}
+
+Module *module_begin(const char *options, Module *origin) {
+    Module *module = object_create(sizeof *module, OBJECT_MODULE, NULL, destroy_module);
+    if (!module) return NULL;
+    module->status = CL_BUILD_IN_PROGRESS;
+    module->generation = fork_generation;
+    module->origin = object_hold(origin);
+    module->options = duplicate_text(options ? options : "");
+    if (module->options) return module;
+    object_drop(module);
+    return NULL;
+}
+
+Module *module_load(const Binary *binary) {
+    Module *module = module_begin(NULL, NULL);
+    if (!module) return NULL;
+    module->loaded_bitcode = duplicate(binary->bitcode.data, binary->bitcode.size);
+    module->binary = (Binary){binary->type, {module->loaded_bitcode, binary->bitcode.size}};
+    module->status = CL_BUILD_NONE;
+    if (module->loaded_bitcode) return module;
+    object_drop(module);
+    return NULL;
+}
+
+static bool make_variants(Module *module) {
+    module->variants = allocate_array(count_variants(module), sizeof *module->variants);
+    for (size_t i = 0; module->variants && i < count_variants(module); i++) {
+        Variants *variants = &module->variants[i];
+        variants->module = module;
+        variants->description = reply_kernel(&module->reply, i);
+        variants->is_debugged = variants->description->is_debugged || setting_debugs_kernels();
+        variants->is_checked = setting_checks_kernels();
+        variants->is_plain = variants->is_debugged || variants->is_checked || setting_has(SETTING_EXECUTOR, "plain");
+    }
+    return module->variants != NULL;
+}
+
+// Accepts NULL.
+static char *printable(char *log) {
+    if (log) text_make_printable(log);
+    return log;
+}
+
+bool module_finish(Module *module, RequestKind kind, HelperReply reply, const char *note) {
+    module->reply = reply;
+    Binary binary = {CL_PROGRAM_BINARY_TYPE_EXECUTABLE, reply.output};
+    if (kind == REQUEST_COMPILE) binary.type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
+    if (kind == REQUEST_LINK && reply.is_library) binary.type = CL_PROGRAM_BINARY_TYPE_LIBRARY;
+    // A stored binary gets new bitcode only if the compiler had to change it.
+    if (kind == REQUEST_DESCRIBE && !reply.output.size) binary.bitcode = module->origin->binary.bitcode;
+
+    bool built = reply.status == HELPER_OK;
+    bool had_memory = !built || binary.type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE || make_variants(module);
+    if (!had_memory) {
+        // A build in the background can tell of its failure in no other way.
+        helper_free_reply(&module->reply);
+        module->reply.log = "error: out of memory\n";
+    }
+    if (!built && note) module->longer_log = printable(allocate_text("%s%s", reply.log, note));
+    module->binary = binary;
+    module->status = built && had_memory ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+    wake_sleepers(&module->status, INT_MAX);
+    return had_memory;
+}
+
+void module_add_late_failure(Module *module, const char *kernel, const char *reason) {
+    char *log =
+        printable(allocate_text("%skernel %s cannot be made ready to run: %s", module->reply.log, kernel, reason));
+    if (!atomic_compare_exchange_strong(&module->longer_log, &(char *){NULL}, log)) deallocate(log);
+}
+
+// In a forked child, no thread is left to finish the build.
+static bool is_abandoned(const Module *module) {
+    return module && module->generation != fork_generation && module->status == CL_BUILD_IN_PROGRESS;
+}
+
+cl_build_status module_status(const Module *module) {
+    if (!module) return CL_BUILD_NONE;
+    return is_abandoned(module) ? CL_BUILD_ERROR : module->status;
+}
+
+void module_await(Module *module) {
+    while (module_status(module) == CL_BUILD_IN_PROGRESS) sleep_while_equal(&module->status, CL_BUILD_IN_PROGRESS, 0);
+}
+
+bool module_is_executable(const Module *module) {
+    return module_status(module) == CL_BUILD_SUCCESS && module->binary.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+}
+
+const Binary *module_binary(const Module *module) {
+    static const Binary none = {CL_PROGRAM_BINARY_TYPE_NONE, {0}};
+    if (!module) return &none;
+    cl_build_status status = module->status;
+    if (status == CL_BUILD_SUCCESS || status == CL_BUILD_NONE) return &module->binary;
+    return module->origin ? &module->origin->binary : &none;
+}
+
+const char *module_log(const Module *module) {
+    if (is_abandoned(module)) return "error: the build was unfinished when the process forked; build again\n";
+    cl_build_status status = module_status(module);
+    if (status != CL_BUILD_SUCCESS && status != CL_BUILD_ERROR) return "";
+    return module->longer_log ? module->longer_log : module->reply.log;
+}
+
+static Variants *find_among(const Module *module, size_t first, size_t end, const char *name) {
+    for (size_t i = first; i < end; i++)
+        if (strcmp(module->variants[i].description->name, name) == 0) return &module->variants[i];
+    return NULL;
+}
+
+Variants *module_find_kernel(const Module *module, const char *name) {
+    return find_among(module, 0, module->reply.kernel_count, name);
+}
+
+Variants *module_find_block(const Module *module, const char *name) {
+    return find_among(module, module->reply.kernel_count, count_variants(module), name);
+}

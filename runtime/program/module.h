@@ -1,0 +1,48 @@
+// A module is the outcome of one build, or a loaded binary. Once its status is final it never changes, but for the
+// native code that its kernels gain. Programs, kernels and commands hold it.
+#pragma once
+
+#include "runtime/object/object.h"
+#include "runtime/program/binary.h"
+#include "runtime/program/variants.h"
+
+typedef struct Module {
+    Object object;
+    char *options;
+    // While this is CL_BUILD_IN_PROGRESS, the fields below belong to the builder.
+    _Atomic cl_build_status status;
+    unsigned generation; // fork_generation when it was begun
+    Binary binary;
+    struct Module *origin; // held; the loaded binary that it was built from, or NULL
+    void *loaded_bitcode;
+    HelperReply reply;
+
+    // Of an executable.
+    Variants *variants; // for each of the reply's kernels and blocks
+    // A list with a copy for each device that has launched a kernel. It only grows, so launches read it without a lock.
+    struct Variables *_Atomic variables;
+    Turn loading_variables;
+    char *_Atomic longer_log; // with a note, or once a kernel has failed to compile
+} Module;
+
+// Each of these gives NULL without memory.
+Module *module_load(const Binary *binary);
+Module *module_begin(const char *options, Module *origin);
+
+// Takes the compiler's reply and makes the status final. False without memory, which fails the build.
+// `note`, unless it is NULL, is added to the log of a failed build.
+bool module_finish(Module *module, RequestKind kind, HelperReply reply, const char *note);
+
+// Kernels are compiled after the build. The first that fails gets its reason into the build log.
+void module_add_late_failure(Module *module, const char *kernel, const char *reason);
+
+// These accept NULL, for a program that was never built.
+cl_build_status module_status(const Module *module);
+void module_await(Module *module); // until its status is final
+bool module_is_executable(const Module *module);
+const Binary *module_binary(const Module *module);
+const char *module_log(const Module *module);
+
+// The kernel, or the block's kernel, of that name in an executable. NULL if there is none.
+Variants *module_find_kernel(const Module *module, const char *name);
+Variants *module_find_block(const Module *module, const char *name);

@@ -1,0 +1,55 @@
+// Each copy of a program's variables is a separate load of one shared object. Loading relocates it, so a pointer among
+// the initial values points into the same copy.
+#include "runtime/program/variables.h"
+
+#include "device/threads/thread.h"
+#include "runtime/program/code_loading.h"
+#include "support/allocate.h"
+
+static Variables *find_loaded(const Module *module, cl_device_id device) {
+    Variables *variables = module->variables;
+    while (variables && variables->device != device) variables = variables->next;
+    return variables;
+}
+
+static cl_int load(Module *module, cl_device_id device, LoadFailure *failure) {
+    Variables *variables = allocate(sizeof *variables);
+    if (!variables) return CL_OUT_OF_HOST_MEMORY;
+    cl_int error = CL_SUCCESS;
+    if (module->reply.variables_size)
+        error = compile_and_load(module, (HelperRequest){.kind = REQUEST_VARIABLES}, &variables->object, failure);
+    if (error) {
+        deallocate(variables);
+        return error;
+    }
+    variables->device = object_hold(device);
+    variables->next = module->variables;
+    module->variables = variables;
+    return CL_SUCCESS;
+}
+
+__attribute__((cold)) static cl_int load_once(const Variants *kernel, cl_device_id device, cl_context context) {
+    Module *module = kernel->module;
+    LoadFailure failure = LOAD_FAILURE_OUT_OF_MEMORY;
+    int cancellation = thread_defer_cancellation();
+    turn_take(&module->loading_variables);
+    cl_int error = find_loaded(module, device) ? CL_SUCCESS : load(module, device, &failure);
+    turn_end(&module->loading_variables);
+    thread_restore_cancellation(cancellation);
+    return error ? report_load_failure(kernel, context, error, &failure) : CL_SUCCESS;
+}
+
+cl_int variables_find(const Variants *kernel, cl_device_id device, cl_context context, Variables **variables) {
+    cl_int error = find_loaded(kernel->module, device) ? CL_SUCCESS : load_once(kernel, device, context);
+    *variables = find_loaded(kernel->module, device);
+    return error;
+}
+
+void variables_unload_all(Module *module) {
+    for (Variables *variables = module->variables, *next; variables; variables = next) {
+        next = variables->next;
+        shared_object_unload(&variables->object);
+        object_drop(variables->device);
+        deallocate(variables);
+    }
+}

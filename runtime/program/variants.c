@@ -1,0 +1,76 @@
+// Compiles and loads kernels on first use. Threads that want the same kernel wait for the one that compiles it.
+#include "runtime/program/variants.h"
+
+#include "device/loader/debug_folder.h"
+#include "device/threads/thread.h"
+#include "runtime/object/error.h"
+#include "runtime/platform/context.h"
+#include "runtime/program/code_loading.h"
+#include "support/allocate.h"
+
+#include <string.h>
+
+// The slot that holds the variant, or else the one that it would take.
+static size_t find_slot(const Variants *variants, const WeftVariant *variant, CompiledVariant **compiled) {
+    size_t slot = 0;
+    while ((*compiled = variants->compiled[slot]) && slot < VARIANT_LIMIT &&
+           memcmp(&(*compiled)->variant, variant, sizeof *variant))
+        slot++;
+    return slot;
+}
+
+static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *variant, cl_context context,
+                        LoadFailure *failure) {
+    CompiledVariant *compiled = allocate(sizeof *compiled);
+    if (!compiled) return CL_OUT_OF_HOST_MEMORY;
+    if (slot < VARIANT_LIMIT) compiled->variant = *variant;
+    HelperRequest request = {
+        .kind = REQUEST_KERNEL,
+        .kernel = variants->description->name,
+        .code = {.variant = compiled->variant, .safeguards = context->safeguards, .is_plain = variants->is_plain}};
+    char debug_folder[PATH_MAX];
+    if (variants->is_debugged || (variants->description->has_debug_information && !variants->is_checked)) {
+        debug_folder_find(debug_folder);
+        request.debug_folder = debug_folder;
+    }
+    cl_int error = compile_and_load(variants->module, request, &compiled->object, failure);
+    if (error) {
+        deallocate(compiled);
+        return error;
+    }
+    compiled->native.code = compiled->object.symbol;
+    compiled->native.is_debugged = variants->is_debugged;
+    compiled->native.safeguards = context->safeguards;
+    compiled->native.must_stop = &context->termination.phase;
+    variants->compiled[slot] = compiled;
+    return CL_SUCCESS;
+}
+
+__attribute__((cold)) static cl_int add_variant(Variants *variants, const WeftVariant *variant, cl_context context,
+                                                CompiledVariant **compiled) {
+    LoadFailure failure = LOAD_FAILURE_OUT_OF_MEMORY;
+    int cancellation = thread_defer_cancellation();
+    turn_take(&variants->compiling);
+    size_t slot = find_slot(variants, variant, compiled);
+    cl_int error = *compiled ? CL_SUCCESS : fill_slot(variants, slot, variant, context, &failure);
+    turn_end(&variants->compiling);
+    thread_restore_cancellation(cancellation);
+    if (error) return report_load_failure(variants, context, error, &failure);
+    *compiled = variants->compiled[slot];
+    return CL_SUCCESS;
+}
+
+cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context context, NativeCode **native) {
+    CompiledVariant *compiled;
+    find_slot(variants, variant, &compiled);
+    if (!compiled) TRY(add_variant(variants, variant, context, &compiled));
+    *native = &compiled->native;
+    return CL_SUCCESS;
+}
+
+void variants_unload(Variants *variants) {
+    for (size_t slot = 0; slot <= VARIANT_LIMIT && variants->compiled[slot]; slot++) {
+        shared_object_unload(&variants->compiled[slot]->object);
+        deallocate(variants->compiled[slot]);
+    }
+}

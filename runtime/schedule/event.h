@@ -1,0 +1,84 @@
+// Events: a status that only falls, the callbacks that watch it, and the commands that depend on it.
+#pragma once
+
+#include "runtime/schedule/command.h"
+
+typedef void(CL_CALLBACK *EventCallback)(cl_event event, cl_int status, void *user_data);
+
+// Says that `dependent` waits for the event in whose list it is. The dependent owns it.
+typedef struct Edge {
+    Command *dependent;
+    struct Edge *next;
+    bool is_from_barrier; // and not from the dependent's wait list
+} Edge;
+
+struct _cl_event {
+    Object object;
+    cl_command_queue queue; // held; NULL for a user event
+    cl_command_type type;
+    atomic_int status;
+    atomic_bool has_sleepers;
+    atomic_bool has_listeners;
+    bool is_profiled;
+    unsigned generation;           // fork_generation when it was made
+    cl_ulong times[CL_QUEUED + 1]; // when it reached each status
+    cl_ulong own_end_time;         // of a kernel that may have children, without them; otherwise zero
+    _Atomic uint64_t cancellation; // the number of the latest cancellation that fails it, or zero; see graph.c
+
+    // Guarded by event_lock.
+    Edge *dependents;
+    struct Listener *listeners[CL_SUBMITTED + 1]; // by the status that they await
+
+    // The rest is for commands alone.
+    const CommandClass *class;
+    const Enqueue *request; // until it is submitted
+    Task task;
+    atomic_int obstacles;              // what it still waits for
+    atomic_bool is_doomed;             // one of those failed
+    atomic_bool names_cancelled_event; // a user event in its own wait list did
+    atomic_bool ended_in_time;         // its work did, so its context's termination leaves its status alone
+    bool follows_pointers;             // so that it may use memory whose address is not in its payload
+    void **holds;
+    size_t hold_count;
+    Edge *edges;
+    uint64_t cancellations_before; // how many there had been when it was enqueued
+    FailureNote failure;
+
+    // Its place among the queue's unfinished commands, guarded by event_lock.
+    Command *earlier, *later;
+    uint64_t sequence;
+    bool awaits_all_earlier;
+    uint64_t earlier_cancellation; // the latest that failed a command before it
+
+    _Alignas(16) unsigned char payload[];
+};
+
+// How many forks lie between the process that loaded the driver and this one.
+extern unsigned fork_generation;
+
+// With `extra_size` bytes of payload. NULL without memory.
+cl_event event_create(cl_context context, cl_command_queue queue, cl_command_type type, size_t extra_size);
+
+// The commands of a queue share its lock.
+static inline void event_lock(cl_event event) { object_lock(event->queue ? (void *)event->queue : event); }
+static inline void event_unlock(cl_event event) { object_unlock(event->queue ? (void *)event->queue : event); }
+
+// A command that was unfinished at a fork belongs to the parent. In the child it counts as failed.
+static inline bool event_is_inherited(cl_event event) { return event->queue && event->generation != fork_generation; }
+
+cl_int event_status(cl_event event);
+void event_set_status(cl_event event, cl_int status);
+// Wakes the threads and calls the callbacks that wait for the status now reached. Hold no lock.
+void event_announce(cl_event event);
+// Flushes for the sake of an unfinished command.
+void event_hasten(cl_event event);
+// Until the event has ended. May return early.
+void event_sleep(cl_event event);
+
+cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback, void *user_data);
+
+// For the graph: does a command's work on this thread.
+cl_int command_run(Command *command);
+// The same from within another command's `run`, which has the stack and the floating-point mode already.
+cl_int command_perform(Command *command, Pool *pool);
+void command_drop_holds(Command *command);

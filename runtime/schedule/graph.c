@@ -1,0 +1,300 @@
+// The command graph. A command counts its obstacles, and goes to its device's pool when the count reaches zero.
+// Wait lists and barriers are edges. "After all earlier commands" needs none: it means being first in the queue's list.
+// So adding a command and ending one both take constant time for each event named.
+//
+// A command fails without running if an event in its wait list has failed. The order of a queue, in contrast, passes on
+// only a cancellation (a user event set to an error), and only to the commands that were enqueued before it. To tell
+// which those are, cancellations are numbered. Thus the order of the application's calls decides which commands run,
+// and the speed of the pool's threads does not.
+#include "runtime/schedule/graph.h"
+
+#include "contracts/kernel_abi.h"
+#include "device/threads/thread.h"
+#include "runtime/object/error.h"
+
+#include <sys/param.h>
+
+static _Atomic uint64_t cancellation_count;
+
+// How an event ended. It is a copy, since another thread may free an ended command.
+typedef struct Outcome {
+    cl_command_queue queue; // NULL for a user event
+    bool failed;
+    uint64_t cancellation;
+} Outcome;
+
+static void run_command(Command *command);
+
+static void run_task(Task *task) {
+    current_entry_point = NULL;
+    run_command((Command *)((char *)task - offsetof(Command, task)));
+}
+
+static bool is_terminable(cl_event event) { return event->object.context->safeguards & WEFT_STOPPABLE; }
+
+static bool runs_locally(Command *command) { return command->queue->properties & QUEUE_LOCAL_THREAD; }
+
+static void doom(Command *command, uint64_t cancellation) {
+    uint64_t latest = command->cancellation;
+    while (latest < cancellation && !atomic_compare_exchange_weak(&command->cancellation, &latest, cancellation))
+        continue;
+    command->is_doomed = true;
+}
+
+static void inherit_from_wait_list(Command *command, Outcome awaited) {
+    if (!awaited.failed) return;
+    if (!awaited.queue) command->names_cancelled_event = true;
+    doom(command, awaited.cancellation);
+}
+
+static void inherit_from_queue(Command *command, uint64_t cancellation) {
+    if (cancellation > command->cancellations_before) doom(command, cancellation);
+}
+
+// Returns whether that was the last one.
+static bool remove_obstacle(Command *command) {
+    if (atomic_fetch_sub(&command->obstacles, 1) != 1) return false;
+    event_set_status(command, CL_SUBMITTED);
+    event_announce(command);
+    return true;
+}
+
+// The thread that ended a command of `source` may go on with the next of that queue. Any other needs a thread now.
+static void release_dependent(cl_command_queue source, Command *dependent) {
+    if (event_is_inherited(dependent)) return;
+    bool is_local = runs_locally(dependent); // then its own thread keeps an obstacle, and may free it at any time
+    if (!remove_obstacle(dependent)) {
+        if (is_local) wake_sleepers(&dependent->obstacles, 1);
+        return;
+    }
+    Pool *pool = dependent->queue->pool;
+    bool same_queue = dependent->queue == source;
+    if (!pool_submit(pool, &dependent->task) || !same_queue) pool_flush(pool);
+}
+
+static void release_dependents(Edge *newest, Outcome outcome) {
+    Edge *oldest = NULL;
+    for (Edge *edge = newest, *next; edge; edge = next) {
+        next = edge->next;
+        edge->next = oldest;
+        oldest = edge;
+    }
+    for (Edge *edge = oldest, *next; edge; edge = next) {
+        next = edge->next;
+        if (edge->is_from_barrier)
+            inherit_from_queue(edge->dependent, outcome.cancellation);
+        else
+            inherit_from_wait_list(edge->dependent, outcome);
+        release_dependent(outcome.queue, edge->dependent);
+    }
+}
+
+// With the queue locked. Returns the command that was waiting to be first, if it now is.
+static Command *leave_queue(Command *command) {
+    cl_command_queue queue = command->queue;
+    Command *earlier = command->earlier, *later = command->later;
+    *(earlier ? &earlier->later : &queue->first) = later;
+    *(later ? &later->earlier : &queue->last) = earlier;
+    if (queue->barrier == command) queue->barrier = NULL;
+    if (!later) return NULL;
+    uint64_t cancellation = MAX(command->cancellation, command->earlier_cancellation);
+    later->earlier_cancellation = MAX(later->earlier_cancellation, cancellation);
+    return !earlier && later->awaits_all_earlier ? later : NULL;
+}
+
+// With the queue locked. Freeing on one thread what another allocates costs more than a small command does. So while
+// the queue is busy, an ended command that nobody can ask about is left for the next enqueue to free.
+static bool leave_as_spent(Command *command) {
+    cl_command_queue queue = command->queue;
+    if (!queue->first || command->object.holds > 1 || command->has_listeners) return false;
+    command->later = queue->spent;
+    queue->spent = command;
+    return true;
+}
+
+// With the queue locked.
+static Command *take_spent(cl_command_queue queue) {
+    Command *spent = queue->spent;
+    queue->spent = NULL;
+    return spent;
+}
+
+static void drop_spent(Command *spent) {
+    for (Command *next; spent; spent = next) {
+        next = spent->later;
+        object_drop(spent);
+    }
+}
+
+static void end_command(Command *command, cl_int status) {
+    cl_command_queue queue = command->queue;
+    Outcome outcome = {queue, status < CL_COMPLETE, command->cancellation};
+    object_lock(queue);
+    Command *now_first = leave_queue(command);
+    if (now_first) inherit_from_queue(now_first, now_first->earlier_cancellation);
+    failures_note_end(command, status);
+    Edge *dependents = command->dependents;
+    event_set_status(command, status);
+    bool is_spent = leave_as_spent(command);
+    Command *spent = queue->first ? NULL : take_spent(queue);
+    object_unlock(queue);
+
+    if (now_first) release_dependent(queue, now_first);
+    release_dependents(dependents, outcome);
+    if (is_spent) return;
+    event_announce(command);
+    drop_spent(spent);
+    object_drop(command);
+}
+
+static void run_command(Command *command) {
+    bool is_terminated = command->object.context->termination.phase;
+    cl_int status = is_terminated ? CL_CONTEXT_TERMINATED_KHR : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (!is_terminated && !atomic_load(&command->is_doomed)) {
+        event_set_status(command, CL_RUNNING);
+        event_announce(command);
+        status = is_terminable(command) ? run_terminable(command) : command_run(command);
+    }
+    // First, so that whoever sees the command end also sees its memory objects go.
+    command_drop_holds(command);
+    end_command(command, status);
+}
+
+// The application's threads are not confined to a sub-device, and may hold locks that its callbacks want.
+static bool waiter_may_run(Command *command) {
+    return !command->queue->device->parent && !command->class->calls_application &&
+           !atomic_load(&command->has_listeners);
+}
+
+// With `source` locked.
+static void add_edge(cl_event source, Command *dependent, Edge *edge, bool is_from_barrier) {
+    cl_int status = event_status(source);
+    if (status < CL_COMPLETE) inherit_from_wait_list(dependent, (Outcome){source->queue, true, source->cancellation});
+    if (status <= CL_COMPLETE) return;
+    atomic_fetch_add(&dependent->obstacles, 1);
+    *edge = (Edge){dependent, source->dependents, is_from_barrier};
+    source->dependents = edge;
+}
+
+static void join_queue(Command *command, const Enqueue *request) {
+    cl_command_queue queue = command->queue;
+    bool is_barrier = command->type == CL_COMMAND_BARRIER;
+    bool is_fence = (is_barrier || command->type == CL_COMMAND_MARKER) && !request->wait_count;
+    object_lock(queue);
+    command->awaits_all_earlier = is_fence || queue_is_in_order(queue);
+    if (command->awaits_all_earlier && queue->last) atomic_fetch_add(&command->obstacles, 1);
+    if (!command->awaits_all_earlier && queue->barrier)
+        add_edge(queue->barrier, command, &command->edges[request->wait_count], true);
+    if (is_barrier) queue->barrier = command;
+
+    command->sequence = ++queue->sequence;
+    command->earlier = queue->last;
+    *(queue->last ? &queue->last->later : &queue->first) = command;
+    queue->last = command;
+    Command *spent = take_spent(queue);
+    object_unlock(queue);
+    drop_spent(spent);
+}
+
+static void await_other_obstacles(Command *command, const Enqueue *request) {
+    for (cl_uint i = 0; i < request->wait_count; i++) event_hasten(request->wait_list[i]);
+    for (int left; (left = atomic_load(&command->obstacles)) > 1;) sleep_while_equal(&command->obstacles, left, 0);
+}
+
+void graph_add(Command *command, const Enqueue *request) {
+    object_hold(command);
+    command->task.run = run_task;
+    command->task.priority = command->queue->priority;
+    command->cancellations_before = cancellation_count;
+    failures_note_enqueue(command);
+    atomic_init(&command->obstacles, 1); // so that it cannot start before all are counted
+    for (cl_uint i = 0; i < request->wait_count; i++) {
+        event_lock(request->wait_list[i]);
+        add_edge(request->wait_list[i], command, &command->edges[i], false);
+        event_unlock(request->wait_list[i]);
+        if (is_terminable(command) && !request->wait_list[i]->queue) note_awaited(request->wait_list[i]);
+    }
+    join_queue(command, request);
+    if (runs_locally(command)) await_other_obstacles(command, request);
+    if (!remove_obstacle(command)) return;
+    if (runs_locally(command) || (request->blocking && waiter_may_run(command)))
+        run_command(command);
+    else
+        pool_submit(command->queue->pool, &command->task);
+}
+
+bool graph_end_user_event(cl_event event, cl_int status) {
+    object_hold(event); // a thread that sees the status may release the event
+    event_lock(event);
+    bool was_open = event_status(event) > CL_COMPLETE;
+    Edge *dependents = event->dependents;
+    event->dependents = NULL;
+    if (was_open && status < CL_COMPLETE) event->cancellation = ++cancellation_count;
+    if (was_open) event_set_status(event, status);
+    event_unlock(event);
+    if (was_open) {
+        release_dependents(dependents, (Outcome){NULL, status < CL_COMPLETE, event->cancellation});
+        event_announce(event);
+        if (is_terminable(event)) forget_awaited(event);
+    }
+    object_drop(event);
+    return was_open;
+}
+
+void graph_fail_dependents(cl_event event) {
+    event_lock(event);
+    Edge *dependents = event->dependents;
+    event->dependents = NULL;
+    event_unlock(event);
+    release_dependents(dependents, (Outcome){.failed = true});
+}
+
+// The oldest unfinished command, held, if it is no later than `sequence`. After a fork or a termination, commands stay
+// in the queue though they count as ended.
+static Command *hold_first(cl_command_queue queue, uint64_t sequence) {
+    object_lock(queue);
+    Command *first = queue->first;
+    if (first && (first->sequence > sequence || event_status(first) <= CL_COMPLETE)) first = NULL;
+    object_hold(first);
+    object_unlock(queue);
+    return first;
+}
+
+static bool try_to_run(Command *command) {
+    if (!command || !waiter_may_run(command) || !pool_withdraw(command->queue->pool, &command->task)) return false;
+    run_command(command);
+    return true;
+}
+
+// A waiter runs only what it cannot return without: anything else might in turn be waiting for the waiter.
+static bool run_towards(Command *goal) {
+    if (!goal->awaits_all_earlier) return try_to_run(goal);
+    Command *first = hold_first(goal->queue, goal->sequence);
+    bool ran = try_to_run(first);
+    object_drop(first);
+    return ran;
+}
+
+cl_int graph_wait(cl_event event) {
+    while (event_status(event) > CL_COMPLETE) {
+        if (event->queue && run_towards(event)) continue;
+        event_hasten(event);
+        event_sleep(event);
+    }
+    return event_status(event);
+}
+
+uint64_t graph_finish(cl_command_queue queue) {
+    object_lock(queue);
+    uint64_t sequence = queue->sequence;
+    Command *last = object_hold(queue->last);
+    bool last_ends_all = !last || last->awaits_all_earlier;
+    bool has_several = queue->first != last;
+    object_unlock(queue);
+
+    if (has_several && !queue_is_in_order(queue)) pool_flush(queue->pool);
+    if (last && last_ends_all) graph_wait(last);
+    object_drop(last);
+    for (Command *first; !last_ends_all && (first = hold_first(queue, sequence)); object_drop(first)) graph_wait(first);
+    return sequence;
+}

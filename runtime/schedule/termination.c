@@ -1,0 +1,99 @@
+// Every unfinished command is running, or waits in the end for one that is, or for a user event. Kernels are told to
+// stop and the waits for user events are cut, and the graph then drains by itself, without running anything.
+#include "runtime/schedule/termination.h"
+
+#include "device/threads/thread.h"
+#include "runtime/object/error.h"
+#include "runtime/schedule/graph.h"
+
+#include <limits.h>
+
+// A command that fails tells the context's callback, which may terminate the context from within that command.
+static _Thread_local cl_context working_for;
+
+cl_context work_for(cl_context context) {
+    cl_context outer = working_for;
+    working_for = context;
+    return outer;
+}
+
+// The work that was going on at a fork is the parent's, and would never end here.
+static void forget_inherited_work(cl_context context) {
+    object_lock(context);
+    if (context->termination.generation != fork_generation) context->termination.working = 0;
+    context->termination.generation = fork_generation;
+    object_unlock(context);
+}
+
+cl_int run_terminable(Command *command) {
+    cl_context context = command->object.context, outer = working_for;
+    Termination *termination = &context->termination;
+    forget_inherited_work(context);
+    // The application's own function can be neither stopped nor waited for.
+    bool is_counted = !command->class->calls_application;
+    termination->working += is_counted;
+    if (is_counted) working_for = context;
+    cl_int status = termination->phase ? CL_CONTEXT_TERMINATED_KHR : command_run(command);
+    working_for = outer;
+    if (termination->phase)
+        status = CL_CONTEXT_TERMINATED_KHR;
+    else
+        command->ended_in_time = true;
+    termination->working -= is_counted;
+    if (termination->phase) wake_sleepers(&termination->working, INT_MAX);
+    return status;
+}
+
+// With the context locked. The link that leads to the event, or the last one.
+static cl_event *link_to(cl_event event) {
+    cl_event *link = &event->object.context->termination.awaited;
+    while (*link && *link != event) link = &(*link)->later;
+    return link;
+}
+
+static void cut_waits(cl_context context) {
+    for (;;) {
+        object_lock(context);
+        cl_event event = context->termination.awaited;
+        if (event) context->termination.awaited = event->later;
+        object_unlock(context);
+        if (!event) return;
+        graph_fail_dependents(event);
+        object_drop(event);
+    }
+}
+
+void forget_awaited(cl_event user_event) {
+    object_lock(user_event->object.context);
+    cl_event *link = link_to(user_event), found = *link;
+    if (found) *link = found->later;
+    object_unlock(user_event->object.context);
+    object_drop(found);
+}
+
+void note_awaited(cl_event user_event) {
+    cl_context context = user_event->object.context;
+    object_lock(context);
+    cl_event *link = link_to(user_event);
+    if (!*link) {
+        user_event->later = NULL;
+        *link = object_hold(user_event);
+    }
+    object_unlock(context);
+    // Either may have happened on another thread, just too early to find the event here.
+    if (event_status(user_event) <= CL_COMPLETE) forget_awaited(user_event);
+    if (context->termination.phase) cut_waits(context);
+}
+
+cl_int terminate_context(cl_context context) {
+    Termination *termination = &context->termination;
+    REQUIRE(atomic_compare_exchange_strong(&termination->phase, &(int){CONTEXT_ALIVE}, CONTEXT_STOPPING), context,
+            CL_CONTEXT_TERMINATED_KHR, "the context was already terminated");
+    forget_inherited_work(context);
+    int own = working_for == context;
+    for (int working; (working = termination->working) > own;) sleep_while_equal(&termination->working, working, 0);
+    termination->phase = CONTEXT_TERMINATED;
+    cut_waits(context);
+    report_error(context, CL_CONTEXT_TERMINATED_KHR, "the context is now terminated");
+    return CL_SUCCESS;
+}

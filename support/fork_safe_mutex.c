@@ -1,0 +1,16 @@
+// The lock's value names its holder's process. No fork handler could wait for a holder that takes seconds.
+#include "support/fork_safe_mutex.h"
+
+#include "device/threads/thread.h"
+
+#include <unistd.h>
+
+void turn_take(Turn *turn) {
+    int process = getpid();
+    while (atomic_exchange(turn, process) == process) sleep_while_equal(turn, process, 0);
+}
+
+void turn_end(Turn *turn) {
+    atomic_store(turn, 0);
+    wake_sleepers(turn, 1);
+}

@@ -1,0 +1,19 @@
+// The one place where xxHash is compiled into the driver.
+#include "support/hash.h"
+
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+Hash hash_of(const void *data, size_t size) {
+    XXH128_hash_t hash = XXH3_128bits(data, size);
+    return (Hash){hash.low64, hash.high64};
+}
+
+void hash_add(Hash *hash, const void *data, size_t size) {
+    Hash pair[] = {*hash, hash_of(data, size)};
+    *hash = hash_of(pair, sizeof pair);
+}
+
+void hash_add_text(Hash *hash, const char *text) { hash_add(hash, text, strlen(text)); }

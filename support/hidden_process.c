@@ -1,0 +1,32 @@
+// A child without an exit signal raises no SIGCHLD and is not seen by wait(). It borrows the host's memory, which
+// costs nothing however large the host is.
+#include "support/hidden_process.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+// glibc's other name for clone(). Sanitisers replace the usual one and take every call for a fork.
+extern int clone_unobserved(int (*run)(void *), void *stack, int flags, void *argument, ...) __asm__("__clone");
+
+enum { STACK_SIZE = 256 << 10 };
+
+bool call_in_hidden_process(int (*function)(void *), void *data) {
+    char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (stack == MAP_FAILED) return false;
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    const int flags = CLONE_VM | CLONE_VFORK;
+    pid_t child = clone_unobserved(function, stack + STACK_SIZE, flags, data);
+    // QEMU, which runs containers of other architectures, knows only ordinary children.
+    if (child < 0 && errno == EINVAL) child = clone_unobserved(function, stack + STACK_SIZE, flags | SIGCHLD, data);
+    int error = errno;
+    if (child > 0) waitpid(child, NULL, __WALL);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    munmap(stack, STACK_SIZE);
+    errno = error;
+    return child > 0;
+}

@@ -1,0 +1,16 @@
+// What the driver says on standard error when WEFTCL_LOG asks for it.
+#pragma once
+
+#include <stdbool.h>
+
+// A topic is one of WEFTCL_LOG's choices in support/settings.h.
+#define LOG_ERRORS "errors"
+#define LOG_VECTORISE "vectorise"
+
+bool log_enabled(const char *topic);
+// Writes "weftcl: MESSAGE" and a newline if the topic is on.
+__attribute__((format(printf, 2, 3))) void log_message(const char *topic, const char *format, ...);
+// The same, whatever the topics: for a fault in a setting that the user gave.
+__attribute__((format(printf, 1, 2))) void log_always(const char *format, ...);
+// Goes on from such a message, with no prefix or newline of its own.
+__attribute__((format(printf, 1, 2))) void log_part(const char *format, ...);

@@ -1,0 +1,146 @@
+// Reads and checks the WEFTCL_* environment variables.
+#include "support/settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <linux/limits.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#define PREFIX "WEFTCL_"
+
+enum { QUOTED_LENGTH = 80 };
+
+static const struct {
+    const char *name;
+    SettingKind kind;
+    const char *choices;
+} settings[] = {
+#define ROW(name, kind, choices) {PREFIX #name, kind, choices},
+    WEFT_SETTINGS(ROW)
+#undef ROW
+};
+
+// Copies, because the host may change its environment later.
+static char values[SETTING_COUNT][PATH_MAX];
+
+static const char *next_item(const char *list) {
+    const char *comma = strchr(list, ',');
+    return comma ? comma + 1 : NULL;
+}
+
+static bool list_has(const char *list, const char *item, size_t length) {
+    for (; list; list = next_item(list))
+        if (strcspn(list, ",") == length && !memcmp(list, item, length)) return true;
+    return false;
+}
+
+static bool list_is_within(const char *list, const char *choices) {
+    for (; list; list = next_item(list))
+        if (!list_has(choices, list, strcspn(list, ","))) return false;
+    return true;
+}
+
+static bool parse_size(const char *text, uint64_t *size) {
+    static const char units[] = "KMG";
+    char *end;
+    errno = 0;
+    *size = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || errno) return false;
+    if (!*end) return true;
+    const char *unit = strchr(units, toupper((unsigned char)*end));
+    return unit && !end[1] && !__builtin_mul_overflow(*size, UINT64_C(1024) << 10 * (unit - units), size);
+}
+
+// What the value should have been, or NULL if it is good.
+static const char *unmet_need(Setting setting, const char *text) {
+    const char *choices = settings[setting].choices;
+    uint64_t size;
+    if (strlen(text) >= PATH_MAX) return "a shorter value";
+    switch (settings[setting].kind) {
+    case SETTING_IS_SIZE: return parse_size(text, &size) ? NULL : "a size such as 500M";
+    case SETTING_IS_ROOM: return parse_size(text, &size) && size ? NULL : "a size above 0, such as 48K or 1G";
+    case SETTING_IS_COUNT:
+        return parse_size(text, &size) && size && !text[strspn(text, "0123456789")] ? NULL : "a whole number above 0";
+    case SETTING_IS_CHOICE: return list_has(choices, text, strlen(text)) ? NULL : "one of ";
+    case SETTING_IS_LIST: return list_is_within(text, choices) ? NULL : "one or more of ";
+    default: return NULL;
+    }
+}
+
+bool setting_accepts(Setting setting, const char *text) { return !unmet_need(setting, text); }
+
+static void read_settings(void) {
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        const char *text = secure_getenv(settings[setting].name);
+        if (text && setting_accepts(setting, text)) memcpy(values[setting], text, strlen(text) + 1);
+    }
+}
+
+const char *setting_name(Setting setting) { return settings[setting].name; }
+
+const char *setting_text(Setting setting) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_settings);
+    return *values[setting] ? values[setting] : NULL;
+}
+
+uint64_t setting_number(Setting setting, uint64_t fallback) {
+    const char *text = setting_text(setting);
+    uint64_t number;
+    return text && parse_size(text, &number) ? number : fallback;
+}
+
+bool setting_has(Setting setting, const char *choice) {
+    return list_has(setting_text(setting), choice, strlen(choice));
+}
+
+// How many letters must be added, dropped or changed. `typed` has at most QUOTED_LENGTH.
+static size_t edit_distance(const char *typed, size_t length, const char *name) {
+    size_t row[QUOTED_LENGTH + 1];
+    for (size_t i = 0; i <= length; i++) row[i] = i;
+    for (; *name; name++) {
+        size_t diagonal = row[0]++;
+        for (size_t i = 1; i <= length; i++) {
+            size_t changed = diagonal + (toupper((unsigned char)typed[i - 1]) != *name);
+            diagonal = row[i];
+            row[i] = MIN(changed, MIN(row[i - 1], row[i]) + 1);
+        }
+    }
+    return row[length];
+}
+
+// The nearest setting that has at least half of its own letters right, or SETTING_COUNT.
+static Setting setting_meant(const char *typed, size_t length) {
+    Setting meant = SETTING_COUNT;
+    size_t least = SIZE_MAX;
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
+        size_t distance = edit_distance(typed, length, settings[setting].name);
+        if (distance >= least || 2 * distance > strlen(settings[setting].name) - strlen(PREFIX)) continue;
+        least = distance;
+        meant = setting;
+    }
+    return meant;
+}
+
+void settings_review(void (*complain)(const char *format, ...)) {
+    if (getauxval(AT_SECURE)) return;
+    for (char **variable = environ; variable && *variable; variable++) {
+        const char *name = *variable, *equals = strchr(name, '=');
+        if (strncmp(name, PREFIX, strlen(PREFIX)) || !equals || !equals[1]) continue;
+        int length = (int)MIN(equals - name, QUOTED_LENGTH);
+        Setting meant = setting_meant(name, length);
+        const char *need;
+        if (meant == SETTING_COUNT)
+            complain("ignoring %.*s: there is no such setting", length, name);
+        else if (!list_has(settings[meant].name, name, length))
+            complain("ignoring %.*s: there is no such setting; did you mean %s?", length, name, settings[meant].name);
+        else if ((need = unmet_need(meant, equals + 1)))
+            complain("ignoring %.*s=%.*s: expected %s%s", length, name, QUOTED_LENGTH, equals + 1, need,
+                     settings[meant].choices);
+    }
+}

@@ -1,0 +1,32 @@
+// Blocks the signals of failed writes, and takes back those that came meanwhile.
+#include "support/write_signals.h"
+
+#include "support/allocate.h"
+
+#include <time.h>
+
+static const int write_signals[] = {SIGPIPE, SIGXFSZ};
+
+static sigset_t write_signals_but(const sigset_t *exempt) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(write_signals); i++)
+        if (!exempt || !sigismember(exempt, write_signals[i])) sigaddset(&signals, write_signals[i]);
+    return signals;
+}
+
+void shield_raise(Shield *shield) {
+    sigset_t signals = write_signals_but(NULL);
+    pthread_sigmask(SIG_BLOCK, &signals, &shield->mask);
+    sigpending(&shield->pending);
+    shield->is_raised = true;
+}
+
+void shield_lower(Shield *shield) {
+    if (!shield->is_raised) return;
+    sigset_t ours = write_signals_but(&shield->pending);
+    while (sigtimedwait(&ours, NULL, &(struct timespec){0}) > 0) {
+    }
+    pthread_sigmask(SIG_SETMASK, &shield->mask, NULL);
+    shield->is_raised = false;
+}
