@@ -113,7 +113,7 @@ static void carry_constant(Wire *wire, void *item) {
 }
 
 static void carry_request(Wire *wire, void *record) {
-    HelperRequest *request = record;
+    CompilerRequest *request = record;
     carry_build_id(wire);
     CARRY(wire, request->kind);
     if (request->kind >= REQUEST_KIND_COUNT) fail(wire, DECODE_DAMAGED);
@@ -195,10 +195,10 @@ static void carry_include(Wire *wire, void *item) {
 }
 
 static void carry_reply(Wire *wire, void *record) {
-    HelperReply *reply = record;
+    CompilerReply *reply = record;
     carry_build_id(wire);
     CARRY(wire, reply->status);
-    if (reply->status > HELPER_OUT_OF_HOST_MEMORY) fail(wire, DECODE_DAMAGED);
+    if (reply->status > COMPILER_OUT_OF_HOST_MEMORY) fail(wire, DECODE_DAMAGED);
     carry_text(wire, &reply->log);
     carry_text(wire, &reply->report);
     carry_span(wire, &reply->output);
@@ -230,23 +230,23 @@ static DecodeResult decode(ByteSpan message, void *record, void (*carry_record)(
     return wire.result;
 }
 
-ByteSpan request_encode(const HelperRequest *request) {
-    HelperRequest copy = *request;
+ByteSpan request_encode(const CompilerRequest *request) {
+    CompilerRequest copy = *request;
     return encode(&copy, carry_request);
 }
 
-DecodeResult request_decode(ByteSpan message, HelperRequest *request, Allocation **allocations) {
-    *request = (HelperRequest){0};
+DecodeResult request_decode(ByteSpan message, CompilerRequest *request, Allocation **allocations) {
+    *request = (CompilerRequest){0};
     return decode(message, request, carry_request, allocations);
 }
 
-ByteSpan reply_encode(const HelperReply *reply) {
-    HelperReply copy = *reply;
+ByteSpan reply_encode(const CompilerReply *reply) {
+    CompilerReply copy = *reply;
     return encode(&copy, carry_reply);
 }
 
-DecodeResult reply_decode(ByteSpan message, HelperReply *reply) {
-    *reply = (HelperReply){.message = message};
+DecodeResult reply_decode(ByteSpan message, CompilerReply *reply) {
+    *reply = (CompilerReply){.message = message};
     return decode(message, reply, carry_reply, &reply->allocations);
 }
 

@@ -59,7 +59,7 @@ typedef struct CodeOptions {
     bool is_checked;  // for check mode, on the plain executor
 } CodeOptions;
 
-typedef struct HelperRequest {
+typedef struct CompilerRequest {
     RequestKind kind;
     const char *options;
     ProgramForm form;
@@ -75,19 +75,19 @@ typedef struct HelperRequest {
     const char *debug_folder;    // where a kernel with debug information leaves its source, or null
     bool claims_only_3_0;        // the device's version of OpenCL, which is otherwise 3.1
     CodeOptions code;
-} HelperRequest;
+} CompilerRequest;
 
-typedef enum HelperStatus {
-    HELPER_OK,
-    HELPER_FAILED,      // the program is at fault
-    HELPER_BAD_OPTIONS, // CL_INVALID_BUILD_OPTIONS and its like
-    HELPER_BAD_BITCODE, // CL_INVALID_BINARY
-    HELPER_CRASHED,
-    HELPER_OUT_OF_TIME,
-    HELPER_OUT_OF_MEMORY,
-    HELPER_UNAVAILABLE,        // missing, killed again and again, or of another build
-    HELPER_OUT_OF_HOST_MEMORY, // in the driver's own process
-} HelperStatus;
+typedef enum CompilerStatus {
+    COMPILER_OK,
+    COMPILER_FAILED,      // the program is at fault
+    COMPILER_BAD_OPTIONS, // CL_INVALID_BUILD_OPTIONS and its like
+    COMPILER_BAD_BITCODE, // CL_INVALID_BINARY
+    COMPILER_CRASHED,
+    COMPILER_OUT_OF_TIME,
+    COMPILER_OUT_OF_MEMORY,
+    COMPILER_UNAVAILABLE,        // missing, killed again and again, or of another build
+    COMPILER_OUT_OF_HOST_MEMORY, // in the driver's own process
+} CompilerStatus;
 
 typedef enum ArgumentKind {
     ARGUMENT_VALUE,
@@ -137,8 +137,8 @@ typedef struct IncludedFile {
     uint64_t hash_low, hash_high; // XXH3_128bits of its content
 } IncludedFile;
 
-typedef struct HelperReply {
-    HelperStatus status;
+typedef struct CompilerReply {
+    CompilerStatus status;
     const char *log;    // for the user; never null
     const char *report; // for WEFTCL_LOG=vectorise; never null
     ByteSpan output;    // portable bitcode, or an ELF shared object
@@ -159,20 +159,20 @@ typedef struct HelperReply {
     // The whole reply as it travelled, which all of the above point into.
     ByteSpan message;
     struct Allocation *allocations;
-} HelperReply;
+} CompilerReply;
 
 // Numbers the kernels and then the blocks.
-static inline const KernelDescription *reply_kernel(const HelperReply *reply, size_t index) {
+static inline const KernelDescription *reply_kernel(const CompilerReply *reply, size_t index) {
     return index < reply->kernel_count ? &reply->kernels[index] : &reply->blocks[index - reply->kernel_count];
 }
 
 // Encoding gives a message from allocate(), with null data if memory ran out. Decoding keeps pointers into the message.
 typedef enum DecodeResult { DECODE_OK, DECODE_DAMAGED, DECODE_OTHER_BUILD, DECODE_OUT_OF_MEMORY } DecodeResult;
 
-ByteSpan request_encode(const HelperRequest *request);
-DecodeResult request_decode(ByteSpan message, HelperRequest *request, struct Allocation **allocations);
-ByteSpan reply_encode(const HelperReply *reply);
-DecodeResult reply_decode(ByteSpan message, HelperReply *reply);
+ByteSpan request_encode(const CompilerRequest *request);
+DecodeResult request_decode(ByteSpan message, CompilerRequest *request, struct Allocation **allocations);
+ByteSpan reply_encode(const CompilerReply *reply);
+DecodeResult reply_decode(ByteSpan message, CompilerReply *reply);
 void allocations_free(struct Allocation *allocations);
 
 // A message on a stream socket. Neither raises SIGPIPE. A received message comes from allocate().

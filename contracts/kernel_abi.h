@@ -112,14 +112,14 @@ struct WeftServices {
     int (*print)(const WeftLaunch *launch, const char *format, const void *values);
 };
 
-// What a launch promises, so that the compiler can make better code for it.
-typedef enum WeftPromise {
-    WEFT_PROMISE_SMALL_IDS = 1 << 0, // offset + size is at most 2^30 in each dimension
+// What a launch assumptions, so that the compiler can make better code for it.
+typedef enum WeftAssumption {
+    WEFT_ASSUME_SMALL_IDS = 1 << 0, // offset + size is at most 2^30 in each dimension
     // For these two, an argument that was set as an address stands for the allocation that it points into, anywhere.
-    WEFT_PROMISE_SMALL_BUFFERS = 1 << 1,    // no buffer or image argument is larger than 2^30 bytes
-    WEFT_PROMISE_DISJOINT_BUFFERS = 1 << 2, // no two of them overlap
-    WEFT_PROMISE_NO_OFFSET = 1 << 3,
-} WeftPromise;
+    WEFT_ASSUME_SMALL_BUFFERS = 1 << 1,    // no buffer or image argument is larger than 2^30 bytes
+    WEFT_ASSUME_DISJOINT_BUFFERS = 1 << 2, // no two of them overlap
+    WEFT_ASSUME_NO_OFFSET = 1 << 3,
+} WeftAssumption;
 
 // The global size in one dimension, as coarsely as the choice of lanes needs it.
 typedef enum WeftExtent {
@@ -133,7 +133,7 @@ enum { WEFT_NARROW_EXTENT = 8, WEFT_SPECIALISED_HANDLES = 16 };
 
 // The kind of launch that a kernel is compiled for. All zeros is the general variant, which serves any launch.
 typedef struct WeftVariant {
-    uint32_t promises;      // WeftPromise
+    uint32_t assumptions;   // WeftAssumption
     uint32_t group_size[3]; // of every group, or zeros
     uint32_t extent[3];     // WeftExtent
     // For the kernel's first image and sampler arguments, in order: the format or the sampler's bits, or zero.

@@ -36,7 +36,7 @@ typedef struct WeftItem {
 typedef struct WeftPlainServices {
     void (*barrier)(WeftItem *item, uint32_t fences);
     // Any lane primitive: the value's bits, then the primitive's other arguments.
-    uint64_t (*exchange)(WeftItem *item, WeftExchangeKind kind, WeftLaneType type, uint64_t value, uint32_t first,
+    uint64_t (*exchange)(WeftItem *item, WeftLaneCallKind kind, WeftLaneType type, uint64_t value, uint32_t first,
                          uint32_t second);
     // Around an access that a warp makes in lock step.
     void (*lock_step)(WeftItem *item);

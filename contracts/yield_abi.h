@@ -34,20 +34,20 @@ enum { WEFT_LONG_POLLING = 1 << 18 };
 typedef uint64_t WeftPlace;
 enum { WEFT_PLACE_HALF = 32 };
 
-typedef enum WeftExchangeKind {
-    WEFT_EXCHANGE_NOTHING,
-    WEFT_EXCHANGE_BALLOT,
-    WEFT_EXCHANGE_SHUFFLE,
-    WEFT_EXCHANGE_REDUCE,
-    WEFT_EXCHANGE_SCAN,
-} WeftExchangeKind;
+typedef enum WeftLaneCallKind {
+    WEFT_LANE_CALL_NOTHING,
+    WEFT_LANE_CALL_BALLOT,
+    WEFT_LANE_CALL_SHUFFLE,
+    WEFT_LANE_CALL_REDUCE,
+    WEFT_LANE_CALL_SCAN,
+} WeftLaneCallKind;
 
 typedef enum WeftLaneType { WEFT_LANE_UINT, WEFT_LANE_ULONG, WEFT_LANE_FLOAT, WEFT_LANE_DOUBLE } WeftLaneType;
 
 // Why the fast path calls the driver.
 typedef enum WeftYieldReason {
     WEFT_YIELD_POLL,       // `detail` is a WeftPolling
-    WEFT_YIELD_SUB_GROUP,  // in a split packet; `detail` is a WEFT_EXCHANGE_DETAIL, and the operands are in the record
+    WEFT_YIELD_SUB_GROUP,  // in a split packet; `detail` is a WEFT_LANE_CALL_DETAIL, and the operands are in the record
     WEFT_YIELD_WARP,       // in a split packet
     WEFT_YIELD_END_PACKET, // of a split packet
     WEFT_YIELD_END_REGION, // while lanes are suspended
@@ -58,7 +58,7 @@ typedef enum WeftYieldReason {
 enum { WEFT_MOST_PATIENCE = 4096 };
 
 enum { WEFT_LANE_TYPE_SHIFT = 8 };
-#define WEFT_EXCHANGE_DETAIL(kind, type) ((kind) | (type) << WEFT_LANE_TYPE_SHIFT)
+#define WEFT_LANE_CALL_DETAIL(kind, type) ((kind) | (type) << WEFT_LANE_TYPE_SHIFT)
 
 // WeftWorker.scheduler points to this while code with WEFT_CODE_MAY_WAIT runs.
 struct WeftScheduler {

@@ -5,12 +5,12 @@
 
 #include <unistd.h>
 
-void turn_take(Turn *turn) {
+void fork_safe_lock(ForkSafeMutex *turn) {
     int process = getpid();
     while (atomic_exchange(turn, process) == process) sleep_while_equal(turn, process, 0);
 }
 
-void turn_end(Turn *turn) {
+void fork_safe_unlock(ForkSafeMutex *turn) {
     atomic_store(turn, 0);
     wake_sleepers(turn, 1);
 }

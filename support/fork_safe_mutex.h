@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 // The id of the process in which it is held, or zero.
-typedef atomic_int Turn;
+typedef atomic_int ForkSafeMutex;
 
-void turn_take(Turn *turn);
-void turn_end(Turn *turn);
+void fork_safe_lock(ForkSafeMutex *turn);
+void fork_safe_unlock(ForkSafeMutex *turn);

@@ -12,10 +12,10 @@
 enum { MESSAGE_SIZE = 4096 };
 
 static void write_text(const char *prefix, const char *text, size_t length, const char *suffix) {
-    Shield shield;
-    shield_raise(&shield);
+    BlockedSignals shield;
+    block_write_signals(&shield);
     (void)fprintf(stderr, "%s%.*s%s", prefix, (int)length, text, suffix);
-    shield_lower(&shield);
+    restore_write_signals(&shield);
 }
 
 __attribute__((format(printf, 2, 0))) static void make_text(char *text, const char *format, va_list values) {

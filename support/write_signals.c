@@ -15,14 +15,14 @@ static sigset_t write_signals_but(const sigset_t *exempt) {
     return signals;
 }
 
-void shield_raise(Shield *shield) {
+void block_write_signals(BlockedSignals *shield) {
     sigset_t signals = write_signals_but(NULL);
     pthread_sigmask(SIG_BLOCK, &signals, &shield->mask);
     sigpending(&shield->pending);
     shield->is_raised = true;
 }
 
-void shield_lower(Shield *shield) {
+void restore_write_signals(BlockedSignals *shield) {
     if (!shield->is_raised) return;
     sigset_t ours = write_signals_but(&shield->pending);
     while (sigtimedwait(&ours, NULL, &(struct timespec){0}) > 0) {

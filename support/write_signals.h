@@ -5,11 +5,11 @@
 #include <signal.h>
 #include <stdbool.h>
 
-typedef struct Shield {
+typedef struct BlockedSignals {
     bool is_raised;
     sigset_t mask, pending; // as they were before
-} Shield;
+} BlockedSignals;
 
-void shield_raise(Shield *shield);
+void block_write_signals(BlockedSignals *shield);
 // Accepts a shield that was never raised.
-void shield_lower(Shield *shield);
+void restore_write_signals(BlockedSignals *shield);

@@ -71,7 +71,7 @@ void finish_library(LLVMModuleRef library) {
     FOR_EACH_FUNCTION (function, library) {
         if (LLVMIsDeclaration(function)) continue;
         if (LLVMGetLinkage(function) == LLVMWeakAnyLinkage) LLVMSetLinkage(function, LLVMExternalLinkage);
-        set_fact(function, BUILTIN_ATTRIBUTE, true);
+        set_annotation(function, BUILTIN_ATTRIBUTE, true);
         if (is_used(function) && count_instructions(function) <= TINY_FUNCTION && !get_attribute(function, "noinline"))
             add_attribute(function, "alwaysinline", 0);
     }

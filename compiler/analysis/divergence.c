@@ -23,13 +23,13 @@ static bool worsen(Analysis *analysis, Value value, Shape shape) {
 }
 
 static Shape parameter_shape(Value parameter, Scope scope) {
-    if (has_fact(parameter, FACT_STRIDE)) {
-        Shape shape = STRIDED(get_fact(parameter, FACT_STRIDE));
-        shape.block = (uint64_t)get_fact(parameter, FACT_BLOCK);
+    if (has_annotation(parameter, ANNOTATION_STRIDE)) {
+        Shape shape = STRIDED(get_annotation(parameter, ANNOTATION_STRIDE));
+        shape.block = (uint64_t)get_annotation(parameter, ANNOTATION_BLOCK);
         return scope == SCOPE_PACKET ? shape : VARYING;
     }
-    if (has_fact(parameter, FACT_VARYING)) return VARYING;
-    return scope == SCOPE_GROUP && has_fact(parameter, FACT_PER_PACKET) ? VARYING : UNIFORM;
+    if (has_annotation(parameter, ANNOTATION_VARYING)) return VARYING;
+    return scope == SCOPE_GROUP && has_annotation(parameter, ANNOTATION_PER_PACKET) ? VARYING : UNIFORM;
 }
 
 static Shape phi_shape(const Analysis *analysis, Value phi, const Visit *visit) {

@@ -179,7 +179,7 @@ static Shape linear_shape(const Analysis *analysis, Value instruction) {
 
 static bool may_change_in_region(Value load) {
     return is_atomic(load) || LLVMGetVolatile(load) ||
-           (has_fact(function_of(load), FACT_SHARES_IN_REGIONS) && !get_metadata(load, "invariant.load"));
+           (has_annotation(function_of(load), ANNOTATION_SHARES_IN_REGIONS) && !get_metadata(load, "invariant.load"));
 }
 
 // What gives each work-item its own result, or all lanes the same, whatever its operands are.
@@ -213,7 +213,7 @@ static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *sh
 
 Shape derive_shape(const Analysis *analysis, Value instruction) {
     Shape shape;
-    if (has_fact(instruction, FACT_GUESS)) return GUESSED(get_fact(instruction, FACT_GUESS));
+    if (has_annotation(instruction, ANNOTATION_GUESS)) return GUESSED(get_annotation(instruction, ANNOTATION_GUESS));
     if (has_own_shape(analysis, instruction, &shape)) return shape;
     bool all_uniform = true, all_level = true;
     for (unsigned i = 0; i < count_operands(instruction); i++) {

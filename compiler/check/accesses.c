@@ -79,10 +79,10 @@ static void check_value_access(Instrumenter *in, Value access) {
                    pointer_position(access),
                    {.flags = flags_of(access), .alignment = LLVMGetAlignment(access)},
                    .size = constant64(in->b, (int64_t)size_of(in, type))};
-    if (has_fact(access, FACT_TRACED)) use.site.flags |= WEFT_SITE_TRACED;
-    if (has_fact(access, FACT_COMPONENTS)) {
+    if (has_annotation(access, ANNOTATION_TRACED)) use.site.flags |= WEFT_SITE_TRACED;
+    if (has_annotation(access, ANNOTATION_COMPONENTS)) {
         use.site.component_size = element_bits(type) / 8;
-        use.site.components = (uint32_t)get_fact(access, FACT_COMPONENTS);
+        use.site.components = (uint32_t)get_annotation(access, ANNOTATION_COMPONENTS);
     }
     if (LLVMIsAStoreInst(access) && !is_atomic(access))
         use.value = spill_value(in, access, pointer_of(access), operand(access, 0));
@@ -103,7 +103,7 @@ static uint32_t argument_alignment(Value call, unsigned position) {
 static void check_block(Instrumenter *in, Value call, unsigned position, uint32_t flags, Value value) {
     Builder b = in->b;
     Value length = operand(call, 2), none = LLVMConstNull(LLVMTypeOf(length));
-    flags |= WEFT_SITE_COPIES | (has_fact(call, FACT_STRUCTURE) ? WEFT_SITE_STRUCTURE : 0);
+    flags |= WEFT_SITE_COPIES | (has_annotation(call, ANNOTATION_STRUCTURE) ? WEFT_SITE_STRUCTURE : 0);
     position_before(b, call);
     Value address = check_operand(in, &(Operand){call,
                                                  position,

@@ -32,11 +32,11 @@ typedef struct Instrumenter {
 } Instrumenter;
 
 // A block of memory that the program's own code copies is a structure or an array.
-#define FACT_STRUCTURE "weft-structure"
+#define ANNOTATION_STRUCTURE "weft-structure"
 // A load or store of a vector is about only these components, a bit for each.
-#define FACT_COMPONENTS "weft-components"
+#define ANNOTATION_COMPONENTS "weft-components"
 // The blame for what a load reads is followed.
-#define FACT_TRACED "weft-traced"
+#define ANNOTATION_TRACED "weft-traced"
 
 // tables.c
 // These give the new entry's number. `site.spot` is filled in from the instruction.

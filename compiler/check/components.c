@@ -62,5 +62,5 @@ static uint32_t used_components(Value vector, Value load) {
 void mark_components(Value access) {
     if (!pointer_of(access) || !is_vector(accessed_type(access))) return;
     uint32_t named = LLVMIsALoadInst(access) ? used_components(access, access) : stored_components(access);
-    if (named != ALL_COMPONENTS) set_fact(access, FACT_COMPONENTS, named);
+    if (named != ALL_COMPONENTS) set_annotation(access, ANNOTATION_COMPONENTS, named);
 }

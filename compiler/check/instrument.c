@@ -25,16 +25,16 @@ static bool takes_memory(Value builtin) {
 static void consider_inlining(void *listener, Value call) {
     Inlining *inlining = listener;
     Value callee = callee_of(call);
-    if (callee && has_fact(callee, BUILTIN_ATTRIBUTE) && takes_memory(callee) && !may_wait(inlining->in, callee))
+    if (callee && has_annotation(callee, BUILTIN_ATTRIBUTE) && takes_memory(callee) && !may_wait(inlining->in, callee))
         list_add(&inlining->in->job->arena, &inlining->pending, call);
 }
 
 static void expose_accesses(Instrumenter *in, Value function) {
     // Unlike SROA, this leaves every access that could be out of bounds.
-    if (!in->job->options.is_debugged) run_stock_passes(in->job, function, "mem2reg");
+    if (!in->job->options.is_debugged) run_llvm_passes(in->job, function, "mem2reg");
     Inlining inlining = {.in = in};
     FOR_EACH_INSTRUCTION (instruction, function) {
-        if (LLVMIsAMemIntrinsic(instruction)) set_fact(instruction, FACT_STRUCTURE, true);
+        if (LLVMIsAMemIntrinsic(instruction)) set_annotation(instruction, ANNOTATION_STRUCTURE, true);
         consider_inlining(&inlining, instruction);
     }
     while (inlining.pending.count) bridge_inline(list_pop(&inlining.pending), consider_inlining, &inlining);

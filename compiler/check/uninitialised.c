@@ -91,7 +91,7 @@ static void check_use(Tracer *tracer, Value instruction) {
     position_after(in->b, instruction);
     Type type = accessed_type(instruction);
     Value pointer = pointer_of(instruction);
-    uint64_t components = (uint64_t)get_fact(instruction, FACT_COMPONENTS), step = element_bits(type) / 8;
+    uint64_t components = (uint64_t)get_annotation(instruction, ANNOTATION_COMPONENTS), step = element_bits(type) / 8;
     if (!components) tell_driver(in, instruction, blame, pointer, LLVMStoreSizeOfType(in->job->target->layout, type));
     for (unsigned i = 0; components >> i && !LLVMIsNull(blame); i++)
         if (components >> i & 1)
@@ -102,7 +102,7 @@ void trace_blame(Instrumenter *in, const List *instructions) {
     Tracer tracer = {.in = in};
     FOR_EACH (Value, instruction, *instructions)
         if (may_read_local_memory(instruction)) {
-            set_fact(instruction, FACT_TRACED, true);
+            set_annotation(instruction, ANNOTATION_TRACED, true);
             suspect(&tracer, instruction);
         }
     FOR_EACH (Value, value, tracer.suspects)

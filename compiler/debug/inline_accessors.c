@@ -15,7 +15,7 @@ typedef struct Calls {
 } Calls;
 
 static bool is_accessor(Value function) {
-    if (!function || !has_fact(function, BUILTIN_ATTRIBUTE)) return false;
+    if (!function || !has_annotation(function, BUILTIN_ATTRIBUTE)) return false;
     FOR_EACH_LINKED (Value, parameter, LLVMGetFirstParam(function), LLVMGetNextParam)
         if (is_pointer(LLVMTypeOf(parameter))) return count_instructions(function) <= MOST_INSTRUCTIONS;
     return false;

@@ -52,11 +52,11 @@ static void keep_only(LLVMModuleRef module, Value block) {
     }
 }
 
-HelperStatus make_variables(const HelperRequest *request, HelperReply *reply, FILE *log) {
+CompilerStatus make_variables(const CompilerRequest *request, CompilerReply *reply, FILE *log) {
     LLVMModuleRef module = read_portable_lazily(open_context(log), request->inputs[0], log);
-    if (!module || !module_skip_unread_functions(module)) return HELPER_BAD_BITCODE;
+    if (!module || !module_skip_unread_functions(module)) return COMPILER_BAD_BITCODE;
     const Target *target = open_target(request->instruction_set, false, log);
-    if (!target) return HELPER_FAILED;
+    if (!target) return COMPILER_FAILED;
 
     LLVMStripModuleDebugInfo(module);
     Value block = gather_variables(module);
@@ -65,5 +65,5 @@ HelperStatus make_variables(const HelperRequest *request, HelperReply *reply, FI
     LLVMSetTarget(module, target->triple);
     LLVMSetModuleDataLayout(module, target->layout);
     reply->output = make_shared_object(target, module, log);
-    return reply->output.data ? HELPER_OK : HELPER_FAILED;
+    return reply->output.data ? COMPILER_OK : COMPILER_FAILED;
 }

@@ -6,4 +6,4 @@
 #include <stdio.h>
 
 // REQUEST_VARIABLES.
-HelperStatus make_variables(const HelperRequest *request, HelperReply *reply, FILE *log);
+CompilerStatus make_variables(const CompilerRequest *request, CompilerReply *reply, FILE *log);

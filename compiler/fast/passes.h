@@ -50,7 +50,7 @@ void optimise_loops(Job *job);
 void tidy(Job *job);
 // Gives every function the form that the analysis of shapes requires.
 void normalise(Job *job);
-void run_stock_passes(Job *job, Value function, const char *passes);
+void run_llvm_passes(Job *job, Value function, const char *passes);
 void make_reducible(Job *job, Value function);
 void normalise_function(Job *job, Value function);
 void remove_unused_functions(Job *job);

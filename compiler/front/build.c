@@ -91,9 +91,9 @@ static void name_printf(LLVMModuleRef module) {
         set_name(builtin, "printf");
 }
 
-HelperStatus build_source(const HelperRequest *request, bool with_names, HelperReply *reply, FILE *log) {
+CompilerStatus build_source(const CompilerRequest *request, bool with_names, CompilerReply *reply, FILE *log) {
     BuildOptions options;
-    if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
+    if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return COMPILER_BAD_OPTIONS;
     if (request->code.is_debugged || request->code.is_checked) options.effects |= EFFECT_DEBUG_INFORMATION;
     Translation translation = {
         .source = without_byte_order_marks(request->inputs[0]),
@@ -113,45 +113,45 @@ HelperStatus build_source(const HelperRequest *request, bool with_names, HelperR
     reply->is_repeatable = !translation.reads_clock;
     if (!succeeded) {
         suggest_later_standard(&translation, is_executable, log);
-        return HELPER_FAILED;
+        return COMPILER_FAILED;
     }
     if (is_executable) {
         name_printf(graph.module);
         describe_executable(&graph, reply);
     }
     reply->output = write_portable(graph.module);
-    return HELPER_OK;
+    return COMPILER_OK;
 }
 
-HelperStatus build_import(const HelperRequest *request, HelperReply *reply, FILE *log) {
+CompilerStatus build_import(const CompilerRequest *request, CompilerReply *reply, FILE *log) {
     BuildOptions options;
-    if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
+    if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return COMPILER_BAD_OPTIONS;
     LLVMModuleRef module = import_module(request, &options, log);
-    if (!module) return request->form == FORM_SPIR ? HELPER_BAD_BITCODE : HELPER_FAILED;
+    if (!module) return request->form == FORM_SPIR ? COMPILER_BAD_BITCODE : COMPILER_FAILED;
     if (request->kind == REQUEST_BUILD) {
         SymbolGraph graph = symbol_graph(module);
-        if (!make_executable(&graph, log)) return HELPER_FAILED;
+        if (!make_executable(&graph, log)) return COMPILER_FAILED;
         describe_executable(&graph, reply);
     }
     reply->output = write_portable(module);
-    return HELPER_OK;
+    return COMPILER_OK;
 }
 
-HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE *log) {
+CompilerStatus link_bitcode(const CompilerRequest *request, CompilerReply *reply, FILE *log) {
     bool is_link = request->kind == REQUEST_LINK;
     BuildOptions options;
     if (!options_parse(request->options, is_link ? STAGE_LINK : STAGE_COMPILE, &options, log))
-        return HELPER_BAD_OPTIONS;
+        return COMPILER_BAD_OPTIONS;
 
     LLVMContextRef context = open_context(log);
     LLVMModuleRef program = NULL;
     for (size_t i = 0; i < request->input_count; i++) {
         LLVMModuleRef input = read_portable(context, request->inputs[i], log);
-        if (!input) return HELPER_BAD_BITCODE;
+        if (!input) return COMPILER_BAD_BITCODE;
         if (!program)
             program = input;
         else if (LLVMLinkModules2(program, input))
-            return HELPER_FAILED;
+            return COMPILER_FAILED;
     }
 
     bool is_changed = is_link;
@@ -162,9 +162,9 @@ HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE
         SymbolGraph graph = symbol_graph(program);
         // A stored object or library may have unreached faults to lose. Any other binary keeps its bitcode.
         is_changed = is_changed || !check_executable(&graph, NULL);
-        if (is_changed && !make_executable(&graph, log)) return HELPER_FAILED;
+        if (is_changed && !make_executable(&graph, log)) return COMPILER_FAILED;
         describe_executable(&graph, reply);
     }
     if (is_changed) reply->output = write_portable(program);
-    return HELPER_OK;
+    return COMPILER_OK;
 }

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 // REQUEST_COMPILE and REQUEST_BUILD, of source and of the other forms.
-HelperStatus build_source(const HelperRequest *request, bool with_names, HelperReply *reply, FILE *log);
-HelperStatus build_import(const HelperRequest *request, HelperReply *reply, FILE *log);
+CompilerStatus build_source(const CompilerRequest *request, bool with_names, CompilerReply *reply, FILE *log);
+CompilerStatus build_import(const CompilerRequest *request, CompilerReply *reply, FILE *log);
 
 // REQUEST_LINK and REQUEST_DESCRIBE.
-HelperStatus link_bitcode(const HelperRequest *request, HelperReply *reply, FILE *log);
+CompilerStatus link_bitcode(const CompilerRequest *request, CompilerReply *reply, FILE *log);

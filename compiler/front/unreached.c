@@ -72,9 +72,9 @@ static void ask_for_unrolling(Value function) {
 // Unrolling takes time, so it is only for the function that holds the user, and for all that call that function.
 static void unroll_around(Value user) {
     static const char done[] = "weft-unrolled";
-    if (!LLVMIsAInstruction(user) || has_fact(function_of(user), done)) return;
+    if (!LLVMIsAInstruction(user) || has_annotation(function_of(user), done)) return;
     Value function = function_of(user);
-    set_fact(function, done, true);
+    set_annotation(function, done, true);
     ask_for_unrolling(function);
     FOR_EACH_USE (use, function) unroll_around(LLVMGetUser(use));
 }

@@ -39,7 +39,8 @@ AddressSpace space_of(Value pointer) {
 
 bool points_into_small_object(Value access) {
     AddressSpace space = space_of(pointer_of(access));
-    return space == SPACE_PRIVATE || space == SPACE_LOCAL || has_fact(function_of(access), FACT_SMALL_OBJECTS);
+    return space == SPACE_PRIVATE || space == SPACE_LOCAL ||
+           has_annotation(function_of(access), ANNOTATION_SMALL_OBJECTS);
 }
 
 uint64_t field_offset(LLVMTargetDataRef layout, Type aggregate, unsigned index) {

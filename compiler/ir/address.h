@@ -6,7 +6,7 @@
 #include <llvm-c/Target.h>
 
 // A function with this fact reaches no object larger than 2^30 bytes, so 32 bits of an offset are all of it.
-#define FACT_SMALL_OBJECTS "weft-small-objects"
+#define ANNOTATION_SMALL_OBJECTS "weft-small-objects"
 
 // The parameter, variable or loaded pointer that every path derives the pointer from, or null.
 Value underlying_object(Value pointer);

@@ -143,20 +143,20 @@ static LLVMAttributeRef string_attribute(Value holder, const char *name) {
     return LLVMGetStringAttributeAtIndex(attribute_owner(holder), attribute_index(holder), name, strlen(name));
 }
 
-bool has_fact(Value holder, const char *name) {
+bool has_annotation(Value holder, const char *name) {
     if (LLVMIsAInstruction(holder)) return get_metadata(holder, name);
     return (LLVMIsAArgument(holder) || LLVMIsAFunction(holder)) && string_attribute(holder, name);
 }
 
-int64_t get_fact(Value holder, const char *name) {
-    if (!has_fact(holder, name)) return 0;
+int64_t get_annotation(Value holder, const char *name) {
+    if (!has_annotation(holder, name)) return 0;
     if (LLVMIsAInstruction(holder)) return LLVMConstIntGetSExtValue(operand(get_metadata(holder, name), 0));
     unsigned length;
     const char *text = LLVMGetStringAttributeValue(string_attribute(holder, name), &length);
     return length ? strtoll(text, NULL, 10) : 0;
 }
 
-void set_fact(Value holder, const char *name, int64_t value) {
+void set_annotation(Value holder, const char *name, int64_t value) {
     LLVMContextRef context = context_of(holder);
     if (LLVMIsAInstruction(holder)) {
         LLVMMetadataRef number = LLVMValueAsMetadata(LLVMConstInt(LLVMInt64TypeInContext(context), value, true));
@@ -169,7 +169,7 @@ void set_fact(Value holder, const char *name, int64_t value) {
                             LLVMCreateStringAttribute(context, name, strlen(name), text, length));
 }
 
-void remove_fact(Value parameter, const char *name) {
+void remove_annotation(Value parameter, const char *name) {
     LLVMRemoveStringAttributeAtIndex(attribute_owner(parameter), attribute_index(parameter), name, strlen(name));
 }
 

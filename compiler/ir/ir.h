@@ -86,10 +86,10 @@ unsigned count_fields(Type aggregate);
 Type field_of(Type aggregate, unsigned index);
 
 // Facts of our own are string attributes of a function or parameter, and metadata of an instruction.
-bool has_fact(Value holder, const char *name);
-int64_t get_fact(Value holder, const char *name);
-void set_fact(Value holder, const char *name, int64_t value);
-void remove_fact(Value parameter, const char *name);
+bool has_annotation(Value holder, const char *name);
+int64_t get_annotation(Value holder, const char *name);
+void set_annotation(Value holder, const char *name, int64_t value);
+void remove_annotation(Value parameter, const char *name);
 
 // LLVM's own attributes, of a function or parameter.
 enum { UNWIND_TABLES_EVERYWHERE = 2 }; // a value of "uwtable"

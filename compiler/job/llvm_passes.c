@@ -20,14 +20,14 @@ static void check(Job *job, LLVMErrorRef error) {
 }
 
 // On the whole module if the function is null.
-void run_stock_passes(Job *job, Value function, const char *passes) {
+void run_llvm_passes(Job *job, Value function, const char *passes) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     check(job, function ? LLVMRunPassesOnFunction(function, passes, job->target->machine, options)
                         : LLVMRunPasses(job->module, passes, job->target->machine, options));
     LLVMDisposePassBuilderOptions(options);
 }
 
-void remove_unused_functions(Job *job) { run_stock_passes(job, NULL, "globaldce"); }
+void remove_unused_functions(Job *job) { run_llvm_passes(job, NULL, "globaldce"); }
 
 // Nothing else can see a private variable change. Kernels say volatile to steer some GPU's register allocator.
 static void forget_private_volatile(Value function) {
@@ -40,26 +40,26 @@ static void forget_private_volatile(Value function) {
 // Before inlining, so that constant arguments can prune what is copied. The library is stored in this state.
 void promote_variables(Job *job) {
     FOR_EACH_FUNCTION (function, job->module) {
-        if (LLVMIsDeclaration(function) || has_fact(function, BUILTIN_ATTRIBUTE)) continue;
+        if (LLVMIsDeclaration(function) || has_annotation(function, BUILTIN_ATTRIBUTE)) continue;
         forget_private_volatile(function);
-        run_stock_passes(job, function, "sroa,lower-expect");
+        run_llvm_passes(job, function, "sroa,lower-expect");
     }
 }
 
 void simplify(Job *job) {
-    run_stock_passes(job, NULL, "sroa,early-cse,simplifycfg," COMBINE ",lower-constant-intrinsics,simplifycfg");
+    run_llvm_passes(job, NULL, "sroa,early-cse,simplifycfg," COMBINE ",lower-constant-intrinsics,simplifycfg");
 }
 
 void optimise_loops(Job *job) {
     if (!job->options.optimise) return;
-    run_stock_passes(
+    run_llvm_passes(
         job, NULL,
         "function(loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),loop(loop-deletion,loop-unroll-full),"
         "sroa,early-cse<memssa>," COMBINE ",simplifycfg,dse,adce)");
 }
 
 void tidy(Job *job) {
-    run_stock_passes(
+    run_llvm_passes(
         job, NULL, "function(sroa,early-cse,adce,simplifycfg,instsimplify,loop-mssa(licm),early-cse,simplifycfg,sink)");
 }
 
@@ -77,13 +77,13 @@ static void return_instead_of_unreachable(Builder b, Value function) {
 void make_reducible(Job *job, Value function) {
     // fix-irreducible loses a phi's input when it redirects one edge of a block that has another into the same cycle.
     if (!is_reducible(&job->arena, function))
-        run_stock_passes(job, function, "lower-switch,break-crit-edges,fix-irreducible");
+        run_llvm_passes(job, function, "lower-switch,break-crit-edges,fix-irreducible");
 }
 
 void normalise_function(Job *job, Value function) {
     return_instead_of_unreachable(job->builder, function);
     make_reducible(job, function);
-    run_stock_passes(job, function, "lower-switch,unreachableblockelim,mergereturn,loop-simplify,lcssa");
+    run_llvm_passes(job, function, "lower-switch,unreachableblockelim,mergereturn,loop-simplify,lcssa");
 }
 
 void normalise(Job *job) {

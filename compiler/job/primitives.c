@@ -9,14 +9,14 @@ void build_meeting(Builder b, const char *name) {
     add_attribute(primitive, "willreturn", 0);
 }
 
-WeftExchangeKind exchange_kind_of(Value primitive) {
-    static const char *const prefixes[] = {[WEFT_EXCHANGE_BALLOT] = "__weft_ballot",
-                                           [WEFT_EXCHANGE_SHUFFLE] = "__weft_shuffle_",
-                                           [WEFT_EXCHANGE_REDUCE] = "__weft_reduce_",
-                                           [WEFT_EXCHANGE_SCAN] = "__weft_scan_"};
-    for (WeftExchangeKind kind = WEFT_EXCHANGE_BALLOT; kind < COUNT_OF(prefixes); kind++)
+WeftLaneCallKind lane_call_kind_of(Value primitive) {
+    static const char *const prefixes[] = {[WEFT_LANE_CALL_BALLOT] = "__weft_ballot",
+                                           [WEFT_LANE_CALL_SHUFFLE] = "__weft_shuffle_",
+                                           [WEFT_LANE_CALL_REDUCE] = "__weft_reduce_",
+                                           [WEFT_LANE_CALL_SCAN] = "__weft_scan_"};
+    for (WeftLaneCallKind kind = WEFT_LANE_CALL_BALLOT; kind < COUNT_OF(prefixes); kind++)
         if (strncmp(name_of(primitive), prefixes[kind], strlen(prefixes[kind])) == 0) return kind;
-    return WEFT_EXCHANGE_NOTHING;
+    return WEFT_LANE_CALL_NOTHING;
 }
 
 WeftLaneType lane_type_of(Type type) {

@@ -42,7 +42,7 @@ static inline Value build_ballot(Builder b, Value vote) {
 void build_meeting(Builder b, const char *name);
 
 // For a lane primitive that the driver carries out: what it does, and its value as 64 bits.
-WeftExchangeKind exchange_kind_of(Value primitive);
+WeftLaneCallKind lane_call_kind_of(Value primitive);
 WeftLaneType lane_type_of(Type type);
 Value build_lane_bits(Builder b, Value value);
 Value build_from_lane_bits(Builder b, Value bits, Type type);

@@ -214,13 +214,13 @@ static bool converge_in_layout(Job *job, ConvergenceCache *cache, Value function
 
 static bool converge_as_written(Job *job, ConvergenceCache *cache, Value function) {
     move_returns_last(function);
-    run_stock_passes(job, function, "unreachableblockelim,reg2mem");
+    run_llvm_passes(job, function, "unreachableblockelim,reg2mem");
     return converge_in_layout(job, cache, function) && is_reducible(&job->arena, function);
 }
 
 static void converge_cycles(Job *job, ConvergenceCache *cache, Value function) {
     make_reducible(job, function);
-    run_stock_passes(job, function, "unreachableblockelim,reg2mem");
+    run_llvm_passes(job, function, "unreachableblockelim,reg2mem");
     Flow flow = find_flow(&job->arena, function);
     FOR_EACH_BLOCK_IN (block, &flow, 1, flow.count)
         LLVMMoveBasicBlockAfter(block->label, flow.blocks[block->index - 1]->label);

@@ -9,7 +9,7 @@
 
 // Whether the function has a body that is the program's, and not the library's.
 static inline bool is_own_function(Value function) {
-    return function && !LLVMIsDeclaration(function) && !has_fact(function, BUILTIN_ATTRIBUTE);
+    return function && !LLVMIsDeclaration(function) && !has_annotation(function, BUILTIN_ATTRIBUTE);
 }
 
 // Links exactly what the module calls, transitively, with internal linkage. The primitives stay declarations.

@@ -28,7 +28,7 @@ static bool read_numbers(char *text, uint32_t *numbers, size_t count, uint32_t f
     return !*text;
 }
 
-static bool take_option(HelperRequest *request, bool *is_timed, int option) {
+static bool take_option(CompilerRequest *request, bool *is_timed, int option) {
     CodeOptions *code = &request->code;
     switch (option) {
     case 'k': request->kernel = optarg; return true;
@@ -37,7 +37,7 @@ static bool take_option(HelperRequest *request, bool *is_timed, int option) {
     case 'w': return read_numbers(optarg, &code->width, 1, 0);
     case 'g': return read_numbers(optarg, code->variant.group_size, 3, 1);
     case 'e': return read_numbers(optarg, code->variant.extent, 3, WEFT_EXTENT_ONE);
-    case 'p': return read_numbers(optarg, &code->variant.promises, 1, 0);
+    case 'p': return read_numbers(optarg, &code->variant.assumptions, 1, 0);
     case 'h': return read_numbers(optarg, code->variant.handles, WEFT_SPECIALISED_HANDLES, 0);
     case 'P': code->is_plain = true; return true;
     case 'C': code->is_checked = true; return true;
@@ -47,7 +47,7 @@ static bool take_option(HelperRequest *request, bool *is_timed, int option) {
     }
 }
 
-bool read_code_flags(int argc, char **argv, HelperRequest *request, bool *is_timed) {
+bool read_code_flags(int argc, char **argv, CompilerRequest *request, bool *is_timed) {
     for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:p:h:PCvt", options, NULL)) != -1;)
         if (!take_option(request, is_timed, option)) return false;
     return true;

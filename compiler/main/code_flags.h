@@ -11,7 +11,7 @@
     "  -w, --width N\n"                                                                                                \
     "  -g, --group X[,Y,Z]    the size of every work-group\n"                                                          \
     "  -e, --extent X[,Y,Z]   each a WeftExtent\n"                                                                     \
-    "  -p, --promises BITS    a sum of WeftPromise\n"                                                                  \
+    "  -p, --promises BITS    a sum of WeftAssumption\n"                                                               \
     "  -h, --handles A,B,...  image formats and sampler bits\n"                                                        \
     "  -b, --build OPTIONS    as for clBuildProgram\n"                                                                 \
     "  -P, --plain            for the plain executor\n"                                                                \
@@ -21,7 +21,7 @@
 #define DEFAULT_LEVEL "x86-64-v4"
 
 // Leaves optind at the first operand. False if a flag is wrong.
-bool read_code_flags(int argc, char **argv, HelperRequest *request, bool *is_timed);
+bool read_code_flags(int argc, char **argv, CompilerRequest *request, bool *is_timed);
 
 // Prints the processor time since the last call.
 void print_lap(const char *step);

@@ -23,18 +23,18 @@ static bool load_kernel(LLVMModuleRef module, Value kernel, uint32_t *sub_group_
     return true;
 }
 
-static HelperStatus open_job(const HelperRequest *request, Job *job) {
+static CompilerStatus open_job(const CompilerRequest *request, Job *job) {
     job->context = open_context(job->errors);
     job->module = read_portable_lazily(job->context, request->inputs[0], job->errors);
-    if (!job->module) return HELPER_BAD_BITCODE;
+    if (!job->module) return COMPILER_BAD_BITCODE;
     job->kernel = LLVMGetNamedFunction(job->module, request->kernel);
     if (!job->kernel || !is_kernel(job->kernel)) {
         (void)fprintf(job->errors, "error: the program has no kernel '%s'\n", request->kernel);
-        return HELPER_FAILED;
+        return COMPILER_FAILED;
     }
     uint32_t fixed_size;
     uint64_t private_size;
-    if (!load_kernel(job->module, job->kernel, &fixed_size, &private_size)) return HELPER_BAD_BITCODE;
+    if (!load_kernel(job->module, job->kernel, &fixed_size, &private_size)) return COMPILER_BAD_BITCODE;
 
     bool is_debugged = request->code.is_debugged || is_built_for_debugging(job->kernel);
     bool is_plain = request->code.is_plain || request->code.is_checked || is_debugged;
@@ -54,27 +54,27 @@ static HelperStatus open_job(const HelperRequest *request, Job *job) {
         .verify = request->code.verify,
     };
     job->target = open_target(request->instruction_set, job->options.optimise, job->errors);
-    return job->target ? HELPER_OK : HELPER_FAILED;
+    return job->target ? COMPILER_OK : COMPILER_FAILED;
 }
 
-HelperStatus compile_request(const HelperRequest *request, Job *job) {
-    HelperStatus status = open_job(request, job);
-    if (status != HELPER_OK) return status;
+CompilerStatus compile_request(const CompilerRequest *request, Job *job) {
+    CompilerStatus status = open_job(request, job);
+    if (status != COMPILER_OK) return status;
     if (!job->options.sub_group_size) job->options.sub_group_size = job->target->vector_bits / 32;
-    if (compile_kernel(job)) return HELPER_OK;
-    if (!job->needs_fibres) return HELPER_FAILED;
-    HelperRequest plain = *request;
+    if (compile_kernel(job)) return COMPILER_OK;
+    if (!job->needs_fibres) return COMPILER_FAILED;
+    CompilerRequest plain = *request;
     plain.code.is_plain = true;
     *job = (Job){.report = job->report, .errors = job->errors, .packing.reason = job->packing.reason};
     return compile_request(&plain, job);
 }
 
-HelperStatus make_kernel(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report) {
+CompilerStatus make_kernel(const CompilerRequest *request, CompilerReply *reply, FILE *log, FILE *report) {
     Job job = {.report = report, .errors = log};
-    HelperStatus status = compile_request(request, &job);
-    if (status != HELPER_OK) return status;
+    CompilerStatus status = compile_request(request, &job);
+    if (status != COMPILER_OK) return status;
     // Its sources must be on disk as they are now, which the cache cannot promise.
     reply->is_repeatable = !job.options.has_debug_information;
     reply->output = make_shared_object(job.target, job.module, log);
-    return reply->output.data ? HELPER_OK : HELPER_FAILED;
+    return reply->output.data ? COMPILER_OK : COMPILER_FAILED;
 }

@@ -5,7 +5,7 @@
 #include "contracts/compiler_protocol.h"
 
 // Loads the kernel and what it reaches, and runs the passes. The job's streams must be set.
-HelperStatus compile_request(const HelperRequest *request, Job *job);
+CompilerStatus compile_request(const CompilerRequest *request, Job *job);
 
 // REQUEST_KERNEL.
-HelperStatus make_kernel(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report);
+CompilerStatus make_kernel(const CompilerRequest *request, CompilerReply *reply, FILE *log, FILE *report);

@@ -38,8 +38,8 @@ typedef struct Server {
     rlim_t memory; // for each worker
 } Server;
 
-static void refuse(int connection, HelperStatus status, char *log) {
-    ByteSpan message = reply_encode(&(HelperReply){.status = status, .log = log});
+static void refuse(int connection, CompilerStatus status, char *log) {
+    ByteSpan message = reply_encode(&(CompilerReply){.status = status, .log = log});
     if (message.data) message_send(connection, message);
     deallocate((void *)message.data);
     free(log);
@@ -50,7 +50,7 @@ static void report_crash(const Worker *worker, int status) {
     char last_words[LAST_WORDS_LIMIT] = "";
     if (pread(worker->last_words, last_words, sizeof last_words - 1, 0) < 0) last_words[0] = 0;
     text_make_printable(last_words);
-    refuse(worker->connection, HELPER_CRASHED,
+    refuse(worker->connection, COMPILER_CRASHED,
            heap_format("error: the compiler crashed (%s). Unless the source nests deeply enough to fill %lu MiB of "
                        "stack, this is a fault in WeftCL " WEFTCL_VERSION " (build %s). "
                        "Please report it with this log, the source and the build options.\n%s",
@@ -64,14 +64,14 @@ static void answer_for(const Worker *worker, int status) {
     if (status == 0 || signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP) return;
     if (signal == SIGXCPU)
         refuse(
-            worker->connection, HELPER_OUT_OF_TIME,
+            worker->connection, COMPILER_OUT_OF_TIME,
             heap_format("error: compiling passed the limit of %lu s of processor time\n", worker->allowance.seconds));
     else if (signal == SIGXFSZ)
-        refuse(worker->connection, HELPER_FAILED,
+        refuse(worker->connection, COMPILER_FAILED,
                heap_format("error: compiling passed the host's limit on file sizes (ulimit -f)\n"));
     else if (!signal && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY)
         refuse(
-            worker->connection, HELPER_OUT_OF_MEMORY,
+            worker->connection, COMPILER_OUT_OF_MEMORY,
             heap_format("error: compiling ran out of memory; the limit is %lu MiB\n", worker->allowance.memory >> 20));
     else
         report_crash(worker, status);
@@ -110,7 +110,7 @@ static _Noreturn void become_worker(const Worker *worker, int folder, pid_t serv
 
 static void start_worker(Server *server, int connection, int folder) {
     if (server->library_error) {
-        refuse(connection, HELPER_UNAVAILABLE,
+        refuse(connection, COMPILER_UNAVAILABLE,
                heap_format("error: weftcl-compiler cannot open its built-in library: %s\n",
                            strerror(server->library_error)));
         close(connection);
@@ -126,7 +126,7 @@ static void start_worker(Server *server, int connection, int folder) {
         server->workers[server->worker_count++] = worker;
         return;
     }
-    refuse(connection, HELPER_UNAVAILABLE,
+    refuse(connection, COMPILER_UNAVAILABLE,
            heap_format("error: weftcl-compiler cannot start a process: %s\n", strerror(errno)));
     close(connection);
     if (worker.last_words >= 0) close(worker.last_words);

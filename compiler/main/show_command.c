@@ -22,7 +22,7 @@ static const char *const stage_names[] = {"portable", "ir", "assembly", "library
 typedef struct Show {
     Stage stage;
     const char *path;
-    HelperRequest request;
+    CompilerRequest request;
     bool is_timed;
 } Show;
 
@@ -44,9 +44,9 @@ static bool print_bytes(ByteSpan bytes) {
 
 static bool print_module(LLVMModuleRef module) { return module && fputs(LLVMPrintModuleToString(module), stdout) >= 0; }
 
-static bool show_kernel(Show *show, HelperRequest request) {
+static bool show_kernel(Show *show, CompilerRequest request) {
     Job job = {.report = show->stage == SHOW_REPORT ? stdout : stderr, .errors = stderr};
-    if (compile_request(&request, &job) != HELPER_OK) return false;
+    if (compile_request(&request, &job) != COMPILER_OK) return false;
     lap(show, heap_format("passes on %s", request.kernel));
     if (show->stage == SHOW_IR) return print_module(job.module);
     if (show->stage == SHOW_ASSEMBLY)
@@ -60,10 +60,10 @@ static bool show_kernel(Show *show, HelperRequest request) {
 }
 
 static bool show_program(Show *show, ByteSpan source) {
-    HelperRequest request = show->request;
-    HelperReply program = {0};
+    CompilerRequest request = show->request;
+    CompilerReply program = {0};
     request.inputs = &source;
-    if (build_source(&request, !show->is_timed, &program, stderr) != HELPER_OK) return false;
+    if (build_source(&request, !show->is_timed, &program, stderr) != COMPILER_OK) return false;
     lap(show, "build");
     if (show->stage == SHOW_PORTABLE) return print_module(read_portable(open_context(stderr), program.output, stderr));
 

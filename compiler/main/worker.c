@@ -16,7 +16,7 @@ static void give_up_for_memory(void *unused, const char *reason, bool wants_repo
     exit_out_of_memory();
 }
 
-static HelperStatus perform(const HelperRequest *request, HelperReply *reply, FILE *log, FILE *report) {
+static CompilerStatus perform(const CompilerRequest *request, CompilerReply *reply, FILE *log, FILE *report) {
     switch (request->kind) {
     case REQUEST_INSPECT: return inspect_spirv(request, reply, log);
     case REQUEST_COMPILE:
@@ -30,19 +30,19 @@ static HelperStatus perform(const HelperRequest *request, HelperReply *reply, FI
     }
 }
 
-static HelperReply answer(ByteSpan message) {
-    HelperRequest request;
+static CompilerReply answer(ByteSpan message) {
+    CompilerRequest request;
     struct Allocation *allocations = NULL;
     DecodeResult decoded = request_decode(message, &request, &allocations);
     if (decoded == DECODE_OUT_OF_MEMORY) exit_out_of_memory();
     // A driver of another build learns so from the reply's build id.
-    if (decoded != DECODE_OK) return (HelperReply){.status = HELPER_UNAVAILABLE, .log = "error: damaged request\n"};
+    if (decoded != DECODE_OK) return (CompilerReply){.status = COMPILER_UNAVAILABLE, .log = "error: damaged request\n"};
 
     char *log_text = NULL, *report_text = NULL;
     size_t log_size = 0, report_size = 0;
     FILE *log = open_memstream(&log_text, &log_size), *report = open_memstream(&report_text, &report_size);
     if (!log || !report) exit_out_of_memory();
-    HelperReply reply = {.is_repeatable = true};
+    CompilerReply reply = {.is_repeatable = true};
     reply.status = perform(&request, &reply, log, report);
     if (fclose(log) != 0 || fclose(report) != 0) exit_out_of_memory();
     text_make_printable(log_text);
@@ -58,7 +58,7 @@ void run_worker(int connection) {
     if (received == RECEIVE_OUT_OF_MEMORY) exit_out_of_memory();
     if (received == RECEIVE_CLOSED) _Exit(EXIT_SUCCESS);
 
-    HelperReply reply = answer(message);
+    CompilerReply reply = answer(message);
     message = reply_encode(&reply);
     if (!message.data) exit_out_of_memory();
     message_send(connection, message);

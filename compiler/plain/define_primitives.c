@@ -59,7 +59,7 @@ static Value exchange(Job *job, Value function, size_t unused) {
     Builder b = job->builder;
     Value given[] = {constant64(b, 0), constant32(b, 0), constant32(b, 0)};
     LLVMGetParams(function, given);
-    Value arguments[] = {constant32(b, exchange_kind_of(function)), constant32(b, lane_type_of(LLVMTypeOf(given[0]))),
+    Value arguments[] = {constant32(b, lane_call_kind_of(function)), constant32(b, lane_type_of(LLVMTypeOf(given[0]))),
                          build_lane_bits(b, given[0]), given[1], given[2]};
     Value bits = build_service_call(b, offsetof(WeftPlainServices, exchange), integer_type(b, 64), arguments,
                                     COUNT_OF(arguments));

@@ -212,7 +212,7 @@ static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
     return description;
 }
 
-void describe_executable(SymbolGraph *graph, HelperReply *reply) {
+void describe_executable(SymbolGraph *graph, CompilerReply *reply) {
     KernelDescription *kernels = NULL, *blocks = NULL;
     FOR_EACH_FUNCTION (function, graph->module) {
         if (!is_kernel(function)) continue;

@@ -5,7 +5,7 @@
 #include "contracts/compiler_protocol.h"
 
 // Fills in the reply's kernels and the size of its variables, for a portable module that passed its checks.
-void describe_executable(SymbolGraph *graph, HelperReply *reply);
+void describe_executable(SymbolGraph *graph, CompilerReply *reply);
 
 // The part of a description that says what the kernel's arguments are and where they lie.
 void describe_arguments(Value kernel, KernelDescription *description);

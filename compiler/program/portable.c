@@ -117,12 +117,12 @@ const char *metadata_text(Value kernel, const char *name, unsigned index) {
 void record_effects(LLVMModuleRef module, unsigned effects) {
     FOR_EACH_FUNCTION (function, module)
         for (size_t i = 0; i < COUNT_OF(recorded_effects) && is_kernel(function); i++)
-            if (effects & recorded_effects[i].effect) set_fact(function, recorded_effects[i].attribute, true);
+            if (effects & recorded_effects[i].effect) set_annotation(function, recorded_effects[i].attribute, true);
 }
 
 bool has_effect(Value kernel, OptionEffect effect) {
     for (size_t i = 0; i < COUNT_OF(recorded_effects); i++)
-        if (recorded_effects[i].effect == effect) return has_fact(kernel, recorded_effects[i].attribute);
+        if (recorded_effects[i].effect == effect) return has_annotation(kernel, recorded_effects[i].attribute);
     return false;
 }
 

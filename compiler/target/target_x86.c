@@ -64,8 +64,8 @@ bool target_open(Target *target, const char *instruction_set, bool optimise) {
 }
 
 void target_adopt_function(const Target *target, LLVMValueRef function) {
-    set_fact(function, "prefer-vector-width", target->vector_bits);
-    set_fact(function, "min-legal-vector-width", target->vector_bits);
+    set_annotation(function, "prefer-vector-width", target->vector_bits);
+    set_annotation(function, "min-legal-vector-width", target->vector_bits);
 }
 
 static Value build_register_estimate(Builder b, Estimate estimate, Value x) {

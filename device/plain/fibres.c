@@ -32,7 +32,7 @@ enum {
 
 // What only the scheduler knows of a work-item.
 typedef struct Fibre {
-    Exchange *exchange; // while it awaits its sub-group
+    LaneCall *exchange; // while it awaits its sub-group
     uint64_t polls, polls_in_turn, fences_in_a_row;
     uint64_t stops;                          // to poll
     uint32_t stack_hashes[REMEMBERED_STOPS]; // at the latest of those
@@ -84,9 +84,9 @@ static void await_group(WeftItem *item, uint32_t fences) {
     suspend(item, WEFT_ITEM_AWAITS_GROUP);
 }
 
-static uint64_t await_lanes(WeftItem *item, WeftExchangeKind kind, WeftLaneType type, uint64_t value, uint32_t first,
+static uint64_t await_lanes(WeftItem *item, WeftLaneCallKind kind, WeftLaneType type, uint64_t value, uint32_t first,
                             uint32_t second) {
-    Exchange exchange = {kind, type, first, second, value};
+    LaneCall exchange = {kind, type, first, second, value};
     fibre_of(item)->exchange = &exchange;
     suspend(item, WEFT_ITEM_AWAITS_SUB_GROUP);
     return exchange.value;
@@ -168,12 +168,12 @@ static void make_ready(WeftItem *lanes, uint64_t chosen) {
     for (; chosen; chosen &= chosen - 1) lanes[__builtin_ctzll(chosen)].state = WEFT_ITEM_READY;
 }
 
-static void exchange_in_sub_group(Scheduler *scheduler, WeftItem *lanes, unsigned count, uint64_t converged) {
-    Exchange *calls[WEFT_MAX_WIDTH] = {0};
+static void evaluate_in_sub_group(Scheduler *scheduler, WeftItem *lanes, unsigned count, uint64_t converged) {
+    LaneCall *calls[WEFT_MAX_WIDTH] = {0};
     for (unsigned i = 0; i < count; i++)
         if (converged >> i & 1) calls[i] = fibre_of(&lanes[i])->exchange;
     if (scheduler->group.checker) check_meet_lanes(scheduler->group.checker, lanes, count, converged);
-    exchange_among(calls, scheduler->code->common.sub_group_size);
+    evaluate_lane_calls(calls, scheduler->code->common.sub_group_size);
 }
 
 // False if no lanes have converged.
@@ -186,7 +186,7 @@ static bool serve_converged_lanes(Scheduler *scheduler, WeftItem *lanes, unsigne
     if (!converged || records[__builtin_ctzll(converged)].now.state == WEFT_ITEM_AWAITS_WARP) return converged;
     for (unsigned first = 0; first < count; first += size) {
         uint64_t members = converged >> first & UINT64_MAX >> (64 - size);
-        if (members) exchange_in_sub_group(scheduler, lanes + first, MIN(size, count - first), members);
+        if (members) evaluate_in_sub_group(scheduler, lanes + first, MIN(size, count - first), members);
     }
     return true;
 }

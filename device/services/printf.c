@@ -203,8 +203,8 @@ static bool print_within_limit(PrintfOutput *output, const char *format, const P
 }
 
 // The pool's threads have those signals blocked anyway.
-static void shield_host_thread(PrintfOutput *output) {
-    if (!current_worker()->is_own_thread && !output->shield.is_raised) shield_raise(&output->shield);
+static void block_on_host_thread(PrintfOutput *output) {
+    if (!current_worker()->is_own_thread && !output->shield.is_raised) block_write_signals(&output->shield);
 }
 
 static int print(const WeftLaunch *launch, const char *format, const void *values) {
@@ -213,7 +213,7 @@ static int print(const WeftLaunch *launch, const char *format, const void *value
     if (!plain) return -1;
     locale_t hosts = uselocale(plain);
     PrintfOutput *output = (PrintfOutput *)launch->services;
-    shield_host_thread(output);
+    block_on_host_thread(output);
     bool printed = format && print_within_limit(output, format, values);
     if (output->is_immediate) (void)fflush(stdout);
     uselocale(hosts);
@@ -231,10 +231,10 @@ void printf_begin(PrintfOutput *output, bool is_immediate) {
 void printf_end(PrintfOutput *output) {
     uint64_t size = atomic_load(&output->size);
     if (size) {
-        shield_host_thread(output);
+        block_on_host_thread(output);
         (void)fflush(stdout);
     }
-    shield_lower(&output->shield);
+    restore_write_signals(&output->shield);
     if (size > LIMIT_PRINTF_BUFFER)
         log_message(LOG_ERRORS, "printf: a launch passed CL_DEVICE_PRINTF_BUFFER_SIZE (%d); the rest was dropped",
                     LIMIT_PRINTF_BUFFER);

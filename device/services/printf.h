@@ -11,8 +11,8 @@
 typedef struct PrintfOutput {
     WeftServices services;
     _Atomic uint64_t size;
-    bool is_immediate; // each call flushes
-    Shield shield;     // of the thread that began the launch
+    bool is_immediate;     // each call flushes
+    BlockedSignals shield; // of the thread that began the launch
 } PrintfOutput;
 
 void printf_begin(PrintfOutput *output, bool is_immediate);

@@ -13,7 +13,7 @@ typedef union Lane {
     double as_double;
 } Lane;
 
-static Lane identity(const Exchange *call) {
+static Lane identity(const LaneCall *call) {
     static const double reals[] = {[WEFT_LANE_MUL] = 1, [WEFT_LANE_MIN] = INFINITY, [WEFT_LANE_MAX] = -INFINITY};
     if (call->type == WEFT_LANE_FLOAT) return (Lane){.as_float = (float)reals[call->first]};
     if (call->type == WEFT_LANE_DOUBLE) return (Lane){.as_double = reals[call->first]};
@@ -53,7 +53,7 @@ static double combine_reals(WeftLaneOperation operation, double a, double b) {
     }
 }
 
-static Lane combine(const Exchange *call, Lane a, Lane b) {
+static Lane combine(const LaneCall *call, Lane a, Lane b) {
     switch (call->type) {
     case WEFT_LANE_UINT: return (Lane){combine_integers(call->first, (int32_t)a.bits, (int32_t)b.bits)};
     case WEFT_LANE_ULONG: return (Lane){combine_integers(call->first, (int64_t)a.bits, (int64_t)b.bits)};
@@ -63,24 +63,24 @@ static Lane combine(const Exchange *call, Lane a, Lane b) {
 }
 
 // Leaves each cluster's result in its first lane.
-static void reduce(const Exchange *call, Lane *values, unsigned width, unsigned cluster) {
+static void reduce(const LaneCall *call, Lane *values, unsigned width, unsigned cluster) {
     for (Lane *first = values; first < values + width; first += cluster)
         for (unsigned half = cluster / 2; half; half /= 2)
             for (unsigned i = 0; i < half; i++) first[i] = combine(call, first[i], first[i + half]);
 }
 
-static void scan(const Exchange *call, Lane *values, unsigned width) {
+static void scan(const LaneCall *call, Lane *values, unsigned width) {
     for (unsigned i = width; i--;) values[i] = i ? values[i - 1] : identity(call);
     for (unsigned distance = 1; distance < width; distance *= 2)
         for (unsigned i = width; i--;)
             values[i] = combine(call, i >= distance ? values[i - distance] : identity(call), values[i]);
 }
 
-void exchange_among(Exchange *const *lanes, unsigned width) {
-    Exchange *const *active = lanes;
+void evaluate_lane_calls(LaneCall *const *lanes, unsigned width) {
+    LaneCall *const *active = lanes;
     while (!*active) active++;
-    const Exchange call = **active;
-    bool combines = call.kind == WEFT_EXCHANGE_REDUCE || call.kind == WEFT_EXCHANGE_SCAN;
+    const LaneCall call = **active;
+    bool combines = call.kind == WEFT_LANE_CALL_REDUCE || call.kind == WEFT_LANE_CALL_SCAN;
     Lane values[WEFT_MAX_WIDTH] = {0}, idle = combines ? identity(&call) : (Lane){0};
     uint64_t votes = 0;
     for (unsigned i = 0; i < width; i++) {
@@ -88,14 +88,14 @@ void exchange_among(Exchange *const *lanes, unsigned width) {
         votes |= (values[i].bits & 1) << i;
     }
     unsigned cluster = call.second && call.second < width ? call.second : width;
-    if (call.kind == WEFT_EXCHANGE_REDUCE) reduce(&call, values, width, cluster);
-    for (unsigned i = 0; call.kind == WEFT_EXCHANGE_SCAN && i < width; i += cluster) scan(&call, values + i, cluster);
+    if (call.kind == WEFT_LANE_CALL_REDUCE) reduce(&call, values, width, cluster);
+    for (unsigned i = 0; call.kind == WEFT_LANE_CALL_SCAN && i < width; i += cluster) scan(&call, values + i, cluster);
     for (unsigned i = 0; i < width; i++) {
         if (!lanes[i]) continue;
         switch (call.kind) {
-        case WEFT_EXCHANGE_BALLOT: lanes[i]->value = votes; break;
-        case WEFT_EXCHANGE_SHUFFLE: lanes[i]->value = values[lanes[i]->first % width].bits; break;
-        case WEFT_EXCHANGE_REDUCE: lanes[i]->value = values[i - i % cluster].bits; break;
+        case WEFT_LANE_CALL_BALLOT: lanes[i]->value = votes; break;
+        case WEFT_LANE_CALL_SHUFFLE: lanes[i]->value = values[lanes[i]->first % width].bits; break;
+        case WEFT_LANE_CALL_REDUCE: lanes[i]->value = values[i - i % cluster].bits; break;
         default: lanes[i]->value = values[i].bits;
         }
     }

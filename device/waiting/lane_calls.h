@@ -5,12 +5,12 @@
 #include "contracts/yield_abi.h"
 
 // One lane's call.
-typedef struct Exchange {
-    WeftExchangeKind kind;
+typedef struct LaneCall {
+    WeftLaneCallKind kind;
     WeftLaneType type;
     uint32_t first, second; // the source lane, or the operation and the cluster
     uint64_t value;
-} Exchange;
+} LaneCall;
 
 // Replaces each call's value by its result. Idle lanes are null, and the others all call the same primitive.
-void exchange_among(Exchange *const *lanes, unsigned width);
+void evaluate_lane_calls(LaneCall *const *lanes, unsigned width);

@@ -30,7 +30,7 @@ typedef struct Packet {
     struct Packet *next;
     Fragment *fragments;
     LaneRecord lanes[WEFT_MAX_WIDTH];
-    Exchange exchanges[WEFT_MAX_WIDTH];
+    LaneCall calls[WEFT_MAX_WIDTH];
 } Packet;
 
 typedef struct Scheduler {
@@ -98,9 +98,8 @@ static void suspend_lanes(Scheduler *scheduler, WeftItemState state) {
     if (state == WEFT_ITEM_POLLING) fragment->polling = scheduler->detail;
     if (state != WEFT_ITEM_AWAITS_SUB_GROUP) return;
     FOR_EACH_LANE(lane, fragment->lanes)
-    scheduler->current->exchanges[lane] =
-        (Exchange){(uint8_t)scheduler->detail, scheduler->detail >> WEFT_LANE_TYPE_SHIFT, shared->firsts[lane],
-                   shared->seconds[lane], shared->values[lane]};
+    scheduler->current->calls[lane] = (LaneCall){(uint8_t)scheduler->detail, scheduler->detail >> WEFT_LANE_TYPE_SHIFT,
+                                                 shared->firsts[lane], shared->seconds[lane], shared->values[lane]};
 }
 
 // The fragment's other lanes stay where they are.
@@ -123,9 +122,9 @@ static bool serve_converged_lanes(Scheduler *scheduler, Packet *packet) {
     uint64_t lanes = converged_lanes(packet->lanes, width, scheduler->code->sub_group_size);
     if (!lanes) return false;
     if (packet->lanes[__builtin_ctzll(lanes)].now.state == WEFT_ITEM_AWAITS_SUB_GROUP) {
-        Exchange *calls[WEFT_MAX_WIDTH] = {0};
-        FOR_EACH_LANE(lane, lanes) calls[lane] = &packet->exchanges[lane];
-        exchange_among(calls, width);
+        LaneCall *calls[WEFT_MAX_WIDTH] = {0};
+        FOR_EACH_LANE(lane, lanes) calls[lane] = &packet->calls[lane];
+        evaluate_lane_calls(calls, width);
     }
     make_ready(scheduler, packet, lanes);
     return true;
@@ -219,7 +218,7 @@ static void resume_next(Scheduler *scheduler) {
     scheduler->shared.is_split = fragment != NULL;
     if (fragment) {
         FOR_EACH_LANE(lane, fragment->lanes)
-        scheduler->shared.values[lane] = scheduler->current->exchanges[lane].value;
+        scheduler->shared.values[lane] = scheduler->current->calls[lane].value;
     } else {
         fragment = scheduler->main;
         scheduler->main = NULL;

@@ -134,11 +134,11 @@ static cl_int make_updated_step(Step *step, const Step *old, const cl_mutable_di
     return CL_SUCCESS;
 }
 
-static cl_int update_script(Script *script, const cl_mutable_dispatch_config_khr *config) {
+static cl_int update_command_list(CommandList *script, const cl_mutable_dispatch_config_khr *config) {
     Step *step = step_create();
     if (!step) return OUT_OF_MEMORY(config->command);
     cl_int error = make_updated_step(step, script->steps[config->command->index], config);
-    if (!error) script_replace(script, config->command->index, step);
+    if (!error) command_list_replace(script, config->command->index, step);
     object_drop(step);
     return error;
 }
@@ -147,10 +147,10 @@ static cl_int update_script(Script *script, const cl_mutable_dispatch_config_khr
 static cl_int update_all(cl_command_buffer_khr buffer, cl_uint count, const void **configs) {
     cl_int error = CL_SUCCESS;
     for (bool is_done = false; !is_done;) {
-        Script *old = command_buffer_script(buffer), *updated = script_copy(old);
+        CommandList *old = command_buffer_list(buffer), *updated = command_list_copy(old);
         if (!updated) error = OUT_OF_MEMORY(buffer);
-        for (cl_uint i = 0; !error && i < count; i++) error = update_script(updated, configs[i]);
-        is_done = error || command_buffer_replace_script(buffer, old, updated);
+        for (cl_uint i = 0; !error && i < count; i++) error = update_command_list(updated, configs[i]);
+        is_done = error || command_buffer_replace_list(buffer, old, updated);
         object_drop(updated);
         object_drop(old);
     }

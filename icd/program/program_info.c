@@ -28,7 +28,7 @@ static cl_int answer_binaries(const InfoSink *sink, cl_program program) {
     return CL_SUCCESS;
 }
 
-static cl_int answer_kernel_names(const InfoSink *sink, const HelperReply *reply) {
+static cl_int answer_kernel_names(const InfoSink *sink, const CompilerReply *reply) {
     size_t size = reply->kernel_count ? 0 : 1;
     for (size_t i = 0; i < reply->kernel_count; i++) size += strlen(reply->kernels[i].name) + 1;
     TRY(info_reserve(sink, size));

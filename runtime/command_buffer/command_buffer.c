@@ -17,7 +17,7 @@ static cl_int prepare_to_record(cl_command_buffer_khr buffer, cl_command_queue q
     buffer->queue = object_hold(queue);
     TRY(queue_create(queue->object.context, queue->device, queue->properties & QUEUE_LOCAL_THREAD, &buffer->recorder));
     buffer->recorder->only_records = true;
-    buffer->script = script_create();
+    buffer->script = command_list_create();
     return buffer->script ? CL_SUCCESS : OUT_OF_MEMORY(queue);
 }
 
@@ -48,7 +48,7 @@ cl_int command_buffer_append(cl_command_buffer_khr buffer, Step *step, cl_sync_p
     size_t index = buffer->script->count;
     if (step->handle) step->handle->index = index;
     bool is_open = !buffer->is_finalized;
-    bool is_appended = is_open && script_append(buffer->script, step);
+    bool is_appended = is_open && command_list_append(buffer->script, step);
     object_unlock(buffer);
     REQUIRE(is_open, buffer, CL_INVALID_OPERATION, "another thread has finalized the command buffer");
     if (!is_appended) return OUT_OF_MEMORY(buffer);
@@ -78,14 +78,14 @@ cl_command_buffer_state_khr command_buffer_state(cl_command_buffer_khr buffer) {
     return is_complete ? CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR : CL_COMMAND_BUFFER_STATE_FINALIZED_KHR;
 }
 
-Script *command_buffer_script(cl_command_buffer_khr buffer) {
+CommandList *command_buffer_list(cl_command_buffer_khr buffer) {
     object_lock(buffer);
-    Script *script = object_hold(buffer->script);
+    CommandList *script = object_hold(buffer->script);
     object_unlock(buffer);
     return script;
 }
 
-bool command_buffer_replace_script(cl_command_buffer_khr buffer, Script *old, Script *updated) {
+bool command_buffer_replace_list(cl_command_buffer_khr buffer, CommandList *old, CommandList *updated) {
     object_lock(buffer);
     bool is_current = buffer->script == old;
     if (is_current) buffer->script = object_hold(updated);

@@ -19,7 +19,7 @@ struct _cl_command_buffer_khr {
 
     // Changed under the object's lock.
     atomic_bool is_finalized;
-    Script *script; // held; it grows in place until the buffer is finalized
+    CommandList *script; // held; it grows in place until the buffer is finalized
 };
 
 // What no update changes about a kernel command.
@@ -45,7 +45,7 @@ bool command_buffer_finalize(cl_command_buffer_khr buffer);
 cl_command_buffer_state_khr command_buffer_state(cl_command_buffer_khr buffer);
 
 // The present script of a finalized buffer, held.
-Script *command_buffer_script(cl_command_buffer_khr buffer);
+CommandList *command_buffer_list(cl_command_buffer_khr buffer);
 // Puts `updated` in the place of `old`. False if another thread has replaced that first.
-bool command_buffer_replace_script(cl_command_buffer_khr buffer, Script *old, Script *updated);
+bool command_buffer_replace_list(cl_command_buffer_khr buffer, CommandList *old, CommandList *updated);
 LaunchSizes mutable_command_sizes(cl_mutable_command_khr handle);

@@ -22,21 +22,21 @@ typedef struct Step {
     bool has_uniform_groups;
 } Step;
 
-typedef struct Script {
+typedef struct CommandList {
     Object object;
     Step **steps; // held
     size_t count, capacity;
     size_t incomplete_count; // of the steps without a command
-} Script;
+} CommandList;
 
 // Each is NULL without memory.
 Step *step_create(void);
-Script *script_create(void);
-Script *script_copy(const Script *script);
+CommandList *command_list_create(void);
+CommandList *command_list_copy(const CommandList *script);
 
 // Both hold the step. False without memory.
-bool script_append(Script *script, Step *step);
-void script_replace(Script *script, size_t index, Step *step);
+bool command_list_append(CommandList *script, Step *step);
+void command_list_replace(CommandList *script, size_t index, Step *step);
 
 // One command that runs the steps of a complete script.
-cl_int enqueue_replay(const Enqueue *request, Script *script);
+cl_int enqueue_replay(const Enqueue *request, CommandList *script);

@@ -29,7 +29,7 @@ static const char *const request_names[REQUEST_KIND_COUNT] = {
 };
 
 // The key is the whole request as it would travel, which starts with the build id, so no field can be forgotten.
-static bool find_key(const HelperRequest *request, Hash *key) {
+static bool find_key(const CompilerRequest *request, Hash *key) {
     ByteSpan message = request_encode(request);
     if (!message.data) return false;
     *key = hash_of(message.data, message.size);
@@ -57,18 +57,18 @@ static bool is_unchanged(const IncludedFile *included) {
     return unchanged;
 }
 
-static bool recall(Hash key, HelperReply *reply) {
+static bool recall(Hash key, CompilerReply *reply) {
     ByteSpan message = cache_load(key);
     if (!message.data) return false;
-    *reply = helper_restore_reply(message);
+    *reply = compiler_restore_reply(message);
     deallocate((void *)message.data);
-    bool holds = reply->status == HELPER_OK;
+    bool holds = reply->status == COMPILER_OK;
     for (size_t i = 0; holds && i < reply->include_count; i++) holds = is_unchanged(&reply->includes[i]);
-    if (!holds) helper_free_reply(reply);
+    if (!holds) compiler_free_reply(reply);
     return holds;
 }
 
-static HelperReply answer(HelperRequest request) {
+static CompilerReply answer(CompilerRequest request) {
     uint64_t start = trace_begin();
     const Limits *limits = device_limits();
     request.instruction_set = limits->isa;
@@ -80,18 +80,18 @@ static HelperReply answer(HelperRequest request) {
     request.code.verify = setting_has(SETTING_VERIFY, "on");
 
     Hash key;
-    HelperReply reply;
+    CompilerReply reply;
     bool has_key = cache_enabled() && find_key(&request, &key);
     bool hit = has_key && recall(key, &reply);
     if (!hit) {
-        reply = helper_ask(request);
-        if (has_key && reply.status == HELPER_OK && reply.is_repeatable) cache_store(key, reply.message);
+        reply = compiler_ask(request);
+        if (has_key && reply.status == COMPILER_OK && reply.is_repeatable) cache_store(key, reply.message);
     }
     trace_end(start, hit ? "cache hit" : "build", request.kernel ? request.kernel : request_names[request.kind]);
     return reply;
 }
 
-static bool has_too_much_source(const HelperRequest *request) {
+static bool has_too_much_source(const CompilerRequest *request) {
     size_t size = 0;
     for (size_t i = 0; i < request->input_count; i++) size += request->inputs[i].size;
     for (size_t i = 0; i < request->header_count; i++) size += request->headers[i].text.size;
@@ -100,20 +100,21 @@ static bool has_too_much_source(const HelperRequest *request) {
     return is_new && size > (size_t)SOURCE_LIMIT_MIB << 20;
 }
 
-HelperReply compiler_answer(HelperRequest request) {
+CompilerReply compiler_answer(CompilerRequest request) {
     static const char too_large[] = "error: the source is larger than the limit of " SPELL(SOURCE_LIMIT_MIB) " MiB\n";
-    if (has_too_much_source(&request)) return (HelperReply){.status = HELPER_FAILED, .log = too_large, .report = ""};
+    if (has_too_much_source(&request))
+        return (CompilerReply){.status = COMPILER_FAILED, .log = too_large, .report = ""};
     int cancellation = thread_defer_cancellation();
-    HelperReply reply = answer(request);
+    CompilerReply reply = answer(request);
     thread_restore_cancellation(cancellation);
     return reply;
 }
 
-cl_int compiler_error(const HelperReply *reply, cl_int bad_program, cl_int bad_options) {
+cl_int compiler_error(const CompilerReply *reply, cl_int bad_program, cl_int bad_options) {
     switch (reply->status) {
-    case HELPER_OK: return CL_SUCCESS;
-    case HELPER_BAD_OPTIONS: return bad_options;
-    case HELPER_OUT_OF_HOST_MEMORY: return CL_OUT_OF_HOST_MEMORY;
+    case COMPILER_OK: return CL_SUCCESS;
+    case COMPILER_BAD_OPTIONS: return bad_options;
+    case COMPILER_OUT_OF_HOST_MEMORY: return CL_OUT_OF_HOST_MEMORY;
     default: return bad_program;
     }
 }

@@ -63,7 +63,7 @@ __attribute__((constructor)) static void find_helper(void) {
     (void)snprintf(name, sizeof path - (size_t)(name - path), "weftcl/weftcl-compiler");
 }
 
-const char *helper_path(void) { return path; }
+const char *compiler_path(void) { return path; }
 
 static void close_keeping_errno(int descriptor) {
     int error = errno;
@@ -179,7 +179,7 @@ static int connect_locked(void) {
     return sent ? ours : -1;
 }
 
-int helper_connect(void) {
+int compiler_connect(void) {
     pthread_mutex_lock(&lock);
     int connection = connect_locked();
     pthread_mutex_unlock(&lock);

@@ -3,7 +3,7 @@
 
 // A stream socket for one request and its reply, or -1 with errno set. If the helper was just leaving, the socket
 // closes without a reply, and the next connection starts a new one.
-int helper_connect(void);
+int compiler_connect(void);
 
 // Where the helper should be, for messages.
-const char *helper_path(void);
+const char *compiler_path(void);

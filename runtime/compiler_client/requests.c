@@ -13,43 +13,44 @@
 // A connection also closes unanswered when the helper was just leaving for idleness, or someone killed it.
 enum { ATTEMPTS = 3 };
 
-static HelperReply refusal(HelperStatus status, const char *log) {
-    return (HelperReply){.status = status, .log = log, .report = ""};
+static CompilerReply refusal(CompilerStatus status, const char *log) {
+    return (CompilerReply){.status = status, .log = log, .report = ""};
 }
 
-static HelperReply out_of_host_memory(void) { return refusal(HELPER_OUT_OF_HOST_MEMORY, "error: out of memory\n"); }
+static CompilerReply out_of_host_memory(void) { return refusal(COMPILER_OUT_OF_HOST_MEMORY, "error: out of memory\n"); }
 
 // Takes the message.
-static HelperReply open_reply(ByteSpan message) {
+static CompilerReply open_reply(ByteSpan message) {
     if (!message.data) return out_of_host_memory();
-    HelperReply reply;
+    CompilerReply reply;
     DecodeResult result = reply_decode(message, &reply);
     if (result == DECODE_OK) return reply;
-    helper_free_reply(&reply);
+    compiler_free_reply(&reply);
     if (result == DECODE_OUT_OF_MEMORY) return out_of_host_memory();
-    return refusal(HELPER_UNAVAILABLE, "error: weftcl-compiler and libweftcl.so come from different builds of WeftCL. "
-                                       "If it was upgraded, restart this program; otherwise install it again.\n");
+    return refusal(COMPILER_UNAVAILABLE,
+                   "error: weftcl-compiler and libweftcl.so come from different builds of WeftCL. "
+                   "If it was upgraded, restart this program; otherwise install it again.\n");
 }
 
 // Takes the log.
-static HelperReply made_up_refusal(HelperStatus status, char *log) {
+static CompilerReply made_up_refusal(CompilerStatus status, char *log) {
     if (!log) return out_of_host_memory();
     text_make_printable(log);
-    HelperReply reply = refusal(status, log);
+    CompilerReply reply = refusal(status, log);
     reply = open_reply(reply_encode(&reply));
     deallocate(log);
     return reply;
 }
 
-static HelperReply cannot_start(int error) {
+static CompilerReply cannot_start(int error) {
     if (error == ENOMEM) return out_of_host_memory();
-    return made_up_refusal(HELPER_UNAVAILABLE,
-                           allocate_text("error: cannot start %s: %s\n", helper_path(), strerrordesc_np(error)));
+    return made_up_refusal(COMPILER_UNAVAILABLE,
+                           allocate_text("error: cannot start %s: %s\n", compiler_path(), strerrordesc_np(error)));
 }
 
-static HelperReply exchange(ByteSpan request) {
+static CompilerReply exchange(ByteSpan request) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        int connection = helper_connect();
+        int connection = compiler_connect();
         if (connection < 0 && errno != EPIPE && errno != ECONNRESET) return cannot_start(errno);
         if (connection < 0) continue;
         // A helper that refuses a request may answer before it has read all of it.
@@ -60,51 +61,51 @@ static HelperReply exchange(ByteSpan request) {
         close(connection);
         if (result != RECEIVE_CLOSED) return open_reply(reply);
     }
-    return made_up_refusal(HELPER_CRASHED,
+    return made_up_refusal(COMPILER_CRASHED,
                            allocate_text("error: %s ended without an answer, again and again. Run it to see whether it "
                                          "can start; if so, the system may be out of memory.\n",
-                                         helper_path()));
+                                         compiler_path()));
 }
 
-static HelperReply ask(HelperRequest request) {
+static CompilerReply ask(CompilerRequest request) {
     ByteSpan message = request_encode(&request);
     if (!message.data) return out_of_host_memory();
-    HelperReply reply = exchange(message);
+    CompilerReply reply = exchange(message);
     deallocate((void *)message.data);
     return reply;
 }
 
 // A fallback is always reported. It is cached only if trying again would take long: a crash or a lack of memory may
 // have been the machine's doing.
-static HelperReply as_fallback(HelperReply reply, const char *kernel, const HelperReply *failure) {
-    reply.is_repeatable = reply.is_repeatable && failure->status == HELPER_OUT_OF_TIME;
+static CompilerReply as_fallback(CompilerReply reply, const char *kernel, const CompilerReply *failure) {
+    reply.is_repeatable = reply.is_repeatable && failure->status == COMPILER_OUT_OF_TIME;
     char *report = allocate_text("%s%s: stayed scalar after this %s", reply.report, kernel, failure->log);
     if (!report) return reply;
     reply.report = report;
-    HelperReply reported = open_reply(reply_encode(&reply));
+    CompilerReply reported = open_reply(reply_encode(&reply));
     deallocate(report);
-    helper_free_reply(&reply);
+    compiler_free_reply(&reply);
     return reported;
 }
 
-HelperReply helper_ask(HelperRequest request) {
-    HelperReply first = ask(request);
-    bool gave_up =
-        first.status == HELPER_CRASHED || first.status == HELPER_OUT_OF_TIME || first.status == HELPER_OUT_OF_MEMORY;
+CompilerReply compiler_ask(CompilerRequest request) {
+    CompilerReply first = ask(request);
+    bool gave_up = first.status == COMPILER_CRASHED || first.status == COMPILER_OUT_OF_TIME ||
+                   first.status == COMPILER_OUT_OF_MEMORY;
     if (!gave_up || request.kind != REQUEST_KERNEL || request.code.width == 1) return first;
 
     request.code.width = 1;
-    HelperReply second = ask(request);
-    if (second.status == HELPER_OK) second = as_fallback(second, request.kernel, &first);
-    helper_free_reply(&first);
+    CompilerReply second = ask(request);
+    if (second.status == COMPILER_OK) second = as_fallback(second, request.kernel, &first);
+    compiler_free_reply(&first);
     return second;
 }
 
-HelperReply helper_restore_reply(ByteSpan message) {
+CompilerReply compiler_restore_reply(ByteSpan message) {
     return open_reply((ByteSpan){duplicate(message.data, message.size), message.size});
 }
 
-void helper_free_reply(HelperReply *reply) {
+void compiler_free_reply(CompilerReply *reply) {
     allocations_free(reply->allocations);
     deallocate((void *)reply->message.data);
     *reply = refusal(reply->status, "");

@@ -1,13 +1,13 @@
 // The driver's link to weftcl-compiler, which starts on first need. Every call blocks until its reply is there, and
-// any number of threads may call at once. A reply that is not HELPER_OK says why in its log. Free every reply.
+// any number of threads may call at once. A reply that is not COMPILER_OK says why in its log. Free every reply.
 #pragma once
 
 #include "contracts/compiler_protocol.h"
 
 // A kernel whose compilation crashes or passes a limit is tried again at width 1.
-HelperReply helper_ask(HelperRequest request);
+CompilerReply compiler_ask(CompilerRequest request);
 
 // Makes a reply again from a copy of an earlier reply's `message`, as the cache stores it. Starts no helper.
-HelperReply helper_restore_reply(ByteSpan message);
+CompilerReply compiler_restore_reply(ByteSpan message);
 
-void helper_free_reply(HelperReply *reply);
+void compiler_free_reply(CompilerReply *reply);

@@ -13,9 +13,9 @@ bool module_has_constructors(const Module *module) {
 
 // Reports no error, since the application's callback must not run during the turn.
 static bool launch_once(Variables *variables, size_t block, Launch *launch, Pool *pool) {
-    turn_take(&variables->constructing);
+    fork_safe_lock(&variables->constructing);
     if (variables->constructed <= block && launch_run(launch, pool)) variables->constructed = block + 1;
-    turn_end(&variables->constructing);
+    fork_safe_unlock(&variables->constructing);
     return variables->constructed > block;
 }
 

@@ -9,7 +9,7 @@
 enum {
     SMALL = 1 << 30,
     MOST_COMPARED = 64,
-    BUFFER_PROMISES = WEFT_PROMISE_SMALL_BUFFERS | WEFT_PROMISE_DISJOINT_BUFFERS
+    BUFFER_ASSUMPTIONS = WEFT_ASSUME_SMALL_BUFFERS | WEFT_ASSUME_DISJOINT_BUFFERS
 };
 
 static WeftExtent extent_of(uint64_t size) {
@@ -19,11 +19,11 @@ static WeftExtent extent_of(uint64_t size) {
 }
 
 static void describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool observes_groups) {
-    variant->promises |= WEFT_PROMISE_SMALL_IDS | WEFT_PROMISE_NO_OFFSET;
+    variant->assumptions |= WEFT_ASSUME_SMALL_IDS | WEFT_ASSUME_NO_OFFSET;
     bool fixes_groups = observes_groups;
     for (int d = 0; d < 3; d++) {
-        if (grid->global_offset[d] + grid->global_size[d] > SMALL) variant->promises &= ~WEFT_PROMISE_SMALL_IDS;
-        if (grid->global_offset[d]) variant->promises &= ~WEFT_PROMISE_NO_OFFSET;
+        if (grid->global_offset[d] + grid->global_size[d] > SMALL) variant->assumptions &= ~WEFT_ASSUME_SMALL_IDS;
+        if (grid->global_offset[d]) variant->assumptions &= ~WEFT_ASSUME_NO_OFFSET;
         variant->extent[d] = extent_of(grid->global_size[d]);
         fixes_groups = fixes_groups && grid->global_size[d] % grid->group_size[d] == 0;
     }
@@ -38,25 +38,25 @@ static AddressRange reach_of(const Argument *argument) {
     return allocation.size ? allocation : (AddressRange){0, UINTPTR_MAX};
 }
 
-static uint32_t buffer_promises(cl_kernel kernel, const Module *module) {
+static uint32_t buffer_assumptions(cl_kernel kernel, const Module *module) {
     if (kernel->indirect_accesses) return 0;
-    uint32_t promises = BUFFER_PROMISES;
+    uint32_t assumptions = BUFFER_ASSUMPTIONS;
     // A program-scope variable can keep a pointer to a buffer from one launch to the next.
-    if (module->reply.variables_size) promises &= ~WEFT_PROMISE_DISJOINT_BUFFERS;
+    if (module->reply.variables_size) assumptions &= ~WEFT_ASSUME_DISJOINT_BUFFERS;
     AddressRange reaches[MOST_COMPARED];
     size_t count = 0;
     for (size_t i = 0; i < kernel->description->argument_count; i++) {
         AddressRange reach = reach_of(&kernel->arguments[i]);
         if (!reach.size) continue;
         if (reach.size == UINTPTR_MAX) return 0;
-        if (reach.size > SMALL) promises &= ~WEFT_PROMISE_SMALL_BUFFERS;
-        if (count == MOST_COMPARED) promises &= ~WEFT_PROMISE_DISJOINT_BUFFERS;
-        if (!(promises & WEFT_PROMISE_DISJOINT_BUFFERS)) continue;
+        if (reach.size > SMALL) assumptions &= ~WEFT_ASSUME_SMALL_BUFFERS;
+        if (count == MOST_COMPARED) assumptions &= ~WEFT_ASSUME_DISJOINT_BUFFERS;
+        if (!(assumptions & WEFT_ASSUME_DISJOINT_BUFFERS)) continue;
         for (size_t j = 0; j < count; j++)
-            if (ranges_overlap(reach, reaches[j])) promises &= ~WEFT_PROMISE_DISJOINT_BUFFERS;
+            if (ranges_overlap(reach, reaches[j])) assumptions &= ~WEFT_ASSUME_DISJOINT_BUFFERS;
         reaches[count++] = reach;
     }
-    return promises;
+    return assumptions;
 }
 
 static void describe_handles(WeftVariant *variant, cl_kernel kernel) {
@@ -82,7 +82,7 @@ WeftVariant variant_of_child(const Variants *variants, const WeftLaunch *grid) {
 
 WeftVariant variant_of_launch(cl_kernel kernel, const Variants *variants, const WeftLaunch *grid) {
     if (variants->is_plain) return (WeftVariant){0};
-    WeftVariant variant = {.promises = buffer_promises(kernel, variants->module)};
+    WeftVariant variant = {.assumptions = buffer_assumptions(kernel, variants->module)};
     describe_grid(&variant, grid, variants->description->observes_groups);
     describe_handles(&variant, kernel);
     return variant;

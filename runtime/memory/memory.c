@@ -9,7 +9,7 @@
 static void destroy_memory(void *object) {
     cl_mem memory = object;
     forget_mappings(memory);
-    for (Farewell farewell; farewell_take(&memory->farewells, &farewell);)
+    for (DestructorCallback farewell; destructor_callback_take(&memory->destructor_callbacks, &farewell);)
         ((MemoryDestructor)farewell.callback)(memory, farewell.user_data);
     deallocate(memory->levels);
     if (memory->listing.allocation.kind) allocation_unlist(ALLOCATION_BUFFER, memory->bytes);
@@ -70,5 +70,5 @@ cl_int memory_check_mutable(cl_mem memory) {
 }
 
 cl_int memory_add_destructor(cl_mem memory, MemoryDestructor destructor, void *user_data) {
-    return farewell_add(memory, &memory->farewells, (AnyCallback)destructor, user_data);
+    return destructor_callback_add(memory, &memory->destructor_callbacks, (AnyCallback)destructor, user_data);
 }

@@ -37,7 +37,7 @@ struct _cl_mem {
     WeftImage *levels; // all of them, if the image was made with num_mip_levels
 
     // Under the object's lock.
-    Farewell *farewells;
+    DestructorCallback *destructor_callbacks;
     RangeNode *mappings;
     cl_uint map_count;
 };

@@ -4,17 +4,17 @@
 #include "runtime/object/error.h"
 #include "support/allocate.h"
 
-cl_int farewell_add(void *object, Farewell **list, AnyCallback callback, void *user_data) {
-    Farewell *farewell = allocate(sizeof *farewell);
+cl_int destructor_callback_add(void *object, DestructorCallback **list, AnyCallback callback, void *user_data) {
+    DestructorCallback *farewell = allocate(sizeof *farewell);
     if (!farewell) return OUT_OF_MEMORY(object);
     object_lock(object);
-    *farewell = (Farewell){callback, user_data, *list};
+    *farewell = (DestructorCallback){callback, user_data, *list};
     *list = farewell;
     object_unlock(object);
     return CL_SUCCESS;
 }
 
-bool farewell_take(Farewell **list, Farewell *farewell) {
+bool destructor_callback_take(DestructorCallback **list, DestructorCallback *farewell) {
     if (!*list) return false;
     *farewell = **list;
     deallocate(*list);

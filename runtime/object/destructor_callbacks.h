@@ -6,14 +6,14 @@
 // Cast to and from the callback's own type.
 typedef void (*AnyCallback)(void);
 
-typedef struct Farewell {
+typedef struct DestructorCallback {
     AnyCallback callback;
     void *user_data;
-    struct Farewell *next;
-} Farewell;
+    struct DestructorCallback *next;
+} DestructorCallback;
 
 // `list` belongs to `object`.
-cl_int farewell_add(void *object, Farewell **list, AnyCallback callback, void *user_data);
+cl_int destructor_callback_add(void *object, DestructorCallback **list, AnyCallback callback, void *user_data);
 
 // Takes out the newest. False if there is none.
-bool farewell_take(Farewell **list, Farewell *farewell);
+bool destructor_callback_take(DestructorCallback **list, DestructorCallback *farewell);

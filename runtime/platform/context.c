@@ -6,7 +6,7 @@
 
 static void destroy_context(void *object) {
     cl_context context = object;
-    for (Farewell farewell; farewell_take(&context->farewells, &farewell);)
+    for (DestructorCallback farewell; destructor_callback_take(&context->destructor_callbacks, &farewell);)
         ((ContextDestructor)farewell.callback)(context, farewell.user_data);
     for (cl_uint i = 0; i < context->device_count; i++) object_drop(context->devices[i]);
     deallocate((void *)context->devices);
@@ -38,5 +38,5 @@ cl_int context_create(const cl_device_id *devices, cl_uint device_count, cl_cont
 }
 
 cl_int context_add_destructor(cl_context context, ContextDestructor callback, void *user_data) {
-    return farewell_add(context, &context->farewells, (AnyCallback)callback, user_data);
+    return destructor_callback_add(context, &context->destructor_callbacks, (AnyCallback)callback, user_data);
 }

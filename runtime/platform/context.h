@@ -17,7 +17,7 @@ struct _cl_context {
     Termination termination;
     ErrorCallback on_error;
     void *user_data;
-    Farewell *farewells;
+    DestructorCallback *destructor_callbacks;
     cl_command_queue queues; // not held; a list, under the object's lock
 };
 

@@ -178,19 +178,19 @@ static cl_int begin(Build *build, DeviceList devices) {
 
 static cl_int run_step(const Build *build, const Step *step) {
     RequestKind kind = build->kind == REQUEST_DESCRIBE && step->form == FORM_SPIR ? REQUEST_BUILD : build->kind;
-    HelperReply reply =
-        compiler_answer((HelperRequest){.kind = kind,
-                                        .form = step->form,
-                                        .options = build->options,
-                                        .inputs = step->spans,
-                                        .input_count = build->input_count,
-                                        .headers = build->headers,
-                                        .header_count = build->header_count,
-                                        .constants = build->constants,
-                                        .constant_count = build->program->constant_count,
-                                        .translator = step->form == FORM_SPIRV ? translator_path() : NULL});
+    CompilerReply reply =
+        compiler_answer((CompilerRequest){.kind = kind,
+                                          .form = step->form,
+                                          .options = build->options,
+                                          .inputs = step->spans,
+                                          .input_count = build->input_count,
+                                          .headers = build->headers,
+                                          .header_count = build->header_count,
+                                          .constants = build->constants,
+                                          .constant_count = build->program->constant_count,
+                                          .translator = step->form == FORM_SPIRV ? translator_path() : NULL});
     if (!module_finish(step->module, kind, reply, build->failure_note)) return CL_OUT_OF_HOST_MEMORY;
-    if (reply.status == HELPER_BAD_BITCODE && build->kind == REQUEST_DESCRIBE) return CL_INVALID_BINARY;
+    if (reply.status == COMPILER_BAD_BITCODE && build->kind == REQUEST_DESCRIBE) return CL_INVALID_BINARY;
     return compiler_error(&reply, errors[build->kind].bad_program, errors[build->kind].bad_options);
 }
 
@@ -198,18 +198,18 @@ static cl_int run_step(const Build *build, const Step *step) {
 // can judge them, so they are tried on an empty program.
 static bool refuses_options(RequestKind kind, const char *options) {
     if (!options || !*options) return false;
-    HelperRequest request = {.kind = REQUEST_COMPILE, .inputs = &(ByteSpan){"", 0}, .input_count = 1};
+    CompilerRequest request = {.kind = REQUEST_COMPILE, .inputs = &(ByteSpan){"", 0}, .input_count = 1};
     if (kind != REQUEST_LINK) request.options = options;
-    HelperReply object = compiler_answer(request);
-    HelperStatus status = object.status;
-    if (kind == REQUEST_LINK && status == HELPER_OK) {
-        HelperReply linked = compiler_answer(
-            (HelperRequest){.kind = REQUEST_LINK, .options = options, .inputs = &object.output, .input_count = 1});
+    CompilerReply object = compiler_answer(request);
+    CompilerStatus status = object.status;
+    if (kind == REQUEST_LINK && status == COMPILER_OK) {
+        CompilerReply linked = compiler_answer(
+            (CompilerRequest){.kind = REQUEST_LINK, .options = options, .inputs = &object.output, .input_count = 1});
         status = linked.status;
-        helper_free_reply(&linked);
+        compiler_free_reply(&linked);
     }
-    helper_free_reply(&object);
-    return status == HELPER_BAD_OPTIONS;
+    compiler_free_reply(&object);
+    return status == COMPILER_BAD_OPTIONS;
 }
 
 // A program that cannot be changed may never show its build log, so this is said once on standard error, as it is for

@@ -20,7 +20,7 @@ static void log_report(const char *report) {
 }
 
 // Profilers and core dumps need a file that outlives the process. A name from a binary may hold any character.
-static bool load_from_debug_folder(const HelperRequest *request, ByteSpan image, SharedObject *object) {
+static bool load_from_debug_folder(const CompilerRequest *request, ByteSpan image, SharedObject *object) {
     if (!request->debug_folder || !*request->debug_folder) return false;
     char path[PATH_MAX], stem[64 + 1] = "kernel";
     (void)sscanf(request->kernel, "%64[A-Za-z0-9_]", stem);
@@ -29,10 +29,10 @@ static bool load_from_debug_folder(const HelperRequest *request, ByteSpan image,
            debug_folder_publish(path, image.data, image.size) && !shared_object_open(object, path, WEFT_CODE_SYMBOL);
 }
 
-cl_int compile_and_load(const Module *module, HelperRequest request, SharedObject *object, LoadFailure *failure) {
+cl_int compile_and_load(const Module *module, CompilerRequest request, SharedObject *object, LoadFailure *failure) {
     request.inputs = &module->binary.bitcode;
     request.input_count = 1;
-    HelperReply reply = compiler_answer(request);
+    CompilerReply reply = compiler_answer(request);
     log_report(reply.report);
     cl_int error = compiler_error(&reply, CL_OUT_OF_RESOURCES, CL_OUT_OF_RESOURCES);
     const char *reason = reply.log;
@@ -43,7 +43,7 @@ cl_int compile_and_load(const Module *module, HelperRequest request, SharedObjec
         if (reason) error = CL_OUT_OF_RESOURCES;
     }
     if (error) snprintf(failure->reason, sizeof failure->reason, "%s", reason);
-    helper_free_reply(&reply);
+    compiler_free_reply(&reply);
     return error;
 }
 

@@ -11,7 +11,7 @@ typedef struct LoadFailure {
 #define LOAD_FAILURE_OUT_OF_MEMORY ((LoadFailure){"the host is out of memory"})
 
 // `request` lacks only its input, which is the module's bitcode.
-cl_int compile_and_load(const Module *module, HelperRequest request, SharedObject *object, LoadFailure *failure);
+cl_int compile_and_load(const Module *module, CompilerRequest request, SharedObject *object, LoadFailure *failure);
 
 // Tells the context and the build log why a kernel cannot run, and returns `error`.
 cl_int report_load_failure(const Variants *kernel, cl_context context, cl_int error, const LoadFailure *failure);

@@ -29,7 +29,8 @@ static bool try_translator(const char *path) {
 }
 
 static void find_translator(void) {
-    const char *chosen = setting_text(SETTING_SPIRV_TRANSLATOR), *helper = helper_path(), *name = strrchr(helper, '/');
+    const char *chosen = setting_text(SETTING_SPIRV_TRANSLATOR), *helper = compiler_path(),
+               *name = strrchr(helper, '/');
     char bundled[PATH_MAX];
     (void)snprintf(bundled, sizeof bundled, "%.*s/" BUNDLED_TRANSLATOR, name ? (int)(name - helper) : 0, helper);
     if (!try_translator(chosen ? chosen : bundled) && !chosen) try_translator(PACKAGED_TRANSLATOR);
@@ -43,8 +44,8 @@ const char *translator_path(void) {
 
 bool claims_opencl_3_1(void) { return !setting_has(SETTING_OPENCL_VERSION, "3.0") && translator_path(); }
 
-static cl_int take_constants(cl_program program, const HelperReply *reply) {
-    cl_int error = compiler_error(reply, reply->status == HELPER_UNAVAILABLE ? CL_OUT_OF_RESOURCES : CL_INVALID_VALUE,
+static cl_int take_constants(cl_program program, const CompilerReply *reply) {
+    cl_int error = compiler_error(reply, reply->status == COMPILER_UNAVAILABLE ? CL_OUT_OF_RESOURCES : CL_INVALID_VALUE,
                                   CL_INVALID_VALUE);
     REQUIRE(!error, program, error, "%s", reply->log);
     if (!reply->constant_count) return CL_SUCCESS;
@@ -55,9 +56,9 @@ static cl_int take_constants(cl_program program, const HelperReply *reply) {
 }
 
 cl_int il_load(cl_program program, ByteSpan il) {
-    HelperReply reply = compiler_answer((HelperRequest){.kind = REQUEST_INSPECT, .inputs = &il, .input_count = 1});
+    CompilerReply reply = compiler_answer((CompilerRequest){.kind = REQUEST_INSPECT, .inputs = &il, .input_count = 1});
     cl_int error = take_constants(program, &reply);
-    helper_free_reply(&reply);
+    compiler_free_reply(&reply);
     if (error) return error;
     program->il = (ByteSpan){duplicate(il.data, il.size), il.size};
     return program->il.data ? CL_SUCCESS : OUT_OF_MEMORY(program);

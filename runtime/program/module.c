@@ -19,7 +19,7 @@ static void destroy_module(void *object) {
     for (size_t i = 0; module->variants && i < count_variants(module); i++) variants_unload(&module->variants[i]);
     deallocate(module->variants);
     variables_unload_all(module);
-    if (module->reply.log) helper_free_reply(&module->reply);
+    if (module->reply.log) compiler_free_reply(&module->reply);
     deallocate(module->loaded_bitcode);
     deallocate(module->longer_log);
     deallocate(module->options);
@@ -68,7 +68,7 @@ static char *printable(char *log) {
     return log;
 }
 
-bool module_finish(Module *module, RequestKind kind, HelperReply reply, const char *note) {
+bool module_finish(Module *module, RequestKind kind, CompilerReply reply, const char *note) {
     module->reply = reply;
     Binary binary = {CL_PROGRAM_BINARY_TYPE_EXECUTABLE, reply.output};
     if (kind == REQUEST_COMPILE) binary.type = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT;
@@ -76,11 +76,11 @@ bool module_finish(Module *module, RequestKind kind, HelperReply reply, const ch
     // A stored binary gets new bitcode only if the compiler had to change it.
     if (kind == REQUEST_DESCRIBE && !reply.output.size) binary.bitcode = module->origin->binary.bitcode;
 
-    bool built = reply.status == HELPER_OK;
+    bool built = reply.status == COMPILER_OK;
     bool had_memory = !built || binary.type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE || make_variants(module);
     if (!had_memory) {
         // A build in the background can tell of its failure in no other way.
-        helper_free_reply(&module->reply);
+        compiler_free_reply(&module->reply);
         module->reply.log = "error: out of memory\n";
     }
     if (!built && note) module->longer_log = printable(allocate_text("%s%s", reply.log, note));

@@ -15,13 +15,13 @@ typedef struct Module {
     Binary binary;
     struct Module *origin; // held; the loaded binary that it was built from, or NULL
     void *loaded_bitcode;
-    HelperReply reply;
+    CompilerReply reply;
 
     // Of an executable.
     Variants *variants; // for each of the reply's kernels and blocks
     // A list with a copy for each device that has launched a kernel. It only grows, so launches read it without a lock.
     struct Variables *_Atomic variables;
-    Turn loading_variables;
+    ForkSafeMutex loading_variables;
     char *_Atomic longer_log; // with a note, or once a kernel has failed to compile
 } Module;
 
@@ -31,7 +31,7 @@ Module *module_begin(const char *options, Module *origin);
 
 // Takes the compiler's reply and makes the status final. False without memory, which fails the build.
 // `note`, unless it is NULL, is added to the log of a failed build.
-bool module_finish(Module *module, RequestKind kind, HelperReply reply, const char *note);
+bool module_finish(Module *module, RequestKind kind, CompilerReply reply, const char *note);
 
 // Kernels are compiled after the build. The first that fails gets its reason into the build log.
 void module_add_late_failure(Module *module, const char *kernel, const char *reason);

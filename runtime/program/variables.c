@@ -17,7 +17,7 @@ static cl_int load(Module *module, cl_device_id device, LoadFailure *failure) {
     if (!variables) return CL_OUT_OF_HOST_MEMORY;
     cl_int error = CL_SUCCESS;
     if (module->reply.variables_size)
-        error = compile_and_load(module, (HelperRequest){.kind = REQUEST_VARIABLES}, &variables->object, failure);
+        error = compile_and_load(module, (CompilerRequest){.kind = REQUEST_VARIABLES}, &variables->object, failure);
     if (error) {
         deallocate(variables);
         return error;
@@ -32,9 +32,9 @@ __attribute__((cold)) static cl_int load_once(const Variants *kernel, cl_device_
     Module *module = kernel->module;
     LoadFailure failure = LOAD_FAILURE_OUT_OF_MEMORY;
     int cancellation = thread_defer_cancellation();
-    turn_take(&module->loading_variables);
+    fork_safe_lock(&module->loading_variables);
     cl_int error = find_loaded(module, device) ? CL_SUCCESS : load(module, device, &failure);
-    turn_end(&module->loading_variables);
+    fork_safe_unlock(&module->loading_variables);
     thread_restore_cancellation(cancellation);
     return error ? report_load_failure(kernel, context, error, &failure) : CL_SUCCESS;
 }

@@ -8,7 +8,7 @@ typedef struct Variables {
     struct Variables *next;
     cl_device_id device; // held, so that no later device gets its address
     SharedObject object; // its symbol is WeftLaunch.variables; NULL if the program has none
-    Turn constructing;
+    ForkSafeMutex constructing;
     _Atomic size_t constructed; // so many of the module's blocks have run, or are no constructors
 } Variables;
 

@@ -24,7 +24,7 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
     CompiledVariant *compiled = allocate(sizeof *compiled);
     if (!compiled) return CL_OUT_OF_HOST_MEMORY;
     if (slot < VARIANT_LIMIT) compiled->variant = *variant;
-    HelperRequest request = {
+    CompilerRequest request = {
         .kind = REQUEST_KERNEL,
         .kernel = variants->description->name,
         .code = {.variant = compiled->variant, .safeguards = context->safeguards, .is_plain = variants->is_plain}};
@@ -50,10 +50,10 @@ __attribute__((cold)) static cl_int add_variant(Variants *variants, const WeftVa
                                                 CompiledVariant **compiled) {
     LoadFailure failure = LOAD_FAILURE_OUT_OF_MEMORY;
     int cancellation = thread_defer_cancellation();
-    turn_take(&variants->compiling);
+    fork_safe_lock(&variants->compiling);
     size_t slot = find_slot(variants, variant, compiled);
     cl_int error = *compiled ? CL_SUCCESS : fill_slot(variants, slot, variant, context, &failure);
-    turn_end(&variants->compiling);
+    fork_safe_unlock(&variants->compiling);
     thread_restore_cancellation(cancellation);
     if (error) return report_load_failure(variants, context, error, &failure);
     *compiled = variants->compiled[slot];

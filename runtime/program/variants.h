@@ -23,7 +23,7 @@ typedef struct Variants {
     bool is_plain; // so that the general variant serves all launches
     // Filled from the front and never changed, so launches read it without a lock. The last is the general variant.
     CompiledVariant *_Atomic compiled[VARIANT_LIMIT + 1];
-    Turn compiling;
+    ForkSafeMutex compiling;
 } Variants;
 
 // Finds or makes code that serves a launch of this variant. A failure is reported to `context`.

@@ -29,7 +29,7 @@ static const char closing[] = "\n]\n";
 
 static char trace_path[PATH_MAX]; // absolute; empty if nothing is traced
 static KeptFile trace;
-static Turn writing;
+static ForkSafeMutex writing;
 
 static bool set_lock(int command, short type, off_t byte) {
     struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
@@ -98,8 +98,8 @@ void trace_end(uint64_t start, const char *category, const char *name) {
                         "\"ts\":%" PRIu64 ".%03" PRIu64 ",\"dur\":%" PRIu64 ".%03" PRIu64 "}%s",
                         category, escaped, getpid(), gettid(), start / 1000, start % 1000, duration / 1000,
                         duration % 1000, closing);
-    turn_take(&writing);
+    fork_safe_lock(&writing);
     if (kept_file_is_open(&trace) || (open_file(trace_path, 0) && set_lock(F_SETLKW, F_RDLCK, LOCK_IN_USE)))
         append(trace.descriptor, event, (size_t)size);
-    turn_end(&writing);
+    fork_safe_unlock(&writing);
 }

@@ -5,7 +5,7 @@ target_compile_options(weftcl-protocol PRIVATE -fsanitize=fuzzer-no-link)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(fuzz_support OBJECT ${support_sources})
 target_link_libraries(fuzz_support PUBLIC weftcl_driver_options weftcl-protocol)
-target_link_options(fuzz_support PUBLIC -fsanitize=fuzzer LINKER:--wrap=helper_connect)
+target_link_options(fuzz_support PUBLIC -fsanitize=fuzzer LINKER:--wrap=compiler_connect)
 
 # The driver looks for its compiler beside itself. What LLVM makes of damaged bitcode is not under test.
 set(folder ${PROJECT_BINARY_DIR}/fuzz)

@@ -36,12 +36,12 @@ static void find_entry(void) {
 // Nothing reads the bitcode here, and mutations would seldom fall anywhere else.
 static void add_entry(void) {
     ByteSpan content = cache_load(key);
-    HelperReply reply = helper_restore_reply(content);
-    PROMISE(reply.status == HELPER_OK && reply.include_count);
+    CompilerReply reply = compiler_restore_reply(content);
+    PROMISE(reply.status == COMPILER_OK && reply.include_count);
     reply.output.size = 8;
     ByteSpan seed = reply_encode(&reply);
     add_seed(seed);
-    helper_free_reply(&reply);
+    compiler_free_reply(&reply);
     deallocate((void *)seed.data);
     deallocate((void *)content.data);
 }
@@ -60,14 +60,14 @@ void make_seeds(void) {
     add_entry();
 
     // From now on, a miss is a failed build.
-    ByteSpan message = reply_encode(&(HelperReply){.status = HELPER_FAILED});
+    ByteSpan message = reply_encode(&(CompilerReply){.status = COMPILER_FAILED});
     dictate_answer(failure = as_sent(message));
     deallocate((void *)message.data);
     PROMISE(build() == CL_SUCCESS);
 }
 
 // The driver would look at those files.
-static bool names_a_file_outside(const HelperReply *reply) {
+static bool names_a_file_outside(const CompilerReply *reply) {
     for (size_t i = 0; i < reply->include_count; i++)
         if (*reply->includes[i].path == '/' || strstr(reply->includes[i].path, "..")) return true;
     return false;
@@ -87,7 +87,7 @@ static void try_sealed(ByteSpan content, bool is_success) {
 void try_input(ByteSpan input) {
     write_whole_file(entry_path, input);
     PROMISE(build() == CL_BUILD_PROGRAM_FAILURE);
-    HelperReply reply = helper_restore_reply(input);
-    if (!names_a_file_outside(&reply)) try_sealed(input, reply.status == HELPER_OK);
-    helper_free_reply(&reply);
+    CompilerReply reply = compiler_restore_reply(input);
+    if (!names_a_file_outside(&reply)) try_sealed(input, reply.status == COMPILER_OK);
+    compiler_free_reply(&reply);
 }

@@ -2,9 +2,9 @@
 #include "tests/fuzz/support/client.h"
 
 // Nothing reads the output here, and mutations would seldom fall anywhere else.
-static void add_reply(const HelperRequest *request, const HelperReply *reply) {
+static void add_reply(const CompilerRequest *request, const CompilerReply *reply) {
     (void)request;
-    HelperReply shortened = *reply;
+    CompilerReply shortened = *reply;
     if (shortened.output.size) shortened.output.size = 8;
     ByteSpan message = reply_encode(&shortened), stream = as_sent(message);
     add_seed(message);
@@ -20,7 +20,7 @@ void make_seeds(void) {
 
 // Padding and the spelling of flags may change the first time, but nothing after that.
 static bool survives_round_trip(ByteSpan message) {
-    HelperReply first, second;
+    CompilerReply first, second;
     bool is_valid = reply_decode(message, &first) == DECODE_OK;
     if (is_valid) {
         ByteSpan once = reply_encode(&first);
@@ -32,7 +32,7 @@ static bool survives_round_trip(ByteSpan message) {
         deallocate((void *)twice.data);
     }
     allocations_free(first.allocations);
-    return is_valid && first.status == HELPER_OK;
+    return is_valid && first.status == COMPILER_OK;
 }
 
 static cl_int build_with_answer(ByteSpan stream) {

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 // Nothing reads the input here, and mutations would seldom fall anywhere else.
-static void add_request(const HelperRequest *request, const HelperReply *reply) {
+static void add_request(const CompilerRequest *request, const CompilerReply *reply) {
     (void)reply;
-    HelperRequest shortened = *request;
+    CompilerRequest shortened = *request;
     shortened.inputs = &(ByteSpan){request->inputs->data, 8};
     ByteSpan message = request_encode(&shortened), stream = as_sent(message);
     add_seed(message);
@@ -19,7 +19,7 @@ void make_seeds(void) { each_sample_exchange(add_request); }
 
 // Encoding reads all that a request points to. Padding and the spelling of flags may change the first time.
 static void try_message(ByteSpan message) {
-    HelperRequest first, second;
+    CompilerRequest first, second;
     struct Allocation *of_first, *of_second;
     if (request_decode(message, &first, &of_first) == DECODE_OK) {
         PROMISE(first.kind < REQUEST_KIND_COUNT && first.input_count && first.options && first.kernel);

@@ -53,7 +53,7 @@ static void expect_whole_instructions(ByteSpan module) {
 }
 
 static void rewrite(const SpirvModule *module) {
-    HelperReply listed = {0};
+    CompilerReply listed = {0};
     spirv_list_constants(module, &listed);
     Specialisation *constants = (Specialisation *)listed.constants;
     for (size_t i = 0; i < listed.constant_count; i += 2) constants[i].is_set = true;

@@ -121,11 +121,11 @@ TEST(a_sub_buffer_stays_within_its_parent) {
     OK(clReleaseMemObject(parent));
 }
 
-static char farewells[4];
+static char destructor_callbacks[4];
 
 static void CL_CALLBACK note_farewell(cl_mem memory, void *letter) {
     (void)memory;
-    farewells[strlen(farewells)] = *(const char *)letter;
+    destructor_callbacks[strlen(destructor_callbacks)] = *(const char *)letter;
 }
 
 TEST(destructors_run_in_reverse_once_nothing_needs_the_object) {
@@ -138,9 +138,9 @@ TEST(destructors_run_in_reverse_once_nothing_needs_the_object) {
     OK(clEnqueueFillBuffer(queue, child, "x", 1, 0, 16, 1, &gate, NULL));
     OK(clReleaseMemObject(parent));
     OK(clReleaseMemObject(child));
-    assert_string_equal(farewells, "");
+    assert_string_equal(destructor_callbacks, "");
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
     OK(clFinish(queue));
-    assert_string_equal(farewells, "abc");
+    assert_string_equal(destructor_callbacks, "abc");
     OK(clReleaseEvent(gate));
 }

@@ -168,8 +168,7 @@ static void write_binary(cl_program program, const char *path, const struct stat
 // For the commonest launch: no offset, and buffers of an ordinary size that do not overlap.
 static bool print_stage(const Compile *compile, const char *path, const char *build_options) {
     enum {
-        USUAL =
-            WEFT_PROMISE_SMALL_IDS | WEFT_PROMISE_SMALL_BUFFERS | WEFT_PROMISE_DISJOINT_BUFFERS | WEFT_PROMISE_NO_OFFSET
+        USUAL = WEFT_ASSUME_SMALL_IDS | WEFT_ASSUME_SMALL_BUFFERS | WEFT_ASSUME_DISJOINT_BUFFERS | WEFT_ASSUME_NO_OFFSET
     };
     char *words[16] = {installed(COMPILER_FILE), "show"}, **end = words + 2;
     *end++ = text("--isa=%s", device_limits()->isa);

@@ -133,6 +133,6 @@ void expand_half_conversions(Job *job) {
         }
         if (!job->target->has_half_conversions) expand_with_floats(job->builder, &conversions);
         // Promotion gave each use an extension of its own.
-        run_stock_passes(job, function, "early-cse,loop-mssa(licm),adce");
+        run_llvm_passes(job, function, "early-cse,loop-mssa(licm),adce");
     }
 }

@@ -100,7 +100,7 @@ static void lower_function(Job *job, Value function) {
             position_before(job->builder, LLVMGetBasicBlockTerminator(from));
             add_incoming(copy, first < i ? LLVMGetIncomingValue(copy, first) : to_bits(job->builder, lanes, 32), from);
         }
-    if (lowering.lanes.count) run_stock_passes(job, function, "adce");
+    if (lowering.lanes.count) run_llvm_passes(job, function, "adce");
 }
 
 void lower_masks(Job *job) {

@@ -6,9 +6,9 @@
 static void mark_dimension(Job *job, unsigned dimension) {
     for (unsigned parameter = ITEM_GLOBAL_ID; parameter < ITEM_GROUP_ID; parameter++)
         if (parameter % 3 == dimension)
-            set_fact(item_parameter(job, parameter), FACT_STRIDE, 1);
+            set_annotation(item_parameter(job, parameter), ANNOTATION_STRIDE, 1);
         else
-            remove_fact(item_parameter(job, parameter), FACT_STRIDE);
+            remove_annotation(item_parameter(job, parameter), ANNOTATION_STRIDE);
 }
 
 static double cost_along(Job *job, unsigned dimension) {

@@ -62,19 +62,19 @@ static void pack_linearly(Job *job) {
         LLVMReplaceAllUsesWith(item_parameter(job, ITEM_LOCAL_ID + d), id);
         LLVMReplaceAllUsesWith(origin, global);
         LLVMSetOperand(global, 0, origin);
-        remove_fact(origin, FACT_STRIDE);
+        remove_annotation(origin, ANNOTATION_STRIDE);
     }
-    run_stock_passes(job, job->kernel, "instcombine<no-verify-fixpoint>");
+    run_llvm_passes(job, job->kernel, "instcombine<no-verify-fixpoint>");
     normalise_function(job, job->kernel);
 }
 
 static void mark_aligned_ids(Job *job) {
     const Packing *packing = &job->packing;
     unsigned length = known_length(job, packing->dimension);
-    set_fact(item_parameter(job, ITEM_LANE), FACT_BLOCK, packing->width);
-    set_fact(item_parameter(job, ITEM_LOCAL_ID + packing->dimension), FACT_BLOCK, packing->width);
-    if (promises(job, WEFT_PROMISE_NO_OFFSET) && (packing->has_any_tile || (length && length % packing->width == 0)))
-        set_fact(item_parameter(job, ITEM_GLOBAL_ID + packing->dimension), FACT_BLOCK, packing->width);
+    set_annotation(item_parameter(job, ITEM_LANE), ANNOTATION_BLOCK, packing->width);
+    set_annotation(item_parameter(job, ITEM_LOCAL_ID + packing->dimension), ANNOTATION_BLOCK, packing->width);
+    if (assumes(job, WEFT_ASSUME_NO_OFFSET) && (packing->has_any_tile || (length && length % packing->width == 0)))
+        set_annotation(item_parameter(job, ITEM_GLOBAL_ID + packing->dimension), ANNOTATION_BLOCK, packing->width);
 }
 
 static uint64_t private_arrays_size(const Job *job) {

@@ -127,6 +127,6 @@ void place_private_variables(Job *job) {
             list_add(&job->arena, &variables, instruction);
     FOR_EACH (Value, variable, variables) place(job, variable);
     if (!variables.count) return;
-    run_stock_passes(job, job->kernel, "early-cse,instcombine<no-verify-fixpoint>");
+    run_llvm_passes(job, job->kernel, "early-cse,instcombine<no-verify-fixpoint>");
     normalise_function(job, job->kernel);
 }

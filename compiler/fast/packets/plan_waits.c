@@ -48,6 +48,7 @@ void plan_waits(Job *job) {
         FOR_EACH_IN_BLOCK (instruction, block->label)
             job->waiting.watches_others |= is_poll(instruction) && looks_beyond_group(instruction);
     }
-    if (job->waiting.within_regions || job->runs_in_lock_step) set_fact(job->kernel, FACT_SHARES_IN_REGIONS, 1);
+    if (job->waiting.within_regions || job->runs_in_lock_step)
+        set_annotation(job->kernel, ANNOTATION_SHARES_IN_REGIONS, 1);
     if (job->waiting.within_regions) order_work_group_functions(job);
 }

@@ -85,7 +85,7 @@ static Value declare_copy(Retry *retry) {
         LLVMAddFunction(job->module, "try_in_turn", LLVMFunctionType(result, parameters, retry->inputs.count, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
     add_attribute(function, "nounwind", 0);
-    set_fact(function, FACT_LANE_BY_LANE, 1);
+    set_annotation(function, ANNOTATION_LANE_BY_LANE, 1);
     target_adopt_function(job->target, function);
     FOR_EACH (Value, input, retry->inputs)
         map_set(&job->arena, &retry->copies, input, LLVMGetParam(function, input_index));
@@ -161,7 +161,7 @@ static Value make_copy(Retry *retry) {
         build_return(retry, way);
     }
     FOR_EACH (Label, label, labels) connect_phis(retry, label, entry);
-    run_stock_passes(job, function, "mem2reg");
+    run_llvm_passes(job, function, "mem2reg");
     return function;
 }
 

@@ -50,7 +50,6 @@ void unroll_row_walks(Job *job) {
         unrolls |= copies > 1;
     }
     if (!unrolls) return;
-    run_stock_passes(job, job->kernel,
-                     "loop-unroll<O1;runtime;no-peeling>,instcombine<no-verify-fixpoint>,simplifycfg");
+    run_llvm_passes(job, job->kernel, "loop-unroll<O1;runtime;no-peeling>,instcombine<no-verify-fixpoint>,simplifycfg");
     normalise_function(job, job->kernel);
 }

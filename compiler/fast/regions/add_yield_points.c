@@ -232,7 +232,7 @@ static void add_split_form(Yielder *yielder, Value call) {
     // A yield point that stands just before the call has the first of its two places.
     WeftPlace place = *place_of(&yielder->places, call) + (map_get(&yielder->is_point, call) ? NEXT_PLACE : 0);
     Value kept = build_fork(yielder, is_lock_step(call) ? WEFT_YIELD_WARP : WEFT_YIELD_SUB_GROUP,
-                            constant32(b, WEFT_EXCHANGE_DETAIL(exchange_kind_of(callee_of(call)), type)), place);
+                            constant32(b, WEFT_LANE_CALL_DETAIL(lane_call_kind_of(callee_of(call)), type)), place);
     Value fetched = has_result ? fetch_result(yielder, call, kept) : NULL;
     Label end = LLVMGetInsertBlock(b);
     LLVMBuildBr(b, after);
@@ -288,7 +288,7 @@ void add_yield_points(Job *job) {
         FOR_EACH (YieldPoint *, point, yielder.points) add_counters(&yielder, point);
         FOR_EACH (YieldPoint *, point, yielder.points) add_yield_point(&yielder, point);
         FOR_EACH (Value, call, yielder.meetings) add_split_form(&yielder, call);
-        run_stock_passes(job, region->function, "mem2reg");
+        run_llvm_passes(job, region->function, "mem2reg");
         normalise_function(job, region->function);
     }
 }

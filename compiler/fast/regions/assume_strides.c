@@ -37,7 +37,7 @@ static Value build_expectation(Job *job, Value guess, int64_t stride) {
     Value function = current_function(b), lane = LLVMGetParam(function, ITEM_LANE);
     Map first_lane = {0};
     FOR_EACH_LINKED (Value, parameter, LLVMGetFirstParam(function), LLVMGetNextParam)
-        if (has_fact(parameter, FACT_STRIDE))
+        if (has_annotation(parameter, ANNOTATION_STRIDE))
             map_set(&job->arena, &first_lane, parameter, LLVMBuildSub(b, parameter, lane, ""));
     Type type = LLVMTypeOf(guess);
     Value offset = LLVMBuildMul(b, LLVMBuildTruncOrBitCast(b, lane, type, ""), constant_of(type, stride), "");
@@ -75,7 +75,7 @@ static void add_assuming_path(Job *job, const Analysis *analysis, Value function
     LLVMBuildRetVoid(b);
     inline_one_call(call);
     LLVMDeleteFunction(copy);
-    run_stock_passes(job, function, "early-cse,dce");
+    run_llvm_passes(job, function, "early-cse,dce");
     normalise_function(job, function);
 }
 

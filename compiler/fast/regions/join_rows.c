@@ -77,7 +77,8 @@ static bool shares_enough(const Joiner *joiner) {
 static bool is_worth_joining(Joiner *joiner) {
     const Job *job = joiner->job;
     if (!job->options.optimise || job->packing.is_linear || is_short(job, row_dimension(job))) return false;
-    if (has_fact(joiner->function, FACT_SUB_GROUPS) || is_used(LLVMGetParam(joiner->function, ITEM_COLLECTIVE_SLOT)))
+    if (has_annotation(joiner->function, ANNOTATION_SUB_GROUPS) ||
+        is_used(LLVMGetParam(joiner->function, ITEM_COLLECTIVE_SLOT)))
         return false;
     if (count_instructions(joiner->function) > LARGEST_FUNCTION || !find_row_values(joiner)) return false;
     joiner->analysis = analyse(&joiner->job->arena, joiner->function, SCOPE_PACKET);
@@ -166,7 +167,7 @@ static Value join(Joiner *joiner) {
                 FOR_EACH (Block *, from, block->predecessors)
                     add_incoming(in_row(joiner, phi, row), in_row(joiner, incoming_value(phi, from->label), row),
                                  label_of(joiner, from->label));
-    run_stock_passes(job, joined, "early-cse");
+    run_llvm_passes(job, joined, "early-cse");
     normalise_function(job, joined);
     return joined;
 }

@@ -25,26 +25,27 @@ static bool may_rest_on_saved(Value value) {
     return opcode == LLVMGetElementPtr || opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMAddrSpaceCast;
 }
 
-static unsigned cost_of(Survivors *survivors, Value value, unsigned depth) {
+static unsigned cost_of(LiveValues *live_values, Value value, unsigned depth) {
     if (!LLVMIsAInstruction(value)) return 0;
-    unsigned *cost = map_get(&survivors->costs, value);
+    unsigned *cost = map_get(&live_values->costs, value);
     if (cost) return *cost;
     unsigned sum = depth < HIGHEST_COST && is_cheap_operation(value) ? 1 : NEVER;
     for (unsigned i = 0; sum < NEVER && i < count_operands(value); i++) {
         Value source = operand(value, i);
-        unsigned more = cost_of(survivors, source, depth + 1);
-        bool is_free = is_uniform(shape_of(survivors->of_group, source)) || may_rest_on_saved(value);
+        unsigned more = cost_of(live_values, source, depth + 1);
+        bool is_free = is_uniform(shape_of(live_values->of_group, source)) || may_rest_on_saved(value);
         sum += more == NEVER && is_free ? 0 : more;
     }
-    map_set(&survivors->job->arena, &survivors->costs, value, cost = ALLOCATE(&survivors->job->arena, unsigned, 1));
+    map_set(&live_values->job->arena, &live_values->costs, value,
+            cost = ALLOCATE(&live_values->job->arena, unsigned, 1));
     return *cost = MIN(sum, NEVER);
 }
 
-static void find_room(Survivors *survivors, Value value) {
-    Job *job = survivors->job;
+static void find_room(LiveValues *live_values, Value value) {
+    Job *job = live_values->job;
     Saved *saved = ALLOCATE(&job->arena, Saved, 1);
     *saved = (Saved){
-        .value = value, .type = LLVMTypeOf(value), .is_shared = is_uniform(shape_of(survivors->of_group, value))};
+        .value = value, .type = LLVMTypeOf(value), .is_shared = is_uniform(shape_of(live_values->of_group, value))};
     uint64_t size = saved_size(job->builder, saved->type);
     if (saved->is_shared) {
         saved->offset = job->state_size;
@@ -52,23 +53,23 @@ static void find_room(Survivors *survivors, Value value) {
     } else {
         saved->offset = reserve_in_frame(job, size, MIN(8, alignment_at(8, size)));
     }
-    map_set(&job->arena, &survivors->saved, value, saved);
+    map_set(&job->arena, &live_values->saved, value, saved);
 }
 
 // Operands come before their users in the list.
-static void keep_alive(Survivors *survivors, Region *region, Map *kept, Value value) {
-    Arena *arena = &survivors->job->arena;
+static void keep_alive(LiveValues *live_values, Region *region, Map *kept, Value value) {
+    Arena *arena = &live_values->job->arena;
     if (!LLVMIsAInstruction(value) || map_get(kept, value)) return;
     map_set(arena, kept, value, value);
-    if (cost_of(survivors, value, 0) < NEVER)
-        for (unsigned i = 0; i < count_operands(value); i++) keep_alive(survivors, region, kept, operand(value, i));
-    else if (!saved_as(survivors, value))
-        find_room(survivors, value);
+    if (cost_of(live_values, value, 0) < NEVER)
+        for (unsigned i = 0; i < count_operands(value); i++) keep_alive(live_values, region, kept, operand(value, i));
+    else if (!saved_as(live_values, value))
+        find_room(live_values, value);
     list_add(arena, &region->live, value);
 }
 
 typedef struct Search {
-    Survivors *survivors;
+    LiveValues *live_values;
     Value *seen; // by block index: the last value found live on entry
     Map *kept;   // by region number
 } Search;
@@ -76,15 +77,15 @@ typedef struct Search {
 static void mark_live_on_entry(Search *search, Value value, const Block *block) {
     if (block->label == LLVMGetInstructionParent(value) || search->seen[block->index] == value) return;
     search->seen[block->index] = value;
-    Region *region = map_get(&search->survivors->regions, block);
-    if (region) keep_alive(search->survivors, region, &search->kept[region->number], value);
+    Region *region = map_get(&search->live_values->regions, block);
+    if (region) keep_alive(search->live_values, region, &search->kept[region->number], value);
     FOR_EACH (Block *, predecessor, block->predecessors) mark_live_on_entry(search, value, predecessor);
 }
 
-void find_survivors(Survivors *survivors) {
-    Job *job = survivors->job;
-    const Flow *flow = &survivors->of_group->flow;
-    Search search = {survivors, ALLOCATE(&job->arena, Value, flow->count),
+void find_live_values(LiveValues *live_values) {
+    Job *job = live_values->job;
+    const Flow *flow = &live_values->of_group->flow;
+    Search search = {live_values, ALLOCATE(&job->arena, Value, flow->count),
                      ALLOCATE(&job->arena, Map, job->regions.count)};
     FOR_EACH_INSTRUCTION (value, job->kernel)
         FOR_EACH_USE (use, value) {

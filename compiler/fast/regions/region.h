@@ -42,15 +42,17 @@ typedef struct Region {
 } Region;
 
 // What outlives the barriers of an item function in which each barrier begins a block.
-typedef struct Survivors {
+typedef struct LiveValues {
     Job *job;
     const Analysis *of_group, *of_packet;
     Map regions; // by their first block
     Map saved;   // Saved, by value
     Map costs;   // of computing a value again
-} Survivors;
+} LiveValues;
 
 // survivors.c: fills in each region's `live`.
-void find_survivors(Survivors *survivors);
+void find_live_values(LiveValues *live_values);
 // Null for a value that is computed again from others.
-static inline Saved *saved_as(const Survivors *survivors, Value value) { return map_get(&survivors->saved, value); }
+static inline Saved *saved_as(const LiveValues *live_values, Value value) {
+    return map_get(&live_values->saved, value);
+}

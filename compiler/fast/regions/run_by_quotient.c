@@ -94,7 +94,7 @@ static void wrap_in_loop(Job *job, Value function, const List *splits) {
     LLVMBuildCondBr(b, is_due, exit, header);
     LLVMPositionBuilderAtEnd(b, exit);
     LLVMBuildRetVoid(b);
-    run_stock_passes(job, function, "early-cse");
+    run_llvm_passes(job, function, "early-cse");
     normalise_function(job, function);
 }
 
@@ -102,7 +102,7 @@ void run_by_quotient(Job *job) {
     if (job->packing.width == 1 || job->packing.is_linear || job->runs_in_lock_step) return;
     FOR_EACH (Region *, region, job->regions) {
         // Sub-groups must stay together, and collectives in order. Lanes that a yield drops must not come back.
-        if (region->yields || has_fact(region->function, FACT_SUB_GROUPS) ||
+        if (region->yields || has_annotation(region->function, ANNOTATION_SUB_GROUPS) ||
             is_used(LLVMGetParam(region->function, ITEM_COLLECTIVE_SLOT)))
             continue;
         const Analysis *analysis = analyse(&job->arena, region->function, SCOPE_PACKET);

@@ -15,7 +15,7 @@
 typedef struct Splitter {
     Job *job;
     Builder b;
-    Survivors survivors;
+    LiveValues live_values;
     bool is_uneven;
     uint64_t own_region_offset; // in the frame
 } Splitter;
@@ -31,7 +31,7 @@ typedef struct Copy {
 } Copy;
 
 static Region *region_at(const Splitter *splitter, const Block *block) {
-    return map_get(&splitter->survivors.regions, block);
+    return map_get(&splitter->live_values.regions, block);
 }
 
 static Value in_copy(const Copy *copy, Value value) {
@@ -60,7 +60,7 @@ static void declare_region(Copy *copy) {
     Job *job = copy->splitter->job;
     Region *region = copy->region;
     FOR_EACH (Value, value, region->live) {
-        Saved *saved = saved_as(&copy->splitter->survivors, value);
+        Saved *saved = saved_as(&copy->splitter->live_values, value);
         if (saved && saved->is_shared) list_add(&job->arena, &region->shared, saved);
     }
     unsigned count = LLVMCountParams(job->kernel);
@@ -96,12 +96,13 @@ static void restore(Copy *copy) {
     Splitter *splitter = copy->splitter;
     Job *job = splitter->job;
     FOR_EACH (Value, value, copy->region->live) {
-        const Saved *saved = saved_as(&splitter->survivors, value);
+        const Saved *saved = saved_as(&splitter->live_values, value);
         Value restored = !saved             ? copy_instruction(copy, value)
                          : saved->is_shared ? in_copy(copy, value)
                                             : restore_from_frame(job, saved->type, saved->offset);
-        Shape shape = shape_of(splitter->survivors.of_packet, value);
-        if (saved && LLVMIsALoadInst(restored) && is_linear(shape)) set_fact(restored, FACT_GUESS, shape.stride);
+        Shape shape = shape_of(splitter->live_values.of_packet, value);
+        if (saved && LLVMIsALoadInst(restored) && is_linear(shape))
+            set_annotation(restored, ANNOTATION_GUESS, shape.stride);
         map_set(&job->arena, &copy->values, value, restored);
         if (!label_in_copy(copy, LLVMGetInstructionParent(value))) continue;
         Value variable = build_variable(splitter->b, LLVMTypeOf(value));
@@ -123,7 +124,7 @@ static void leave_for(Copy *copy, int64_t region) {
 static void save_for(Copy *copy, Region *next) {
     Splitter *splitter = copy->splitter;
     FOR_EACH (Value, value, next->live) {
-        const Saved *saved = saved_as(&splitter->survivors, value);
+        const Saved *saved = saved_as(&splitter->live_values, value);
         if (!saved || !label_in_copy(copy, LLVMGetInstructionParent(value))) continue;
         if (saved->is_shared)
             build_save(splitter->b, in_copy(copy, value), state_field(splitter->b, saved->offset), 1);
@@ -182,7 +183,7 @@ static void build_entry_and_exit(Copy *copy) {
     LLVMPositionBuilderAtEnd(b, entry);
     if (!splitter->is_uneven || !copy->region->number) return;
     Value own = restore_from_frame(splitter->job, number, splitter->own_region_offset);
-    set_fact(own, FACT_GUESS, 0);
+    set_annotation(own, ANNOTATION_GUESS, 0);
     add_incoming(copy->next, own, entry);
     Label due = add_label(b, "due");
     LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntEQ, own, constant32(b, copy->region->number), ""), due, copy->exit);
@@ -214,7 +215,7 @@ static void make_region(Splitter *splitter, Region *region) {
     FOR_EACH (Block *, block, copy.blocks) copy_block(&copy, block);
     FOR_EACH (Block *, block, copy.blocks) connect_phis(&copy, block);
 
-    run_stock_passes(job, region->function, "mem2reg,instsimplify,dce");
+    run_llvm_passes(job, region->function, "mem2reg,instsimplify,dce");
     normalise_function(job, region->function);
 }
 
@@ -223,21 +224,21 @@ static void add_region(Splitter *splitter, Block *start) {
     Region *region = ALLOCATE(&job->arena, Region, 1);
     *region = (Region){.number = job->regions.count, .start = start};
     list_add(&job->arena, &job->regions, region);
-    map_set(&job->arena, &splitter->survivors.regions, start, region);
-    splitter->is_uneven |= !keeps_all_lanes(splitter->survivors.of_group, start);
+    map_set(&job->arena, &splitter->live_values.regions, start, region);
+    splitter->is_uneven |= !keeps_all_lanes(splitter->live_values.of_group, start);
 }
 
 void split_regions(Job *job) {
     FOR_EACH_INSTRUCTION (instruction, job->kernel)
         if (is_barrier(instruction)) bridge_split_block(instruction);
-    Splitter splitter = {.job = job, .b = job->builder, .survivors = {.job = job}};
-    splitter.survivors.of_group = analyse(&job->arena, job->kernel, SCOPE_GROUP);
-    FOR_EACH_BLOCK (block, &splitter.survivors.of_group->flow)
+    Splitter splitter = {.job = job, .b = job->builder, .live_values = {.job = job}};
+    splitter.live_values.of_group = analyse(&job->arena, job->kernel, SCOPE_GROUP);
+    FOR_EACH_BLOCK (block, &splitter.live_values.of_group->flow)
         if (!block->index || is_barrier(LLVMGetFirstInstruction(block->label))) add_region(&splitter, block);
     job->state_size = sizeof(GroupState);
     if (job->regions.count > 1) {
-        splitter.survivors.of_packet = analyse(&job->arena, job->kernel, SCOPE_PACKET);
-        find_survivors(&splitter.survivors);
+        splitter.live_values.of_packet = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+        find_live_values(&splitter.live_values);
     }
     if (splitter.is_uneven) splitter.own_region_offset = reserve_in_frame(job, 4, 4);
     FOR_EACH (Region *, region, job->regions) make_region(&splitter, region);

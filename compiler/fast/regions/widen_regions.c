@@ -16,7 +16,7 @@ static void guard_tail(Job *job, const Region *region, Value function) {
     LLVMBuildRetVoid(b);
     // Joined with the kernel's own test of its bounds, it needs no third copy of the code.
     if (job->regions.count == 1 && !region->yields)
-        run_stock_passes(job, function, "mergereturn,simplifycfg<bonus-inst-threshold=8>");
+        run_llvm_passes(job, function, "mergereturn,simplifycfg<bonus-inst-threshold=8>");
     normalise_function(job, function);
 }
 

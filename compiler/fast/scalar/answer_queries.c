@@ -47,7 +47,7 @@ static bool has_lone_items(const Job *job) {
 
 static void answer_query(Job *job, Value call) {
     position_before(job->builder, call);
-    if (concerns_sub_groups(call)) set_fact(job->kernel, FACT_SUB_GROUPS, 1);
+    if (concerns_sub_groups(call)) set_annotation(job->kernel, ANNOTATION_SUB_GROUPS, 1);
     if (is_call_to(call, "__weft_lane_count")) {
         replace_instruction(call, constant32(job->builder, job->options.sub_group_size));
     } else if ((is_barrier(call) || is_lock_step(call)) && has_lone_items(job)) {

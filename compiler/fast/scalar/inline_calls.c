@@ -43,7 +43,7 @@ static bool can_stand_apart(Inliner *inliner, Value function) {
     static bool verdicts[] = {false, true};
     bool *verdict = map_get(&inliner->verdicts, function);
     if (verdict) return *verdict;
-    bool can = has_fact(function, BUILTIN_ATTRIBUTE) && bridge_only_computes(function) &&
+    bool can = has_annotation(function, BUILTIN_ATTRIBUTE) && bridge_only_computes(function) &&
                is_plain(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
     for (unsigned i = 0; can && i < LLVMCountParams(function); i++)
         can = is_plain(LLVMTypeOf(LLVMGetParam(function, i)));
@@ -70,7 +70,7 @@ bool inline_one_call(Value call) { return bridge_inline(call, ignore_call, NULL)
 static void answer_image_format(Inliner *inliner, Value call) {
     Builder b = inliner->job->builder;
     Value image = operand(call, 0);
-    int64_t format = LLVMIsAArgument(image) ? get_fact(image, FACT_IMAGE) : 0;
+    int64_t format = LLVMIsAArgument(image) ? get_annotation(image, ANNOTATION_IMAGE) : 0;
     if (format) {
         bridge_replace_and_simplify(call, constant32(b, format));
         return;

@@ -43,7 +43,7 @@ void name_item_parameters(Value function) {
 Value known_item_parameter(const Job *job, ItemParameter parameter) {
     unsigned dimension = parameter % 3, group_size = job->options.variant.group_size[dimension];
     bool is_single = job->options.variant.extent[dimension] == WEFT_EXTENT_ONE;
-    bool has_no_offset = promises(job, WEFT_PROMISE_NO_OFFSET);
+    bool has_no_offset = assumes(job, WEFT_ASSUME_NO_OFFSET);
     Value zero = constant64(job->builder, 0), one = constant64(job->builder, 1);
     switch (parameter - dimension) {
     case ITEM_GLOBAL_ID: return is_single && has_no_offset ? zero : NULL;
@@ -70,7 +70,7 @@ static bool uses_any(const Job *job, unsigned first, unsigned count) {
     return false;
 }
 
-bool uses_sub_groups(const Job *job) { return has_fact(job->kernel, FACT_SUB_GROUPS); }
+bool uses_sub_groups(const Job *job) { return has_annotation(job->kernel, ANNOTATION_SUB_GROUPS); }
 
 bool uses_barriers(const Job *job) { return has_instruction(job, is_barrier); }
 

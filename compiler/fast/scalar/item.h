@@ -28,13 +28,15 @@ typedef enum ItemParameter {
     ITEM_ARGUMENTS,
 } ItemParameter;
 
-#define FACT_SUB_GROUPS "weft-sub-groups" // of the function
+#define ANNOTATION_SUB_GROUPS "weft-sub-groups" // of the function
 // Facts of the kernel's arguments.
-#define FACT_IMAGE "weft-image" // its format, or zero
-#define FACT_RESTRICT "weft-restrict"
+#define ANNOTATION_IMAGE "weft-image" // its format, or zero
+#define ANNOTATION_RESTRICT "weft-restrict"
 
 static inline Value item_parameter(const Job *job, unsigned parameter) { return LLVMGetParam(job->kernel, parameter); }
-static inline bool promises(const Job *job, WeftPromise promise) { return job->options.variant.promises & promise; }
+static inline bool assumes(const Job *job, WeftAssumption assumption) {
+    return job->options.variant.assumptions & assumption;
+}
 
 Type item_parameter_type(Builder b, ItemParameter parameter);
 void name_item_parameters(Value function);

@@ -20,7 +20,7 @@ static void limit_ranges(Job *job, Value item) {
         uint64_t group_size = job->options.variant.group_size[d] ? job->options.variant.group_size[d] : SMALL;
         limit_range(job, item, ITEM_LOCAL_ID + d, 0, group_size - 1);
         limit_range(job, item, ITEM_LOCAL_SIZE + d, 1, group_size);
-        if (!promises(job, WEFT_PROMISE_SMALL_IDS)) continue;
+        if (!assumes(job, WEFT_ASSUME_SMALL_IDS)) continue;
         limit_range(job, item, ITEM_GLOBAL_ID + d, 0, SMALL - 1);
         limit_range(job, item, ITEM_GROUP_ID + d, 0,
                     job->options.variant.group_size[d] ? (SMALL - 1) / group_size : SMALL - 1);
@@ -49,12 +49,12 @@ static Value declare_item_function(Job *job) {
     add_attribute(item, "nounwind", 0);
     add_attribute(item, "convergent", 0);
     for (unsigned d = 0; d < 3; d++) {
-        set_fact(LLVMGetParam(item, ITEM_GLOBAL_ID + d), FACT_PER_PACKET, 1);
-        set_fact(LLVMGetParam(item, ITEM_LOCAL_ID + d), FACT_PER_PACKET, 1);
+        set_annotation(LLVMGetParam(item, ITEM_GLOBAL_ID + d), ANNOTATION_PER_PACKET, 1);
+        set_annotation(LLVMGetParam(item, ITEM_LOCAL_ID + d), ANNOTATION_PER_PACKET, 1);
     }
-    set_fact(LLVMGetParam(item, ITEM_LANE), FACT_STRIDE, 1);
-    set_fact(LLVMGetParam(item, ITEM_PACKET), FACT_PER_PACKET, 1);
-    set_fact(LLVMGetParam(item, ITEM_FRAME), FACT_PER_PACKET, 1);
+    set_annotation(LLVMGetParam(item, ITEM_LANE), ANNOTATION_STRIDE, 1);
+    set_annotation(LLVMGetParam(item, ITEM_PACKET), ANNOTATION_PER_PACKET, 1);
+    set_annotation(LLVMGetParam(item, ITEM_FRAME), ANNOTATION_PER_PACKET, 1);
     limit_ranges(job, item);
     return item;
 }
@@ -84,12 +84,12 @@ static Value pass_argument(Job *job, Value item, unsigned index, unsigned *handl
     ArgumentKind kind = job->description.arguments[index].kind;
     LLVMSetValueName2(argument, name_of(parameter), strlen(name_of(parameter)));
     if (get_attribute(parameter, "byval")) return copy_structure(job, parameter, argument);
-    if (get_attribute(parameter, "noalias")) set_fact(argument, FACT_RESTRICT, 1);
+    if (get_attribute(parameter, "noalias")) set_annotation(argument, ANNOTATION_RESTRICT, 1);
     if (kind != ARGUMENT_IMAGE && kind != ARGUMENT_SAMPLER) return argument;
     unsigned known = *handle_count < WEFT_SPECIALISED_HANDLES ? job->options.variant.handles[(*handle_count)++] : 0;
     if (kind == ARGUMENT_SAMPLER)
         return known ? LLVMConstIntToPtr(constant64(job->builder, known), LLVMTypeOf(argument)) : argument;
-    set_fact(argument, FACT_IMAGE, known);
+    set_annotation(argument, ANNOTATION_IMAGE, known);
     add_attribute(argument, "dereferenceable", sizeof(WeftImage));
     add_attribute(argument, "align", _Alignof(WeftImage));
     return argument;

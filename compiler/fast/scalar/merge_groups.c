@@ -10,12 +10,12 @@ void merge_groups(Job *job) {
     position_before(b, first_instruction(job->kernel));
     for (unsigned d = 0; d < 3; d++) {
         Value id = item_parameter(job, ITEM_GLOBAL_ID + d);
-        if (!promises(job, WEFT_PROMISE_NO_OFFSET))
+        if (!assumes(job, WEFT_ASSUME_NO_OFFSET))
             id = LLVMBuildSub(b, id, item_parameter(job, ITEM_GLOBAL_OFFSET + d), "");
         LLVMReplaceAllUsesWith(item_parameter(job, ITEM_LOCAL_ID + d),
                                LLVMBuildURem(b, id, constant64(b, size[d]), ""));
         LLVMReplaceAllUsesWith(item_parameter(job, ITEM_GROUP_ID + d),
                                LLVMBuildUDiv(b, id, constant64(b, size[d]), ""));
     }
-    run_stock_passes(job, job->kernel, "instcombine<no-verify-fixpoint>");
+    run_llvm_passes(job, job->kernel, "instcombine<no-verify-fixpoint>");
 }

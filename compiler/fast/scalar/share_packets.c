@@ -42,7 +42,7 @@ void share_packets(Job *job) {
     if (!job->runs_in_lock_step || job->options.sub_group_size >= WEFT_WARP_SIZE) return;
     FOR_EACH_INSTRUCTION (call, job->kernel) {
         if (!concerns_sub_groups(call)) continue;
-        set_fact(job->kernel, FACT_SUB_GROUPS, 1);
+        set_annotation(job->kernel, ANNOTATION_SUB_GROUPS, 1);
         confine(job, call);
     }
 }

@@ -86,9 +86,9 @@ static bool is_better_split(Job *job, Value function) {
 void split_vectors(Job *job) {
     FOR_EACH_FUNCTION (function, job->module) {
         if (!dissolve_coordinates(job, function)) continue;
-        run_stock_passes(job, function, "early-cse,adce");
+        run_llvm_passes(job, function, "early-cse,adce");
         if (is_better_split(job, function))
-            run_stock_passes(job, function, "expand-reductions,scalarizer<no-load-store>,early-cse");
-        run_stock_passes(job, function, "instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg,adce");
+            run_llvm_passes(job, function, "expand-reductions,scalarizer<no-load-store>,early-cse");
+        run_llvm_passes(job, function, "instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg,adce");
     }
 }

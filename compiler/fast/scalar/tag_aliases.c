@@ -18,7 +18,7 @@ static LLVMMetadataRef kind_of_memory(Job *job, const char *name, LLVMMetadataRe
 
 static Value image_of_pixels(Value object) {
     Value source = LLVMIsALoadInst(object) ? underlying_object(pointer_of(object)) : NULL;
-    return source && LLVMIsAArgument(source) && has_fact(source, FACT_IMAGE) ? source : NULL;
+    return source && LLVMIsAArgument(source) && has_annotation(source, ANNOTATION_IMAGE) ? source : NULL;
 }
 
 // False if the object may be any in its address space.
@@ -27,8 +27,8 @@ static bool name_object(const Job *job, Value object, AddressSpace space, char n
         return snprintf(name, 32, "variable %" PRIu64, (uint64_t)LLVMConstIntGetZExtValue(operand(object, 0)));
     if (object && image_of_pixels(object)) object = image_of_pixels(object);
     if (!object || !LLVMIsAArgument(object)) return false;
-    bool is_apart =
-        space == SPACE_LOCAL || promises(job, WEFT_PROMISE_DISJOINT_BUFFERS) || has_fact(object, FACT_RESTRICT);
+    bool is_apart = space == SPACE_LOCAL || assumes(job, WEFT_ASSUME_DISJOINT_BUFFERS) ||
+                    has_annotation(object, ANNOTATION_RESTRICT);
     return is_apart ? snprintf(name, 32, "parameter %u", parameter_index(object)) : snprintf(name, 32, "any buffer");
 }
 
@@ -37,7 +37,8 @@ static void tag(Job *job, Value access) {
         [SPACE_PRIVATE] = "private", [SPACE_GLOBAL] = "global", [SPACE_LOCAL] = "local"};
     AddressSpace space = space_of(pointer_of(access));
     Value object = underlying_object(pointer_of(access));
-    bool is_constant = space == SPACE_CONSTANT || (object && LLVMIsAArgument(object) && has_fact(object, FACT_IMAGE));
+    bool is_constant =
+        space == SPACE_CONSTANT || (object && LLVMIsAArgument(object) && has_annotation(object, ANNOTATION_IMAGE));
     if (is_constant && LLVMIsALoadInst(access))
         set_metadata(access, "invariant.load",
                      LLVMMetadataAsValue(job->context, LLVMMDNodeInContext2(job->context, NULL, 0)));
@@ -67,12 +68,12 @@ static bool may_reach_other_objects(Value instruction) {
 }
 
 void tag_aliases(Job *job) {
-    bool has_small_objects = promises(job, WEFT_PROMISE_SMALL_BUFFERS);
+    bool has_small_objects = assumes(job, WEFT_ASSUME_SMALL_BUFFERS);
     FOR_EACH_INSTRUCTION (instruction, job->kernel) {
         if (pointer_of(instruction)) tag(job, instruction);
         has_small_objects &= !may_reach_other_objects(instruction);
     }
-    if (has_small_objects) set_fact(job->kernel, FACT_SMALL_OBJECTS, 1);
+    if (has_small_objects) set_annotation(job->kernel, ANNOTATION_SMALL_OBJECTS, 1);
     FOR_EACH_INSTRUCTION (call, job->kernel) {
         if (!is_call_to(call, LOCAL_VARIABLE_PRIMITIVE)) continue;
         position_before(job->builder, call);

@@ -22,6 +22,6 @@ LaneAddresses lane_addresses(Widener *w, Value access);
 Value address_from(Widener *w, const LaneAddresses *addresses, Value lanes);
 // The lanes whose address is where the pointer's stride would put it, counting from lane 0's.
 Value lanes_at_stride(Widener *w, Value access, const LaneAddresses *addresses);
-static inline Column walk_addresses(Walk *walk, const LaneAddresses *addresses) {
-    return walk_input(walk, addresses->lanes, element_of(LLVMTypeOf(addresses->lanes)));
+static inline Column lane_loop_addresses(LaneLoop *loop, const LaneAddresses *addresses) {
+    return lane_loop_input(loop, addresses->lanes, element_of(LLVMTypeOf(addresses->lanes)));
 }

@@ -14,69 +14,69 @@ static Value resize(Builder b, Value value, Type type) {
 }
 
 // Walks never overlap, so they share their memory.
-static Value scratch_for(Walk *walk, Type type) {
-    Widener *w = walk->w;
+static Value scratch_for(LaneLoop *loop, Type type) {
+    Widener *w = loop->w;
     List *variables = map_get(&w->scratch, type);
     if (!variables) map_set(w->arena, &w->scratch, type, variables = ALLOCATE(w->arena, List, 1));
-    while (variables->count <= walk->columns) {
+    while (variables->count <= loop->columns) {
         Value variable = build_variable(w->b, wide_type(w, stored_type(w->b, type)));
         LLVMSetAlignment(variable, SCRATCH_ALIGNMENT);
         list_add(w->arena, variables, variable);
     }
-    return variables->items[walk->columns++];
+    return variables->items[loop->columns++];
 }
 
-Column walk_output(Walk *walk, Type type) {
-    if (walk->kind == WALK_LOOP) return (Column){.type = type, .memory = scratch_for(walk, type)};
-    return (Column){.type = type, .pieces = ALLOCATE(walk->w->arena, Value, walk->w->width)};
+Column lane_loop_output(LaneLoop *loop, Type type) {
+    if (loop->kind == LANES_IN_LOOP) return (Column){.type = type, .memory = scratch_for(loop, type)};
+    return (Column){.type = type, .pieces = ALLOCATE(loop->w->arena, Value, loop->w->width)};
 }
 
-Column walk_input(Walk *walk, Value vector, Type type) {
-    if (walk->kind == WALK_UNROLLED) return (Column){.type = type, .whole = vector};
-    Builder b = walk->w->b;
-    Column column = walk_output(walk, type);
+Column lane_loop_input(LaneLoop *loop, Value vector, Type type) {
+    if (loop->kind == LANES_UNROLLED) return (Column){.type = type, .whole = vector};
+    Builder b = loop->w->b;
+    Column column = lane_loop_output(loop, type);
     build_store(b, resize(b, vector, stored_type(b, LLVMTypeOf(vector))), column.memory, SCRATCH_ALIGNMENT);
     return column;
 }
 
-static void open_loop(Walk *walk) {
-    Builder b = walk->w->b;
-    Value active = mask_bits(walk->w, walk->w->mask);
+static void open_loop(LaneLoop *loop) {
+    Builder b = loop->w->b;
+    Value active = mask_bits(loop->w, loop->w->mask);
     Label before = LLVMGetInsertBlock(b), body = add_label(b, "lane");
     LLVMBuildBr(b, body);
     LLVMPositionBuilderAtEnd(b, body);
-    walk->remaining = LLVMBuildPhi(b, LLVMTypeOf(active), "remaining");
-    add_incoming(walk->remaining, active, before);
-    walk->lane =
-        BUILD_INTRINSIC(b, "llvm.cttz", LLVMTypeOf(active), walk->remaining, constant_of(integer_type(b, 1), true));
+    loop->remaining = LLVMBuildPhi(b, LLVMTypeOf(active), "remaining");
+    add_incoming(loop->remaining, active, before);
+    loop->lane =
+        BUILD_INTRINSIC(b, "llvm.cttz", LLVMTypeOf(active), loop->remaining, constant_of(integer_type(b, 1), true));
 }
 
-static void close_loop(Walk *walk) {
-    Builder b = walk->w->b;
-    Value rest = LLVMBuildAnd(b, walk->remaining, LLVMBuildAdd(b, walk->remaining, constant64(b, -1), ""), "");
+static void close_loop(LaneLoop *loop) {
+    Builder b = loop->w->b;
+    Value rest = LLVMBuildAnd(b, loop->remaining, LLVMBuildAdd(b, loop->remaining, constant64(b, -1), ""), "");
     Label after = add_label(b, "lanes.done");
-    add_incoming(walk->remaining, rest, LLVMGetInsertBlock(b));
-    LLVMBuildCondBr(b, LLVMBuildIsNotNull(b, rest, ""), LLVMGetInstructionParent(walk->remaining), after);
+    add_incoming(loop->remaining, rest, LLVMGetInsertBlock(b));
+    LLVMBuildCondBr(b, LLVMBuildIsNotNull(b, rest, ""), LLVMGetInstructionParent(loop->remaining), after);
     LLVMPositionBuilderAtEnd(b, after);
 }
 
-bool next_lane(Walk *walk) {
-    if (walk->kind == WALK_UNROLLED) {
-        walk->lane = constant32(walk->w->b, walk->steps);
-        return walk->steps++ < walk->w->width;
+bool next_lane(LaneLoop *loop) {
+    if (loop->kind == LANES_UNROLLED) {
+        loop->lane = constant32(loop->w->b, loop->steps);
+        return loop->steps++ < loop->w->width;
     }
-    bool opens = !walk->steps++;
+    bool opens = !loop->steps++;
     if (opens)
-        open_loop(walk);
+        open_loop(loop);
     else
-        close_loop(walk);
+        close_loop(loop);
     return opens;
 }
 
-static Value lane_slot(Walk *walk, const Column *column) {
-    Builder b = walk->w->b;
+static Value lane_slot(LaneLoop *loop, const Column *column) {
+    Builder b = loop->w->b;
     Type bytes = LLVMArrayType2(integer_type(b, 8), bytes_of(stored_type(b, column->type)));
-    return LLVMBuildGEP2(b, bytes, column->memory, &walk->lane, 1, "");
+    return LLVMBuildGEP2(b, bytes, column->memory, &loop->lane, 1, "");
 }
 
 static Value hide_from_optimiser(Builder b, Value value) {
@@ -100,33 +100,33 @@ static Value extract_from_pair(Builder b, Value vector, unsigned lane) {
     return LLVMBuildTrunc(b, LLVMBuildLShr(b, pair, constant64(b, lane % 2 * 32), ""), integer_type(b, 32), "");
 }
 
-Value read_index(Walk *walk, const Column *column) {
-    Builder b = walk->w->b;
+Value read_index(LaneLoop *loop, const Column *column) {
+    Builder b = loop->w->b;
     if (!column->whole || LLVMIsConstant(column->whole) || column->type != integer_type(b, 32))
-        return read_lane(walk, column);
-    return extract_from_pair(b, column->whole, walk->steps - 1);
+        return read_lane(loop, column);
+    return extract_from_pair(b, column->whole, loop->steps - 1);
 }
 
-Value read_lane(Walk *walk, const Column *column) {
-    Builder b = walk->w->b;
+Value read_lane(LaneLoop *loop, const Column *column) {
+    Builder b = loop->w->b;
     unsigned length = length_of(column->type);
     if (column->memory)
-        return resize(b, build_load(b, stored_type(b, column->type), lane_slot(walk, column), 1), column->type);
-    if (is_vector(column->type)) return build_slice(b, column->whole, (int)((walk->steps - 1) * length), 1, length);
-    return LLVMBuildExtractElement(b, column->whole, walk->lane, "");
+        return resize(b, build_load(b, stored_type(b, column->type), lane_slot(loop, column), 1), column->type);
+    if (is_vector(column->type)) return build_slice(b, column->whole, (int)((loop->steps - 1) * length), 1, length);
+    return LLVMBuildExtractElement(b, column->whole, loop->lane, "");
 }
 
-void write_lane(Walk *walk, Column *column, Value value) {
-    Builder b = walk->w->b;
-    if (walk->kind == WALK_LOOP)
-        build_store(b, resize(b, value, stored_type(b, column->type)), lane_slot(walk, column), 1);
+void write_lane(LaneLoop *loop, Column *column, Value value) {
+    Builder b = loop->w->b;
+    if (loop->kind == LANES_IN_LOOP)
+        build_store(b, resize(b, value, stored_type(b, column->type)), lane_slot(loop, column), 1);
     else
-        column->pieces[walk->steps - 1] = value;
+        column->pieces[loop->steps - 1] = value;
 }
 
-Value walk_result(Walk *walk, const Column *column) {
-    Widener *w = walk->w;
-    if (walk->kind == WALK_UNROLLED) return build_concatenation(w->b, column->pieces, w->width);
+Value lane_loop_result(LaneLoop *loop, const Column *column) {
+    Widener *w = loop->w;
+    if (loop->kind == LANES_UNROLLED) return build_concatenation(w->b, column->pieces, w->width);
     Type type = wide_type(w, column->type);
     return resize(w->b, build_load(w->b, stored_type(w->b, type), column->memory, SCRATCH_ALIGNMENT), type);
 }
@@ -134,29 +134,29 @@ Value walk_result(Walk *walk, const Column *column) {
 Value repeat_for_lanes(Widener *w, Value instruction) {
     unsigned count = count_operands(instruction);
     Type type = LLVMTypeOf(instruction);
-    Walk walk = plan_walk(w, WALK_LOOP);
+    LaneLoop loop = plan_lane_loop(w, LANES_IN_LOOP);
     unsigned field_count = is_void(type) ? 0 : is_struct(type) ? count_fields(type) : 1;
     Column *inputs = ALLOCATE(w->arena, Column, count), *outputs = ALLOCATE(w->arena, Column, field_count);
     Value *operands = ALLOCATE(w->arena, Value, count);
     for (unsigned i = 0; i < count; i++) {
         Value source = operand(instruction, i);
-        if (!is_uniform(shape(w, source))) inputs[i] = walk_input(&walk, vector_of(w, source), LLVMTypeOf(source));
+        if (!is_uniform(shape(w, source))) inputs[i] = lane_loop_input(&loop, vector_of(w, source), LLVMTypeOf(source));
     }
     for (unsigned i = 0; i < field_count; i++)
-        outputs[i] = walk_output(&walk, is_struct(type) ? field_of(type, i) : type);
-    while (next_lane(&walk)) {
+        outputs[i] = lane_loop_output(&loop, is_struct(type) ? field_of(type, i) : type);
+    while (next_lane(&loop)) {
         for (unsigned i = 0; i < count; i++)
-            operands[i] = inputs[i].type ? read_lane(&walk, &inputs[i]) : first_of(w, operand(instruction, i));
+            operands[i] = inputs[i].type ? read_lane(&loop, &inputs[i]) : first_of(w, operand(instruction, i));
         Value copy = build_copy(w->b, instruction, operands);
         if (LLVMIsACallInst(copy))
             LLVMSetOperand(copy, LLVMGetNumOperands(copy) - 1, first_of(w, LLVMGetCalledValue(instruction)));
         for (unsigned i = 0; i < field_count; i++)
-            write_lane(&walk, &outputs[i], is_struct(type) ? LLVMBuildExtractValue(w->b, copy, i, "") : copy);
+            write_lane(&loop, &outputs[i], is_struct(type) ? LLVMBuildExtractValue(w->b, copy, i, "") : copy);
     }
     w->job->report_counts.lane_by_lane += !w->is_copy;
-    if (!is_struct(type)) return field_count ? walk_result(&walk, outputs) : NULL;
+    if (!is_struct(type)) return field_count ? lane_loop_result(&loop, outputs) : NULL;
     Value result = LLVMGetPoison(wide_type(w, type));
     for (unsigned i = 0; i < field_count; i++)
-        result = LLVMBuildInsertValue(w->b, result, walk_result(&walk, &outputs[i]), i, "");
+        result = LLVMBuildInsertValue(w->b, result, lane_loop_result(&loop, &outputs[i]), i, "");
     return result;
 }

@@ -1,25 +1,25 @@
 // Doing something for one lane at a time:
 //
-//     Walk walk = plan_walk(w, WALK_LOOP);
-//     Column in = walk_input(&walk, vector), out = walk_output(&walk, type);
-//     while (next_lane(&walk)) write_lane(&walk, &out, build_something(read_lane(&walk, &in)));
-//     return walk_result(&walk, &out);
+//     LaneLoop loop = plan_lane_loop(w, LANES_IN_LOOP);
+//     Column in = lane_loop_input(&loop, vector), out = lane_loop_output(&loop, type);
+//     while (next_lane(&loop)) write_lane(&loop, &out, build_something(read_lane(&loop, &in)));
+//     return lane_loop_result(&loop, &out);
 #pragma once
 
 #include "compiler/fast/widen/widener.h"
 
-typedef enum WalkKind {
-    WALK_LOOP,     // over the active lanes: small code
-    WALK_UNROLLED, // over all lanes: fast code
-} WalkKind;
+typedef enum LaneLoopKind {
+    LANES_IN_LOOP,  // over the active lanes: small code
+    LANES_UNROLLED, // over all lanes: fast code
+} LaneLoopKind;
 
-typedef struct Walk {
+typedef struct LaneLoop {
     Widener *w;
-    WalkKind kind;
+    LaneLoopKind kind;
     unsigned steps, columns;
     Value lane;
     Value remaining; // a bit for each lane still to do
-} Walk;
+} LaneLoop;
 
 // One value of each lane.
 typedef struct Column {
@@ -28,16 +28,16 @@ typedef struct Column {
     Value whole, memory, *pieces;
 } Column;
 
-static inline Walk plan_walk(Widener *w, WalkKind kind) { return (Walk){.w = w, .kind = kind}; }
-Column walk_input(Walk *walk, Value vector, Type type);
+static inline LaneLoop plan_lane_loop(Widener *w, LaneLoopKind kind) { return (LaneLoop){.w = w, .kind = kind}; }
+Column lane_loop_input(LaneLoop *loop, Value vector, Type type);
 
-Column walk_output(Walk *walk, Type type);
-bool next_lane(Walk *walk);
-Value read_lane(Walk *walk, const Column *column);
+Column lane_loop_output(LaneLoop *loop, Type type);
+bool next_lane(LaneLoop *loop);
+Value read_lane(LaneLoop *loop, const Column *column);
 // The same, for a value that is wanted in a scalar register.
-Value read_index(Walk *walk, const Column *column);
-void write_lane(Walk *walk, Column *column, Value value);
-Value walk_result(Walk *walk, const Column *column);
+Value read_index(LaneLoop *loop, const Column *column);
+void write_lane(LaneLoop *loop, Column *column, Value value);
+Value lane_loop_result(LaneLoop *loop, const Column *column);
 
 // Runs a copy of the instruction for each active lane, in order. A structure that it gives may hold no aggregate.
 Value repeat_for_lanes(Widener *w, Value instruction);

@@ -81,9 +81,9 @@ Value widen_callee(Widener *w, Value call) {
         bool varies = !is_uniform(shape(w, operand(call, i)));
         varying = varying << 1 | varies;
         if (varies)
-            set_fact(LLVMGetParam(function, i), FACT_VARYING, 1);
+            set_annotation(LLVMGetParam(function, i), ANNOTATION_VARYING, 1);
         else
-            remove_fact(LLVMGetParam(function, i), FACT_VARYING);
+            remove_annotation(LLVMGetParam(function, i), ANNOTATION_VARYING);
     }
     Map *forms = map_get(&w->job->wide_functions, function);
     if (!forms) map_set(w->arena, &w->job->wide_functions, function, forms = ALLOCATE(w->arena, Map, 1));

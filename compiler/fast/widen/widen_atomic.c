@@ -133,25 +133,26 @@ static Value update_each(Widener *w, Value update) {
     LaneAddresses addresses = lane_addresses(w, update);
     bool is_cheap = !w->mask && space_of(pointer_of(update)) == SPACE_LOCAL;
     Value load = is_cheap ? load_of_index(w, update, addresses.index) : NULL;
-    Walk walk = plan_walk(w, is_cheap ? WALK_UNROLLED : WALK_LOOP);
-    Column columns[3] = {walk_addresses(&walk, &addresses)}, results = walk_output(&walk, accessed_type(update));
+    LaneLoop loop = plan_lane_loop(w, is_cheap ? LANES_UNROLLED : LANES_IN_LOOP);
+    Column columns[3] = {lane_loop_addresses(&loop, &addresses)},
+           results = lane_loop_output(&loop, accessed_type(update));
     for (unsigned i = 1; i < count; i++)
         if (!is_uniform(shape(w, operand(update, i))))
-            columns[i] = walk_input(&walk, vector_of(w, operand(update, i)), accessed_type(update));
-    while (next_lane(&walk)) {
-        Value index = load ? reload_index(w, load, addresses.index, walk.steps - 1) : read_index(&walk, &columns[0]);
+            columns[i] = lane_loop_input(&loop, vector_of(w, operand(update, i)), accessed_type(update));
+    while (next_lane(&loop)) {
+        Value index = load ? reload_index(w, load, addresses.index, loop.steps - 1) : read_index(&loop, &columns[0]);
         Value operands[3] = {address_from(w, &addresses, index)};
         for (unsigned i = 1; i < count; i++)
-            operands[i] = columns[i].type ? read_lane(&walk, &columns[i]) : first_of(w, operand(update, i));
+            operands[i] = columns[i].type ? read_lane(&loop, &columns[i]) : first_of(w, operand(update, i));
         Value result = build_copy(w->b, update, operands);
         if (is_swap) {
             LLVMSetWeak(result, false);
             result = LLVMBuildExtractValue(w->b, result, 0, "");
         }
-        if (is_used(update)) write_lane(&walk, &results, result);
+        if (is_used(update)) write_lane(&loop, &results, result);
     }
     w->job->report_counts.lane_by_lane += !w->is_copy;
-    return is_used(update) ? walk_result(&walk, &results) : NULL;
+    return is_used(update) ? lane_loop_result(&loop, &results) : NULL;
 }
 
 Value widen_atomic(Widener *w, Value atomic) {

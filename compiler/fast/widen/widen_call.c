@@ -32,7 +32,7 @@ static Value call_for_all_lanes(Widener *w, Value call) {
         return target_build_estimate(w->target, w->b, estimate, vector_of(w, operand(call, 0)));
     if (bridge_is_elementwise(intrinsic_of(call))) return widen_intrinsic(w, call);
     Value callee = callee_of(call);
-    if (callee && !LLVMIsDeclaration(callee) && !has_fact(callee, FACT_LANE_BY_LANE))
+    if (callee && !LLVMIsDeclaration(callee) && !has_annotation(callee, ANNOTATION_LANE_BY_LANE))
         return call_wide_function(w, call);
     return repeat_for_lanes(w, call);
 }

@@ -136,25 +136,25 @@ static Value move_whole(const Access *access, Value pointer) {
     return is_reversed ? reverse_lanes(access, vector) : vector;
 }
 
-static Value move_each(const Access *access, LaneAddresses addresses, WalkKind kind) {
+static Value move_each(const Access *access, LaneAddresses addresses, LaneLoopKind kind) {
     Widener *w = access->w;
-    if (kind == WALK_UNROLLED && w->mask) {
+    if (kind == LANES_UNROLLED && w->mask) {
         Value valid = LLVMBuildExtractElement(w->b, addresses.lanes, first_active_lane(w), "");
         addresses.lanes = blend(w, w->mask, addresses.lanes, broadcast(w, valid));
     }
-    Walk walk = plan_walk(w, kind);
-    Column places = walk_addresses(&walk, &addresses);
+    LaneLoop loop = plan_lane_loop(w, kind);
+    Column places = lane_loop_addresses(&loop, &addresses);
     Column values =
-        access->is_store ? walk_input(&walk, access->stored, access->type) : walk_output(&walk, access->type);
-    while (next_lane(&walk)) {
+        access->is_store ? lane_loop_input(&loop, access->stored, access->type) : lane_loop_output(&loop, access->type);
+    while (next_lane(&loop)) {
         Value pointer =
-            address_from(w, &addresses, access->size <= 4 ? read_index(&walk, &places) : read_lane(&walk, &places));
+            address_from(w, &addresses, access->size <= 4 ? read_index(&loop, &places) : read_lane(&loop, &places));
         if (access->is_store)
-            access_store(access, read_lane(&walk, &values), pointer);
+            access_store(access, read_lane(&loop, &values), pointer);
         else
-            write_lane(&walk, &values, access_load(access, access->type, pointer));
+            write_lane(&loop, &values, access_load(access, access->type, pointer));
     }
-    return access->is_store ? NULL : walk_result(&walk, &values);
+    return access->is_store ? NULL : lane_loop_result(&loop, &values);
 }
 
 // There is no gather of less than 32 bits. The aligned word around a valid address is on the same page.
@@ -198,7 +198,7 @@ static Value move_apart(const Access *access, LaneAddresses addresses, bool is_r
     if (has_instruction && !is_vector(access->type) && access->size >= 4)
         return move_masked(access, address_from(w, &addresses, addresses.lanes));
     if (gathers_words && can_gather_from_words(access, &addresses)) return gather_from_words(access, &addresses);
-    return move_each(access, addresses, is_rare || (access->is_store && w->mask) ? WALK_LOOP : WALK_UNROLLED);
+    return move_each(access, addresses, is_rare || (access->is_store && w->mask) ? LANES_IN_LOOP : LANES_UNROLLED);
 }
 
 // Moves whole vectors for the packets that allow it.

@@ -30,7 +30,7 @@ static bool is_for_this_device(const SpirvModule *module, FILE *log) {
 }
 
 // The validator is asked only after a failure, because many modules that work break one of its rules.
-static ByteSpan translate_spirv(const HelperRequest *request, Rewritten *rewritten, FILE *log) {
+static ByteSpan translate_spirv(const CompilerRequest *request, Rewritten *rewritten, FILE *log) {
     SpirvModule module;
     if (!spirv_read(request->inputs[0], &module, log) || !is_for_this_device(&module, log)) return (ByteSpan){0};
     const char *complaint = NULL;
@@ -101,7 +101,7 @@ static void apply_options(Builder b, LLVMModuleRef module, unsigned effects) {
     record_effects(module, effects & ~EFFECT_DEBUG_INFORMATION);
 }
 
-LLVMModuleRef import_module(const HelperRequest *request, const BuildOptions *options, FILE *log) {
+LLVMModuleRef import_module(const CompilerRequest *request, const BuildOptions *options, FILE *log) {
     Rewritten rewritten = {0};
     ByteSpan bitcode = request->form == FORM_SPIRV ? translate_spirv(request, &rewritten, log) : request->inputs[0];
     LLVMModuleRef module = bitcode.data ? read_portable(open_context(log), bitcode, log) : NULL;
@@ -122,9 +122,9 @@ LLVMModuleRef import_module(const HelperRequest *request, const BuildOptions *op
     return module;
 }
 
-HelperStatus inspect_spirv(const HelperRequest *request, HelperReply *reply, FILE *log) {
+CompilerStatus inspect_spirv(const CompilerRequest *request, CompilerReply *reply, FILE *log) {
     SpirvModule module;
-    if (!spirv_read(request->inputs[0], &module, log)) return HELPER_FAILED;
+    if (!spirv_read(request->inputs[0], &module, log)) return COMPILER_FAILED;
     spirv_list_constants(&module, reply);
-    return HELPER_OK;
+    return COMPILER_OK;
 }

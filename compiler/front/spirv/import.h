@@ -7,7 +7,7 @@
 #include <llvm-c/Core.h>
 
 // Null, with the reason in the log, if the request's input cannot be used.
-LLVMModuleRef import_module(const HelperRequest *request, const BuildOptions *options, FILE *log);
+LLVMModuleRef import_module(const CompilerRequest *request, const BuildOptions *options, FILE *log);
 
 // REQUEST_INSPECT.
-HelperStatus inspect_spirv(const HelperRequest *request, HelperReply *reply, FILE *log);
+CompilerStatus inspect_spirv(const CompilerRequest *request, CompilerReply *reply, FILE *log);

@@ -99,7 +99,7 @@ const SpirvInstruction *spirv_specialised_by(const SpirvModule *module, const Sp
                                                                                                               : NULL;
 }
 
-void spirv_list_constants(const SpirvModule *module, HelperReply *reply) {
+void spirv_list_constants(const SpirvModule *module, CompilerReply *reply) {
     Specialisation *constants = NULL;
     FOR_EACH_SPIRV (at, module) {
         const SpirvInstruction *constant = spirv_specialised_by(module, at);

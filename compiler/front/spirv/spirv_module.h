@@ -45,7 +45,7 @@ static inline unsigned spirv_vector_length(const SpirvInstruction *type) {
 const SpirvInstruction *spirv_specialised_by(const SpirvModule *module, const SpirvInstruction *decoration);
 
 // Lists the specialisation constants in the reply.
-void spirv_list_constants(const SpirvModule *module, HelperReply *reply);
+void spirv_list_constants(const SpirvModule *module, CompilerReply *reply);
 
 // Logs the first rule of SPIR-V that the module breaks. False if it breaks none.
 bool spirv_explain_fault(ByteSpan bytes, FILE *log);

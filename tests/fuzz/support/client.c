@@ -18,9 +18,9 @@ const char sample_source[] =
     "}\n"
     "kernel void look(read_only image2d_t i, sampler_t s, local float4 *l) { *l = read_imagef(i, s, (int2)0); }\n";
 
-int __real_helper_connect(void);
-int __wrap_helper_connect(void) {
-    return dictated_answer.data ? socket_holding(dictated_answer) : __real_helper_connect();
+int __real_compiler_connect(void);
+int __wrap_compiler_connect(void) {
+    return dictated_answer.data ? socket_holding(dictated_answer) : __real_compiler_connect();
 }
 
 void dictate_answer(ByteSpan bytes) { dictated_answer = bytes; }
@@ -35,14 +35,14 @@ void start_client(void) {
     PROMISE(buffer && image && sampler);
 }
 
-void each_sample_exchange(void (*visit)(const HelperRequest *, const HelperReply *)) {
+void each_sample_exchange(void (*visit)(const CompilerRequest *, const CompilerReply *)) {
     const char *options = "-cl-std=CL3.0 -cl-kernel-arg-info";
     ByteSpan source = span_of_text(sample_source), faulty = span_of_text("#include \"a.h\"\nkernel k");
-    HelperReply built = compiler_answer(
-        (HelperRequest){.kind = REQUEST_BUILD, .options = options, .inputs = &source, .input_count = 1});
-    PROMISE(built.status == HELPER_OK);
+    CompilerReply built = compiler_answer(
+        (CompilerRequest){.kind = REQUEST_BUILD, .options = options, .inputs = &source, .input_count = 1});
+    PROMISE(built.status == COMPILER_OK);
     EmbeddedHeader header = {"a.h", span_of_text("int f(void);")};
-    HelperRequest requests[] = {
+    CompilerRequest requests[] = {
         {.kind = REQUEST_BUILD, .options = options, .inputs = &source},
         {.kind = REQUEST_COMPILE, .inputs = &faulty, .headers = &header, .header_count = 1},
         {.kind = REQUEST_LINK, .options = "-create-library", .inputs = &built.output},
@@ -50,13 +50,13 @@ void each_sample_exchange(void (*visit)(const HelperRequest *, const HelperReply
         {.kind = REQUEST_KERNEL, .kernel = "add", .inputs = &built.output},
         {.kind = REQUEST_VARIABLES, .inputs = &built.output},
     };
-    for (HelperRequest *request = requests; request < requests + COUNT_OF(requests); request++) {
+    for (CompilerRequest *request = requests; request < requests + COUNT_OF(requests); request++) {
         request->input_count = 1;
-        HelperReply reply = compiler_answer(*request);
+        CompilerReply reply = compiler_answer(*request);
         visit(request, &reply);
-        helper_free_reply(&reply);
+        compiler_free_reply(&reply);
     }
-    helper_free_reply(&built);
+    compiler_free_reply(&built);
 }
 
 // Asks for an answer's size and then for the answer, in a block with no byte to spare.
