@@ -33,6 +33,8 @@ add_executable(weftcl-compiler ${sources} ${PROJECT_SOURCE_DIR}/support/allocate
 set_target_properties(weftcl-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR})
 target_include_directories(weftcl-compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 set_target_properties(weftcl-compiler PROPERTIES LINKER_LANGUAGE CXX)
+# Assertions stay on. The compiler is a process of its own, so one that fails only ends a compilation.
+target_compile_options(weftcl-compiler PRIVATE -UNDEBUG)
 
 # Everything is linked statically and at a fixed address, since relocations would be most of the start-up time.
 # The archives are named as files because their CMake targets would bring in the shared LLVM.

@@ -4,8 +4,7 @@
 file(GLOB_RECURSE identifying_files CONFIGURE_DEPENDS
   *.c *.h
   ${PROJECT_SOURCE_DIR}/compiler/*
-  ${PROJECT_SOURCE_DIR}/builtins/*
-  ${PROJECT_SOURCE_DIR}/device/machine/limits.h)
+  ${PROJECT_SOURCE_DIR}/builtins/*)
 list(APPEND identifying_files ${WEFTCL_LIBCLC})
 add_custom_command(OUTPUT build_id.c
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=build_id.c "-DSALT=${PROJECT_VERSION} ${LLVM_PACKAGE_VERSION}"

@@ -59,7 +59,7 @@ static void check_complete(LLVMModuleRef library) {
     bool complete = true;
     FOR_EACH_FUNCTION (function, library) {
         const char *name = name_of(function);
-        if (!LLVMIsDeclaration(function) || has_prefix(name, "llvm.") || has_prefix(name, "__weft_")) continue;
+        if (!LLVMIsDeclaration(function) || has_prefix(name, "llvm.") || has_prefix(name, PRIMITIVE_PREFIX)) continue;
         warnx("%s is called but not defined", name);
         complete = false;
     }
@@ -71,7 +71,7 @@ void finish_library(LLVMModuleRef library) {
     FOR_EACH_FUNCTION (function, library) {
         if (LLVMIsDeclaration(function)) continue;
         if (LLVMGetLinkage(function) == LLVMWeakAnyLinkage) LLVMSetLinkage(function, LLVMExternalLinkage);
-        set_annotation(function, BUILTIN_ATTRIBUTE, true);
+        set_annotation(function, ANNOTATION_BUILTIN, true);
         if (is_used(function) && count_instructions(function) <= TINY_FUNCTION && !get_attribute(function, "noinline"))
             add_attribute(function, "alwaysinline", 0);
     }

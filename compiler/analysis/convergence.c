@@ -1,8 +1,8 @@
 #include "compiler/analysis/convergence.h"
 
 #include "compiler/bridge/transforms.h"
+#include "compiler/ir/flow.h"
 #include "compiler/job/primitives.h"
-#include "compiler/lower/link_builtins.h"
 
 unsigned convergence_of_block(ConvergenceCache *cache, Label label) {
     unsigned found = 0;
@@ -26,15 +26,8 @@ unsigned convergence_of_function(ConvergenceCache *cache, Value function) {
 }
 
 bool may_converge_in_loop(ConvergenceCache *cache, Value function) {
-    if (!is_own_function(function) || !convergence_of_function(cache, function)) return false;
-    Map seen = {0};
-    FOR_EACH_LABEL (label, function) {
-        map_set(cache->arena, &seen, label, label);
-        Value jump = LLVMGetBasicBlockTerminator(label);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++)
-            if (map_get(&seen, LLVMGetSuccessor(jump, i))) return true;
-    }
-    return false;
+    return is_own_function(function) && convergence_of_function(cache, function) &&
+           backward_jumps(cache->arena, function).count;
 }
 
 static bool could_be_promoted(Value variable) {

@@ -194,14 +194,14 @@ static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *sh
         if (in_packet || !may_change_in_region(instruction)) return false;
         break;
     case LLVMCall:
-        if (call_suffix(instruction, "__weft_shuffle_"))
+        if (call_suffix(instruction, SHUFFLE_PREFIX))
             is_shared = is_uniform(shape_of(analysis, operand(instruction, 1)));
-        else if (call_suffix(instruction, "__weft_reduce_"))
+        else if (call_suffix(instruction, REDUCE_PREFIX))
             is_shared = LLVMIsNull(operand(instruction, 2));
-        else if (is_call_to(instruction, "__weft_ballot") || is_call_to(instruction, YIELD_PRIMITIVE) ||
+        else if (is_call_to(instruction, BALLOT_PRIMITIVE) || is_call_to(instruction, YIELD_PRIMITIVE) ||
                  is_call_to(instruction, "llvm.readcyclecounter"))
             is_shared = true;
-        else if (!call_suffix(instruction, "__weft_scan_") && callee_of(instruction) &&
+        else if (!call_suffix(instruction, SCAN_PREFIX) && callee_of(instruction) &&
                  (intrinsic_of(instruction) || bridge_only_computes(callee_of(instruction))))
             return false;
         break;

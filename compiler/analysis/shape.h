@@ -26,15 +26,6 @@ typedef struct Shape {
 #define STRIDED(stride) LINEAR(ALL_BITS, stride)
 #define GUESSED(stride) LINEAR(0, stride)
 
-// Facts of parameters, which are uniform otherwise. A load can have a guess.
-#define ANNOTATION_STRIDE "weft-stride"
-#define ANNOTATION_BLOCK "weft-block"
-#define ANNOTATION_VARYING "weft-varying"
-#define ANNOTATION_PER_PACKET "weft-per-packet" // uniform in a packet, but not in a group
-#define ANNOTATION_GUESS "weft-guess"
-// Of a function whose work-items may change memory for one another between barriers.
-#define ANNOTATION_SHARES_IN_REGIONS "weft-shares-in-regions"
-
 static inline bool is_linear(Shape shape) { return shape.kind == SHAPE_LINEAR; }
 static inline bool is_exact(Shape shape) { return shape.certain_bits == ALL_BITS; }
 // Uniform, or likely to be.

@@ -5,7 +5,6 @@
 #include "compiler/analysis/waits.h"
 
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
 #include "compiler/ir/address.h"
 #include "compiler/job/primitives.h"
 
@@ -37,7 +36,7 @@ bool looks_beyond_group(Value poll) { return !pointer_of(poll) || space_of(point
 // Kernels also poll with plain loads, and count on one of these to keep them in the loop.
 static bool refreshes_memory(Value instruction) {
     return LLVMIsAFenceInst(instruction) || is_barrier(instruction) ||
-           is_call_to(instruction, "__weft_sub_group_barrier");
+           is_call_to(instruction, SUB_GROUP_BARRIER_PRIMITIVE);
 }
 
 static bool polls_in_loop(const Slicer *slicer, Value instruction) {

@@ -62,8 +62,6 @@ typedef struct ClangDeclarations {
 } ClangDeclarations;
 
 // A program may declare a function with a built-in's name and type, and not define it. The declaration then has this
-// string attribute, whose value is the built-in's symbol. Stored binaries hold it.
-#define SAME_AS_BUILTIN_ATTRIBUTE "weft-same-as-builtin"
 
 typedef struct ClangRun {
     const char *const *arguments; // as for `clang -cc1`

@@ -5,6 +5,7 @@
 // Here Clang finds only the kernel. The arguments do not fit it, so the call goes to the built-in.
 #include "compiler/bridge/clang_builtins.h"
 
+#include "compiler/base/annotations.h"
 #include "compiler/bridge/clang_wrap.h"
 
 #include <clang/AST/Mangle.h>
@@ -205,6 +206,6 @@ void BuiltinSource::mark_declarations(llvm::Module &module) const {
     for (auto [own, builtin] : same_types) {
         ASTNameGenerator symbols(sema.Context);
         llvm::Function *function = own->isDefined() ? nullptr : module.getFunction(symbols.getName(own));
-        if (function) function->addFnAttr(SAME_AS_BUILTIN_ATTRIBUTE, symbols.getName(builtin));
+        if (function) function->addFnAttr(ANNOTATION_SAME_AS_BUILTIN, symbols.getName(builtin));
     }
 }

@@ -21,7 +21,7 @@ class BuiltinSource final : public clang::ExternalSemaSource {
     // C++ finds `::name` only among the members of the translation unit, so this puts the built-ins there.
     void add_to_global_namespace(clang::IdentifierInfo *name, clang::SourceLocation place);
 
-    // Of each such function that is never defined, the module's declaration gets SAME_AS_BUILTIN_ATTRIBUTE.
+    // Of each such function that is never defined, the module's declaration gets ANNOTATION_SAME_AS_BUILTIN.
     void note_same_type(const clang::FunctionDecl *own, const clang::NamedDecl *builtin) { same_types[own] = builtin; }
     void mark_declarations(llvm::Module &module) const;
 

@@ -20,7 +20,7 @@ typedef struct Operand {
 static bool needs_no_check(const Instrumenter *in, const Operand *use) {
     Value pointer = operand(use->instruction, use->position), object = underlying_object(pointer);
     // Built-ins reach the driver's own records through primitives.
-    if (object && call_suffix(object, "__weft_")) return true;
+    if (object && call_suffix(object, PRIMITIVE_PREFIX)) return true;
     Address address = split_address(in->job->target->layout, pointer, EXACTLY);
     int64_t size, room = (int64_t)private_size_of(in, address.root);
     return !address.count && is_constant_integer(use->size, &size) && size >= 0 && address.constant >= 0 &&

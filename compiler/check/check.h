@@ -2,7 +2,6 @@
 // calls.
 #pragma once
 
-#include "compiler/lower/link_builtins.h"
 #include "compiler/plain/plain.h"
 
 // Requires the built-ins to be linked, and variables and printf to be as the source has them. Does nothing unless the
@@ -30,13 +29,6 @@ typedef struct Instrumenter {
     Map waits;         // of each function
     List stops;        // the calls in which a fault may be reported
 } Instrumenter;
-
-// A block of memory that the program's own code copies is a structure or an array.
-#define ANNOTATION_STRUCTURE "weft-structure"
-// A load or store of a vector is about only these components, a bit for each.
-#define ANNOTATION_COMPONENTS "weft-components"
-// The blame for what a load reads is followed.
-#define ANNOTATION_TRACED "weft-traced"
 
 // tables.c
 // These give the new entry's number. `site.spot` is filled in from the instruction.

@@ -2,8 +2,7 @@
 // their accesses are checked like any other and take the line of the call.
 #include "compiler/bridge/transforms.h"
 #include "compiler/check/check.h"
-#include "compiler/fast/passes.h"
-#include "compiler/lower/link_builtins.h"
+#include "compiler/job/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -25,7 +24,7 @@ static bool takes_memory(Value builtin) {
 static void consider_inlining(void *listener, Value call) {
     Inlining *inlining = listener;
     Value callee = callee_of(call);
-    if (callee && has_annotation(callee, BUILTIN_ATTRIBUTE) && takes_memory(callee) && !may_wait(inlining->in, callee))
+    if (callee && has_annotation(callee, ANNOTATION_BUILTIN) && takes_memory(callee) && !may_wait(inlining->in, callee))
         list_add(&inlining->in->job->arena, &inlining->pending, call);
 }
 

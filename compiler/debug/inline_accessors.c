@@ -2,8 +2,7 @@
 // call, so that a bad pointer stops a debugger in the kernel's own frame.
 #include "compiler/bridge/transforms.h"
 #include "compiler/debug/debug.h"
-#include "compiler/fast/passes.h"
-#include "compiler/lower/link_builtins.h"
+#include "compiler/job/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -15,7 +14,7 @@ typedef struct Calls {
 } Calls;
 
 static bool is_accessor(Value function) {
-    if (!function || !has_annotation(function, BUILTIN_ATTRIBUTE)) return false;
+    if (!function || !has_annotation(function, ANNOTATION_BUILTIN)) return false;
     FOR_EACH_LINKED (Value, parameter, LLVMGetFirstParam(function), LLVMGetNextParam)
         if (is_pointer(LLVMTypeOf(parameter))) return count_instructions(function) <= MOST_INSTRUCTIONS;
     return false;

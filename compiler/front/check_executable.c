@@ -7,7 +7,7 @@
 #include "compiler/program/layout.h"
 #include "compiler/program/portable.h"
 #include "contracts/compiler_limits.h"
-#include "device/machine/limits.h"
+#include "contracts/device_limits.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -71,7 +71,7 @@ static void ask_for_unrolling(Value function) {
 
 // Unrolling takes time, so it is only for the function that holds the user, and for all that call that function.
 static void unroll_around(Value user) {
-    static const char done[] = "weft-unrolled";
+    const char *done = ANNOTATION_UNROLLED;
     if (!LLVMIsAInstruction(user) || has_annotation(function_of(user), done)) return;
     Value function = function_of(user);
     set_annotation(function, done, true);

@@ -159,3 +159,11 @@ bool differ_by_constant(const Address *a, const Address *b) {
     }
     return true;
 }
+
+bool may_alias(Value access, Value other) {
+    if (get_metadata(access, "invariant.load") || get_metadata(other, "invariant.load")) return false;
+    Value a = get_metadata(access, "tbaa"), b = get_metadata(other, "tbaa");
+    if (!a || !b || a == b) return true;
+    a = operand(a, 0), b = operand(b, 0);
+    return operand(a, 1) == b || operand(b, 1) == a;
+}

@@ -5,14 +5,14 @@
 
 #include <llvm-c/Target.h>
 
-// A function with this fact reaches no object larger than 2^30 bytes, so 32 bits of an offset are all of it.
-#define ANNOTATION_SMALL_OBJECTS "weft-small-objects"
-
 // The parameter, variable or loaded pointer that every path derives the pointer from, or null.
 Value underlying_object(Value pointer);
 // Sees through generic pointers where it can.
 AddressSpace space_of(Value pointer);
 bool points_into_small_object(Value access);
+
+// Whether two accesses may touch the same memory, by the tags that the pass tag_aliases gave them.
+bool may_alias(Value access, Value other);
 
 uint64_t field_offset(LLVMTargetDataRef layout, Type aggregate, unsigned index);
 

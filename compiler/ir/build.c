@@ -201,3 +201,7 @@ Value build_splat(Builder b, Value scalar, unsigned count) {
     if (LLVMIsConstant(scalar)) return repeat_constant(type, scalar);
     return build_slice(b, LLVMBuildInsertElement(b, LLVMGetPoison(type), scalar, constant32(b, 0), ""), 0, 0, count);
 }
+
+static void ignore_call(void *listener, Value call) { (void)listener, (void)call; }
+
+bool inline_one_call(Value call) { return bridge_inline(call, ignore_call, NULL); }

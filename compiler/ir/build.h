@@ -21,6 +21,8 @@ Label make_new_entry(Builder b, Value function);
 void position_before(Builder b, Value instruction);
 void position_after(Builder b, Value instruction);
 void replace_instruction(Value instruction, Value replacement);
+// Inlines the call, but none of the calls that it copies. False if it cannot be done.
+bool inline_one_call(Value call);
 void add_incoming(Value phi, Value value, Label from);
 
 // In the function's entry block, where LLVM promotes it to registers if it can.

@@ -129,3 +129,17 @@ bool runs_in_every_round(const Block *loop, const Block *block) {
         if (latch != loop->parent && !encloses(block, latch)) return false;
     return true;
 }
+
+List backward_jumps(Arena *arena, Value function) {
+    List jumps = {0};
+    Map seen = {0};
+    FOR_EACH_LABEL (label, function) {
+        map_set(arena, &seen, label, label);
+        Value jump = LLVMGetBasicBlockTerminator(label);
+        bool goes_back = false;
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++)
+            goes_back |= map_get(&seen, LLVMGetSuccessor(jump, i)) != NULL;
+        if (goes_back) list_add(arena, &jumps, jump);
+    }
+    return jumps;
+}

@@ -28,6 +28,9 @@ Flow find_flow(Arena *arena, Value function);
 // Another nested order, in which the arms of each branch come the other way round.
 Flow find_mirrored_flow(Arena *arena, Value function);
 
+// The terminators that can jump to a block that is laid out no later than their own. Every cycle has one.
+List backward_jumps(Arena *arena, Value function);
+
 // Whether the block is on every way from the loop's header back to it. Requires that the loop has a preheader.
 bool runs_in_every_round(const Block *loop, const Block *block);
 

@@ -1,6 +1,9 @@
 // Short names for LLVM's handles, and the questions that passes ask of IR.
 #pragma once
 
+#include "compiler/base/annotations.h"
+#include "compiler/base/primitive_names.h"
+
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -90,6 +93,11 @@ bool has_annotation(Value holder, const char *name);
 int64_t get_annotation(Value holder, const char *name);
 void set_annotation(Value holder, const char *name, int64_t value);
 void remove_annotation(Value parameter, const char *name);
+
+// Whether the function has a body that is the program's, and not the library's.
+static inline bool is_own_function(Value function) {
+    return function && !LLVMIsDeclaration(function) && !has_annotation(function, ANNOTATION_BUILTIN);
+}
 
 // LLVM's own attributes, of a function or parameter.
 enum { UNWIND_TABLES_EVERYWHERE = 2 }; // a value of "uwtable"

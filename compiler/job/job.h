@@ -86,10 +86,3 @@ static inline unsigned converging_lanes(const Job *job) {
     unsigned size = job->options.sub_group_size;
     return job->runs_in_lock_step && size < WEFT_WARP_SIZE ? WEFT_WARP_SIZE : size;
 }
-
-// Leaves in the module a WeftCode and what it needs, ready for code generation. The module comes straight from a
-// program binary. False if the kernel cannot be compiled.
-bool compile_kernel(Job *job);
-
-// The command `weftcl-compiler passes`, which runs the passes that it is given on textual IR.
-int run_pass_command(int argc, char **argv);

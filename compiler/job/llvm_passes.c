@@ -1,10 +1,9 @@
 // The few of LLVM's passes that pay for their time. None of them vectorises, and none widens loop counters: a
 // 64-bit counter that varies takes twice the registers.
-#include "compiler/fast/passes.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
-#include "compiler/lower/link_builtins.h"
 
 #include <llvm-c/Error.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -40,7 +39,7 @@ static void forget_private_volatile(Value function) {
 // Before inlining, so that constant arguments can prune what is copied. The library is stored in this state.
 void promote_variables(Job *job) {
     FOR_EACH_FUNCTION (function, job->module) {
-        if (LLVMIsDeclaration(function) || has_annotation(function, BUILTIN_ATTRIBUTE)) continue;
+        if (LLVMIsDeclaration(function) || has_annotation(function, ANNOTATION_BUILTIN)) continue;
         forget_private_volatile(function);
         run_llvm_passes(job, function, "sroa,lower-expect");
     }

@@ -15,7 +15,7 @@ Value build_pointer_primitive(Builder b, const char *name, AddressSpace space, V
     return build_call(b, function, &argument);
 }
 
-Value build_launch_pointer(Builder b) { return build_pointer_primitive(b, "__weft_launch", SPACE_CONSTANT, NULL); }
+Value build_launch_pointer(Builder b) { return build_pointer_primitive(b, LAUNCH_PRIMITIVE, SPACE_CONSTANT, NULL); }
 
 Value build_pointer_field(Builder b, Value record, size_t offset, AddressSpace space) {
     LLVMContextRef context = LLVMGetBuilderContext(b);

@@ -10,10 +10,10 @@ void build_meeting(Builder b, const char *name) {
 }
 
 WeftLaneCallKind lane_call_kind_of(Value primitive) {
-    static const char *const prefixes[] = {[WEFT_LANE_CALL_BALLOT] = "__weft_ballot",
-                                           [WEFT_LANE_CALL_SHUFFLE] = "__weft_shuffle_",
-                                           [WEFT_LANE_CALL_REDUCE] = "__weft_reduce_",
-                                           [WEFT_LANE_CALL_SCAN] = "__weft_scan_"};
+    static const char *const prefixes[] = {[WEFT_LANE_CALL_BALLOT] = BALLOT_PRIMITIVE,
+                                           [WEFT_LANE_CALL_SHUFFLE] = SHUFFLE_PREFIX,
+                                           [WEFT_LANE_CALL_REDUCE] = REDUCE_PREFIX,
+                                           [WEFT_LANE_CALL_SCAN] = SCAN_PREFIX};
     for (WeftLaneCallKind kind = WEFT_LANE_CALL_BALLOT; kind < COUNT_OF(prefixes); kind++)
         if (strncmp(name_of(primitive), prefixes[kind], strlen(prefixes[kind])) == 0) return kind;
     return WEFT_LANE_CALL_NOTHING;

@@ -19,9 +19,10 @@
 // Guarantees that each loop with such a call has one back edge, just before which the work-items meet.
 #include "compiler/analysis/convergence.h"
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
 #include "compiler/ir/flow.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/job/primitives.h"
+#include "compiler/lower/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 

@@ -1,7 +1,7 @@
 // In OpenCL, dividing an integer by zero, or the lowest by -1, gives some value and nothing worse. This makes it so
 // before the optimiser can reason from it. A uniform divisor stays uniform.
-#include "compiler/fast/passes.h"
 #include "compiler/ir/build.h"
+#include "compiler/lower/passes.h"
 
 static void guard(Builder b, Value division) {
     LLVMOpcode opcode = opcode_of(division);
@@ -19,6 +19,7 @@ static void guard(Builder b, Value division) {
 }
 
 void guard_division(Job *job) {
-    FOR_EACH_INSTRUCTION (instruction, job->kernel)
-        if (is_division(instruction)) guard(job->builder, instruction);
+    FOR_EACH_FUNCTION (function, job->module)
+        FOR_EACH_INSTRUCTION (instruction, function)
+            if (is_division(instruction)) guard(job->builder, instruction);
 }

@@ -1,8 +1,8 @@
 // Turns calls of printf into calls of the driver's print service. The format is left to the driver, so it need not
 // be known here.
-#include "compiler/lower/lower_printf.h"
 
 #include "compiler/job/primitive_calls.h"
+#include "compiler/lower/passes.h"
 #include "contracts/printf_values.h"
 
 #include <string.h>

@@ -8,9 +8,9 @@
 //
 // The plain executor switches work-items at the calls. The fast path puts a warp in one packet, where they only keep
 // the optimiser from moving or copying the accesses. Runs before the built-ins are linked.
-#include "compiler/fast/passes.h"
 #include "compiler/ir/address.h"
 #include "compiler/job/primitives.h"
+#include "compiler/lower/passes.h"
 
 static bool has_local_memory(const Job *job) {
     FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(job->module), LLVMGetNextGlobal)

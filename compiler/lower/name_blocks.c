@@ -1,8 +1,8 @@
 // Takes away the addresses of functions, which only blocks have. A block's kernel is compiled by itself, so the
 // driver gets its name in place of its address. Nothing reads the address in the block: Clang calls blocks directly.
-#include "compiler/lower/name_blocks.h"
 
 #include "compiler/ir/ir.h"
+#include "compiler/lower/passes.h"
 #include "compiler/program/blocks.h"
 
 #include <string.h>

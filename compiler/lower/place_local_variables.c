@@ -1,7 +1,7 @@
 // Gives the kernel's local variables their places, by the layout whose size the driver was told.
-#include "compiler/lower/place_local_variables.h"
 
 #include "compiler/job/primitive_calls.h"
+#include "compiler/lower/passes.h"
 #include "compiler/program/layout.h"
 
 #include <string.h>

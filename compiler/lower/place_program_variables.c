@@ -1,7 +1,7 @@
 // Moves the shared variables into the block that compiler/emit/variables.c makes by the same layout.
-#include "compiler/lower/place_program_variables.h"
 
 #include "compiler/job/primitive_calls.h"
+#include "compiler/lower/passes.h"
 #include "compiler/program/layout.h"
 
 static Value build_shared_address(Builder b, const Slot *slot) {

@@ -1,8 +1,8 @@
 // Computes with halves as floats, and rounds each result. That gives the correctly rounded sum, product, quotient
 // and root, since a float has more than twice the bits. What only moves halves or touches their signs is left alone.
 // Requires that instcombine runs no more: it would undo this.
-#include "compiler/fast/passes.h"
 #include "compiler/ir/build.h"
+#include "compiler/lower/passes.h"
 
 static bool is_promotable(Value instruction) {
     // A multiply-add loses the rounding of its product, which is exact as a float. An fma may not round twice.

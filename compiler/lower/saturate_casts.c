@@ -3,8 +3,8 @@
 // them. The pass runs before the built-ins are linked, since their own casts are always in range.
 //
 // LLVM's x86 back end takes vectors of llvm.fptosi.sat apart, so the pass writes comparisons and selections instead.
-#include "compiler/fast/passes.h"
 #include "compiler/ir/build.h"
+#include "compiler/lower/passes.h"
 
 #include <float.h>
 #include <math.h>

@@ -12,8 +12,8 @@
 // would otherwise lose work-items. LLVM's loop-simplify does the same, but not around convergent calls.
 #include "compiler/analysis/convergence.h"
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
 #include "compiler/ir/flow.h"
+#include "compiler/lower/passes.h"
 #include "compiler/program/portable.h"
 
 #include <fnmatch.h>

@@ -1,8 +1,8 @@
 // Zeroes private variables where their lives begin, since kernels that forget to do so tend to work on GPUs. Arrays
 // cost time to zero, so they are left alone unless the context asks for WEFT_ZERO_PRIVATE. The pass runs before the
 // built-ins are linked, and LLVM later drops the zeros that the kernel overwrites.
-#include "compiler/fast/passes.h"
 #include "compiler/ir/build.h"
+#include "compiler/lower/passes.h"
 
 static bool has_array(Type type) {
     for (unsigned i = 0; is_struct(type) && i < count_fields(type); i++)

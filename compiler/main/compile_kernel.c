@@ -3,6 +3,7 @@
 
 #include "compiler/bridge/modules.h"
 #include "compiler/emit/shared_object.h"
+#include "compiler/pipeline/pipeline.h"
 #include "compiler/program/describe.h"
 #include "compiler/program/portable.h"
 #include "compiler/program/symbols.h"

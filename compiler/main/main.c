@@ -1,5 +1,6 @@
 // weftcl-compiler: the program in which the driver compiles kernels, and two commands for work on it.
-#include "compiler/job/job.h"
+#include <stdio.h>
+#include "compiler/main/pass_command.h"
 #include "compiler/main/server.h"
 #include "compiler/main/show_command.h"
 #include "contracts/compiler_limits.h"

@@ -1,10 +1,11 @@
 // The command `weftcl-compiler passes`, which runs any passes on textual IR and prints the result.
+#include "compiler/main/pass_command.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/emit/shared_object.h"
-#include "compiler/fast/pipeline.h"
 #include "compiler/fast/widen/widen.h"
 #include "compiler/library/library.h"
 #include "compiler/main/code_flags.h"
+#include "compiler/pipeline/pipeline.h"
 #include "compiler/plain/plain.h"
 
 #include <inttypes.h>
@@ -47,11 +48,11 @@ static void widen(Job *job) {
 static const Pass tools[] = {{"print_analysis", print_analysis}, {"widen", widen}, {NULL, NULL}};
 
 static const Pass *find_pass(const char *name) {
-    for (const Pass *const *table = (const Pass *[]){pipeline, plain_pipeline, tools, NULL}; *table; table++)
+    for (const Pass *const *table = (const Pass *[]){fast_pipeline, plain_pipeline, tools, NULL}; *table; table++)
         for (const Pass *pass = *table; pass->name; pass++)
             if (strcmp(pass->name, name) == 0) return pass;
     (void)fprintf(stderr, "There is no pass '%s'. These exist:\n", name);
-    for (const Pass *const *table = (const Pass *[]){pipeline, plain_pipeline, tools, NULL}; *table; table++)
+    for (const Pass *const *table = (const Pass *[]){fast_pipeline, plain_pipeline, tools, NULL}; *table; table++)
         for (const Pass *pass = *table; pass->name; pass++) (void)fprintf(stderr, "  %s\n", pass->name);
     exit(2);
 }
@@ -59,9 +60,9 @@ static const Pass *find_pass(const char *name) {
 static bool run_range(Job *job, char *range, bool is_timed) {
     char *dots = strstr(range, "..");
     if (dots) *dots = '\0';
-    const Pass *pass = *range ? find_pass(range) : pipeline, *last = !dots     ? pass
-                                                                     : dots[2] ? find_pass(dots + 2)
-                                                                               : NULL;
+    const Pass *pass = *range ? find_pass(range) : fast_pipeline, *last = !dots     ? pass
+                                                                          : dots[2] ? find_pass(dots + 2)
+                                                                                    : NULL;
     for (; pass->name; pass++) {
         if (!run_pass(job, pass)) return false;
         if (is_timed) print_lap(pass->name);

@@ -1,7 +1,6 @@
 // Gives bodies to the functions of builtins/primitives.h. They read the running work-item's records, or call the
 // driver.
 #include "compiler/job/primitives.h"
-#include "compiler/lower/place_local_variables.h"
 #include "compiler/plain/plain.h"
 
 #include <string.h>
@@ -89,34 +88,34 @@ static Value estimate(Job *job, Value function, size_t kind) {
 }
 
 static const Primitive primitives[] = {
-    {"__weft_global_id", read_item, offsetof(WeftItem, global_id)},
-    {"__weft_local_id", read_item, offsetof(WeftItem, local_id)},
-    {"__weft_lane", read_item, offsetof(WeftItem, lane)},
-    {"__weft_sub_group_id", read_item, offsetof(WeftItem, sub_group_id)},
-    {"__weft_group_id", read_group, offsetof(WeftGroup, id)},
-    {"__weft_local_size", read_group, offsetof(WeftGroup, size)},
-    {"__weft_enqueued_local_size", read_group, offsetof(WeftGroup, launch.group_size)},
-    {"__weft_global_size", read_group, offsetof(WeftGroup, launch.global_size)},
-    {"__weft_global_offset", read_group, offsetof(WeftGroup, launch.global_offset)},
-    {"__weft_group_count", read_group, offsetof(WeftGroup, launch.group_count)},
-    {"__weft_launch", point_into_group, offsetof(WeftGroup, launch)},
-    {"__weft_worker", point_into_group, offsetof(WeftGroup, worker)},
+    {GLOBAL_ID_PRIMITIVE, read_item, offsetof(WeftItem, global_id)},
+    {LOCAL_ID_PRIMITIVE, read_item, offsetof(WeftItem, local_id)},
+    {LANE_PRIMITIVE, read_item, offsetof(WeftItem, lane)},
+    {SUB_GROUP_ID_PRIMITIVE, read_item, offsetof(WeftItem, sub_group_id)},
+    {GROUP_ID_PRIMITIVE, read_group, offsetof(WeftGroup, id)},
+    {LOCAL_SIZE_PRIMITIVE, read_group, offsetof(WeftGroup, size)},
+    {ENQUEUED_LOCAL_SIZE_PRIMITIVE, read_group, offsetof(WeftGroup, launch.group_size)},
+    {GLOBAL_SIZE_PRIMITIVE, read_group, offsetof(WeftGroup, launch.global_size)},
+    {GLOBAL_OFFSET_PRIMITIVE, read_group, offsetof(WeftGroup, launch.global_offset)},
+    {GROUP_COUNT_PRIMITIVE, read_group, offsetof(WeftGroup, launch.group_count)},
+    {LAUNCH_PRIMITIVE, point_into_group, offsetof(WeftGroup, launch)},
+    {WORKER_PRIMITIVE, point_into_group, offsetof(WeftGroup, worker)},
     {LOCAL_VARIABLE_PRIMITIVE, find_local_variable, offsetof(WeftGroup, worker.local_memory)},
-    {"__weft_collective_slot", find_collective_slot, offsetof(WeftGroup, worker.collective)},
-    {"__weft_barrier", call_service, offsetof(WeftPlainServices, barrier)},
+    {COLLECTIVE_SLOT_PRIMITIVE, find_collective_slot, offsetof(WeftGroup, worker.collective)},
+    {BARRIER_PRIMITIVE, call_service, offsetof(WeftPlainServices, barrier)},
     {LOCK_STEP_PRIMITIVE, call_service, offsetof(WeftPlainServices, lock_step)},
     {POLL_PRIMITIVE, call_service, offsetof(WeftPlainServices, poll)},
     {RECONVERGE_PRIMITIVE, exchange, 0},
-    {"__weft_sub_group_barrier", exchange, 0},
-    {"__weft_ballot", exchange, 0},
-    {"__weft_shuffle_", exchange, 0},
-    {"__weft_reduce_", exchange, 0},
-    {"__weft_scan_", exchange, 0},
-    {"__weft_image_format", read_image, offsetof(WeftImage, format)},
-    {"__weft_lane_count", count_lanes, 0},
-    {"__weft_has_fma", has_fma, 0},
-    {"__weft_reciprocal_estimate", estimate, ESTIMATE_RECIPROCAL},
-    {"__weft_rsqrt_estimate", estimate, ESTIMATE_RSQRT},
+    {SUB_GROUP_BARRIER_PRIMITIVE, exchange, 0},
+    {BALLOT_PRIMITIVE, exchange, 0},
+    {SHUFFLE_PREFIX, exchange, 0},
+    {REDUCE_PREFIX, exchange, 0},
+    {SCAN_PREFIX, exchange, 0},
+    {IMAGE_FORMAT_PRIMITIVE, read_image, offsetof(WeftImage, format)},
+    {LANE_COUNT_PRIMITIVE, count_lanes, 0},
+    {HAS_FMA_PRIMITIVE, has_fma, 0},
+    {RECIPROCAL_ESTIMATE_PRIMITIVE, estimate, ESTIMATE_RECIPROCAL},
+    {RSQRT_ESTIMATE_PRIMITIVE, estimate, ESTIMATE_RSQRT},
 };
 
 static const Primitive *find_primitive(const char *name) {

@@ -1,6 +1,6 @@
 // Makes the function that the driver calls for each work-item, which calls the kernel with the launch's arguments, and
 // leaves it as the module's only root.
-#include "compiler/fast/passes.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/plain/plain.h"
 #include "compiler/program/portable.h"
 

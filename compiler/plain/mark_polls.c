@@ -2,7 +2,6 @@
 // Only a read whose result is used counts: a work-item must not stop just before it undoes a failed attempt at a lock.
 #include "compiler/analysis/waits.h"
 #include "compiler/job/primitives.h"
-#include "compiler/lower/link_builtins.h"
 #include "compiler/plain/plain.h"
 
 typedef enum Effect {

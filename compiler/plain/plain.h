@@ -1,18 +1,16 @@
 // The passes that compile a kernel for the plain executor. Its functions stay as they were written.
 #pragma once
 
-#include "compiler/fast/pipeline.h"
 #include "compiler/ir/build.h"
 #include "compiler/job/job.h"
 #include "contracts/plain_abi.h"
 
-// In their order, ending with a null name.
-extern const Pass plain_pipeline[];
-
+void relax_alignment(Job *job);
 void drop_stub(Job *job);
 void make_entry(Job *job);
 void number_places(Job *job);
 void mark_polls(Job *job);
+void make_fibres_stoppable(Job *job);
 void define_primitives(Job *job);
 void size_stack(Job *job);
 

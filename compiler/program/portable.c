@@ -16,10 +16,10 @@ static const struct {
     OptionEffect effect;
     const char *attribute;
 } recorded_effects[] = {
-    {EFFECT_NO_OPTIMISATION, "weft-opt-disable"},
-    {EFFECT_FLUSH_SUBNORMALS, "weft-denorms-are-zero"},
-    {EFFECT_ARGUMENT_INFO, "weft-kernel-arg-info"},
-    {EFFECT_DEBUG_INFORMATION, "weft-debug"},
+    {EFFECT_NO_OPTIMISATION, ANNOTATION_OPT_DISABLE},
+    {EFFECT_FLUSH_SUBNORMALS, ANNOTATION_DENORMS_ARE_ZERO},
+    {EFFECT_ARGUMENT_INFO, ANNOTATION_KERNEL_ARG_INFO},
+    {EFFECT_DEBUG_INFORMATION, ANNOTATION_DEBUG},
 };
 
 static void log_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log) {
@@ -86,7 +86,7 @@ const char *source_name(Value value) {
 }
 
 const char *builtin_symbol(Value declaration) {
-    static const char key[] = SAME_AS_BUILTIN_ATTRIBUTE;
+    static const char key[] = ANNOTATION_SAME_AS_BUILTIN;
     LLVMAttributeRef same = LLVMGetStringAttributeAtIndex(declaration, LLVMAttributeFunctionIndex, key, strlen(key));
     unsigned length = 0;
     const char *value = same ? LLVMGetStringAttributeValue(same, &length) : NULL;

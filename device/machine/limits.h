@@ -1,45 +1,12 @@
 // The one record of this device's limits. It feeds clGetDeviceInfo, argument checks and kernels.
 #pragma once
 
+#include "contracts/device_limits.h"
 #include "device/machine/cores.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-// Limits that are the same on every machine. Settings can lower the first two, so checks read those from the record.
-enum {
-    LIMIT_GROUP_SIZE = 4096, // in all, and in each dimension
-    LIMIT_SMALLEST_SUB_GROUP = 4,
-    LIMIT_LOCAL_MEMORY = 256 << 10,
-    LIMIT_PRIVATE_MEMORY = 1 << 30, // of one work-item; a group may have as much as the largest buffer
-    LIMIT_PARAMETER_SIZE = 4096,
-    LIMIT_CONSTANT_ARGUMENTS = LIMIT_PARAMETER_SIZE / 8,
-    LIMIT_IMAGE_ARGUMENTS = 128, // of each kind of access
-    LIMIT_SAMPLERS = 128,
-    LIMIT_CONSTANT_BUFFER = 4 << 20,
-    LIMIT_PROGRAM_VARIABLE = 16 << 20,
-    LIMIT_PRINTF_BUFFER = 16 << 20,
-    LIMIT_PIPE_ARGUMENTS = 128,
-    LIMIT_PIPE_PACKET = 64 << 10,
-    LIMIT_PIPE_RESERVATIONS = 1 << 16, // as stated; nothing counts them
-    LIMIT_DEVICE_QUEUES = 1024,        // likewise
-    LIMIT_DEVICE_QUEUE_SIZE = 128 << 20,
-    DEFAULT_DEVICE_QUEUE_SIZE = 16 << 20,
-    LIMIT_DEVICE_EVENTS = 1 << 20, // of one kernel and its descendants
-    LIMIT_BASE_ALIGNMENT = 128,    // bytes, of buffers and sub-buffers
-    LIMIT_IMAGE_2D_SIZE = 16384,
-    LIMIT_IMAGE_3D_SIZE = 2048,
-    LIMIT_IMAGE_LAYERS = 2048,
-    LIMIT_IMAGE_LEVELS = 15,         // from the largest size down to one pixel
-    LIMIT_IMAGE_PITCH_ALIGNMENT = 1, // pixels, for an image made from a buffer
-    LIMIT_IMAGE_BASE_ALIGNMENT = 1,  // pixels, likewise
-    LIMIT_STACK_SIZE = 16 << 20,     // of the stack that commands run on
-    LIMIT_STACK_GUARD = 1 << 20,     // unmapped bytes below it
-};
-
-// Those that a kernel may require.
-#define LIMIT_SUB_GROUP_SIZES LIMIT_SMALLEST_SUB_GROUP, 8, 16, 32, 64
 
 typedef struct Limits {
     CoreSet cores;          // the affinity mask

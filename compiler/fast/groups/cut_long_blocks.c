@@ -1,7 +1,7 @@
 // Instruction selection, scheduling and register allocation all take time that grows with the square of a block's
 // length. The back end would join the pieces again, unless their addresses are taken.
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/groups/passes.h"
 
 enum { LONGEST_BLOCK = 1000 };
 

@@ -1,7 +1,8 @@
 // Writes out the conversions of halves that the processor lacks, for which the back end would call a routine in each
 // lane. No subnormal float arises, so it does not matter whether the kernel flushes them. Requires promoted halves.
-#include "compiler/fast/passes.h"
+#include "compiler/fast/groups/passes.h"
 #include "compiler/ir/build.h"
+#include "compiler/job/llvm_passes.h"
 
 enum {
     HALF_SIGN = 0x8000,

@@ -1,6 +1,6 @@
 // What is left to do to scalar instructions, once nothing more depends on their meaning in OpenCL.
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/groups/passes.h"
 #include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
 #include "compiler/job/primitives.h"

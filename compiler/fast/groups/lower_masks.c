@@ -1,8 +1,9 @@
 // Without mask registers, a comparison leaves each lane all ones or all zeros. The back end forgets that at the end
 // of a block and packs the lanes into bytes, only to unpack them again. So masks are combined and passed on as whole
 // lanes, and each user looks at their signs.
-#include "compiler/fast/passes.h"
+#include "compiler/fast/groups/passes.h"
 #include "compiler/ir/build.h"
+#include "compiler/job/llvm_passes.h"
 
 typedef struct Lowering {
     Job *job;

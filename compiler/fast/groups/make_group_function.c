@@ -1,11 +1,12 @@
 // Makes the function that the driver calls, and the WeftCode that describes it. For each tile it runs the regions as
 // a state machine, and each region as loops over the packets.
+#include "compiler/fast/groups/passes.h"
 #include "compiler/fast/packets/frame.h"
-#include "compiler/fast/passes.h"
 #include "compiler/fast/regions/region.h"
 #include "compiler/fast/regions/saved_value.h"
 #include "compiler/fast/regions/yield.h"
 #include "compiler/job/code_record.h"
+#include "compiler/job/llvm_passes.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 // Decides along which dimension the lanes run, and marks its ids as strided. Requires normal form.
 #include "compiler/analysis/cost.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/passes.h"
 #include "compiler/fast/scalar/item.h"
 
 static void mark_dimension(Job *job, unsigned dimension) {

@@ -1,13 +1,15 @@
 // Decides how many work-items share a packet. Requires normal form, and the dimension chosen.
 
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/passes.h"
+#include "compiler/fast/packets/shared_rows.h"
 #include "compiler/fast/scalar/item.h"
+#include "compiler/job/llvm_passes.h"
 
 #include "compiler/analysis/cost.h"
 #include "compiler/fast/widen/widen.h"
 #include "compiler/job/primitives.h"
 #include "compiler/program/symbols.h"
-#include "device/machine/limits.h"
+#include "contracts/device_limits.h"
 
 static unsigned group_volume(const Job *job) {
     return known_length(job, 0) * known_length(job, 1) * known_length(job, 2);
@@ -38,7 +40,8 @@ static unsigned fit_width(const Job *job, unsigned width) {
 static unsigned best_width(Job *job, const Analysis *analysis) {
     unsigned width = preferred_width(analysis, job->target), two_registers = job->target->vector_bits / 16;
     // The other registers are better spent on more rows.
-    if (width > two_registers && gains_from_joined_rows(job)) width = two_registers;
+    if (width > two_registers && find_shared_rows(&(SharedRows){.job = job, .function = job->kernel}))
+        width = two_registers;
     width = fit_width(job, width);
     unsigned affordable = affordable_width(analysis, job->target);
     job->packing.is_narrowed = affordable < width;

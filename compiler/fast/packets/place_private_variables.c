@@ -4,8 +4,9 @@
 // A uniform k is then one contiguous access. Otherwise whole copies lie side by side.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/packets/frame.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/passes.h"
 #include "compiler/ir/address.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/program/symbols.h"
 
 // The size of the interleaved elements.

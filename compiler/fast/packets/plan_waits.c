@@ -2,7 +2,7 @@
 // add_yield_points.c puts in later. Requires normal form.
 #include "compiler/analysis/shape.h"
 #include "compiler/analysis/waits.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/passes.h"
 #include "compiler/fast/scalar/item.h"
 #include "compiler/ir/address.h"
 #include "compiler/job/primitives.h"
@@ -35,7 +35,7 @@ static void order_work_group_functions(Job *job) {
         if (!LLVMIsAAtomicRMWInst(update)) continue;
         if (underlying_object(pointer_of(update)) != item_parameter(job, ITEM_COLLECTIVE_SLOT)) continue;
         position_before(job->builder, update);
-        build_call_by_name(job->builder, "__weft_barrier", LLVMVoidTypeInContext(job->context),
+        build_call_by_name(job->builder, BARRIER_PRIMITIVE, LLVMVoidTypeInContext(job->context),
                            (Value[]){constant32(job->builder, 0)}, 1);
     }
 }

@@ -2,7 +2,7 @@
 // address depends only on the ids and the arguments, each work-item asks for what its counterpart in a later group
 // will use. Requires normal form, and the lanes chosen.
 #include "compiler/analysis/divergence.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/passes.h"
 #include "compiler/fast/scalar/item.h"
 #include "compiler/ir/address.h"
 #include "compiler/ir/expression.h"

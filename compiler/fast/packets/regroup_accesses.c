@@ -3,7 +3,7 @@
 // is loaded by component, each straight into all lanes. Requires normal form, and the lanes' dimension chosen.
 #include "compiler/analysis/divergence.h"
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/passes.h"
 #include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
 

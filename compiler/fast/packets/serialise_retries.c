@@ -6,10 +6,11 @@
 //     while (swap(p, old, old + x) != old);       do old = *p; while (swap(p, old, old + x) != old);
 //
 // Any order of the work-items is right, so this only saves time. Requires normal form, and keeps it.
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/passes.h"
 #include "compiler/fast/widen/widen.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
+#include "compiler/job/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>
 

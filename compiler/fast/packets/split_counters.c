@@ -2,7 +2,7 @@
 // A moving pointer then has a base and an index, and a barrier has one number to keep instead of one for each
 // work-item. Requires normal form.
 #include "compiler/analysis/induction.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/passes.h"
 #include "compiler/ir/build.h"
 #include "compiler/job/primitives.h"
 

@@ -2,9 +2,10 @@
 // accesses can be joined, so that each lane loads 16 bytes at a time and the packet transposes them. Requires normal
 // form, and the lanes' dimension chosen.
 #include "compiler/analysis/induction.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/passes.h"
 #include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
+#include "compiler/job/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

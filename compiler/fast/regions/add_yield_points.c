@@ -18,10 +18,11 @@
 #include "compiler/analysis/places.h"
 #include "compiler/analysis/waits.h"
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
 #include "compiler/fast/regions/yield.h"
 #include "compiler/ir/address.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/job/primitives.h"
 
 // The rounds between the yields of a loop that repeats itself. It yields at once, unless it has other work to get on

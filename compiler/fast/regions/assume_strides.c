@@ -1,9 +1,10 @@
 // An index that is clamped or wrapped has its stride everywhere but at the edges. Where such indices follow from the
 // ids alone, a packet tests them all once, and if they pass runs a copy of the region in which they are plain strides.
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
 #include "compiler/ir/expression.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/job/primitives.h"
 
 enum { FEWEST_ACCESSES = 3, OPERATIONS_PER_TEST = 24, MOST_GUESSES = 16, LARGEST_REGION = 1000 };

@@ -6,95 +6,32 @@
 #include "compiler/analysis/cost.h"
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/packets/frame.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/packets/shared_rows.h"
+#include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
 #include "compiler/ir/address.h"
 #include "compiler/ir/expression.h"
+#include "compiler/job/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>
 
-enum { MOST_ROWS = 4, LARGEST_FUNCTION = 400 };
+enum { MOST_ROWS = 4 };
 
 typedef struct Joiner {
     Job *job;
-    Value function;
-    const Analysis *analysis;
-    Map by_row;   // the values that depend on the row
-    List assumed; // comparisons that are taken to be the same in all rows
+    SharedRows shared;
     unsigned rows;
     Map copies[MOST_ROWS];
 } Joiner;
-
-static bool uses_ids(const Joiner *joiner, Value expression, unsigned dimension) {
-    return expression_uses(expression, LLVMGetParam(joiner->function, ITEM_GLOBAL_ID + dimension)) ||
-           expression_uses(expression, LLVMGetParam(joiner->function, ITEM_LOCAL_ID + dimension));
-}
-
-static bool compares_rows(const Joiner *joiner, Value value) {
-    return LLVMIsAICmpInst(value) && is_parameter_expression(value) &&
-           !uses_ids(joiner, value, joiner->job->packing.dimension);
-}
-
-// False if a branch depends on the row.
-static bool find_row_values(Joiner *joiner) {
-    Arena *arena = &joiner->job->arena;
-    unsigned dimension = row_dimension(joiner->job);
-    List found = {0};
-    list_add(arena, &found, LLVMGetParam(joiner->function, ITEM_GLOBAL_ID + dimension));
-    list_add(arena, &found, LLVMGetParam(joiner->function, ITEM_LOCAL_ID + dimension));
-    list_add(arena, &found, LLVMGetParam(joiner->function, ITEM_FRAME));
-    FOR_EACH_INSTRUCTION (instruction, joiner->function) {
-        if (LLVMIsAAllocaInst(instruction)) return false;
-        if (bridge_may_write(instruction) && !LLVMIsAStoreInst(instruction)) list_add(arena, &found, instruction);
-    }
-    FOR_EACH (Value, value, found) {
-        if (LLVMIsATerminatorInst(value)) return false;
-        if (map_get(&joiner->by_row, value) || list_has(&joiner->assumed, value)) continue;
-        if (compares_rows(joiner, value)) {
-            list_add(arena, &joiner->assumed, value);
-            continue;
-        }
-        map_set(arena, &joiner->by_row, value, value);
-        FOR_EACH_USE (use, value) list_add(arena, &found, LLVMGetUser(use));
-    }
-    return true;
-}
-
-static bool shares_enough(const Joiner *joiner) {
-    enum { FEWEST_LOADS = 8, OPERATIONS_PER_LOAD = 4 };
-    double shared_loads = 0, operations = 0;
-    FOR_EACH_BLOCK (block, &joiner->analysis->flow)
-        FOR_EACH_IN_BLOCK (instruction, block->label) {
-            if (is_linear(shape_of(joiner->analysis, instruction)) || LLVMIsAPHINode(instruction)) continue;
-            if (map_get(&joiner->by_row, instruction))
-                operations += weight_of(block);
-            else if (LLVMIsALoadInst(instruction))
-                shared_loads += weight_of(block);
-        }
-    return shared_loads >= FEWEST_LOADS && shared_loads * OPERATIONS_PER_LOAD >= operations;
-}
-
-static bool is_worth_joining(Joiner *joiner) {
-    const Job *job = joiner->job;
-    if (!job->options.optimise || job->packing.is_linear || is_short(job, row_dimension(job))) return false;
-    if (has_annotation(joiner->function, ANNOTATION_SUB_GROUPS) ||
-        is_used(LLVMGetParam(joiner->function, ITEM_COLLECTIVE_SLOT)))
-        return false;
-    if (count_instructions(joiner->function) > LARGEST_FUNCTION || !find_row_values(joiner)) return false;
-    joiner->analysis = analyse(&joiner->job->arena, joiner->function, SCOPE_PACKET);
-    return shares_enough(joiner);
-}
-
-bool gains_from_joined_rows(Job *job) { return is_worth_joining(&(Joiner){.job = job, .function = job->kernel}); }
 
 static void declare(Joiner *joiner, Value joined) {
     Job *job = joiner->job;
     Builder b = job->builder;
     unsigned dimension = row_dimension(job);
     uint64_t row_packets = round_up(known_length(job, job->packing.dimension), job->packing.width) / job->packing.width;
-    copy_attributes(joiner->function, joined);
+    copy_attributes(joiner->shared.function, joined);
     for (unsigned i = 0; i < LLVMCountParams(joined); i++) {
-        Value original = LLVMGetParam(joiner->function, i), parameter = LLVMGetParam(joined, i);
+        Value original = LLVMGetParam(joiner->shared.function, i), parameter = LLVMGetParam(joined, i);
         copy_attributes(original, parameter);
         for (unsigned row = 0; row < joiner->rows; row++) {
             Value value = parameter;
@@ -109,7 +46,7 @@ static void declare(Joiner *joiner, Value joined) {
 static void refuse_unless_rows_agree(Joiner *joiner, Label body) {
     Builder b = joiner->job->builder;
     Value differ = constant_of(integer_type(b, 1), false);
-    FOR_EACH (Value, comparison, joiner->assumed) {
+    FOR_EACH (Value, comparison, joiner->shared.assumed) {
         Value results[MOST_ROWS];
         for (unsigned row = 0; row < joiner->rows; row++) {
             results[row] = LLVMBuildFreeze(b, rebuild_expression(b, comparison, &joiner->copies[row]), "");
@@ -124,12 +61,12 @@ static void refuse_unless_rows_agree(Joiner *joiner, Label body) {
 }
 
 static Value in_row(const Joiner *joiner, Value value, unsigned row) {
-    Value copy = map_get(&joiner->copies[map_get(&joiner->by_row, value) ? row : 0], value);
+    Value copy = map_get(&joiner->copies[map_get(&joiner->shared.by_row, value) ? row : 0], value);
     return copy ? copy : value;
 }
 
 static unsigned copies_of(const Joiner *joiner, Value instruction) {
-    return map_get(&joiner->by_row, instruction) ? joiner->rows : 1;
+    return map_get(&joiner->shared.by_row, instruction) ? joiner->rows : 1;
 }
 
 static void copy_instruction(Joiner *joiner, Value instruction, unsigned row) {
@@ -148,8 +85,8 @@ static Label label_of(const Joiner *joiner, Label original) { return map_get(&jo
 static Value join(Joiner *joiner) {
     Job *job = joiner->job;
     Builder b = job->builder;
-    const Flow *flow = &joiner->analysis->flow;
-    Value joined = LLVMAddFunction(job->module, "rows", LLVMGlobalGetValueType(joiner->function));
+    const Flow *flow = &joiner->shared.analysis->flow;
+    Value joined = LLVMAddFunction(job->module, "rows", LLVMGlobalGetValueType(joiner->shared.function));
     LLVMPositionBuilderAtEnd(b, LLVMAppendBasicBlockInContext(job->context, joined, "entry"));
     LLVMSetCurrentDebugLocation2(b, NULL);
     declare(joiner, joined);
@@ -176,11 +113,12 @@ void join_rows(Job *job) {
     // Rows need frames of their own, at a known distance.
     bool has_row_frames = keeps_frames(job) && known_length(job, job->packing.dimension);
     FOR_EACH (Region *, region, job->regions) {
-        Joiner joiner = {.job = job, .function = region->function, .rows = MOST_ROWS};
+        Joiner joiner = {.job = job, .shared = {.job = job, .function = region->function}, .rows = MOST_ROWS};
         if (job->packing.width == 1 || (is_used(LLVMGetParam(region->function, ITEM_FRAME)) && !has_row_frames) ||
-            !is_worth_joining(&joiner))
+            !find_shared_rows(&joiner.shared))
             continue;
-        while (joiner.rows > 1 && joiner.rows * job->packing.width > items_in_registers(joiner.analysis, job->target))
+        while (joiner.rows > 1 &&
+               joiner.rows * job->packing.width > items_in_registers(joiner.shared.analysis, job->target))
             joiner.rows /= 2;
         if (joiner.rows == 1) continue;
         region->joined = join(&joiner);

@@ -1,7 +1,7 @@
 // Turns `if (lid < k)` around all that a region does into a bound on its loop over packets. The region stores k in
 // the group's state, where that loop reads it. The first packet of a row always runs, and does what is uniform.
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
 #include "compiler/ir/address.h"
 

@@ -2,9 +2,10 @@
 // are only guesses. Where testing each would cost much, the region instead runs once for each row that its packet
 // touches, with the lanes of that row. There the quotient is uniform and the remainder strided.
 
-#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
 #include "compiler/ir/expression.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/job/primitives.h"
 
 enum { MOST_SPLITS = 6 };
@@ -44,7 +45,7 @@ static Value in_first_lane(Job *job, Value value) {
     Value yes = constant_of(integer_type(b, 1), true), active = build_ballot(b, yes);
     Value lane =
         LLVMBuildTrunc(b, BUILD_INTRINSIC(b, "llvm.cttz", LLVMTypeOf(active), active, yes), integer_type(b, 32), "");
-    const char *name = element_bits(LLVMTypeOf(value)) == 32 ? "__weft_shuffle_uint" : "__weft_shuffle_ulong";
+    const char *name = element_bits(LLVMTypeOf(value)) == 32 ? SHUFFLE_PREFIX "uint" : SHUFFLE_PREFIX "ulong";
     return build_call_by_name(b, name, LLVMTypeOf(value), (Value[]){value, lane}, 2);
 }
 

@@ -5,9 +5,10 @@
 // region, and the lowest one runs first. So a work-item that returns early stays gone, as it would on a GPU.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/packets/frame.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
 #include "compiler/fast/regions/saved_value.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/job/primitives.h"
 
 #include <llvm-c/DebugInfo.h>

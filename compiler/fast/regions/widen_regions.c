@@ -1,9 +1,10 @@
 // Replaces each region's function by one that runs a packet. A row's last packet may have lanes to spare: a test at
 // the top turns them off, and the vectoriser treats it as it does any other.
 
-#include "compiler/fast/passes.h"
+#include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
 #include "compiler/fast/widen/widen.h"
+#include "compiler/job/llvm_passes.h"
 
 static void guard_tail(Job *job, const Region *region, Value function) {
     Builder b = job->builder;

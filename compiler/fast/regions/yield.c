@@ -1,6 +1,5 @@
 #include "compiler/fast/regions/yield.h"
 
-#include "compiler/fast/passes.h"
 #include "compiler/job/primitives.h"
 
 Value build_yield(Builder b, WeftYieldReason reason, Value detail, Value lanes, WeftPlace place) {
@@ -21,24 +20,4 @@ Value build_scheduler_flag(Builder b, Value worker, size_t offset) {
 Value build_polling(Builder b, Value rounds) {
     return LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntULT, rounds, constant64(b, WEFT_LONG_POLLING), ""),
                            constant32(b, WEFT_POLLING_BUSY), constant32(b, WEFT_POLLING_LONG), "");
-}
-
-static void lower_yield(Builder b, Value call, Value worker) {
-    Type pointer = pointer_type(b, SPACE_PRIVATE);
-    position_before(b, call);
-    Value scheduler = build_scheduler(b, worker);
-    Value arguments[] = {scheduler,        build_intrinsic_call(b, "llvm.addressofreturnaddress", pointer, NULL, 0),
-                         operand(call, 0), operand(call, 1),
-                         operand(call, 2), operand(call, 3)};
-    Type types[COUNT_OF(arguments)];
-    for (unsigned i = 0; i < COUNT_OF(arguments); i++) types[i] = LLVMTypeOf(arguments[i]);
-    Value function = build_load(b, pointer, build_field(b, scheduler, offsetof(WeftScheduler, yield)), 8);
-    replace_instruction(call, LLVMBuildCall2(b, LLVMFunctionType(LLVMTypeOf(call), types, COUNT_OF(types), false),
-                                             function, arguments, COUNT_OF(arguments), ""));
-}
-
-void lower_yields(Job *job) {
-    Value primitive = LLVMGetNamedFunction(job->module, YIELD_PRIMITIVE);
-    if (!primitive) return;
-    FOR_EACH_USE (use, primitive) lower_yield(job->builder, LLVMGetUser(use), LLVMGetParam(job->kernel, 1));
 }

@@ -1,26 +1,26 @@
 // Replaces the primitives that ask where a work-item is by the item function's parameters. Requires that all is
 // inlined.
-#include "compiler/fast/passes.h"
 #include "compiler/fast/scalar/item.h"
+#include "compiler/fast/scalar/passes.h"
 #include "compiler/job/primitives.h"
 
 static const struct {
     const char *name;
     ItemParameter parameter;
 } queries[] = {
-    {"__weft_global_id", ITEM_GLOBAL_ID},
-    {"__weft_local_id", ITEM_LOCAL_ID},
-    {"__weft_group_id", ITEM_GROUP_ID},
-    {"__weft_local_size", ITEM_LOCAL_SIZE},
-    {"__weft_enqueued_local_size", ITEM_ENQUEUED_SIZE},
-    {"__weft_global_size", ITEM_GLOBAL_SIZE},
-    {"__weft_global_offset", ITEM_GLOBAL_OFFSET},
-    {"__weft_group_count", ITEM_GROUP_COUNT},
-    {"__weft_lane", ITEM_LANE},
-    {"__weft_sub_group_id", ITEM_PACKET},
-    {"__weft_launch", ITEM_LAUNCH},
-    {"__weft_worker", ITEM_WORKER},
-    {"__weft_collective_slot", ITEM_COLLECTIVE_SLOT},
+    {GLOBAL_ID_PRIMITIVE, ITEM_GLOBAL_ID},
+    {LOCAL_ID_PRIMITIVE, ITEM_LOCAL_ID},
+    {GROUP_ID_PRIMITIVE, ITEM_GROUP_ID},
+    {LOCAL_SIZE_PRIMITIVE, ITEM_LOCAL_SIZE},
+    {ENQUEUED_LOCAL_SIZE_PRIMITIVE, ITEM_ENQUEUED_SIZE},
+    {GLOBAL_SIZE_PRIMITIVE, ITEM_GLOBAL_SIZE},
+    {GLOBAL_OFFSET_PRIMITIVE, ITEM_GLOBAL_OFFSET},
+    {GROUP_COUNT_PRIMITIVE, ITEM_GROUP_COUNT},
+    {LANE_PRIMITIVE, ITEM_LANE},
+    {SUB_GROUP_ID_PRIMITIVE, ITEM_PACKET},
+    {LAUNCH_PRIMITIVE, ITEM_LAUNCH},
+    {WORKER_PRIMITIVE, ITEM_WORKER},
+    {COLLECTIVE_SLOT_PRIMITIVE, ITEM_COLLECTIVE_SLOT},
 };
 
 static Value value_of(const Job *job, unsigned parameter) {
@@ -48,7 +48,7 @@ static bool has_lone_items(const Job *job) {
 static void answer_query(Job *job, Value call) {
     position_before(job->builder, call);
     if (concerns_sub_groups(call)) set_annotation(job->kernel, ANNOTATION_SUB_GROUPS, 1);
-    if (is_call_to(call, "__weft_lane_count")) {
+    if (is_call_to(call, LANE_COUNT_PRIMITIVE)) {
         replace_instruction(call, constant32(job->builder, job->options.sub_group_size));
     } else if ((is_barrier(call) || is_lock_step(call)) && has_lone_items(job)) {
         LLVMInstructionEraseFromParent(call);
@@ -66,5 +66,5 @@ static void answer_query(Job *job, Value call) {
 
 void answer_queries(Job *job) {
     FOR_EACH_INSTRUCTION (instruction, job->kernel)
-        if (call_suffix(instruction, "__weft_")) answer_query(job, instruction);
+        if (call_suffix(instruction, PRIMITIVE_PREFIX)) answer_query(job, instruction);
 }

@@ -1,6 +1,6 @@
 // Turns copies and fills of a known size, and accesses to whole aggregates, into accesses that can be widened.
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/scalar/passes.h"
 #include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
 

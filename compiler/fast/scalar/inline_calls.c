@@ -2,10 +2,10 @@
 // arguments take. Afterwards the only calls to functions with bodies are to large functions of the library, which
 // the vectoriser widens once: pure ones, and those that handle an image of any format.
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
 #include "compiler/fast/scalar/item.h"
+#include "compiler/fast/scalar/passes.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/job/primitives.h"
-#include "compiler/lower/link_builtins.h"
 
 #include <stddef.h>
 
@@ -32,7 +32,7 @@ static bool is_self_contained(Inliner *inliner, Value function) {
     FOR_EACH_INSTRUCTION (instruction, function) {
         Value callee = callee_of(instruction);
         if (LLVMIsAAllocaInst(instruction)) return false;
-        if (!LLVMIsACallInst(instruction) || intrinsic_of(instruction) || is_call_to(instruction, "__weft_has_fma"))
+        if (!LLVMIsACallInst(instruction) || intrinsic_of(instruction) || is_call_to(instruction, HAS_FMA_PRIMITIVE))
             continue;
         if (!is_estimate(instruction, &(Estimate){0}) && (!callee || !can_stand_apart(inliner, callee))) return false;
     }
@@ -43,7 +43,7 @@ static bool can_stand_apart(Inliner *inliner, Value function) {
     static bool verdicts[] = {false, true};
     bool *verdict = map_get(&inliner->verdicts, function);
     if (verdict) return *verdict;
-    bool can = has_annotation(function, BUILTIN_ATTRIBUTE) && bridge_only_computes(function) &&
+    bool can = has_annotation(function, ANNOTATION_BUILTIN) && bridge_only_computes(function) &&
                is_plain(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
     for (unsigned i = 0; can && i < LLVMCountParams(function); i++)
         can = is_plain(LLVMTypeOf(LLVMGetParam(function, i)));
@@ -62,10 +62,6 @@ static void add_pending(void *listener, Value call) {
     Inliner *inliner = listener;
     list_add(&inliner->job->arena, &inliner->pending, call);
 }
-
-static void ignore_call(void *listener, Value call) { (void)listener, (void)call; }
-
-bool inline_one_call(Value call) { return bridge_inline(call, ignore_call, NULL); }
 
 static void answer_image_format(Inliner *inliner, Value call) {
     Builder b = inliner->job->builder;
@@ -109,9 +105,9 @@ static void inline_pending(Inliner *inliner) {
     Job *job = inliner->job;
     while (inliner->pending.count) {
         Value call = list_pop(&inliner->pending), callee = callee_of(call);
-        if (is_call_to(call, "__weft_image_format"))
+        if (is_call_to(call, IMAGE_FORMAT_PRIMITIVE))
             answer_image_format(inliner, call);
-        else if (is_call_to(call, "__weft_has_fma"))
+        else if (is_call_to(call, HAS_FMA_PRIMITIVE))
             bridge_replace_and_simplify(call, constant_of(LLVMTypeOf(call), job->target->has_fma));
         else if (!callee || LLVMIsDeclaration(callee))
             continue;

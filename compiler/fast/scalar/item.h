@@ -28,11 +28,6 @@ typedef enum ItemParameter {
     ITEM_ARGUMENTS,
 } ItemParameter;
 
-#define ANNOTATION_SUB_GROUPS "weft-sub-groups" // of the function
-// Facts of the kernel's arguments.
-#define ANNOTATION_IMAGE "weft-image" // its format, or zero
-#define ANNOTATION_RESTRICT "weft-restrict"
-
 static inline Value item_parameter(const Job *job, unsigned parameter) { return LLVMGetParam(job->kernel, parameter); }
 static inline bool assumes(const Job *job, WeftAssumption assumption) {
     return job->options.variant.assumptions & assumption;

@@ -1,7 +1,7 @@
 // Makes the item function, which calls the kernel, and leaves it as the module's only root. What the variant says of
 // the launch becomes constants, ranges and facts.
-#include "compiler/fast/passes.h"
 #include "compiler/fast/scalar/item.h"
+#include "compiler/fast/scalar/passes.h"
 
 #include "compiler/analysis/shape.h"
 

@@ -1,7 +1,8 @@
 // Groups too narrow to fill a packet need not bound one, if their work-items share nothing. Their ids are then
 // worked out from the global id, and the kernel no longer observes groups.
-#include "compiler/fast/passes.h"
 #include "compiler/fast/scalar/item.h"
+#include "compiler/fast/scalar/passes.h"
+#include "compiler/job/llvm_passes.h"
 
 void merge_groups(Job *job) {
     Builder b = job->builder;

@@ -1,7 +1,7 @@
 // A kernel that runs in lock step has a whole warp in each packet, and so may have several sub-groups there. This pass
 // confines each lane primitive to its own sub-group's lanes. Requires that all is inlined.
-#include "compiler/fast/passes.h"
 #include "compiler/fast/scalar/item.h"
+#include "compiler/fast/scalar/passes.h"
 #include "compiler/job/primitives.h"
 
 static Value first_lane_of_sub_group(Job *job, Type type) {
@@ -22,15 +22,15 @@ static void confine(Job *job, Value call) {
     unsigned size = job->options.sub_group_size;
     position_before(b, call);
     Value lane = LLVMBuildTrunc(b, item_parameter(job, ITEM_LANE), type, "");
-    if (is_call_to(call, "__weft_lane")) {
+    if (is_call_to(call, LANE_PRIMITIVE)) {
         replace_instruction(call, LLVMBuildAnd(b, lane, constant32(b, size - 1), ""));
-    } else if (is_call_to(call, "__weft_sub_group_id")) {
+    } else if (is_call_to(call, SUB_GROUP_ID_PRIMITIVE)) {
         Value packet = LLVMBuildTrunc(b, item_parameter(job, ITEM_PACKET), type, "");
         replace_instruction(call, LLVMBuildAdd(b, LLVMBuildMul(b, packet, constant32(b, WEFT_WARP_SIZE / size), ""),
                                                LLVMBuildUDiv(b, lane, constant32(b, size), ""), ""));
-    } else if (is_call_to(call, "__weft_ballot")) {
+    } else if (is_call_to(call, BALLOT_PRIMITIVE)) {
         confine_ballot(job, call);
-    } else if (call_suffix(call, "__weft_shuffle_")) {
+    } else if (call_suffix(call, SHUFFLE_PREFIX)) {
         Value source = LLVMBuildAnd(b, operand(call, 1), constant32(b, size - 1), "");
         LLVMSetOperand(call, 1, LLVMBuildOr(b, source, first_lane_of_sub_group(job, type), ""));
     } else if (count_operands(call) == 3 && LLVMIsNull(operand(call, 2))) {

@@ -3,8 +3,9 @@
 // they do in memory, and nothing need be transposed.
 #include "compiler/analysis/divergence.h"
 #include "compiler/bridge/transforms.h"
-#include "compiler/fast/passes.h"
+#include "compiler/fast/scalar/passes.h"
 #include "compiler/ir/build.h"
+#include "compiler/job/llvm_passes.h"
 
 static bool is_elementwise(Value value) {
     if (LLVMIsACastInst(value)) return length_of(LLVMTypeOf(operand(value, 0))) == length_of(LLVMTypeOf(value));

@@ -1,10 +1,9 @@
 // Tells LLVM which accesses cannot touch the same memory. The tags have the form of its type-based analysis, but
 // they name objects: each address space is a tree, whose leaves are variables and buffers that lie apart. A barrier
 // has no tag, so nothing moves across it. Local variables get their addresses here, once they are told apart.
-#include "compiler/fast/passes.h"
 #include "compiler/fast/scalar/item.h"
+#include "compiler/fast/scalar/passes.h"
 #include "compiler/ir/address.h"
-#include "compiler/lower/place_local_variables.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -49,14 +48,6 @@ static void tag(Job *job, Value access) {
     LLVMMetadataRef fields[] = {kind, kind, LLVMValueAsMetadata(constant64(job->builder, 0))};
     set_metadata(access, "tbaa",
                  LLVMMetadataAsValue(job->context, LLVMMDNodeInContext2(job->context, fields, COUNT_OF(fields))));
-}
-
-bool may_alias(Value access, Value other) {
-    if (get_metadata(access, "invariant.load") || get_metadata(other, "invariant.load")) return false;
-    Value a = get_metadata(access, "tbaa"), b = get_metadata(other, "tbaa");
-    if (!a || !b || a == b) return true;
-    a = operand(a, 0), b = operand(b, 0);
-    return operand(a, 1) == b || operand(b, 1) == a;
 }
 
 // A pointer that comes from memory or from an integer may be a shared virtual one, into an object of any size.

@@ -118,10 +118,10 @@ static Lanes shuffle_lanes(Widener *w, Value vector, Value source) {
 
 static Lanes exchange(Widener *w, Value call) {
     Value vector = vector_of(w, operand(call, 0));
-    if (is_call_to(call, "__weft_ballot")) return (Lanes){.first = mask_bits(w, active_where(w, vector))};
-    if (call_suffix(call, "__weft_shuffle_")) return shuffle_lanes(w, vector, operand(call, 1));
+    if (is_call_to(call, BALLOT_PRIMITIVE)) return (Lanes){.first = mask_bits(w, active_where(w, vector))};
+    if (call_suffix(call, SHUFFLE_PREFIX)) return shuffle_lanes(w, vector, operand(call, 1));
     WeftLaneOperation operation = LLVMConstIntGetZExtValue(operand(call, 1));
-    if (call_suffix(call, "__weft_scan_")) {
+    if (call_suffix(call, SCAN_PREFIX)) {
         unsigned cluster = (unsigned)LLVMConstIntGetZExtValue(operand(call, 2));
         return (Lanes){.vector = scan_clusters(w, operation, vector, cluster ? cluster : w->width)};
     }

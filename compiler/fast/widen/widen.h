@@ -4,9 +4,6 @@
 #include "compiler/ir/ir.h"
 #include "compiler/job/job.h"
 
-// A function with this fact is called for one lane after another, and not widened.
-#define ANNOTATION_LANE_BY_LANE "weft-lane-by-lane"
-
 // Why the module's functions cannot be widened, or null.
 const char *widening_obstacle(LLVMModuleRef module);
 

@@ -9,8 +9,8 @@
 #include "compiler/program/blocks.h"
 #include "compiler/program/constructors.h"
 #include "compiler/program/portable.h"
+#include "contracts/device_limits.h"
 #include "contracts/features.h"
-#include "device/machine/limits.h"
 
 #include <string.h>
 #include <unistd.h>

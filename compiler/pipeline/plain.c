@@ -1,45 +1,18 @@
 // From a kernel in portable bitcode to a function that runs one work-item. This is the oracle for the fast path, so
 // the two share only the passes that give OpenCL C its meaning.
+#include "compiler/plain/plain.h"
 #include "compiler/check/check.h"
 #include "compiler/debug/debug.h"
-#include "compiler/fast/passes.h"
 #include "compiler/lower/link_builtins.h"
-#include "compiler/lower/lower_printf.h"
-#include "compiler/lower/name_blocks.h"
-#include "compiler/lower/place_local_variables.h"
-#include "compiler/lower/place_program_variables.h"
+#include "compiler/lower/passes.h"
 #include "compiler/lower/retarget.h"
-#include "compiler/plain/plain.h"
-
-#include <string.h>
-
-static void guard_all_divisions(Job *job) {
-    Value kernel = job->kernel;
-    FOR_EACH_FUNCTION (function, job->module) {
-        job->kernel = function;
-        guard_division(job);
-    }
-    job->kernel = kernel;
-}
-
-// A buffer made from the host's own memory need not be aligned as OpenCL's vector types are.
-static void relax_alignment(Job *job) {
-    unsigned align = LLVMGetEnumAttributeKindForName("align", strlen("align"));
-    FOR_EACH_FUNCTION (function, job->module)
-        FOR_EACH_INSTRUCTION (instruction, function) {
-            if (pointer_of(instruction) && !is_atomic(instruction))
-                LLVMSetAlignment(instruction, MIN(LLVMGetAlignment(instruction), 8));
-            for (unsigned i = 1; i <= 2 && LLVMIsAMemIntrinsic(instruction); i++)
-                LLVMRemoveCallSiteEnumAttribute(instruction, i, align);
-        }
-}
+#include "compiler/pipeline/pipeline.h"
 
 static void write_report(Job *job) {
     (void)fprintf(job->report, "%s: scalar, since it runs on the plain executor%s%s\n", job->kernel_name,
                   job->packing.reason ? ": " : "", job->packing.reason ? job->packing.reason : "");
 }
 
-#define PASS(name) {#name, name}
 const Pass plain_pipeline[] = {
     PASS(hide_kernel_stubs),
     PASS(name_blocks),
@@ -60,12 +33,12 @@ const Pass plain_pipeline[] = {
     PASS(make_entry),
     PASS(inline_accessors),
     PASS(show_results),
-    PASS(guard_all_divisions),
+    PASS(guard_division),
     PASS(promote_halves),
     PASS(relax_alignment),
     // Fibres.
     PASS(mark_polls),
-    PASS(make_stoppable),
+    PASS(make_fibres_stoppable),
     PASS(number_places),
     PASS(define_primitives),
     PASS(size_stack),

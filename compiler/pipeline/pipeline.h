@@ -8,11 +8,17 @@ typedef struct Pass {
     void (*run)(Job *job);
 } Pass;
 
-// In the order that compile_kernel runs them, ending with a null name.
-extern const Pass pipeline[];
+#define PASS(name) {#name, name}
+
+// Each lists its passes in order, and ends with a null name.
+extern const Pass fast_pipeline[], plain_pipeline[];
 
 // Prepares the job's own fields. The kernel must still be as the program binary has it, or already a later form.
 void begin_job(Job *job);
 // False if the pass failed, or left bad IR when the job asks for a check.
 bool run_pass(Job *job, const Pass *pass);
 void end_job(Job *job);
+
+// Leaves in the module a WeftCode and what it needs, ready for code generation. The module comes straight from a
+// program binary. False if the kernel cannot be compiled.
+bool compile_kernel(Job *job);

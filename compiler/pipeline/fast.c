@@ -1,19 +1,15 @@
 // From a kernel in portable bitcode to a function that runs tiles of work-items.
-#include "compiler/fast/pipeline.h"
+#include "compiler/fast/groups/passes.h"
+#include "compiler/fast/packets/passes.h"
+#include "compiler/fast/regions/passes.h"
+#include "compiler/fast/scalar/passes.h"
+#include "compiler/job/llvm_passes.h"
+#include "compiler/lower/passes.h"
+#include "compiler/pipeline/pipeline.h"
 
 #include "compiler/debug/debug.h"
-#include "compiler/fast/passes.h"
 #include "compiler/lower/link_builtins.h"
-#include "compiler/lower/lower_printf.h"
-#include "compiler/lower/name_blocks.h"
-#include "compiler/lower/place_local_variables.h"
-#include "compiler/lower/place_program_variables.h"
 #include "compiler/lower/retarget.h"
-#include "compiler/plain/plain.h"
-#include "compiler/program/describe.h"
-
-#include <llvm-c/Analysis.h>
-#include <string.h>
 
 static void write_report(Job *job) {
     const Packing *packing = &job->packing;
@@ -32,8 +28,7 @@ static void write_report(Job *job) {
         packing->is_narrowed ? "; narrowed, to save compile time" : "");
 }
 
-#define PASS(name) {#name, name}
-const Pass pipeline[] = {
+const Pass fast_pipeline[] = {
     // One function, with nothing of OpenCL left in it but barriers and lane operations.
     PASS(place_sources),
     PASS(keep_line_tables),
@@ -94,34 +89,3 @@ const Pass pipeline[] = {
     PASS(write_report),
     {NULL, NULL},
 };
-
-void begin_job(Job *job) {
-    const char *name = name_of(job->kernel);
-    job->kernel_name = strcpy(ALLOCATE(&job->arena, char, strlen(name) + 1), name); // NOLINT(*insecureAPI.strcpy)
-    job->builder = LLVMCreateBuilderInContext(job->context);
-    describe_arguments(job->kernel, &job->description);
-}
-
-bool run_pass(Job *job, const Pass *pass) {
-    pass->run(job);
-    char *fault = NULL;
-    if (job->options.verify && LLVMVerifyModule(job->module, LLVMReturnStatusAction, &fault)) {
-        (void)fprintf(job->errors, "error: the pass %s made bad code: %s\n", pass->name, fault);
-        job->has_failed = true;
-    }
-    LLVMDisposeMessage(fault);
-    return !job->has_failed && !job->needs_fibres;
-}
-
-void end_job(Job *job) {
-    LLVMDisposeBuilder(job->builder);
-    arena_free(&job->arena);
-}
-
-bool compile_kernel(Job *job) {
-    begin_job(job);
-    for (const Pass *pass = job->options.is_plain ? plain_pipeline : pipeline; pass->name && run_pass(job, pass);)
-        pass++;
-    end_job(job);
-    return !job->has_failed && !job->needs_fibres;
-}

@@ -1,0 +1,62 @@
+// Every annotation by which one part of the compiler tells another something about IR. On a function or a parameter
+// an annotation is a string attribute, and on an instruction it is metadata. Each holds one integer, and ir/ir.h has
+// the functions that read and write them. The comment on each names its writer, and then its readers.
+#pragma once
+
+// These are stored in program binaries, so their spellings must never change.
+
+// On a kernel, for the build options that shape its native code. program/portable.c; main/compile_kernel.c and
+// program/describe.c, both through has_effect.
+#define ANNOTATION_OPT_DISABLE "weft-opt-disable"
+#define ANNOTATION_DENORMS_ARE_ZERO "weft-denorms-are-zero"
+#define ANNOTATION_KERNEL_ARG_INFO "weft-kernel-arg-info"
+#define ANNOTATION_DEBUG "weft-debug"
+// On a declaration that stands for a built-in whose own name the program has taken. It holds that name, not an integer.
+// bridge/clang_builtins.cpp; program/portable.c.
+#define ANNOTATION_SAME_AS_BUILTIN "weft-same-as-builtin"
+
+// These last for one compilation.
+
+// On a function of the built-in library. builtins/pack; the passes that treat the program's own code differently.
+#define ANNOTATION_BUILTIN "weft-builtin"
+// On a loop's branch: the search for unreachable code has already asked to unroll it. Only front/unreached.c.
+#define ANNOTATION_UNROLLED "weft-unrolled"
+
+// On the item function, and on the regions that are made from it.
+
+// It uses sub-groups. answer_queries and share_packets; choose_width, join_rows and run_by_quotient.
+#define ANNOTATION_SUB_GROUPS "weft-sub-groups"
+// It reaches no object larger than 2^30 bytes, so 32 bits of an offset are all of it. tag_aliases; ir/address.c.
+#define ANNOTATION_SMALL_OBJECTS "weft-small-objects"
+// Its work-items may change memory for one another between barriers. plan_waits; analysis/shape.c.
+#define ANNOTATION_SHARES_IN_REGIONS "weft-shares-in-regions"
+
+// On the item function's parameters. A parameter with none of the first four is uniform.
+
+// It grows by this much from each lane to the next. make_item_function and choose_dimension; analysis/divergence.c and
+// assume_strides.
+#define ANNOTATION_STRIDE "weft-stride"
+// All lanes have the same quotient by this power of two. choose_width; analysis/divergence.c.
+#define ANNOTATION_BLOCK "weft-block"
+// It is uniform in a packet, but not in a group. make_item_function; analysis/divergence.c.
+#define ANNOTATION_PER_PACKET "weft-per-packet"
+// It differs freely between lanes. fast/widen/widen.c, for a library function's parameter; analysis/divergence.c.
+#define ANNOTATION_VARYING "weft-varying"
+// It is an image of this format, or of any format if zero. make_item_function; inline_calls and tag_aliases.
+#define ANNOTATION_IMAGE "weft-image"
+// It is a `restrict` pointer. make_item_function; tag_aliases.
+#define ANNOTATION_RESTRICT "weft-restrict"
+
+// On a load from the frame: the value probably has this stride. split_regions; analysis/shape.c.
+#define ANNOTATION_GUESS "weft-guess"
+// On a function: call it for one lane after another, and do not widen it. serialise_retries; fast/widen/widen_call.c.
+#define ANNOTATION_LANE_BY_LANE "weft-lane-by-lane"
+
+// Check mode's, on accesses to memory. compiler/check/accesses.c reads all three.
+
+// The program itself copies or fills a structure here, whose padding may be uninitialised. check/instrument.c.
+#define ANNOTATION_STRUCTURE "weft-structure"
+// A bit for each component of the vector that the source really names. check/components.c.
+#define ANNOTATION_COMPONENTS "weft-components"
+// The code follows what this load gives, in case it is uninitialised. check/uninitialised.c.
+#define ANNOTATION_TRACED "weft-traced"

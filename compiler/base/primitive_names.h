@@ -1,0 +1,57 @@
+// The name of every primitive: a function with no body, which stands for an operation until a pass gives it a meaning.
+// On the plain executor that pass is always plain/define_primitives.c. The comments name it for the fast path.
+#pragma once
+
+// All names begin like this, and no program's function may.
+#define PRIMITIVE_PREFIX "__weft_"
+
+// The built-ins call these. builtins/primitives.h declares them, and says what each does.
+
+// answer_queries replaces these by the item function's parameters, or by constants.
+#define GLOBAL_ID_PRIMITIVE "__weft_global_id"
+#define LOCAL_ID_PRIMITIVE "__weft_local_id"
+#define GROUP_ID_PRIMITIVE "__weft_group_id"
+#define LOCAL_SIZE_PRIMITIVE "__weft_local_size"
+#define ENQUEUED_LOCAL_SIZE_PRIMITIVE "__weft_enqueued_local_size"
+#define GLOBAL_SIZE_PRIMITIVE "__weft_global_size"
+#define GLOBAL_OFFSET_PRIMITIVE "__weft_global_offset"
+#define GROUP_COUNT_PRIMITIVE "__weft_group_count"
+#define LANE_PRIMITIVE "__weft_lane"
+#define LANE_COUNT_PRIMITIVE "__weft_lane_count"
+#define SUB_GROUP_ID_PRIMITIVE "__weft_sub_group_id"
+#define LAUNCH_PRIMITIVE "__weft_launch" // lower_printf and place_program_variables call it too
+#define WORKER_PRIMITIVE "__weft_worker"
+#define COLLECTIVE_SLOT_PRIMITIVE "__weft_collective_slot"
+
+// inline_calls answers these, so that their results prune what it copies.
+#define IMAGE_FORMAT_PRIMITIVE "__weft_image_format"
+#define HAS_FMA_PRIMITIVE "__weft_has_fma"
+
+// split_regions cuts the kernel here. plan_waits may add more.
+#define BARRIER_PRIMITIVE "__weft_barrier"
+
+// The lane primitives, which fast/widen/cross_lane.c turns into vector operations. Passes on regions call them too.
+// A prefix is followed by the name of a type.
+#define SUB_GROUP_BARRIER_PRIMITIVE "__weft_sub_group_barrier"
+#define BALLOT_PRIMITIVE "__weft_ballot"
+#define SHUFFLE_PREFIX "__weft_shuffle_"
+#define REDUCE_PREFIX "__weft_reduce_"
+#define SCAN_PREFIX "__weft_scan_"
+
+// The vectoriser, or else lower_for_target, has the target build these.
+#define RECIPROCAL_ESTIMATE_PRIMITIVE "__weft_reciprocal_estimate"
+#define RSQRT_ESTIMATE_PRIMITIVE "__weft_rsqrt_estimate"
+
+// Only passes call these. The comment on each names its writer, and then its reader.
+
+// The address at an offset in the group's local memory. place_local_variables; tag_aliases.
+#define LOCAL_VARIABLE_PRIMITIVE "__weft_local_variable"
+// The sub-group meets here, at the start or the end of a loop's round. It counts as a lane primitive. converge_loops;
+// add_yield_points and the vectoriser.
+#define RECONVERGE_PRIMITIVE "__weft_reconverge"
+// The warp meets here. mark_lock_step and converge_loops; add_yield_points and the vectoriser.
+#define LOCK_STEP_PRIMITIVE "__weft_lock_step"
+// WeftScheduler.yield, without its first two arguments. add_yield_points and make_group_function; lower_yields.
+#define YIELD_PRIMITIVE "__weft_yield"
+// The plain executor may run other work-items here. mark_polls; number_places.
+#define POLL_PRIMITIVE "__weft_poll"

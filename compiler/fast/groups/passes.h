@@ -1,0 +1,14 @@
+// The fast path's last stage: passes that put loops over packets around the regions, and ready the result for the
+// back end.
+#pragma once
+
+#include "compiler/ir/ir.h"
+#include "compiler/job/job.h"
+
+void lower_for_target(Job *job);
+void make_group_function(Job *job);
+void lower_yields(Job *job);
+void make_stoppable(Job *job);
+void expand_half_conversions(Job *job);
+void cut_long_blocks(Job *job);
+void lower_masks(Job *job);

@@ -1,0 +1,19 @@
+// Finds out whether the rows of a tile load so many of the same vectors that they should run in step. choose_width asks
+// this of the item function, and join_rows of each region.
+#pragma once
+
+#include "compiler/analysis/divergence.h"
+#include "compiler/job/job.h"
+
+typedef struct SharedRows {
+    // The question.
+    Job *job;
+    Value function;
+    // The answer.
+    const Analysis *analysis;
+    Map by_row;   // the values that depend on the row
+    List assumed; // comparisons of ids that are taken to come out the same in all rows
+} SharedRows;
+
+// False if the rows cannot run in step, or would gain little.
+bool find_shared_rows(SharedRows *rows);

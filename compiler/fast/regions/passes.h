@@ -1,0 +1,13 @@
+// The fast path's third stage: passes that cut the item function at its barriers, and vectorise each region.
+#pragma once
+
+#include "compiler/ir/ir.h"
+#include "compiler/job/job.h"
+
+void split_regions(Job *job);
+void add_yield_points(Job *job);
+void limit_rows(Job *job);
+void join_rows(Job *job);
+void run_by_quotient(Job *job);
+void assume_strides(Job *job);
+void widen_regions(Job *job);

@@ -1,0 +1,14 @@
+// The fast path's first stage: passes that make one function of the kernel, and good scalar code of that function.
+#pragma once
+
+#include "compiler/ir/ir.h"
+#include "compiler/job/job.h"
+
+void make_item_function(Job *job);
+void inline_calls(Job *job);
+void share_packets(Job *job);
+void answer_queries(Job *job);
+void expand_memory_calls(Job *job);
+void tag_aliases(Job *job);
+void split_vectors(Job *job);
+void merge_groups(Job *job);
