@@ -52,6 +52,7 @@ const Pass pipeline[] = {
     PASS(promote_variables),
     PASS(make_item_function),
     PASS(inline_calls),
+    PASS(mark_round_starts),
     PASS(share_packets),
     PASS(answer_queries),
     PASS(guard_division),

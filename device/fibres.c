@@ -17,7 +17,7 @@
 enum {
     // A work-item's first turn is long, so that one which does not wait runs on undisturbed.
     POLLS_IN_FIRST_TURN = 240,
-    POLLS_PER_TURN = 12,
+    POLLS_PER_TURN = 4, // and up to as many more, so that two work-items cannot always stop in each other's way
     REMEMBERED_STOPS = 16,
     LARGEST_HASHED_STACK = 16 << 10,
     // A loop may also watch plain memory, and count on barriers or lane primitives to refresh it.
@@ -33,7 +33,8 @@ enum {
 // What only the scheduler knows of a work-item.
 typedef struct Fibre {
     Exchange *exchange; // while it awaits its sub-group
-    uint64_t polls, polls_in_turn, fences_in_a_row;
+    uint64_t polls, polls_in_turn;
+    WeftPlace last_poll;
     uint64_t stops;                          // to poll
     uint32_t stack_hashes[REMEMBERED_STOPS]; // at the latest of those
 } Fibre;
@@ -99,22 +100,23 @@ static void await_warp(WeftItem *item) { suspend(item, WEFT_ITEM_AWAITS_WARP); }
 static WeftPolling judge_polling(WeftItem *item, const unsigned char *frame) {
     size_t size = -(uintptr_t)frame % scheduler_of(item)->code->stack_size;
     Fibre *fibre = fibre_of(item);
-    WeftPolling polling = fibre->polls < WEFT_LONG_POLLING ? WEFT_POLLING_BUSY : WEFT_POLLING_LONG;
+    WeftPolling polling =
+        fibre->polls * item->group->item_count < WEFT_LONG_POLLING ? WEFT_POLLING_BUSY : WEFT_POLLING_LONG;
     if (size > LARGEST_HASHED_STACK) return polling;
     uint32_t hash = (uint32_t)XXH3_64bits(frame, size);
-    for (unsigned i = 0; i < MIN(fibre->stops, REMEMBERED_STOPS); i++)
+    for (unsigned i = 0; i < REMEMBERED_STOPS; i++)
         if (fibre->stack_hashes[i] == hash) polling = WEFT_POLLING_STUCK;
-    fibre->stack_hashes[fibre->stops++ % REMEMBERED_STOPS] = hash;
+    fibre->stack_hashes[fibre->stops % REMEMBERED_STOPS] = hash;
     return polling;
 }
 
-static void count_poll(WeftItem *item, uint32_t is_fence) {
+static void count_poll(WeftItem *item) {
     Fibre *fibre = fibre_of(item);
-    // A fence is a place to stop only in a loop that has no better one.
-    fibre->fences_in_a_row = is_fence ? fibre->fences_in_a_row + 1 : 0;
-    if (is_fence && fibre->fences_in_a_row < POLLS_PER_TURN) return;
+    fibre->last_poll = item->place;
+    uint64_t turn_length = POLLS_PER_TURN + XXH3_64bits(&fibre->stops, sizeof fibre->stops) % POLLS_PER_TURN;
     fibre->polls++;
-    if (++fibre->polls_in_turn < POLLS_PER_TURN || fibre->polls < POLLS_IN_FIRST_TURN) return;
+    if (++fibre->polls_in_turn < turn_length || fibre->polls < POLLS_IN_FIRST_TURN) return;
+    fibre->stops++;
     Scheduler *scheduler = scheduler_of(item);
     WeftPolling polling = judge_polling(item, __builtin_frame_address(0));
     scheduler->polling = MIN(scheduler->polling, polling);
@@ -213,18 +215,31 @@ static void wake_polling_lanes(Scheduler *scheduler, uint64_t first) {
     }
 }
 
+// Whether a lane that awaits its warp has come through the loop in which another polls.
+static bool may_hold_lock(const Scheduler *scheduler, uint64_t first) {
+    const WeftItem *lanes = scheduler->group.items + first, *end = lanes + packet_size(scheduler, first);
+    for (const WeftItem *held = lanes; held < end; held++)
+        for (const WeftItem *other = lanes; held->state == WEFT_ITEM_AWAITS_WARP && other < end; other++)
+            if (other->state == WEFT_ITEM_POLLING && fibre_of(held)->polls && fibre_of(held)->last_poll == other->place)
+                return true;
+    return false;
+}
+
 static void end_sweep(Scheduler *scheduler) {
-    uint64_t holders = 0, holders_first = 0, rank = 0;
+    Sweep sweep = {.polling = scheduler->polling};
+    uint64_t holders = 0, holders_first = 0;
     for (uint64_t first = 0; !scheduler->has_progressed && first < scheduler->group.item_count;
          first += scheduler->code->common.width) {
-        uint64_t lanes = choose_lanes_to_release(scheduler->lanes + first, packet_size(scheduler, first), &rank);
+        uint64_t lanes =
+            choose_lanes_to_release(scheduler->lanes + first, packet_size(scheduler, first), &sweep.release_rank);
         if (lanes) holders = lanes, holders_first = first;
+        if (lanes && sweep.polling == WEFT_POLLING_STUCK) sweep.may_hold_lock |= may_hold_lock(scheduler, first);
     }
-    WeftPolling polling = scheduler->polling;
     // Meeting again and again is progress of a kind, but a group that has done so for long may be waiting for another.
-    if (scheduler->has_progressed) polling = ++scheduler->sweeps < LONG_SWEEPS ? WEFT_POLLING_BUSY : WEFT_POLLING_LONG;
+    if (scheduler->has_progressed)
+        sweep.polling = ++scheduler->sweeps < LONG_SWEEPS ? WEFT_POLLING_BUSY : WEFT_POLLING_LONG;
     scheduler->has_progressed = false;
-    if (!stall_report(&scheduler->watch, polling, rank)) return;
+    if (!stall_report(&scheduler->watch, sweep)) return;
     note_release(scheduler->lanes + holders_first, holders);
     make_ready(scheduler->group.items + holders_first, holders);
     run_packet(scheduler, holders_first);

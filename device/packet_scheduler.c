@@ -17,11 +17,15 @@
 #include <string.h>
 #include <sys/param.h>
 
+// Of lanes that keep a lock's holder waiting, and of one that has been parted from the rest to try its luck alone.
+enum { SHORT_PATIENCE = 16 };
+
 typedef struct Fragment {
     struct Fragment *next;
     uint64_t lanes;
     LanePosition position;
     WeftPolling polling;
+    uint32_t poll_flags;
     unsigned char frame[];
 } Fragment;
 
@@ -29,6 +33,8 @@ typedef struct Fragment {
 typedef struct Packet {
     struct Packet *next;
     Fragment *fragments;
+    uint64_t lone_lanes;
+    uint64_t long_turns; // since a fragment last finished
     LaneRecord lanes[WEFT_MAX_WIDTH];
     Exchange exchanges[WEFT_MAX_WIDTH];
 } Packet;
@@ -51,8 +57,9 @@ typedef struct Scheduler {
     uint64_t lanes;                   // of what is running
     Packet *packets, *last, *current; // in the order of their ids
     bool has_finished_fragment;       // in the current packet's turn
-    WeftPolling polling;              // the least in this sweep over the packets
-    bool is_breaking_warp;            // the current turn is only for lanes that go ahead of their warp
+    Sweep sweep;                      // over the packets, so far
+    uint64_t patience;
+    bool is_breaking_warp; // the current turn is only for lanes that go ahead of their warp
     bool lacked_memory;
 } Scheduler;
 
@@ -95,7 +102,9 @@ static void suspend_lanes(Scheduler *scheduler, WeftItemState state) {
     Fragment *fragment = copy_frame(scheduler, scheduler->frame);
     if (!fragment) return;
     add_fragment(scheduler->current, fragment, scheduler->yielded_lanes, (LanePosition){state, scheduler->place});
-    if (state == WEFT_ITEM_POLLING) fragment->polling = scheduler->detail;
+    scheduler->shared.has_other_lanes = true;
+    if (state == WEFT_ITEM_POLLING) fragment->polling = (uint8_t)scheduler->detail;
+    if (state == WEFT_ITEM_POLLING) fragment->poll_flags = scheduler->detail;
     if (state != WEFT_ITEM_AWAITS_SUB_GROUP) return;
     FOR_EACH_LANE(lane, fragment->lanes)
     scheduler->current->exchanges[lane] =
@@ -131,22 +140,50 @@ static bool serve_converged_lanes(Scheduler *scheduler, Packet *packet) {
     return true;
 }
 
+// Lanes that try for a lock together and back off together may do so for ever. A loop that is merely long is probably
+// doing useful work, so it loses its lanes ever more slowly.
+static bool needs_lone_lane(Packet *packet, const Fragment *fragment) {
+    if (!(fragment->poll_flags & WEFT_POLL_WRITES) || !(fragment->lanes & (fragment->lanes - 1))) return false;
+    if (fragment->polling != WEFT_POLLING_LONG) return fragment->polling == WEFT_POLLING_STUCK;
+    uint64_t turn = ++packet->long_turns;
+    return powerof2(turn) && __builtin_ctzll(turn) % 3 == 0;
+}
+
+static void wake_polling_lanes(Scheduler *scheduler, Packet *packet) {
+    for (Fragment *fragment = packet->fragments; fragment; fragment = fragment->next) {
+        if (fragment->position.state != WEFT_ITEM_POLLING) continue;
+        fragment->position.state = WEFT_ITEM_READY;
+        if (!needs_lone_lane(packet, fragment)) continue;
+        uint64_t lane = fragment->lanes & -fragment->lanes;
+        packet->lone_lanes |= lane;
+        make_ready(scheduler, packet, lane);
+    }
+}
+
 static void begin_turn(Scheduler *scheduler, Packet *packet) {
     // After a lock has changed hands, its next holder should get out of the loop soon. Otherwise turns grow long again.
-    uint64_t *patience = &scheduler->shared.patience;
+    uint64_t *patience = &scheduler->patience;
     if (scheduler->has_finished_fragment || scheduler->is_breaking_warp) *patience = 1;
     if (packet == scheduler->packets) *patience = MIN(2 * *patience, WEFT_MOST_PATIENCE);
     scheduler->current = packet;
     scheduler->has_finished_fragment = false;
-    for (Fragment *fragment = packet->fragments; fragment; fragment = fragment->next)
-        if (fragment->position.state == WEFT_ITEM_POLLING) fragment->position.state = WEFT_ITEM_READY;
+    wake_polling_lanes(scheduler, packet);
 }
 
 static void end_turn(Scheduler *scheduler, Packet *packet) {
-    if (note_arrivals(packet->lanes, scheduler->code->width)) scheduler->polling = WEFT_POLLING_BUSY;
-    for (const Fragment *fragment = packet->fragments; fragment; fragment = fragment->next)
-        if (fragment->position.state == WEFT_ITEM_POLLING)
-            scheduler->polling = MIN(scheduler->polling, fragment->polling);
+    Sweep *sweep = &scheduler->sweep;
+    if (note_arrivals(packet->lanes, scheduler->code->width)) sweep->polling = WEFT_POLLING_BUSY;
+    if (scheduler->has_finished_fragment) packet->long_turns = 0;
+    bool was_left = false, awaits_warp = false;
+    for (const Fragment *fragment = packet->fragments; fragment; fragment = fragment->next) {
+        awaits_warp |= fragment->position.state == WEFT_ITEM_AWAITS_WARP;
+        if (fragment->position.state != WEFT_ITEM_POLLING) continue;
+        sweep->polling = MIN(sweep->polling, fragment->polling);
+        sweep->is_within_group &= !(fragment->poll_flags & WEFT_POLL_BEYOND_GROUP);
+        was_left |= fragment->poll_flags & WEFT_POLL_WAS_LEFT &&
+                    (fragment->poll_flags & WEFT_POLL_WRITES || fragment->polling == WEFT_POLLING_STUCK);
+    }
+    sweep->may_hold_lock |= was_left && awaits_warp;
 }
 
 static void free_finished_packets(Scheduler *scheduler) {
@@ -165,12 +202,14 @@ static void free_finished_packets(Scheduler *scheduler) {
 
 // True if some lanes are to go ahead of their warp. Their packet is then the current one.
 static bool end_sweep(Scheduler *scheduler) {
-    uint64_t holders = 0, rank = 0;
+    uint64_t holders = 0;
     for (Packet *packet = scheduler->packets; packet; packet = packet->next) {
-        uint64_t lanes = choose_lanes_to_release(packet->lanes, scheduler->code->width, &rank);
+        uint64_t lanes = choose_lanes_to_release(packet->lanes, scheduler->code->width, &scheduler->sweep.release_rank);
         if (lanes) holders = lanes, scheduler->current = packet;
     }
-    if (!stall_report(&scheduler->watch, scheduler->polling, rank)) return false;
+    if (scheduler->sweep.may_hold_lock && scheduler->sweep.polling != WEFT_POLLING_BUSY)
+        scheduler->patience = MIN(scheduler->patience, SHORT_PATIENCE);
+    if (!stall_report(&scheduler->watch, scheduler->sweep)) return false;
     note_release(scheduler->current->lanes, holders);
     make_ready(scheduler, scheduler->current, holders);
     return true;
@@ -192,7 +231,7 @@ static bool begin_next_turn(Scheduler *scheduler) {
         free_finished_packets(scheduler);
         if (!scheduler->packets || !scheduler->main_ends_region) return false;
         if (is_in_sweep && end_sweep(scheduler)) return scheduler->is_breaking_warp = true;
-        scheduler->polling = packet ? WEFT_POLLING_STUCK_IN_GROUP : WEFT_POLLING_BUSY;
+        scheduler->sweep = (Sweep){.polling = packet ? WEFT_POLLING_STUCK : WEFT_POLLING_BUSY, .is_within_group = true};
         next = scheduler->packets;
     }
     begin_turn(scheduler, next);
@@ -217,7 +256,11 @@ static Fragment *choose_fragment(Scheduler *scheduler) {
 static void resume_next(Scheduler *scheduler) {
     Fragment *fragment = choose_fragment(scheduler);
     scheduler->shared.is_split = fragment != NULL;
+    scheduler->shared.has_other_lanes = fragment && scheduler->current->fragments;
+    scheduler->shared.patience = scheduler->patience;
     if (fragment) {
+        if (fragment->lanes & scheduler->current->lone_lanes && scheduler->shared.has_other_lanes)
+            scheduler->shared.patience = MIN(scheduler->patience, SHORT_PATIENCE);
         FOR_EACH_LANE(lane, fragment->lanes)
         scheduler->shared.values[lane] = scheduler->current->exchanges[lane].value;
     } else {
@@ -234,7 +277,7 @@ static void free_packets(Scheduler *scheduler) {
         for (Fragment *fragment; (fragment = packet->fragments); deallocate(fragment))
             packet->fragments = fragment->next;
     free_finished_packets(scheduler);
-    scheduler->shared.is_split = false;
+    scheduler->shared.is_split = scheduler->shared.has_other_lanes = false;
 }
 
 static void suspend_main(Scheduler *scheduler) {
@@ -271,7 +314,7 @@ static void serve_yield(void *data, void *stack_pointer) {
 static uint64_t yield(WeftScheduler *shared, void *frame_end, WeftYieldReason reason, uint32_t detail, uint64_t lanes,
                       WeftPlace place) {
     Scheduler *scheduler = (Scheduler *)shared;
-    if (reason == WEFT_YIELD_GROUP_POLL) return stall_report(&scheduler->watch, detail, 0);
+    if (reason == WEFT_YIELD_GROUP_POLL) return stall_report(&scheduler->watch, (Sweep){.polling = detail});
     scheduler->frame_end = frame_end;
     scheduler->reason = reason;
     scheduler->detail = detail;
@@ -283,8 +326,10 @@ static uint64_t yield(WeftScheduler *shared, void *frame_end, WeftYieldReason re
 
 bool run_waiting_tiles(const WeftCode *code, const WeftLaunch *launch, WeftWorker *memory, Stall *stall, uint64_t first,
                        uint64_t count) {
-    Scheduler scheduler = {
-        .shared = {.yield = yield, .patience = WEFT_MOST_PATIENCE}, .code = code, .watch.stall = stall};
+    Scheduler scheduler = {.shared = {.yield = yield, .patience = WEFT_MOST_PATIENCE},
+                           .patience = WEFT_MOST_PATIENCE,
+                           .code = code,
+                           .watch.stall = stall};
     memory->scheduler = &scheduler.shared;
     code->run(launch, memory, first, count);
     memory->scheduler = NULL;

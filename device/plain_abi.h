@@ -40,8 +40,8 @@ typedef struct WeftPlainServices {
                          uint32_t second);
     // Around an access that a warp makes in lock step.
     void (*lock_step)(WeftItem *item);
-    // Before a read that may be waiting for another work-item's write, or a fence that may keep such a read in a loop.
-    void (*poll)(WeftItem *item, uint32_t is_fence);
+    // At the top of a loop that may be waiting for another work-item's write.
+    void (*poll)(WeftItem *item);
     // Returns once all earlier work-items are at a barrier or finished.
     void (*await_turn)(WeftItem *item);
     // Never returns if the launch must stop.

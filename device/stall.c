@@ -18,10 +18,12 @@ enum {
     // Between calls for more threads than there are cores. A loop that is merely long may well be doing useful work.
     STUCK_DELAY_NANOSECONDS = 1000000,
     LONG_DELAY_NANOSECONDS = 250000000,
+    // For which lock step holds, unless a lock seems to depend on breaking it.
+    LOCK_STEP_NANOSECONDS = 1000000000,
 };
 
 // True if all threads are stuck. Requires the lock.
-static bool count_stuck(StallWatch *watch, WeftPolling polling, uint64_t release_rank, bool has_progressed) {
+static bool count_stuck(StallWatch *watch, Sweep sweep, bool has_progressed) {
     Stall *stall = watch->stall;
     RangeStatus range = pool_range_status();
     bool range_moved = range.threads != stall->range.threads || range.taken != stall->range.taken;
@@ -30,16 +32,17 @@ static bool count_stuck(StallWatch *watch, WeftPolling polling, uint64_t release
         stall->epoch++;
         stall->range = range;
         stall->stuck_threads = 0;
-        stall->polling = polling;
-        stall->release_rank = stall->next_call = 0;
+        stall->sweep = (Sweep){.polling = sweep.polling};
+        stall->since = stall->next_call = 0;
     }
     watch->is_counted &= watch->epoch == stall->epoch;
     watch->epoch = stall->epoch;
     if (swept_in_epoch && !watch->is_counted) {
         watch->is_counted = true;
         stall->stuck_threads++;
-        stall->polling = MIN(stall->polling, polling);
-        stall->release_rank = MAX(stall->release_rank, release_rank);
+        stall->sweep.polling = MIN(stall->sweep.polling, sweep.polling);
+        stall->sweep.release_rank = MAX(stall->sweep.release_rank, sweep.release_rank);
+        stall->sweep.may_hold_lock |= sweep.may_hold_lock;
     }
     return stall->stuck_threads == range.threads;
 }
@@ -51,33 +54,52 @@ static void call_for_thread(Stall *stall, uint64_t now) {
         pool_add_spare_thread();
     else
         pool_widen_range(1);
-    stall->next_call = now + (stall->polling == WEFT_POLLING_LONG ? LONG_DELAY_NANOSECONDS : STUCK_DELAY_NANOSECONDS);
+    stall->next_call =
+        now + (stall->sweep.polling == WEFT_POLLING_LONG ? LONG_DELAY_NANOSECONDS : STUCK_DELAY_NANOSECONDS);
+}
+
+// Breaking lock step may change a result, so it is the last resort, unless it has been needed before. Requires the
+// lock.
+static bool must_break_lock_step(Stall *stall, uint64_t now) {
+    if (!stall->since) stall->since = now;
+    if (!stall->sweep.release_rank || stall->range.expects_threads) return false;
+    return stall->release_deadline || stall->sweep.may_hold_lock || now > stall->since + LOCK_STEP_NANOSECONDS;
+}
+
+// Work-items that went ahead may only wait in their turn, for a group that has no thread. Requires the lock.
+static void note_break(Stall *stall, uint64_t now) {
+    bool has_moved = !stall->release_deadline || stall->taken != stall->range.taken;
+    if (!has_moved && now > stall->release_deadline) pool_add_spare_thread();
+    if (has_moved || now > stall->release_deadline) stall->release_deadline = now + LONG_DELAY_NANOSECONDS;
+    stall->taken = stall->range.taken;
+    stall->range.threads = 0; // ends the epoch, so that no other thread releases any too
 }
 
 // True if this thread is the one to release work-items from lock step.
-static bool wait_in_stall(StallWatch *watch, WeftPolling polling, uint64_t release_rank) {
+static bool wait_in_stall(StallWatch *watch, Sweep sweep) {
     Stall *stall = watch->stall;
     uint64_t now = clock_now();
     bool has_progressed = !watch->stuck_since, releases = false;
     if (has_progressed) watch->stuck_since = now;
     pthread_mutex_lock(&stall->lock);
-    if (count_stuck(watch, polling, release_rank, has_progressed)) {
-        if (!stall->release_rank || stall->range.expects_threads)
-            call_for_thread(stall, now);
+    if (count_stuck(watch, sweep, has_progressed)) {
+        if (must_break_lock_step(stall, now))
+            releases = sweep.release_rank >= stall->sweep.release_rank;
         else
-            releases = release_rank >= stall->release_rank;
+            call_for_thread(stall, now);
     }
-    if (releases) stall->range.threads = 0; // ends the epoch, so that no other thread releases any too
+    if (releases) note_break(stall, now);
     pthread_mutex_unlock(&stall->lock);
     if (!releases && now - watch->stuck_since > SPIN_NANOSECONDS) sched_yield();
     return releases;
 }
 
-bool stall_report(StallWatch *watch, WeftPolling polling, uint64_t release_rank) {
+bool stall_report(StallWatch *watch, Sweep sweep) {
     // No other thread can end a wait on local memory.
-    bool releases = polling == WEFT_POLLING_STUCK_IN_GROUP && release_rank;
-    if (polling != WEFT_POLLING_BUSY && !releases && !(releases = wait_in_stall(watch, polling, release_rank)))
-        return false;
+    bool releases =
+        sweep.is_within_group && sweep.release_rank &&
+        (sweep.polling == WEFT_POLLING_STUCK || (sweep.polling == WEFT_POLLING_LONG && sweep.may_hold_lock));
+    if (sweep.polling != WEFT_POLLING_BUSY && !releases && !(releases = wait_in_stall(watch, sweep))) return false;
     *watch = (StallWatch){.stall = watch->stall, .epoch = watch->stall->epoch};
     return releases;
 }

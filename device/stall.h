@@ -7,15 +7,26 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+// What came of giving every work-item of a thread's tile a turn.
+typedef struct Sweep {
+    WeftPolling polling;  // the least that any reported, and WEFT_POLLING_BUSY if one did anything but poll
+    bool is_within_group; // they poll only local memory
+    // If some only wait to stay in lock step with others that poll: their rank (see convergence.h), or else zero.
+    uint64_t release_rank;
+    bool may_hold_lock; // some of those have come through what seems a lock's loop, in which the others poll
+} Sweep;
+
 // One for each launch.
 typedef struct Stall {
     pthread_mutex_t lock;
     _Atomic uint64_t epoch; // changes whenever a thread may have written what another waits for
     RangeStatus range;      // as it was when the epoch began
     unsigned stuck_threads; // in this epoch
-    WeftPolling polling;    // the least of those threads'
-    uint64_t release_rank;  // the highest of theirs
+    Sweep sweep;            // theirs, combined
+    uint64_t since;         // the time at which all were stuck, or zero
     uint64_t next_call;     // the time at which to call for another thread, or zero if none has been called
+    // Once lock step has given way: when to call for a thread as well, unless the range has moved on from `taken`.
+    uint64_t release_deadline, taken;
 } Stall;
 
 #define STALL_INITIALIZER {.lock = PTHREAD_MUTEX_INITIALIZER}
@@ -28,8 +39,5 @@ typedef struct StallWatch {
     bool is_counted;
 } StallWatch;
 
-// Called after each sweep, in which every work-item of the thread's tile had a turn. `polling` is the least that any
-// of them reported, and WEFT_POLLING_BUSY if one did anything but poll. If some only wait to stay in lock step with
-// others that poll, `release_rank` is theirs (see convergence.h), and otherwise zero. True if those must now go ahead,
-// since nothing else can end the wait.
-bool stall_report(StallWatch *watch, WeftPolling polling, uint64_t release_rank);
+// Called after each sweep. True if the work-items with its release rank must now go ahead of their warp.
+bool stall_report(StallWatch *watch, Sweep sweep);

@@ -21,9 +21,8 @@ typedef enum WeftItemState {
 // How a polling loop is getting on, from the least likely to be waiting to the most.
 typedef enum WeftPolling {
     WEFT_POLLING_BUSY,
-    WEFT_POLLING_LONG,           // for WEFT_LONG_POLLING rounds or more
-    WEFT_POLLING_STUCK,          // its rounds repeat exactly, so only someone else's write can end it
-    WEFT_POLLING_STUCK_IN_GROUP, // the same, and it reads only local memory
+    WEFT_POLLING_LONG,  // for WEFT_LONG_POLLING rounds or more
+    WEFT_POLLING_STUCK, // its rounds repeat exactly, so only someone else's write can end it
 } WeftPolling;
 
 enum { WEFT_LONG_POLLING = 1 << 18 };
@@ -46,13 +45,19 @@ typedef enum WeftLaneType { WEFT_LANE_UINT, WEFT_LANE_ULONG, WEFT_LANE_FLOAT, WE
 
 // Why the fast path calls the driver.
 typedef enum WeftYieldReason {
-    WEFT_YIELD_POLL,       // `detail` is a WeftPolling
+    WEFT_YIELD_POLL,       // `detail` is a WeftPolling, with the flags below
     WEFT_YIELD_SUB_GROUP,  // in a split packet; `detail` is a WEFT_EXCHANGE_DETAIL, and the operands are in the record
     WEFT_YIELD_WARP,       // in a split packet
     WEFT_YIELD_END_PACKET, // of a split packet
     WEFT_YIELD_END_REGION, // while lanes are suspended
     WEFT_YIELD_GROUP_POLL, // the whole group polls, in a loop with a barrier; `detail` is a WeftPolling
 } WeftYieldReason;
+
+enum {
+    WEFT_POLL_WRITES = 1 << 8,        // the loop changes what it polls
+    WEFT_POLL_WAS_LEFT = 1 << 9,      // some lanes that began the loop with these are out of it
+    WEFT_POLL_BEYOND_GROUP = 1 << 10, // it polls more than local memory
+};
 
 // Splitting a packet makes the rest of its region run twice, so a busy loop first yields after this many rounds.
 enum { WEFT_MOST_PATIENCE = 4096 };
@@ -67,9 +72,10 @@ struct WeftScheduler {
     // the group function itself, whose frame ends at `frame_end`.
     uint64_t (*yield)(WeftScheduler *scheduler, void *frame_end, WeftYieldReason reason, uint32_t detail,
                       uint64_t lanes, WeftPlace place);
-    uint64_t patience;      // the rounds that a busy loop may run before it next yields
-    uint32_t is_split;      // whether some lanes of the current packet are suspended
-    uint32_t has_suspended; // whether any are in the tile
+    uint64_t patience;        // the rounds that a busy loop may run before it next yields
+    uint32_t is_split;        // whether lanes of the current packet have been suspended
+    uint32_t has_other_lanes; // whether some still are, so that lane primitives must meet them
+    uint32_t has_suspended;   // whether any are in the tile
     // For each lane, the bits of a lane primitive's value and its other two arguments. Results replace the values.
     uint64_t values[WEFT_MAX_WIDTH];
     uint32_t firsts[WEFT_MAX_WIDTH], seconds[WEFT_MAX_WIDTH];

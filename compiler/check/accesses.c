@@ -1,7 +1,6 @@
 // Has the driver vet each access to memory, and makes the access use the address that comes back.
 #include "compiler/check/check.h"
 #include "compiler/ir/address.h"
-#include "compiler/passes/waits.h"
 
 #include <string.h>
 
@@ -86,8 +85,6 @@ static void check_value_access(Instrumenter *in, Value access) {
     }
     if (LLVMIsAStoreInst(access) && !is_atomic(access))
         use.value = spill_value(in, access, pointer_of(access), operand(access, 0));
-    // No other work-item may run between the check and the access.
-    if (is_poll(access)) mark_poll(in->b, access);
     check_operand(in, &use);
 }
 

@@ -9,7 +9,7 @@
 //
 // Each lane primitive that such a loop leads to gets a second form, for when the packet has been split:
 //
-//     sum = reduce(x);                        if (!is_split) sum = reduce(x);
+//     sum = reduce(x);                        if (is_whole) sum = reduce(x);
 //                                             else { values[lane] = x; yield as above; sum = values[lane]; }
 //
 // Requires regions in normal form, and keeps that form. The vectoriser takes the dropped lanes out of every mask.
@@ -30,6 +30,7 @@ enum { WORKING_PERIOD = 16, IDLE_PERIOD = 1 };
 typedef struct YieldPoint {
     Wait wait;
     Value before;                      // the instruction
+    Value entered_lanes;               // those that began the loop
     Value has_changed;                 // a variable, or null if the loop never repeats itself
     Value rounds, next_yield, repeats; // variables
 } YieldPoint;
@@ -51,11 +52,14 @@ static Value build_lanes_where(Yielder *yielder, Value condition) {
                                             : build_ballot(b, condition);
 }
 
+static Value build_active_lanes(Yielder *yielder) {
+    return build_lanes_where(yielder, constant_of(integer_type(yielder->b, 1), true));
+}
+
 // Gives the lanes that go on, and leaves the builder where they do.
 static Value build_fork(Yielder *yielder, WeftYieldReason reason, Value detail, WeftPlace place) {
     Builder b = yielder->b;
-    Value active = build_lanes_where(yielder, constant_of(integer_type(b, 1), true));
-    Value kept = build_yield(b, reason, detail, active, place);
+    Value kept = build_yield(b, reason, detail, build_active_lanes(yielder), place);
     Value own_bit = LLVMBuildLShr(b, kept, LLVMGetParam(yielder->function, ITEM_LANE), "");
     Label keep = add_label(b, "kept"), drop = add_label(b, "dropped");
     LLVMBuildCondBr(b, LLVMBuildTrunc(b, own_bit, integer_type(b, 1), ""), keep, drop);
@@ -113,6 +117,7 @@ static void add_counters(Yielder *yielder, YieldPoint *point) {
     point->rounds = add_loop_variable(b, wait->loop, integer_type(b, 64));
     point->next_yield = add_loop_variable(b, wait->loop, integer_type(b, 64));
     LLVMBuildStore(b, constant64(b, WEFT_MOST_PATIENCE), point->next_yield);
+    point->entered_lanes = build_active_lanes(yielder);
     if (!may_repeat_itself(&yielder->analysis->flow, wait)) return;
     point->repeats = add_loop_variable(b, wait->loop, integer_type(b, 64));
     point->has_changed = add_loop_variable(b, wait->loop, integer_type(b, 1));
@@ -144,10 +149,13 @@ static Value is_at_least(Builder b, Value count, int64_t bound) {
     return LLVMBuildICmp(b, LLVMIntUGE, count, constant64(b, bound), "");
 }
 
-static WeftPolling stuck_polling(const Wait *wait) {
-    FOR_EACH (Value, poll, wait->polls)
-        if (looks_beyond_group(poll)) return WEFT_POLLING_STUCK;
-    return WEFT_POLLING_STUCK_IN_GROUP;
+static Value build_poll_flags(Yielder *yielder, const YieldPoint *point) {
+    Builder b = yielder->b;
+    unsigned flags = point->wait.writes ? WEFT_POLL_WRITES : 0;
+    FOR_EACH (Value, poll, point->wait.polls)
+        if (looks_beyond_group(poll)) flags |= WEFT_POLL_BEYOND_GROUP;
+    Value was_left = LLVMBuildICmp(b, LLVMIntNE, point->entered_lanes, build_active_lanes(yielder), "");
+    return LLVMBuildSelect(b, was_left, constant32(b, flags | WEFT_POLL_WAS_LEFT), constant32(b, flags), "");
 }
 
 static void add_yield_point(Yielder *yielder, const YieldPoint *point) {
@@ -165,24 +173,13 @@ static void add_yield_point(Yielder *yielder, const YieldPoint *point) {
 
     // The loop is stuck only if it has also repeated itself since it last gave way.
     LLVMPositionBuilderAtEnd(b, yield);
-    Value polling = LLVMBuildSelect(b, is_at_least(b, repeats, (int64_t)2 * period),
-                                    constant32(b, stuck_polling(&point->wait)), build_polling(b, rounds), "");
-    build_fork(yielder, WEFT_YIELD_POLL, polling, place);
+    Value polling = LLVMBuildSelect(b, is_at_least(b, repeats, (int64_t)2 * period), constant32(b, WEFT_POLLING_STUCK),
+                                    build_polling(b, rounds), "");
+    build_fork(yielder, WEFT_YIELD_POLL, LLVMBuildOr(b, polling, build_poll_flags(yielder, point), ""), place);
     Value scheduler = build_scheduler(b, LLVMGetParam(yielder->function, ITEM_WORKER));
     Value patience = build_load(b, LLVMTypeOf(rounds), build_field(b, scheduler, offsetof(WeftScheduler, patience)), 8);
     LLVMBuildStore(b, LLVMBuildAdd(b, rounds, patience, ""), point->next_yield);
     LLVMBuildBr(b, after);
-}
-
-// Just before a poll, a work-item has undone what a failed attempt did, such as counting itself into a lock. The top
-// of the loop will not do as well, since LLVM may have rotated it.
-static Value choose_position(const Flow *flow, const Wait *wait) {
-    FOR_EACH (Value, poll, wait->polls)
-        if (block_of(flow, poll)->loop == wait->loop && runs_in_every_round(wait->loop, block_of(flow, poll)))
-            return poll;
-    Value first = LLVMGetFirstInstruction(wait->loop->label);
-    while (LLVMIsAPHINode(first)) first = LLVMGetNextInstruction(first);
-    return first;
 }
 
 // Lane primitives.
@@ -221,9 +218,9 @@ static void add_split_form(Yielder *yielder, Value call) {
     bool has_result = !is_void(LLVMTypeOf(call));
     Label after = bridge_split_block(LLVMGetNextInstruction(call)), whole = open_gap_before(b, call);
     Label split = add_label(b, "split");
-    Value is_split =
-        build_scheduler_flag(b, LLVMGetParam(yielder->function, ITEM_WORKER), offsetof(WeftScheduler, is_split));
-    build_likely_branch(b, LLVMBuildNot(b, is_split, ""), whole, split);
+    Value has_others =
+        build_scheduler_flag(b, LLVMGetParam(yielder->function, ITEM_WORKER), offsetof(WeftScheduler, has_other_lanes));
+    build_likely_branch(b, LLVMBuildNot(b, has_others, ""), whole, split);
 
     LLVMPositionBuilderAtEnd(b, split);
     publish_operands(yielder, call);
@@ -266,7 +263,7 @@ static void find_points(Yielder *yielder) {
         Wait wait;
         if (!is_header(loop) || !find_wait(arena, flow, loop, &wait)) continue;
         YieldPoint *point = ALLOCATE(arena, YieldPoint, 1);
-        *point = (YieldPoint){.wait = wait, .before = choose_position(flow, &wait)};
+        *point = (YieldPoint){.wait = wait, .before = start_of_round(flow, loop)};
         list_add(arena, &yielder->points, point);
         map_set(arena, &yielder->is_point, point->before, point);
         find_meetings(yielder, loop, seen);

@@ -13,9 +13,9 @@
 //         }                                   if (way == 1) break;
 //     }                                   }
 //
-// Requires that the built-ins are linked and that no other pass has changed the flow. The blocks of an unoptimised
-// function are then in the source's order, and a loop is all of them from its header to its last back edge. Of a
-// function that came optimised, as SPIR-V, only the cycles are known, and so it is for loops that a `goto` enters.
+// Requires that the built-ins are linked and that no other pass has changed the flow. The blocks of a function from
+// Clang are then in the source's order, and a loop is all of them from its header to its last back edge. Of a function
+// that came as SPIR-V or optimised, only the cycles are known, and so it is for loops that a `goto` enters.
 // Guarantees that each loop with such a call has one back edge, just before which the work-items meet.
 #include "compiler/bridge/transforms.h"
 #include "compiler/ir/flow.h"
@@ -227,11 +227,18 @@ static void converge_cycles(Job *job, ConvergenceCache *cache, Value function) {
     converge_in_layout(job, cache, function);
 }
 
+// The order of blocks means nothing in SPIR-V. Such a module may have been linked with source, all of whose functions
+// Clang marks as convergent.
+static bool has_source_order(Value function) {
+    bool has_spirv = LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(function), "spirv.MemoryModel");
+    return is_unoptimised(function) && (!has_spirv || get_attribute(function, "convergent"));
+}
+
 void converge_loops(Job *job) {
     ConvergenceCache cache = {.arena = &job->arena};
     FOR_EACH_FUNCTION (function, job->module) {
         if (!may_converge_in_loop(&cache, function)) continue;
-        if (!is_unoptimised(function) || !converge_as_written(job, &cache, function))
+        if (!has_source_order(function) || !converge_as_written(job, &cache, function))
             converge_cycles(job, &cache, function);
     }
 }

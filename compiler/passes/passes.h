@@ -11,6 +11,7 @@ void separate_merged_loops(Job *job);
 void converge_loops(Job *job);
 void make_item_function(Job *job);
 void inline_calls(Job *job);
+void mark_round_starts(Job *job);
 void share_packets(Job *job);
 void answer_queries(Job *job);
 void guard_division(Job *job);

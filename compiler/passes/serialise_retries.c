@@ -6,14 +6,17 @@
 //     while (swap(p, old, old + x) != old);       do old = *p; while (swap(p, old, old + x) != old);
 //
 // Any order of the work-items is right, so this only saves time. Requires normal form, and keeps it.
+#include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/flow.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/waits.h"
+#include "compiler/primitives.h"
 #include "compiler/vectorise/widen.h"
 
 #include <llvm-c/DebugInfo.h>
 
-enum { LARGEST_LOOP = 48, MOST_ROUNDS = 16 };
+enum { LARGEST_LOOP = 400, MOST_ROUNDS = 16 };
 
 typedef struct Retry {
     Job *job;
@@ -25,17 +28,27 @@ typedef struct Retry {
     Map copies;
 } Retry;
 
-// A loop that always expects the same value is a lock, and would only spin by itself.
-static bool is_retry_loop(const Flow *flow, const Block *loop) {
+static bool can_run_alone(Value instruction) {
+    if (LLVMIsAStoreInst(instruction)) return space_of(pointer_of(instruction)) != SPACE_PRIVATE;
+    return !LLVMIsACallInst(instruction) || intrinsic_of(instruction) || is_lock_step(instruction);
+}
+
+// A loop that always expects or offers the same value is a lock, and would only spin by itself.
+static bool is_retry(const Flow *flow, const Block *loop, Value poll) {
+    bool is_exchange = LLVMIsAAtomicRMWInst(poll) && LLVMGetAtomicRMWBinOp(poll) == LLVMAtomicRMWBinOpXchg;
+    return (is_exchange || LLVMIsAAtomicCmpXchgInst(poll)) && defines(flow, loop, operand(poll, 1));
+}
+
+static bool is_retry_loop(Arena *arena, const Flow *flow, const Block *loop) {
     unsigned size = 0;
-    bool retries = false;
     FOR_EACH_ENCLOSED (block, flow, loop)
-        FOR_EACH_IN_BLOCK (instruction, block->label) {
-            if (block->loop != loop || ++size > LARGEST_LOOP || LLVMIsAStoreInst(instruction)) return false;
-            if (LLVMIsACallInst(instruction) && !intrinsic_of(instruction)) return false;
-            retries |= LLVMIsAAtomicCmpXchgInst(instruction) && defines(flow, loop, operand(instruction, 1));
-        }
-    return retries;
+        FOR_EACH_IN_BLOCK (instruction, block->label)
+            if (block->loop != loop || ++size > LARGEST_LOOP || !can_run_alone(instruction)) return false;
+    Wait wait;
+    if (!find_wait(arena, flow, loop, &wait)) return false;
+    FOR_EACH (Value, poll, wait.polls)
+        if (is_retry(flow, loop, poll)) return true;
+    return false;
 }
 
 static bool note_inputs(Retry *retry, Value user) {
@@ -128,7 +141,7 @@ static void copy_block(Retry *retry, const Block *block, Value counter) {
         LLVMPositionBuilderAtEnd(b, body);
     }
     FOR_EACH_IN_BLOCK (instruction, block->label)
-        if (!LLVMIsAPHINode(instruction)) copy_instruction(retry, instruction);
+        if (!LLVMIsAPHINode(instruction) && !is_lock_step(instruction)) copy_instruction(retry, instruction);
 }
 
 static void connect_phis(Retry *retry, Label label, Label entry) {
@@ -190,7 +203,7 @@ void serialise_retries(Job *job) {
     bool has_changed = false;
     FOR_EACH_BLOCK (loop, &flow) {
         Retry retry = {.job = job, .flow = &flow, .loop = loop};
-        if (!is_header(loop) || !is_retry_loop(&flow, loop) || !find_interface(&retry)) continue;
+        if (!is_header(loop) || !is_retry_loop(&job->arena, &flow, loop) || !find_interface(&retry)) continue;
         call_before_loop(&retry, make_copy(&retry));
         has_changed = true;
     }

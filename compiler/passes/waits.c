@@ -16,7 +16,7 @@ typedef struct Slicer {
     Map is_in_slice;
     List slice;
     List writes;
-    bool refreshes_memory;
+    bool refreshes_memory, has_atomic;
 } Slicer;
 
 static bool reads_shared_memory(Value instruction) {
@@ -25,11 +25,17 @@ static bool reads_shared_memory(Value instruction) {
            space_of(pointer) != SPACE_CONSTANT && !get_metadata(instruction, "invariant.load");
 }
 
+bool is_synchronising(Value instruction) {
+    Value pointer = pointer_of(instruction);
+    return pointer && space_of(pointer) != SPACE_PRIVATE && (is_atomic(instruction) || LLVMGetVolatile(instruction));
+}
+
 bool is_poll(Value instruction) {
+    if (LLVMIsAMemCpyInst(instruction)) return !LLVMIsNull(operand(instruction, 3)); // a volatile structure
     if (!is_used(instruction)) return false;
     // Only the driver is called through a pointer. It knows, for example, whether a pipe has room.
     if (LLVMIsACallInst(instruction)) return !callee_of(instruction);
-    return reads_shared_memory(instruction) && (is_atomic(instruction) || LLVMGetVolatile(instruction));
+    return reads_shared_memory(instruction) && is_synchronising(instruction);
 }
 
 bool looks_beyond_group(Value poll) { return !pointer_of(poll) || space_of(pointer_of(poll)) != SPACE_LOCAL; }
@@ -99,18 +105,27 @@ static bool is_input(Value value) {
     return is_impure(value) && !is_lane_primitive(value) && !is_struct(LLVMTypeOf(value));
 }
 
+// Adding zero, and the like, is how OpenCL C 1.2 reads atomically.
+static bool may_change_memory(Value access) {
+    if (LLVMIsAAtomicCmpXchgInst(access)) return operand(access, 1) != operand(access, 2);
+    if (!LLVMIsAAtomicRMWInst(access)) return LLVMIsAStoreInst(access);
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(access);
+    return !LLVMIsNull(operand(access, 1)) || (operation != LLVMAtomicRMWBinOpOr && operation != LLVMAtomicRMWBinOpAdd);
+}
+
 // False if the loop has no poll at all.
 static bool scan_loop(Slicer *slicer) {
     bool has_poll = false, has_shared_read = false;
     FOR_EACH_ENCLOSED (block, slicer->flow, slicer->loop)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             has_poll |= is_poll(instruction);
+            slicer->has_atomic |= is_atomic(instruction);
             has_shared_read |= reads_shared_memory(instruction);
             slicer->refreshes_memory |= refreshes_memory(instruction);
             if (pointer_of(instruction) && !LLVMIsALoadInst(instruction))
                 list_add(slicer->arena, &slicer->writes, instruction);
         }
-    return has_poll || (has_shared_read && slicer->refreshes_memory);
+    return has_poll || (has_shared_read && (slicer->refreshes_memory || slicer->has_atomic));
 }
 
 bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait) {
@@ -119,9 +134,15 @@ bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait) {
     if (!scan_loop(&slicer)) return false;
     add_exits(&slicer);
     close_slice(&slicer);
+    // An atomic operation keeps plain loads in the loop too, but it is more often just part of a counted loop's work.
+    bool carries_state = false;
+    FOR_EACH_PHI (phi, loop->label) carries_state |= map_get(&slicer.is_in_slice, phi) != NULL;
+    slicer.refreshes_memory |= slicer.has_atomic && !carries_state;
     FOR_EACH_ENCLOSED (block, flow, loop)
         FOR_EACH_IN_BLOCK (value, block->label) {
-            if (!map_get(&slicer.is_in_slice, value) || !is_used(value)) continue;
+            if (!map_get(&slicer.is_in_slice, value)) continue;
+            wait->writes |= is_synchronising(value) && may_change_memory(value);
+            if (!is_used(value)) continue;
             if (polls_in_loop(&slicer, value)) list_add(arena, &wait->polls, value);
             if (is_input(value) || (LLVMIsAPHINode(value) && block == loop)) list_add(arena, &wait->inputs, value);
         }

@@ -5,6 +5,8 @@
 
 // A read that is meant to see what others write meanwhile: an atomic or volatile one, or a question to the driver.
 bool is_poll(Value instruction);
+// An atomic or volatile access to memory that others can reach.
+bool is_synchronising(Value instruction);
 // False for a poll of local memory.
 bool looks_beyond_group(Value poll);
 
@@ -14,8 +16,12 @@ typedef struct Wait {
     List polls;
     // Its reads of memory, those polls included, and the phis of its header. If they all repeat, so does the loop.
     List inputs;
+    bool writes;          // it changes what it polls, so work-items that run it together may keep each other in it
     bool does_other_work; // it carries values from round to round that do not bear on its end
 } Wait;
 
 // False if no poll can decide when the loop ends. Requires normal form.
 bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait);
+
+// The instruction before which a round of the loop began in the source. From mark_round_starts.c.
+Value start_of_round(const Flow *flow, const Block *loop);

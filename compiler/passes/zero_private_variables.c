@@ -4,15 +4,21 @@
 #include "compiler/ir/build.h"
 #include "compiler/passes/passes.h"
 
-static bool has_array(Type type) {
+// Clang spells a structure's padding as an array of bytes.
+static bool may_be_padding(Type array) {
+    Type element = LLVMGetElementType(array);
+    return element == LLVMInt8TypeInContext(LLVMGetTypeContext(array)) && count_fields(array) < WEFT_ALIGNMENT;
+}
+
+static bool has_array(Type type, bool is_field) {
     for (unsigned i = 0; is_struct(type) && i < count_fields(type); i++)
-        if (has_array(field_of(type, i))) return true;
-    return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+        if (has_array(field_of(type, i), true)) return true;
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind && !(is_field && may_be_padding(type));
 }
 
 static bool needs_zeros(const Job *job, Value variable) {
     return LLVMIsAAllocaInst(variable) &&
-           (job->options.safeguards & WEFT_ZERO_PRIVATE || !has_array(LLVMGetAllocatedType(variable)));
+           (job->options.safeguards & WEFT_ZERO_PRIVATE || !has_array(LLVMGetAllocatedType(variable), false));
 }
 
 static void zero_after(Job *job, Value instruction, Value variable) {

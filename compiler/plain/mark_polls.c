@@ -1,63 +1,67 @@
-// Tells the driver of each point at which a work-item may be waiting for another, so that it can let the others run.
-// Only a read whose result is used counts: a work-item must not stop just before it undoes a failed attempt at a lock.
+// Calls the driver at the top of each loop in which a work-item may be waiting for another, so that it can let the
+// others run. At the top of a loop, a work-item has undone what a failed attempt at a lock did. Any loop with an atomic
+// operation, a volatile read or a fence in it counts. Runs after the built-ins are linked.
 #include "compiler/passes/link_builtins.h"
 #include "compiler/passes/waits.h"
 #include "compiler/plain/plain.h"
 #include "compiler/primitives.h"
 
-typedef enum Effect {
-    READS_FOR_RESULT = 1 << 0,
-    READS_REGARDLESS = 1 << 1, // a compare-and-swap also writes what it saw to a variable
-    FENCES = 1 << 2,
-} Effect;
-
 typedef struct Marker {
     Job *job;
-    Map effects; // of built-ins
+    Map polls_by_function;
 } Marker;
 
-static void mark(Builder b, Value instruction, bool is_fence) {
-    position_before(b, instruction);
-    build_call_by_name(b, POLL_PRIMITIVE, LLVMVoidTypeInContext(LLVMGetBuilderContext(b)),
-                       (Value[]){constant32(b, is_fence)}, 1);
-}
+static bool function_polls(Marker *marker, Value function);
 
-void mark_poll(Builder b, Value instruction) { mark(b, instruction, false); }
-
-static unsigned effects_of_builtin(Marker *marker, Value builtin);
-
-static unsigned effects_of(Marker *marker, Value instruction) {
-    if (LLVMIsAFenceInst(instruction)) return FENCES;
-    if (is_poll(instruction)) {
-        marker->job->waiting.watches_others |= looks_beyond_group(instruction);
-        return LLVMIsAAtomicCmpXchgInst(instruction) ? READS_REGARDLESS : READS_FOR_RESULT;
+static bool block_polls(Marker *marker, Label label) {
+    bool polls = false;
+    FOR_EACH_IN_BLOCK (instruction, label) {
+        marker->job->waiting.watches_others |= is_poll(instruction) && looks_beyond_group(instruction);
+        polls |= is_poll(instruction) || is_atomic(instruction) || LLVMIsAFenceInst(instruction) ||
+                 (callee_of(instruction) && function_polls(marker, callee_of(instruction)));
     }
-    Value callee = callee_of(instruction);
-    return callee && !is_own_function(callee) ? effects_of_builtin(marker, callee) : 0;
+    return polls;
 }
 
-static unsigned effects_of_builtin(Marker *marker, Value builtin) {
+static bool function_polls(Marker *marker, Value function) {
     Arena *arena = &marker->job->arena;
-    unsigned *effects = map_get(&marker->effects, builtin);
-    if (effects) return *effects;
-    map_set(arena, &marker->effects, builtin, effects = ALLOCATE(arena, unsigned, 1));
-    FOR_EACH_INSTRUCTION (instruction, builtin) *effects |= effects_of(marker, instruction);
-    return *effects;
+    bool *polls = map_get(&marker->polls_by_function, function);
+    if (polls) return *polls;
+    map_set(arena, &marker->polls_by_function, function, polls = ALLOCATE(arena, bool, 1));
+    FOR_EACH_LABEL (label, function) *polls |= block_polls(marker, label);
+    return *polls;
 }
 
-static void mark_if_poll(Marker *marker, Value instruction) {
-    // Check mode has marked its accesses along with its checks, and its own calls of the driver are no polls.
-    if (marker->job->options.is_checked && !callee_of(instruction) && !LLVMIsAFenceInst(instruction)) return;
-    unsigned effects = effects_of(marker, instruction);
-    bool reads = effects & READS_REGARDLESS || (effects & READS_FOR_RESULT && is_used(instruction));
-    if (reads || effects & FENCES) mark(marker->job->builder, instruction, !reads);
+static void mark_top(Builder b, Label label) {
+    Value first = LLVMGetFirstInstruction(label);
+    while (LLVMIsAPHINode(first)) first = LLVMGetNextInstruction(first);
+    if (is_call_to(first, POLL_PRIMITIVE)) return;
+    position_before(b, first);
+    build_call_by_name(b, POLL_PRIMITIVE, LLVMVoidTypeInContext(LLVMGetBuilderContext(b)), NULL, 0);
+}
+
+// Each block of a cycle lies between the two ends of one of its backward jumps, even where a `goto` made the cycle.
+static void mark_loops(Marker *marker, Value function) {
+    Arena *arena = &marker->job->arena;
+    Map polls_before = {0}; // of each block so far, the number of earlier ones that poll
+    unsigned polls = 0;
+    FOR_EACH_LABEL (label, function) {
+        unsigned *before = ALLOCATE(arena, unsigned, 1);
+        *before = polls;
+        map_set(arena, &polls_before, label, before);
+        polls += block_polls(marker, label);
+        Value jump = LLVMGetBasicBlockTerminator(label);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++) {
+            const unsigned *before_top = map_get(&polls_before, LLVMGetSuccessor(jump, i));
+            if (before_top && *before_top < polls) mark_top(marker->job->builder, LLVMGetSuccessor(jump, i));
+        }
+    }
 }
 
 void mark_polls(Job *job) {
     Marker marker = {.job = job};
     FOR_EACH_FUNCTION (function, job->module)
-        if (is_own_function(function))
-            FOR_EACH_INSTRUCTION (instruction, function) mark_if_poll(&marker, instruction);
-    // This executor does not look for loops. Any of them may wait.
+        if (is_own_function(function)) mark_loops(&marker, function);
+    // A loop may also wait by way of barriers.
     job->waiting.within_regions = true;
 }

@@ -51,6 +51,7 @@ const Pass plain_pipeline[] = {
     PASS(link_builtins),
     PASS(separate_merged_loops),
     PASS(converge_loops),
+    PASS(mark_polls),
     PASS(instrument),
     PASS(place_sources),
     PASS(lower_printf),
@@ -64,7 +65,6 @@ const Pass plain_pipeline[] = {
     PASS(promote_halves),
     PASS(relax_alignment),
     // Fibres.
-    PASS(mark_polls),
     PASS(make_stoppable),
     PASS(number_places),
     PASS(define_primitives),

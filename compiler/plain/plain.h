@@ -16,9 +16,6 @@ void mark_polls(Job *job);
 void define_primitives(Job *job);
 void size_stack(Job *job);
 
-// What mark_polls does to each poll.
-void mark_poll(Builder b, Value instruction);
-
 // running_item.c. These serve any pass before size_stack.
 // The WeftItem that runs, and its WeftGroup.
 Value build_item_pointer(Builder b);

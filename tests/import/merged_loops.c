@@ -51,3 +51,14 @@ TEST(one_loop_with_two_back_edges) {
                    "left--; sum += 100; } }",
                    seven_rounds);
 }
+
+// Clang's SPIR-V puts the code after this loop before its body.
+TEST(the_order_of_blocks_in_spirv_means_nothing) {
+    Bytes il = run_clang("--target=spirv64v1.3 -cl-std=CL2.0 -O0", "cl",
+                         "kernel void k(global uint *o) {"
+                         "    uint g = get_global_id(0), i = 0; while (i < g % 3) i++;"
+                         "    o[g] = sub_group_reduce_add(1u) - get_sub_group_size() + i; }");
+    cl_program program = build_il(il, "");
+    EXPECT_RESULTS(program, i % 3);
+    OK(clReleaseProgram(program));
+}

@@ -52,6 +52,7 @@ TEST(unset_variables_are_zero) {
         struct {
             char tag;
             long wide;
+            int last __attribute__((aligned(16))); // so that padding follows
         } record;
         global uint *pointer;
         for (uint i = 0; i < n; i++) {

@@ -119,3 +119,23 @@ TEST(one_lock_is_taken_in_two_loops) {
              row, got);
     EXPECT_EACH(got, ITEMS, 2 * GROUP);
 }
+
+TEST(atomic_functions_and_whole_structures_keep_in_step) {
+    cl_uint got[ITEMS];
+    run_body("", "if (l % 32 == 31) cells[l / 32] = 0; atomic_inc(cells + l / 32); out[g] = cells[l / 32];", row, got);
+    EXPECT_EACH(got, ITEMS, WARP);
+    run_body("",
+             "volatile local struct { uint a, b, c; } all[96]; all[l].c = l; all[l] = all[l ^ 17]; out[g] = all[l].c;",
+             row, got);
+    EXPECT_EACH(got, ITEMS, i % GROUP ^ 17);
+}
+
+TEST(a_long_loop_does_not_break_lock_step) {
+    cl_uint got[ITEMS];
+    run_body(
+        "",
+        "uint rounds = 0; while (rounds < (l % 32 == 5 ? 300000 : 1) && !*(volatile global uint *)(out + g)) rounds++;"
+        "out[g] = SUM(rounds);",
+        row, got);
+    EXPECT_EACH(got, ITEMS, 300000 + WARP - 1);
+}

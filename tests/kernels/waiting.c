@@ -83,6 +83,27 @@ TEST(a_lock_in_one_bit_of_a_word) {
 }
 TEST(a_lock_made_of_goto) { expect_exclusion("again: if (atomic_or(out, 1)) goto again", "atomic_and(out, 0)"); }
 
+// These give up what they have taken and try again, which lanes that keep together would do for ever.
+TEST(a_lock_that_counts_itself_in_and_then_looks) {
+    expect_exclusion("for (;;) { atomic_inc(out); if (*out == 1) break; atomic_dec(out); }", "atomic_dec(out)");
+}
+TEST(two_locks_that_are_taken_in_either_order) {
+    static const char release[] = "atomic_xchg(b, 0); atomic_xchg(a, 0)";
+#define LOCKS "volatile global uint *a = out + get_global_id(0) % 2 * 2, *b = out + 2 - (a - out);"
+    expect_exclusion(LOCKS "for (;;) if (!atomic_xchg(a, 1)) { if (!atomic_xchg(b, 1)) break; atomic_xchg(a, 0); }",
+                     release);
+    expect_exclusion(LOCKS "for (;;) { while (atomic_xchg(a, 1)); if (!atomic_xchg(b, 1)) break; atomic_xchg(a, 0); }",
+                     release);
+}
+TEST(a_condition_that_is_tested_under_a_lock) {
+    expect_exclusion("for (;;) {"
+                     "    while (atomic_xchg(out, 1));"
+                     "    if (out[2] == (get_global_id(0) ^ 63)) break;"
+                     "    atomic_xchg(out, 0);"
+                     "}",
+                     "out[2]++; atomic_xchg(out, 0)");
+}
+
 static void run_body(const char *body, Range shape, cl_uint got[ITEMS]) {
     char *source = format_text("kernel void k(global uint *out, global const uint *in, uint n) {"
                                "    uint g = get_global_linear_id(); volatile global uint *flags = out; %s }",
@@ -210,5 +231,17 @@ TEST(retry_loops_give_each_work_item_what_it_replaced) {
                                         loops[spelling])),
                  range, got);
         EXPECT_EACH(got, ITEMS, i < 2 ? ITEMS / 2 : 1);
+    }
+}
+
+TEST(a_poll_need_not_be_a_volatile_scalar) {
+    static const char *const waits[] = {
+        "struct Five { uint cells[5]; } seen; do seen = *(volatile global struct Five *)out; while (!seen.cells[4]);",
+        "while (!out[4]) atomic_inc(out + n);"};
+    for (size_t w = 0; w < COUNT(waits); w++) {
+        cl_uint got[ITEMS];
+        run_body(free_later(format_text("if (g == 69) out[4] = 1; else { %s } out[8 + g] = 1;", waits[w])),
+                 (Range){.global = {70}, .local = {70}}, got);
+        EXPECT_EACH(got + 8, 70, 1);
     }
 }

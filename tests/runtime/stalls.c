@@ -8,6 +8,7 @@ static size_t compute_units(void) { return DEVICE_INFO(cl_uint, CL_DEVICE_MAX_CO
 static void expect_groups_to_meet(const char *wait, size_t groups) {
     cl_kernel kernel =
         kernel_for_test(free_later(format_text("kernel void k(volatile global uint *arrived, uint steps) {"
+                                               "    local uint cell;"
                                                "    for (uint step = 1; step <= steps; step++) {"
                                                "        uint goal = step * get_num_groups(0);"
                                                "        if (!get_local_id(0)) atomic_inc(arrived);"
@@ -36,6 +37,13 @@ TEST(as_many_groups_as_compute_units_meet) {
 }
 
 TEST(more_groups_than_compute_units_meet) { expect_groups_to_meet(waits[0], compute_units() + 5); }
+
+TEST(groups_that_run_in_lock_step_get_threads_too) {
+    expect_groups_to_meet("volatile local uint *seen = &cell; *seen = 0;"
+                          "if (!get_local_id(0)) { while (*arrived < goal); *seen = 1; }"
+                          "if (!*seen) atomic_add(arrived, 1000)",
+                          compute_units() + 2);
+}
 
 PROCESS_TEST(groups_meet_on_one_core, "WEFTCL_MAX_THREADS=1") {
     start_opencl();
