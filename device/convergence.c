@@ -72,6 +72,11 @@ static uint64_t rank_for_release(const LaneRecord *lane) {
     return ~(tier << WEFT_PLACE_HALF | lane->now.place >> WEFT_PLACE_HALF);
 }
 
+bool releases_are_in_vain(uint64_t rank) {
+    enum { TIERS = 32 };
+    return ~rank >> WEFT_PLACE_HALF >= TIERS;
+}
+
 uint64_t choose_lanes_to_release(const LaneRecord *lanes, unsigned count, uint64_t *rank) {
     uint64_t chosen = 0;
     for (unsigned i = 0; i < count; i++) {

@@ -31,3 +31,5 @@ bool note_arrivals(LaneRecord *lanes, unsigned count);
 // the best lanes to release, if their rank is above `*rank`, which then becomes theirs. Ranks are above zero.
 uint64_t choose_lanes_to_release(const LaneRecord *lanes, unsigned count, uint64_t *rank);
 void note_release(LaneRecord *lanes, uint64_t released);
+// Whether the lanes of that rank have gone ahead very often without getting anywhere.
+bool releases_are_in_vain(uint64_t rank);

@@ -233,7 +233,9 @@ static void end_sweep(Scheduler *scheduler) {
         uint64_t lanes =
             choose_lanes_to_release(scheduler->lanes + first, packet_size(scheduler, first), &sweep.release_rank);
         if (lanes) holders = lanes, holders_first = first;
-        if (lanes && sweep.polling == WEFT_POLLING_STUCK) sweep.may_hold_lock |= may_hold_lock(scheduler, first);
+        if (lanes &&
+            sweep.polling >= (scheduler->watch.stall->has_broken_lock_step ? WEFT_POLLING_LONG : WEFT_POLLING_STUCK))
+            sweep.may_hold_lock |= may_hold_lock(scheduler, first);
     }
     // Meeting again and again is progress of a kind, but a group that has done so for long may be waiting for another.
     if (scheduler->has_progressed)

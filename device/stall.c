@@ -8,6 +8,7 @@
 // progress starts a new epoch before it is counted, so by then every thread has had the chance to see every write.
 #include "device/stall.h"
 
+#include "device/convergence.h"
 #include "device/thread.h"
 
 #include <sched.h>
@@ -63,15 +64,16 @@ static void call_for_thread(Stall *stall, uint64_t now) {
 static bool must_break_lock_step(Stall *stall, uint64_t now) {
     if (!stall->since) stall->since = now;
     if (!stall->sweep.release_rank || stall->range.expects_threads) return false;
-    return stall->release_deadline || stall->sweep.may_hold_lock || now > stall->since + LOCK_STEP_NANOSECONDS;
+    return stall->has_broken_lock_step || stall->sweep.may_hold_lock || now > stall->since + LOCK_STEP_NANOSECONDS;
 }
 
 // Work-items that went ahead may only wait in their turn, for a group that has no thread. Requires the lock.
 static void note_break(Stall *stall, uint64_t now) {
-    bool has_moved = !stall->release_deadline || stall->taken != stall->range.taken;
-    if (!has_moved && now > stall->release_deadline) pool_add_spare_thread();
-    if (has_moved || now > stall->release_deadline) stall->release_deadline = now + LONG_DELAY_NANOSECONDS;
-    stall->taken = stall->range.taken;
+    stall->has_broken_lock_step = true;
+    if (releases_are_in_vain(stall->sweep.release_rank) && now >= stall->next_call_in_break) {
+        pool_add_spare_thread();
+        stall->next_call_in_break = now + LONG_DELAY_NANOSECONDS;
+    }
     stall->range.threads = 0; // ends the epoch, so that no other thread releases any too
 }
 
@@ -94,11 +96,16 @@ static bool wait_in_stall(StallWatch *watch, Sweep sweep) {
     return releases;
 }
 
+// Asking the other threads is slow, above all on a busy machine. None of them can end a wait on local memory, and once
+// a lock has needed lock step broken, its later holders will too.
+static bool may_release_alone(const Stall *stall, Sweep sweep) {
+    if (!sweep.release_rank || sweep.polling == WEFT_POLLING_BUSY) return false;
+    if (sweep.is_within_group) return sweep.polling == WEFT_POLLING_STUCK || sweep.may_hold_lock;
+    return stall->has_broken_lock_step && sweep.may_hold_lock && !releases_are_in_vain(sweep.release_rank);
+}
+
 bool stall_report(StallWatch *watch, Sweep sweep) {
-    // No other thread can end a wait on local memory.
-    bool releases =
-        sweep.is_within_group && sweep.release_rank &&
-        (sweep.polling == WEFT_POLLING_STUCK || (sweep.polling == WEFT_POLLING_LONG && sweep.may_hold_lock));
+    bool releases = may_release_alone(watch->stall, sweep);
     if (sweep.polling != WEFT_POLLING_BUSY && !releases && !(releases = wait_in_stall(watch, sweep))) return false;
     *watch = (StallWatch){.stall = watch->stall, .epoch = watch->stall->epoch};
     return releases;

@@ -25,8 +25,8 @@ typedef struct Stall {
     Sweep sweep;            // theirs, combined
     uint64_t since;         // the time at which all were stuck, or zero
     uint64_t next_call;     // the time at which to call for another thread, or zero if none has been called
-    // Once lock step has given way: when to call for a thread as well, unless the range has moved on from `taken`.
-    uint64_t release_deadline, taken;
+    atomic_bool has_broken_lock_step;
+    uint64_t next_call_in_break; // as next_call, but it outlasts the epoch
 } Stall;
 
 #define STALL_INITIALIZER {.lock = PTHREAD_MUTEX_INITIALIZER}
