@@ -18,6 +18,9 @@ enum {
     // A work-item's first turn is long, so that one which does not wait runs on undisturbed.
     POLLS_IN_FIRST_TURN = 240,
     POLLS_PER_TURN = 4, // and up to as many more, so that two work-items cannot always stop in each other's way
+    // Turns grow in a loop that keeps changing, by one poll for so many that it has made, up to a limit.
+    GROWTH_PERIOD = 256,
+    MOST_GROWTH = 256,
     REMEMBERED_STOPS = 16,
     LARGEST_HASHED_STACK = 16 << 10,
     // A loop may also watch plain memory, and count on barriers or lane primitives to refresh it.
@@ -33,7 +36,7 @@ enum {
 // What only the scheduler knows of a work-item.
 typedef struct Fibre {
     Exchange *exchange; // while it awaits its sub-group
-    uint64_t polls, polls_in_turn;
+    uint64_t polls, polls_in_turn, growth;
     WeftPlace last_poll;
     uint64_t stops;                          // to poll
     uint32_t stack_hashes[REMEMBERED_STOPS]; // at the latest of those
@@ -113,13 +116,16 @@ static WeftPolling judge_polling(WeftItem *item, const unsigned char *frame) {
 static void count_poll(WeftItem *item) {
     Fibre *fibre = fibre_of(item);
     fibre->last_poll = item->place;
-    uint64_t turn_length = POLLS_PER_TURN + XXH3_64bits(&fibre->stops, sizeof fibre->stops) % POLLS_PER_TURN;
+    uint64_t turn_length =
+        POLLS_PER_TURN + fibre->growth + XXH3_64bits(&fibre->stops, sizeof fibre->stops) % POLLS_PER_TURN;
     fibre->polls++;
     if (++fibre->polls_in_turn < turn_length || fibre->polls < POLLS_IN_FIRST_TURN) return;
     fibre->stops++;
     Scheduler *scheduler = scheduler_of(item);
     WeftPolling polling = judge_polling(item, __builtin_frame_address(0));
     scheduler->polling = MIN(scheduler->polling, polling);
+    bool is_waiting = polling == WEFT_POLLING_STUCK || scheduler->watch.stall->has_broken_lock_step;
+    fibre->growth = is_waiting ? 0 : MIN(fibre->polls / GROWTH_PERIOD, MOST_GROWTH);
     suspend(item, WEFT_ITEM_POLLING);
 }
 
@@ -227,15 +233,14 @@ static bool may_hold_lock(const Scheduler *scheduler, uint64_t first) {
 
 static void end_sweep(Scheduler *scheduler) {
     Sweep sweep = {.polling = scheduler->polling};
+    bool seems_to_wait = sweep.polling == WEFT_POLLING_STUCK || scheduler->watch.stall->has_broken_lock_step;
     uint64_t holders = 0, holders_first = 0;
     for (uint64_t first = 0; !scheduler->has_progressed && first < scheduler->group.item_count;
          first += scheduler->code->common.width) {
         uint64_t lanes =
             choose_lanes_to_release(scheduler->lanes + first, packet_size(scheduler, first), &sweep.release_rank);
         if (lanes) holders = lanes, holders_first = first;
-        if (lanes &&
-            sweep.polling >= (scheduler->watch.stall->has_broken_lock_step ? WEFT_POLLING_LONG : WEFT_POLLING_STUCK))
-            sweep.may_hold_lock |= may_hold_lock(scheduler, first);
+        if (lanes && seems_to_wait) sweep.may_hold_lock |= may_hold_lock(scheduler, first);
     }
     // Meeting again and again is progress of a kind, but a group that has done so for long may be waiting for another.
     if (scheduler->has_progressed)

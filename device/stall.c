@@ -92,7 +92,7 @@ static bool wait_in_stall(StallWatch *watch, Sweep sweep) {
     }
     if (releases) note_break(stall, now);
     pthread_mutex_unlock(&stall->lock);
-    if (!releases && now - watch->stuck_since > SPIN_NANOSECONDS) sched_yield();
+    if (!releases && sweep.polling == WEFT_POLLING_STUCK && now - watch->stuck_since > SPIN_NANOSECONDS) sched_yield();
     return releases;
 }
 
