@@ -48,6 +48,7 @@ uint64_t converged_lanes(LaneRecord *lanes, unsigned count, unsigned sub_group_s
         uint64_t converged = converged_with(lanes, count, next->place, scope);
         if (!converged) continue;
         forget_releases_if_all_met(lanes, count, converged);
+        for (unsigned i = 0; i < count; i++) lanes[i].has_met |= converged >> i & 1;
         return converged;
     }
 }
@@ -55,6 +56,8 @@ uint64_t converged_lanes(LaneRecord *lanes, unsigned count, unsigned sub_group_s
 bool note_arrivals(LaneRecord *lanes, unsigned count) {
     bool has_moved = false;
     for (LaneRecord *lane = lanes; lane < lanes + count; lane++) {
+        lane->met_in_last_turn = lane->has_met;
+        lane->has_met = false;
         if (lane->now.state == WEFT_ITEM_POLLING) continue;
         if (lane->now.state == lane->last_stop.state && lane->now.place == lane->last_stop.place) continue;
         lane->last_stop = lane->now;
@@ -67,7 +70,7 @@ static uint64_t bit_of_place(const LaneRecord *lane) { return 1ull << lane->now.
 
 static uint64_t rank_for_release(const LaneRecord *lane) {
     enum { REPEATS_PER_TIER = 32 }; // so that a short loop under a lock runs to its end first
-    if (lane->now.state != WEFT_ITEM_AWAITS_WARP) return 0;
+    if (lane->now.state != WEFT_ITEM_AWAITS_WARP || lane->met_in_last_turn) return 0;
     uint64_t tier = lane->released_places & bit_of_place(lane) ? lane->repeated_releases / REPEATS_PER_TIER : 0;
     return ~(tier << WEFT_PLACE_HALF | lane->now.place >> WEFT_PLACE_HALF);
 }

@@ -12,7 +12,8 @@ typedef struct LanePosition {
 
 typedef struct LaneRecord {
     LanePosition now;
-    LanePosition last_stop; // where it last ended a turn other than by polling
+    LanePosition last_stop;         // where it last ended a turn other than by polling
+    bool has_met, met_in_last_turn; // others, as it was meant to; such a lane is not being held up
     // Since its whole warp last met: a bit for each place at which it went ahead, and how often it did so there again.
     uint64_t released_places, repeated_releases;
 } LaneRecord;

@@ -54,6 +54,7 @@ typedef struct Scheduler {
     StallWatch watch;
     WeftPolling polling; // the least in this sweep over the work-items
     uint64_t sweeps;
+    unsigned meetings;   // in this turn of a packet, since any of its lanes polled
     bool has_progressed; // in this sweep
     bool has_waited, lacked_memory;
 } Scheduler;
@@ -115,13 +116,14 @@ static WeftPolling judge_polling(WeftItem *item, const unsigned char *frame) {
 
 static void count_poll(WeftItem *item) {
     Fibre *fibre = fibre_of(item);
+    Scheduler *scheduler = scheduler_of(item);
+    scheduler->meetings = 0;
     fibre->last_poll = item->place;
     uint64_t turn_length =
         POLLS_PER_TURN + fibre->growth + XXH3_64bits(&fibre->stops, sizeof fibre->stops) % POLLS_PER_TURN;
     fibre->polls++;
     if (++fibre->polls_in_turn < turn_length || fibre->polls < POLLS_IN_FIRST_TURN) return;
     fibre->stops++;
-    Scheduler *scheduler = scheduler_of(item);
     WeftPolling polling = judge_polling(item, __builtin_frame_address(0));
     scheduler->polling = MIN(scheduler->polling, polling);
     bool is_waiting = polling == WEFT_POLLING_STUCK || scheduler->watch.stall->has_broken_lock_step;
@@ -207,7 +209,7 @@ static unsigned packet_size(const Scheduler *scheduler, uint64_t first) {
 static bool run_packet(Scheduler *scheduler, uint64_t first) {
     WeftItem *lanes = scheduler->group.items + first;
     unsigned count = packet_size(scheduler, first);
-    for (unsigned meetings = 0; meetings < MEETINGS_PER_TURN; meetings++) {
+    for (scheduler->meetings = 0; scheduler->meetings < MEETINGS_PER_TURN; scheduler->meetings++) {
         for (unsigned i = 0; i < count; i++) run_if_able(scheduler, &lanes[i]);
         if (!serve_converged_lanes(scheduler, lanes, count)) return note_arrivals(scheduler->lanes + first, count);
     }

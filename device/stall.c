@@ -42,7 +42,10 @@ static bool count_stuck(StallWatch *watch, Sweep sweep, bool has_progressed) {
         watch->is_counted = true;
         stall->stuck_threads++;
         stall->sweep.polling = MIN(stall->sweep.polling, sweep.polling);
-        stall->sweep.release_rank = MAX(stall->sweep.release_rank, sweep.release_rank);
+    }
+    if (watch->is_counted) {
+        if (sweep.release_rank > stall->sweep.release_rank) stall->top = watch;
+        if (stall->top == watch) stall->sweep.release_rank = sweep.release_rank;
         stall->sweep.may_hold_lock |= sweep.may_hold_lock;
     }
     return stall->stuck_threads == range.threads;
@@ -61,10 +64,12 @@ static void call_for_thread(Stall *stall, uint64_t now) {
 
 // Breaking lock step may change a result, so it is the last resort, unless it has been needed before. Requires the
 // lock.
-static bool must_break_lock_step(Stall *stall, uint64_t now) {
+static bool must_break_lock_step(const StallWatch *watch, uint64_t now) {
+    Stall *stall = watch->stall;
     if (!stall->since) stall->since = now;
     if (!stall->sweep.release_rank || stall->range.expects_threads) return false;
-    return stall->has_broken_lock_step || stall->sweep.may_hold_lock || now > stall->since + LOCK_STEP_NANOSECONDS;
+    return stall->has_broken_lock_step || stall->sweep.may_hold_lock ||
+           (watch->held_since && now > MAX(stall->since, watch->held_since) + LOCK_STEP_NANOSECONDS);
 }
 
 // Work-items that went ahead may only wait in their turn, for a group that has no thread. Requires the lock.
@@ -83,9 +88,10 @@ static bool wait_in_stall(StallWatch *watch, Sweep sweep) {
     uint64_t now = clock_now();
     bool has_progressed = !watch->stuck_since, releases = false;
     if (has_progressed) watch->stuck_since = now;
+    if (!sweep.release_rank || !watch->held_since) watch->held_since = sweep.release_rank ? now : 0;
     pthread_mutex_lock(&stall->lock);
     if (count_stuck(watch, sweep, has_progressed)) {
-        if (must_break_lock_step(stall, now))
+        if (must_break_lock_step(watch, now))
             releases = sweep.release_rank >= stall->sweep.release_rank;
         else
             call_for_thread(stall, now);

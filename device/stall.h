@@ -19,12 +19,13 @@ typedef struct Sweep {
 // One for each launch.
 typedef struct Stall {
     pthread_mutex_t lock;
-    _Atomic uint64_t epoch; // changes whenever a thread may have written what another waits for
-    RangeStatus range;      // as it was when the epoch began
-    unsigned stuck_threads; // in this epoch
-    Sweep sweep;            // theirs, combined
-    uint64_t since;         // the time at which all were stuck, or zero
-    uint64_t next_call;     // the time at which to call for another thread, or zero if none has been called
+    _Atomic uint64_t epoch;       // changes whenever a thread may have written what another waits for
+    RangeStatus range;            // as it was when the epoch began
+    unsigned stuck_threads;       // in this epoch
+    Sweep sweep;                  // theirs, combined
+    const struct StallWatch *top; // whose release rank that is
+    uint64_t since;               // the time at which all were stuck, or zero
+    uint64_t next_call;           // the time at which to call for another thread, or zero if none has been called
     atomic_bool has_broken_lock_step;
     uint64_t next_call_in_break; // as next_call, but it outlasts the epoch
 } Stall;
@@ -36,6 +37,7 @@ typedef struct StallWatch {
     Stall *stall;
     uint64_t epoch;       // at its last report
     uint64_t stuck_since; // the time, or zero if it has made progress since its last report
+    uint64_t held_since;  // the time from which all its sweeps have had a release rank, or zero
     bool is_counted;
 } StallWatch;
 

@@ -84,6 +84,13 @@ static void suggest_later_standard(const Translation *failed, bool is_executable
     }
 }
 
+// Nothing more will be linked to an executable, so the built-in can have its plain name unless the program took it.
+static void name_printf(LLVMModuleRef module) {
+    Value builtin = LLVMGetNamedFunction(module, PRINTF_SYMBOL);
+    if (builtin && !LLVMGetNamedFunction(module, "printf") && !LLVMGetNamedGlobal(module, "printf"))
+        set_name(builtin, "printf");
+}
+
 HelperStatus build_source(const HelperRequest *request, bool with_names, HelperReply *reply, FILE *log) {
     BuildOptions options;
     if (!options_parse(request->options, STAGE_COMPILE, &options, log)) return HELPER_BAD_OPTIONS;
@@ -108,7 +115,10 @@ HelperStatus build_source(const HelperRequest *request, bool with_names, HelperR
         suggest_later_standard(&translation, is_executable, log);
         return HELPER_FAILED;
     }
-    if (is_executable) describe_executable(&graph, reply);
+    if (is_executable) {
+        name_printf(graph.module);
+        describe_executable(&graph, reply);
+    }
     reply->output = write_portable(graph.module);
     return HELPER_OK;
 }
