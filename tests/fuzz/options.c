@@ -42,7 +42,7 @@ void make_seeds(void) {
 }
 
 static bool is_harmless(const char *argument) {
-    const char *starts[] = {"-cl-", "-D", "-U", "-I", "-W"};
+    const char *starts[] = {"-cl-", "-D", "-U", "-I", "-W", "--embed-dir="};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (!strncmp(argument, starts[i], strlen(starts[i]))) return true;
     return !strcmp(argument, "-w");
@@ -72,7 +72,8 @@ static void try_as_quoted_path(const char *path) {
     *end = '"';
     BuildOptions options;
     PROMISE(parse(text, STAGE_COMPILE, &options));
-    PROMISE(options.clang_argument_count == 2 && !strcmp(options.clang_arguments[1], path));
+    PROMISE(options.clang_argument_count == 3 && !strcmp(options.clang_arguments[1], path));
+    PROMISE(!strcmp(options.clang_arguments[2], heap_format("--embed-dir=%s", path)));
 }
 
 void try_input(ByteSpan input) {
