@@ -14,8 +14,9 @@ static Access describe(Widener *w, Value instruction) {
     AddressSpace space = space_of(pointer);
     if ((is_vector(type) || size < 4) && is_power_of_two(size) && size <= 8 && !is_pointer(element_of(type)))
         type = integer_type(w->b, 8 * size);
-    // In an array, an integer of an odd size would be padded.
-    if (is_integer(type) && !is_power_of_two(size)) type = LLVMVectorType(integer_type(w->b, 8), size);
+    // In an array, an integer of an odd size would be padded. LLVM may load a vector of bits to test one of them.
+    if ((is_integer(type) && !is_power_of_two(size)) || element_bits(type) == 1)
+        type = LLVMVectorType(integer_type(w->b, 8), size);
     return (Access){.w = w,
                     .instruction = instruction,
                     .type = type,
