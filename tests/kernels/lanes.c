@@ -320,24 +320,3 @@ TEST(a_histogram_counts_every_byte) {
     run_on_noise(kernel_for_test(source, ""), (Range){.global = {256}, .local = {256}}, 3, got, sizeof got);
     EXPECT_EACH(got, 256, want[i]);
 }
-
-// LLVM turns this load into one of 128 single bits, after the width has been chosen.
-TEST(one_bit_of_a_loaded_vector) {
-    const char *source = NOISY_KERNEL({
-        int g = get_global_id(0);
-        struct {
-            uchar tag;
-            uint word;
-            ushort halves[3];
-            uchar bytes[5];
-            ulong wide;
-            ushort2 pair;
-        } records[2] = {{0}};
-        records[1].word = g;
-        records[(uint)(short)(uint)vload2((uchar)(2 * g + n), (global const ulong *)in).s1 & 1] = records[1];
-        out[g] = records[0].word;
-    });
-    cl_uint got[64];
-    run_on_noise(kernel_for_test(source, ""), (Range){.global = {64}}, 3, got, sizeof got);
-    EXPECT_EACH(got, 64, noise(4 * (2 * i + 3) + 2) % 2 ? 0 : i);
-}

@@ -67,3 +67,26 @@ PROCESS_TEST(a_forced_width_of_one_is_named, "WEFTCL_LOG=vectorise", "WEFTCL_WID
     expect_report(NOISY_KERNEL({ out[get_global_id(0)] = n; }), row,
                   "weftcl: k: scalar, since that width was asked for\n");
 }
+
+// LLVM turns this load into one of 128 single bits, after the width has been chosen.
+PROCESS_TEST(a_test_of_one_loaded_bit_stays_vectorised, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=8") {
+    start_opencl();
+    const char *source = NOISY_KERNEL({
+        int g = get_global_id(0);
+        struct {
+            uchar tag;
+            uint word;
+            ushort halves[3];
+            uchar bytes[5];
+            ulong wide;
+            ushort2 pair;
+        } records[2] = {{0}};
+        records[1].word = g;
+        records[(uint)(short)(uint)vload2((uchar)(2 * g + n), (global const ulong *)in).s1 & 1] = records[1];
+        out[g] = records[0].word;
+    });
+    expect_report(source, row, "k: width 8 along x");
+    cl_uint got[64];
+    run_on_noise(kernel_for_test(source, ""), (Range){.global = {64}}, 3, got, sizeof got);
+    EXPECT_EACH(got, 64, noise(4 * (2 * i + 3) + 2) % 2 ? 0 : i);
+}
