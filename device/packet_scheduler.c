@@ -34,6 +34,7 @@ typedef struct Packet {
     struct Packet *next;
     Fragment *fragments;
     uint64_t lone_lanes;
+    uint64_t yields;     // since it last ended a turn with no lanes that await their warp
     uint64_t long_turns; // since a fragment last finished
     LaneRecord lanes[WEFT_MAX_WIDTH];
     Exchange exchanges[WEFT_MAX_WIDTH];
@@ -62,6 +63,8 @@ typedef struct Scheduler {
     bool is_breaking_warp; // the current turn is only for lanes that go ahead of their warp
     bool lacked_memory;
 } Scheduler;
+
+static uint64_t first_lane(const Fragment *fragment) { return fragment->lanes & -fragment->lanes; }
 
 static size_t frame_size(const Scheduler *scheduler) { return (size_t)(scheduler->frame_end - scheduler->frame); }
 
@@ -103,6 +106,7 @@ static void suspend_lanes(Scheduler *scheduler, WeftItemState state) {
     if (!fragment) return;
     add_fragment(scheduler->current, fragment, scheduler->yielded_lanes, (LanePosition){state, scheduler->place});
     scheduler->shared.has_other_lanes = true;
+    scheduler->current->yields++;
     if (state == WEFT_ITEM_POLLING) fragment->polling = (uint8_t)scheduler->detail;
     if (state == WEFT_ITEM_POLLING) fragment->poll_flags = scheduler->detail;
     if (state != WEFT_ITEM_AWAITS_SUB_GROUP) return;
@@ -154,7 +158,7 @@ static void wake_polling_lanes(Scheduler *scheduler, Packet *packet) {
         if (fragment->position.state != WEFT_ITEM_POLLING) continue;
         fragment->position.state = WEFT_ITEM_READY;
         if (!needs_lone_lane(packet, fragment)) continue;
-        uint64_t lane = fragment->lanes & -fragment->lanes;
+        uint64_t lane = first_lane(fragment);
         packet->lone_lanes |= lane;
         make_ready(scheduler, packet, lane);
     }
@@ -170,20 +174,34 @@ static void begin_turn(Scheduler *scheduler, Packet *packet) {
     wake_polling_lanes(scheduler, packet);
 }
 
+// A lock's loop that never repeats itself is known only by its length, which need not be measured in every group.
+static bool seems_to_be_lock(Stall *stall, const Packet *packet, Fragment *fragment) {
+    if (!(fragment->poll_flags & WEFT_POLL_WAS_LEFT)) return false;
+    if (fragment->polling == WEFT_POLLING_STUCK) return true;
+    if (!(fragment->poll_flags & WEFT_POLL_WRITES)) return false;
+    if (fragment->polling == WEFT_POLLING_LONG || packet->yields >= WEFT_LONG_POLLING)
+        stall->known_lock = fragment->position.place + 1;
+    if (stall->known_lock == fragment->position.place + 1) fragment->polling = WEFT_POLLING_LONG;
+    return true;
+}
+
 static void end_turn(Scheduler *scheduler, Packet *packet) {
     Sweep *sweep = &scheduler->sweep;
     if (note_arrivals(packet->lanes, scheduler->code->width)) sweep->polling = WEFT_POLLING_BUSY;
     if (scheduler->has_finished_fragment) packet->long_turns = 0;
-    bool was_left = false, awaits_warp = false;
-    for (const Fragment *fragment = packet->fragments; fragment; fragment = fragment->next) {
+    bool awaits_warp = false;
+    for (const Fragment *fragment = packet->fragments; fragment; fragment = fragment->next)
         awaits_warp |= fragment->position.state == WEFT_ITEM_AWAITS_WARP;
+    if (!awaits_warp) packet->yields = 0;
+    for (Fragment *fragment = packet->fragments; fragment; fragment = fragment->next) {
         if (fragment->position.state != WEFT_ITEM_POLLING) continue;
+        if (awaits_warp && seems_to_be_lock(scheduler->watch.stall, packet, fragment)) {
+            sweep->may_hold_lock = true;
+            if (fragment->polling != WEFT_POLLING_BUSY) scheduler->patience = MIN(scheduler->patience, SHORT_PATIENCE);
+        }
         sweep->polling = MIN(sweep->polling, fragment->polling);
         sweep->is_within_group &= !(fragment->poll_flags & WEFT_POLL_BEYOND_GROUP);
-        was_left |= fragment->poll_flags & WEFT_POLL_WAS_LEFT &&
-                    (fragment->poll_flags & WEFT_POLL_WRITES || fragment->polling == WEFT_POLLING_STUCK);
     }
-    sweep->may_hold_lock |= was_left && awaits_warp;
 }
 
 static void free_finished_packets(Scheduler *scheduler) {
@@ -207,18 +225,21 @@ static bool end_sweep(Scheduler *scheduler) {
         uint64_t lanes = choose_lanes_to_release(packet->lanes, scheduler->code->width, &scheduler->sweep.release_rank);
         if (lanes) holders = lanes, scheduler->current = packet;
     }
-    if (scheduler->sweep.may_hold_lock && scheduler->sweep.polling != WEFT_POLLING_BUSY)
-        scheduler->patience = MIN(scheduler->patience, SHORT_PATIENCE);
     if (!stall_report(&scheduler->watch, scheduler->sweep)) return false;
     note_release(scheduler->current->lanes, holders);
     make_ready(scheduler, scheduler->current, holders);
     return true;
 }
 
+// In the order of their lanes, so that a loop which gets nowhere repeats itself exactly.
 static Fragment *take_ready_fragment(Packet *packet) {
-    for (Fragment **link = &packet->fragments, *fragment; (fragment = *link); link = &fragment->next)
-        if (fragment->position.state == WEFT_ITEM_READY) return *link = fragment->next, fragment;
-    return NULL;
+    Fragment **first = NULL;
+    for (Fragment **link = &packet->fragments; *link; link = &(*link)->next)
+        if ((*link)->position.state == WEFT_ITEM_READY && (!first || first_lane(*link) < first_lane(*first)))
+            first = link;
+    Fragment *fragment = first ? *first : NULL;
+    if (fragment) *first = fragment->next;
+    return fragment;
 }
 
 // Once the main line has started all packets, they take turns in sweeps. False if the main line is to go on instead.

@@ -139,3 +139,16 @@ TEST(a_long_loop_does_not_break_lock_step) {
         row, got);
     EXPECT_EACH(got, ITEMS, 300000 + WARP - 1);
 }
+
+TEST(a_counting_lock_with_rounds_of_attempts) {
+    cl_uint got[ITEMS];
+    run_body("",
+             "cells[l] = 0; barrier(CLK_LOCAL_MEM_FENCE); volatile local uint *lock = cells + l % 2;"
+             "if (l < 8) {"
+             "    for (;;) for (uint t = 0; t < 8 * n; t++) if (!atomic_inc(lock)) goto won; else atomic_dec(lock);"
+             "    won: lock[2]++; atomic_dec(lock);"
+             "}"
+             "barrier(CLK_LOCAL_MEM_FENCE); out[g] = lock[2];",
+             row, got);
+    EXPECT_EACH(got, ITEMS, 4);
+}
