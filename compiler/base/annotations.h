@@ -11,8 +11,8 @@
 #define ANNOTATION_DENORMS_ARE_ZERO "weft-denorms-are-zero"
 #define ANNOTATION_KERNEL_ARG_INFO "weft-kernel-arg-info"
 #define ANNOTATION_DEBUG "weft-debug"
-// On a declaration that stands for a built-in whose own name the program has taken. It holds that name, not an integer.
-// bridge/clang_builtins.cpp; program/portable.c.
+// On a function that the program declares with a built-in's name and type, and does not define. It holds the built-in's
+// symbol, not an integer. bridge/clang_builtins.cpp; program/portable.c.
 #define ANNOTATION_SAME_AS_BUILTIN "weft-same-as-builtin"
 
 // These last for one compilation.
@@ -49,6 +49,8 @@
 
 // On a load from the frame: the value probably has this stride. split_regions; analysis/shape.c.
 #define ANNOTATION_GUESS "weft-guess"
+// On an atomic or volatile access: a loop's round began here in the source. mark_round_starts; analysis/waits.c.
+#define ANNOTATION_STARTS_ROUND "weft-starts-round"
 // On a function: call it for one lane after another, and do not widen it. serialise_retries; fast/widen/widen_call.c.
 #define ANNOTATION_LANE_BY_LANE "weft-lane-by-lane"
 

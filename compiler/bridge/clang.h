@@ -61,8 +61,6 @@ typedef struct ClangDeclarations {
     size_t count;
 } ClangDeclarations;
 
-// A program may declare a function with a built-in's name and type, and not define it. The declaration then has this
-
 typedef struct ClangRun {
     const char *const *arguments; // as for `clang -cc1`
     size_t argument_count;

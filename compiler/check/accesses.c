@@ -86,8 +86,6 @@ static void check_value_access(Instrumenter *in, Value access) {
     }
     if (LLVMIsAStoreInst(access) && !is_atomic(access))
         use.value = spill_value(in, access, pointer_of(access), operand(access, 0));
-    // No other work-item may run between the check and the access.
-    if (is_poll(access)) mark_poll(in->b, access);
     check_operand(in, &use);
 }
 

@@ -3,7 +3,7 @@
 #include "compiler/base/heap.h"
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
-#include "compiler/front/source/front_end.h"
+#include "contracts/compiler_protocol.h"
 
 #include <inttypes.h>
 #include <llvm-c/DebugInfo.h>

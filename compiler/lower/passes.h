@@ -11,6 +11,7 @@ void saturate_casts(Job *job);
 void mark_lock_step(Job *job);
 void separate_merged_loops(Job *job);
 void converge_loops(Job *job);
+void mark_round_starts(Job *job);
 void lower_printf(Job *job);
 void place_program_variables(Job *job);
 void place_local_variables(Job *job);

@@ -47,6 +47,7 @@ const Pass fast_pipeline[] = {
     PASS(promote_variables),
     PASS(make_item_function),
     PASS(inline_calls),
+    PASS(mark_round_starts),
     PASS(share_packets),
     PASS(answer_queries),
     PASS(guard_division),

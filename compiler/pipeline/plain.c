@@ -24,6 +24,7 @@ const Pass plain_pipeline[] = {
     PASS(link_builtins),
     PASS(separate_merged_loops),
     PASS(converge_loops),
+    PASS(mark_polls),
     PASS(instrument),
     PASS(place_sources),
     PASS(lower_printf),
@@ -37,7 +38,6 @@ const Pass plain_pipeline[] = {
     PASS(promote_halves),
     PASS(relax_alignment),
     // Fibres.
-    PASS(mark_polls),
     PASS(make_fibres_stoppable),
     PASS(number_places),
     PASS(define_primitives),

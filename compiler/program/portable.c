@@ -2,7 +2,6 @@
 #include "compiler/program/portable.h"
 
 #include "compiler/base/heap.h"
-#include "compiler/front/source/extra_builtins.h"
 #include "compiler/program/blocks.h"
 
 #include <llvm-c/Analysis.h>

@@ -5,6 +5,9 @@
 #include "compiler/program/options.h"
 #include "contracts/compiler_protocol.h"
 
+// The symbol of the built-in printf in a module made from source. The plain name is left for the program to use.
+#define PRINTF_SYMBOL "_Z6printfPU3AS2Kcz"
+
 // A context that writes LLVM's errors to the log.
 LLVMContextRef open_context(FILE *log);
 

@@ -12,7 +12,8 @@ typedef struct LanePosition {
 
 typedef struct LaneRecord {
     LanePosition now;
-    LanePosition last_stop; // where it last ended a turn other than by polling
+    LanePosition last_stop;         // where it last ended a turn other than by polling
+    bool has_met, met_in_last_turn; // others, as it was meant to; such a lane is not being held up
     // Since its whole warp last met: a bit for each place at which it went ahead, and how often it did so there again.
     uint64_t released_places, repeated_releases;
 } LaneRecord;
@@ -31,3 +32,5 @@ bool note_arrivals(LaneRecord *lanes, unsigned count);
 // the best lanes to release, if their rank is above `*rank`, which then becomes theirs. Ranks are above zero.
 uint64_t choose_lanes_to_release(const LaneRecord *lanes, unsigned count, uint64_t *rank);
 void note_release(LaneRecord *lanes, uint64_t released);
+// Whether the lanes of that rank have gone ahead very often without getting anywhere.
+bool releases_are_in_vain(uint64_t rank);

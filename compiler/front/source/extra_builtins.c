@@ -2,6 +2,8 @@
 // nothing.
 #include "compiler/front/source/extra_builtins.h"
 
+#include "compiler/program/portable.h"
+
 #include "compiler/base/heap.h"
 #include "compiler/ir/ir.h"
 

@@ -1,0 +1,34 @@
+// Remembers where the rounds of a loop began in the source, before LLVM rotates it. That is the place for a yield
+// point, since a work-item has then undone what a failed attempt at a lock did:
+//
+//     for (;;) {                               atomic_inc(count);
+//         atomic_inc(count);                   while (*count != 1) {
+//         if (*count == 1) break;                  atomic_dec(count);
+//         atomic_dec(count);                       atomic_inc(count);      // the round starts here
+//     }                                        }
+//
+// The mark is on the round's first atomic or volatile access. Requires that calls are inlined.
+#include "compiler/analysis/waits.h"
+#include "compiler/lower/passes.h"
+
+static Value first_shared_access(const Flow *flow, const Block *loop) {
+    FOR_EACH_ENCLOSED (block, flow, loop)
+        FOR_EACH_IN_BLOCK (instruction, block->label)
+            if (is_synchronising(instruction)) return instruction;
+    return NULL;
+}
+
+static bool has_poll(Value function) {
+    FOR_EACH_INSTRUCTION (instruction, function)
+        if (is_poll(instruction)) return true;
+    return false;
+}
+
+void mark_round_starts(Job *job) {
+    if (!has_poll(job->kernel) || !is_reducible(&job->arena, job->kernel)) return;
+    Flow flow = find_flow(&job->arena, job->kernel);
+    FOR_EACH_BLOCK (loop, &flow) {
+        Value first = is_header(loop) ? first_shared_access(&flow, loop) : NULL;
+        if (first && block_of(&flow, first)->loop == loop) set_annotation(first, ANNOTATION_STARTS_ROUND, 1);
+    }
+}
