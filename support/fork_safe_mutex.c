@@ -1,7 +1,7 @@
 // The lock's value names its holder's process. No fork handler could wait for a holder that takes seconds.
 #include "support/fork_safe_mutex.h"
 
-#include "device/threads/thread.h"
+#include "support/futex.h"
 
 #include <unistd.h>
 

@@ -6,6 +6,7 @@
 #include "device/arch/cpu.h"
 #include "device/threads/thread.h"
 #include "support/allocate.h"
+#include "support/futex.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -1,17 +1,13 @@
-// Threads, the clock and futexes.
+// Starts threads, reads the clock and spins on a word of memory.
 #include "device/threads/thread.h"
 
 #include "device/arch/cpu.h"
 #include "device/machine/limits.h"
 #include "support/allocate.h"
 
-#include <errno.h>
-#include <linux/futex.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
 enum { SECOND = 1000000000, SPIN_NANOSECONDS = 50000, TURNS_BETWEEN_CLOCK_READS = 32 };
 
@@ -66,10 +62,3 @@ bool spin_while_equal(atomic_int *word, int value) {
     }
     return false;
 }
-
-bool sleep_while_equal(atomic_int *word, int value, uint64_t nanoseconds) {
-    struct timespec limit = {(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)};
-    return syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, nanoseconds ? &limit : NULL) < 0 && errno == ETIMEDOUT;
-}
-
-void wake_sleepers(atomic_int *word, int count) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, count); }

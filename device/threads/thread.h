@@ -1,4 +1,4 @@
-// Starting threads, and waiting for a word of memory to change.
+// Starts threads, reads the clock and spins on a word of memory.
 #pragma once
 
 #include <stdatomic.h>
@@ -18,7 +18,3 @@ uint64_t clock_resolution(void);
 
 // Spins for about as long as sleeping and waking would take. Returns whether the word stopped being `value`.
 bool spin_while_equal(atomic_int *word, int value);
-// May return early. A time of 0 means no limit. Returns whether the time ran out.
-bool sleep_while_equal(atomic_int *word, int value, uint64_t nanoseconds);
-// The word may have been freed meanwhile.
-void wake_sleepers(atomic_int *word, int count);

@@ -1,11 +1,11 @@
 // The life of a module.
 #include "runtime/program/module.h"
 
-#include "device/threads/thread.h"
 #include "runtime/compiler_client/requests.h"
 #include "runtime/program/variables.h"
 #include "runtime/schedule/event.h"
 #include "support/allocate.h"
+#include "support/futex.h"
 #include "support/settings.h"
 #include "support/text.h"
 

@@ -4,6 +4,7 @@
 #include "device/threads/thread.h"
 #include "runtime/object/error.h"
 #include "support/allocate.h"
+#include "support/futex.h"
 
 #include <limits.h>
 #include <pthread.h>

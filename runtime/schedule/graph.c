@@ -11,6 +11,7 @@
 #include "contracts/kernel_abi.h"
 #include "device/threads/thread.h"
 #include "runtime/object/error.h"
+#include "support/futex.h"
 
 #include <sys/param.h>
 

@@ -2,9 +2,9 @@
 // stop and the waits for user events are cut, and the graph then drains by itself, without running anything.
 #include "runtime/schedule/termination.h"
 
-#include "device/threads/thread.h"
 #include "runtime/object/error.h"
 #include "runtime/schedule/graph.h"
+#include "support/futex.h"
 
 #include <limits.h>
 
