@@ -1,1 +1,1 @@
-"""Times OpenCL drivers side by side. docs/performance.md describes it."""
+"""Times OpenCL drivers side by side. docs/results/performance.md describes it."""

@@ -73,9 +73,9 @@ def name_drivers(options: argparse.Namespace) -> dict[str, str]:
 
 def record(results: report.Results) -> None:
     results = report.merge_into_record(ROOT / "bench/results.json", results)
-    report.rewrite_page(ROOT / "docs/performance.md", results)
+    report.rewrite_page(ROOT / "docs/results/performance.md", results)
     panels = {name.capitalize(): results.table(name) for name in report.KERNEL_TABLES}
-    (ROOT / "docs/performance.svg").write_text(chart.draw(next(iter(results.drivers)), panels))
+    (ROOT / "docs/results/performance.svg").write_text(chart.draw(next(iter(results.drivers)), panels))
 
 
 def main() -> int:
@@ -96,4 +96,4 @@ if __name__ == "__main__":
     try:
         sys.exit(main())
     except FileNotFoundError as error:
-        sys.exit(f"error: {error.filename} is missing; docs/performance.md lists what the benchmark needs")
+        sys.exit(f"error: {error.filename} is missing; docs/results/performance.md lists what the benchmark needs")

@@ -1,4 +1,4 @@
-# A sanitized build, which tools/run-tests makes with Clang. docs/robustness.md describes it.
+# A sanitized build, which tools/run-tests makes with Clang. docs/results/robustness.md describes it.
 set(WEFTCL_SANITIZER "" CACHE STRING "address (with undefined behaviour and the fuzz targets) or thread")
 set(WEFTCL_PLAIN_BUILD ${PROJECT_SOURCE_DIR}/build CACHE PATH "The finished build that a sanitized one borrows from")
 

@@ -1,1 +1,1 @@
-"""Runs outside test suites on the driver. docs/conformance.md describes it."""
+"""Runs outside test suites on the driver. docs/results/conformance.md describes it."""

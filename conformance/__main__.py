@@ -37,7 +37,7 @@ def parse_options() -> argparse.Namespace:
         command.add_argument("--record", action="store_true", help="record the outcomes and rewrite the page's table")
         for option, default, purpose in [("--logs", "build/conformance", "the folder for logs and the journal"),
                                          ("--results", "conformance/results", "the folder of recorded results"),
-                                         ("--page", "docs/conformance.md", "the page with the tables")]:
+                                         ("--page", "docs/results/conformance.md", "the page with the tables")]:
             command.add_argument(option, type=Path, default=ROOT / default, help=f"{purpose} (default: {default})")
     return parser.parse_args()
 

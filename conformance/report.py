@@ -1,4 +1,4 @@
-"""Turns results into Markdown, for the terminal and for docs/conformance.md."""
+"""Turns results into Markdown, for the terminal and for docs/results/conformance.md."""
 
 from collections import Counter
 from pathlib import Path

@@ -1,6 +1,6 @@
 // The one table of what WeftCL offers. The device's strings and versioned lists, Clang's macros and, through
-// tools/describe-features.py, docs/features.md all come from it. Each row is X(name, major, minor, patch, what it
-// gives). Stringify `name` directly: the OpenCL headers define some as macros.
+// tools/describe-features.py, docs/reference/features.md all come from it. Each row is X(name, major, minor, patch,
+// what it gives). Stringify `name` directly: the OpenCL headers define some as macros.
 #pragma once
 
 // Extensions of the API alone, for which Clang defines no macro.

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Each row is X(name without WEFTCL_, kind, the choices). A test checks docs/settings.md against it.
+// Each row is X(name without WEFTCL_, kind, the choices). A test checks docs/reference/settings.md against it.
 #define WEFT_SETTINGS(X)                                                                                               \
     X(LOG, SETTING_IS_LIST, "errors,vectorise")                                                                        \
     X(DEVICE_TYPE, SETTING_IS_CHOICE, "cpu,gpu")                                                                       \

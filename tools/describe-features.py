@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Writes the tables of docs/features.md from contracts/features.h."""
+"""Writes the tables of docs/reference/features.md from contracts/features.h."""
 
 import argparse
 import re
@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGE = ROOT / "docs/features.md"
+PAGE = ROOT / "docs/reference/features.md"
 GENERATED = re.compile(r"(?<=<!-- tables -->\n).*(?=<!-- end of tables -->)", re.DOTALL)
 LIST = re.compile(r"((?:^//.*\n)+)#define \w+\(X\)((?:.*\\\n)*.*)", re.MULTILINE)
 ROW = re.compile(r'X\((\w+), (\d+), (\d+), (\d+),[\s\\]*"([^"]*)"\)')

@@ -1,4 +1,4 @@
-"""gdb commands for kernels that WeftCL built for debugging. docs/debugging.md describes them.
+"""gdb commands for kernels that WeftCL built for debugging. docs/guide/debugging.md describes them.
 
 The records that they read are declared in contracts/plain_abi.h and described to gdb by the compiler.
 """

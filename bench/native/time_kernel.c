@@ -1,5 +1,5 @@
 // time_kernel FILE.cl [PREFIX] builds and times a kernel file, prints the times as JSON, and saves each output of the
-// first launch as PREFIX.N. docs/performance.md describes the file's "//!" lines.
+// first launch as PREFIX.N. docs/results/performance.md describes the file's "//!" lines.
 #include "bench/native/host.h"
 
 #include <stdbool.h>

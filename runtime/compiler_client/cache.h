@@ -1,4 +1,4 @@
-// The disk cache: bytes under a key. Any failure is a miss. docs/cache.md describes it.
+// The disk cache: bytes under a key. Any failure is a miss. docs/reference/cache.md describes it.
 #pragma once
 
 #include "contracts/compiler_protocol.h"

@@ -1,4 +1,4 @@
-// The stored form of a program, which every later release must load. docs/binaries.md describes it.
+// The stored form of a program, which every later release must load. docs/reference/binaries.md describes it.
 #pragma once
 
 #include "contracts/compiler_protocol.h"

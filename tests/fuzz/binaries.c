@@ -2,7 +2,7 @@
 #include "support/hash.h"
 #include "tests/fuzz/support/client.h"
 
-// From docs/binaries.md.
+// From docs/reference/binaries.md.
 enum { LENGTH_AT = 16, HEADER_SIZE = 24, CHECKSUM_SIZE = 16 };
 // A build takes hundreds of times as long as the rest.
 enum { BINARIES_PER_BUILD = 16 };

@@ -76,7 +76,7 @@ static void expect_row(const char *document, const char *start, const char *choi
 }
 
 TEST(document_lists_exactly_the_settings) {
-    char *document = read_file(TEST_SOURCE_DIR "/../../docs/settings.md", NULL);
+    char *document = read_file(TEST_SOURCE_DIR "/../../docs/reference/settings.md", NULL);
 #define EXPECT_ROW(name, kind, choices) expect_row(document, "\n| `WEFTCL_" #name "` |", choices);
     WEFT_SETTINGS(EXPECT_ROW)
     *strstr(document, "\n## ") = '\0';

@@ -17,5 +17,5 @@ configure_file(../weftcl-gdb.py ${PROJECT_BINARY_DIR}/${WEFTCL_DATA_DIR}/weftcl-
 
 add_custom_command(OUTPUT weftcl.1.gz
   COMMAND ${PROJECT_SOURCE_DIR}/tools/make-manual ${PROJECT_VERSION} weftcl.1.gz
-  DEPENDS ../make-manual ${PROJECT_SOURCE_DIR}/docs/command.md COMMENT "Making the manual page" VERBATIM)
+  DEPENDS ../make-manual ${PROJECT_SOURCE_DIR}/docs/reference/command.md COMMENT "Making the manual page" VERBATIM)
 add_custom_target(weftcl-manual ALL DEPENDS weftcl.1.gz)

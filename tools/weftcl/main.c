@@ -1,4 +1,4 @@
-// weftcl: the user's command. This file only picks the sub-command. docs/command.md is the manual page.
+// weftcl: the user's command. This file only picks the sub-command. docs/reference/command.md is the manual page.
 #include "support/allocate.h"
 #include "tools/weftcl/commands.h"
 #include "tools/weftcl/text.h"
