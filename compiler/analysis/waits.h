@@ -23,5 +23,5 @@ typedef struct Wait {
 // False if no poll can decide when the loop ends. Requires normal form.
 bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait);
 
-// The instruction before which a round of the loop began in the source. See mark_round_starts.
+// The instruction before which a round of the loop began in the source. See mark_iteration_starts.
 Value start_of_round(const Flow *flow, const Block *loop);

@@ -24,7 +24,7 @@
 
 // On the item function, and on the regions that are made from it.
 
-// It uses sub-groups. answer_queries and share_packets; choose_width, join_rows and run_by_quotient.
+// It uses sub-groups. lower_work_item_queries and confine_sub_groups; choose_width, unroll_and_jam and run_by_quotient.
 #define ANNOTATION_SUB_GROUPS "weft-sub-groups"
 // It reaches no object larger than 2^30 bytes, so 32 bits of an offset are all of it. tag_aliases; ir/address.c.
 #define ANNOTATION_SMALL_OBJECTS "weft-small-objects"
@@ -49,9 +49,9 @@
 
 // On a load from the frame: the value probably has this stride. split_regions; analysis/shape.c.
 #define ANNOTATION_GUESS "weft-guess"
-// On an atomic or volatile access: a loop's round began here in the source. mark_round_starts; analysis/waits.c.
+// On an atomic or volatile access: a loop's round began here in the source. mark_iteration_starts; analysis/waits.c.
 #define ANNOTATION_STARTS_ROUND "weft-starts-round"
-// On a function: call it for one lane after another, and do not widen it. serialise_retries; fast/widen/widen_call.c.
+// On a function: call it for one lane after another, and do not widen it. serialise_retry_loops; fast/widen/widen_call.c.
 #define ANNOTATION_LANE_BY_LANE "weft-lane-by-lane"
 
 // Check mode's, on accesses to memory. compiler/check/accesses.c reads all three.

@@ -7,7 +7,7 @@
 
 // The built-ins call these. builtins/primitives.h declares them, and says what each does.
 
-// answer_queries replaces these by the item function's parameters, or by constants.
+// lower_work_item_queries replaces these by the item function's parameters, or by constants.
 #define GLOBAL_ID_PRIMITIVE "__weft_global_id"
 #define LOCAL_ID_PRIMITIVE "__weft_local_id"
 #define GROUP_ID_PRIMITIVE "__weft_group_id"

@@ -5,13 +5,13 @@
 #include "compiler/ir/ir.h"
 #include "compiler/job/job.h"
 
-void name_blocks(Job *job);
+void replace_block_addresses(Job *job);
 void zero_private_variables(Job *job);
 void saturate_casts(Job *job);
 void mark_lock_step(Job *job);
 void separate_merged_loops(Job *job);
 void converge_loops(Job *job);
-void mark_round_starts(Job *job);
+void mark_iteration_starts(Job *job);
 void lower_printf(Job *job);
 void place_program_variables(Job *job);
 void place_local_variables(Job *job);

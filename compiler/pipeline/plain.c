@@ -15,7 +15,7 @@ static void write_report(Job *job) {
 
 const Pass plain_pipeline[] = {
     PASS(hide_kernel_stubs),
-    PASS(name_blocks),
+    PASS(replace_block_addresses),
     PASS(retarget),
     PASS(drop_stub),
     PASS(zero_private_variables),

@@ -1,6 +1,6 @@
 // RUN: weftcl-compiler show report %s -v -b -cl-std=CL3.0 -i x86-64-v3 -p 15 -g 64 | FileCheck %s
 // RUN: weftcl-compiler show portable %s -b -cl-std=CL3.0 > %t
-// RUN: weftcl-compiler passes ..serialise_retries %t -k retries | FileCheck %s -check-prefix=RETRIES
+// RUN: weftcl-compiler passes ..serialise_retry_loops %t -k retries | FileCheck %s -check-prefix=RETRIES
 
 // No atomic bears on when this loop ends.
 // CHECK: counted: width {{.*}} regions 1{{$}}

@@ -5,11 +5,11 @@
 #include "compiler/job/job.h"
 
 void plan_waits(Job *job);
-void serialise_retries(Job *job);
-void split_counters(Job *job);
+void serialise_retry_loops(Job *job);
+void split_induction_variables(Job *job);
 void choose_dimension(Job *job);
-void unroll_row_walks(Job *job);
-void regroup_accesses(Job *job);
+void unroll_row_loops(Job *job);
+void combine_accesses(Job *job);
 void choose_width(Job *job);
 void prefetch_tiles(Job *job);
 void place_private_variables(Job *job);

@@ -1,5 +1,5 @@
 // Finds out whether the rows of a tile load so many of the same vectors that they should run in step. choose_width asks
-// this of the item function, and join_rows of each region.
+// this of the item function, and unroll_and_jam of each region.
 #pragma once
 
 #include "compiler/analysis/divergence.h"

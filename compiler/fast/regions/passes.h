@@ -6,8 +6,8 @@
 
 void split_regions(Job *job);
 void add_yield_points(Job *job);
-void limit_rows(Job *job);
-void join_rows(Job *job);
+void limit_packet_loops(Job *job);
+void unroll_and_jam(Job *job);
 void run_by_quotient(Job *job);
 void assume_strides(Job *job);
 void widen_regions(Job *job);

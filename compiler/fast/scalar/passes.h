@@ -6,8 +6,8 @@
 
 void make_item_function(Job *job);
 void inline_calls(Job *job);
-void share_packets(Job *job);
-void answer_queries(Job *job);
+void confine_sub_groups(Job *job);
+void lower_work_item_queries(Job *job);
 void expand_memory_calls(Job *job);
 void tag_aliases(Job *job);
 void split_vectors(Job *job);

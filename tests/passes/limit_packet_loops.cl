@@ -1,6 +1,6 @@
 // RUN: weftcl-compiler show portable %s > %t
-// RUN: weftcl-compiler passes ..limit_rows %t -k tree -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=TREE
-// RUN: weftcl-compiler passes ..limit_rows %t -k busy -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=BUSY
+// RUN: weftcl-compiler passes ..limit_packet_loops %t -k tree -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=TREE
+// RUN: weftcl-compiler passes ..limit_packet_loops %t -k busy -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=BUSY
 
 // No packet from `span` on has anything to do.
 // TREE-LABEL: define void @region.1(

@@ -28,7 +28,7 @@ static void split(Builder b, const Block *loop, Value phi, Value increment) {
     replace_instruction(phi, sum);
 }
 
-void split_counters(Job *job) {
+void split_induction_variables(Job *job) {
     const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_GROUP);
     List chosen = {0};
     FOR_EACH_BLOCK (loop, &analysis->flow) {

@@ -40,7 +40,7 @@ static void ask_for_copies(Job *job, const Block *loop, unsigned copies) {
             set_metadata(LLVMGetBasicBlockTerminator(latch->label), "llvm.loop", LLVMMetadataAsValue(job->context, id));
 }
 
-void unroll_row_walks(Job *job) {
+void unroll_row_loops(Job *job) {
     if (!job->options.optimise || job->options.width == 1) return;
     const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
     bool unrolls = false;

@@ -38,7 +38,7 @@ static void confine(Job *job, Value call) {
     }
 }
 
-void share_packets(Job *job) {
+void confine_sub_groups(Job *job) {
     if (!job->runs_in_lock_step || job->options.sub_group_size >= WEFT_WARP_SIZE) return;
     FOR_EACH_INSTRUCTION (call, job->kernel) {
         if (!concerns_sub_groups(call)) continue;

@@ -64,7 +64,7 @@ static void answer_query(Job *job, Value call) {
     }
 }
 
-void answer_queries(Job *job) {
+void lower_work_item_queries(Job *job) {
     FOR_EACH_INSTRUCTION (instruction, job->kernel)
         if (call_suffix(instruction, PRIMITIVE_PREFIX)) answer_query(job, instruction);
 }

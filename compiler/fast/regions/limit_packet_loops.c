@@ -78,7 +78,7 @@ static void limit_at(const Limiter *limiter, const Block *guard) {
     }
 }
 
-void limit_rows(Job *job) {
+void limit_packet_loops(Job *job) {
     if (job->packing.is_linear || job->packing.has_any_tile || job->regions.count == 1) return;
     FOR_EACH (Region *, region, job->regions) {
         Limiter limiter = {job, analyse(&job->arena, region->function, SCOPE_GROUP), region->function,

@@ -109,7 +109,7 @@ static Value join(Joiner *joiner) {
     return joined;
 }
 
-void join_rows(Job *job) {
+void unroll_and_jam(Job *job) {
     // Rows need frames of their own, at a known distance.
     bool has_row_frames = keeps_frames(job) && known_length(job, job->packing.dimension);
     FOR_EACH (Region *, region, job->regions) {

@@ -198,7 +198,7 @@ static void call_before_loop(Retry *retry, Value function) {
     LLVMInstructionEraseFromParent(jump);
 }
 
-void serialise_retries(Job *job) {
+void serialise_retry_loops(Job *job) {
     if (!job->options.optimise || job->options.width == 1) return;
     Flow flow = find_flow(&job->arena, job->kernel);
     bool has_changed = false;

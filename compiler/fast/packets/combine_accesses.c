@@ -111,7 +111,7 @@ static void load_by_component(Job *job, Value load, List *replaced) {
     list_add(&job->arena, replaced, load);
 }
 
-void regroup_accesses(Job *job) {
+void combine_accesses(Job *job) {
     if (job->options.width == 1) return;
     const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
     List replaced = {0}, uniform_vectors = {0};

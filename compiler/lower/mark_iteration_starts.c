@@ -24,7 +24,7 @@ static bool has_poll(Value function) {
     return false;
 }
 
-void mark_round_starts(Job *job) {
+void mark_iteration_starts(Job *job) {
     if (!has_poll(job->kernel) || !is_reducible(&job->arena, job->kernel)) return;
     Flow flow = find_flow(&job->arena, job->kernel);
     FOR_EACH_BLOCK (loop, &flow) {

@@ -22,7 +22,7 @@ static bool is_generic_cast(Value value) {
     return is_cast && is_pointer(LLVMTypeOf(value)) && LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SPACE_GENERIC;
 }
 
-void name_blocks(Job *job) {
+void replace_block_addresses(Job *job) {
     FOR_EACH_FUNCTION (function, job->module) {
         if (!takes_block(function)) continue;
         FOR_EACH_USE (use, function) {
