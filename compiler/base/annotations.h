@@ -19,7 +19,7 @@
 
 // On a function of the built-in library. builtins/pack; the passes that treat the program's own code differently.
 #define ANNOTATION_BUILTIN "weft-builtin"
-// On a loop's branch: the search for unreachable code has already asked to unroll it. Only front/unreached.c.
+// On a loop's branch: the search for unreachable code has already asked to unroll it. Only front/prune_unreachable.c.
 #define ANNOTATION_UNROLLED "weft-unrolled"
 
 // On the item function, and on the regions that are made from it.

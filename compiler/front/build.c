@@ -6,7 +6,7 @@
 #include "compiler/front/source/extra_builtins.h"
 #include "compiler/front/source/front_end.h"
 #include "compiler/front/spirv/import.h"
-#include "compiler/front/unreached.h"
+#include "compiler/front/prune_unreachable.h"
 #include "compiler/program/describe.h"
 #include "compiler/program/portable.h"
 

@@ -1,6 +1,6 @@
 // Proves that undefined symbols and assembly are never reached, by optimising a copy of the module and seeing which of
 // them are left. The module itself stays unoptimised, so the answer is the same for every build option and executor.
-#include "compiler/front/unreached.h"
+#include "compiler/front/prune_unreachable.h"
 
 #include "compiler/base/heap.h"
 #include "compiler/front/check_executable.h"
