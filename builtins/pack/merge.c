@@ -47,10 +47,10 @@ void merge_unit(LLVMModuleRef library, LLVMModuleRef unit, unsigned number) {
     FOR_EACH_FUNCTION (function, unit) hide_if_private(function, number);
     FOR_EACH_TABLE (table, unit) hide_if_private(table, number);
     FOR_EACH_FUNCTION (function, unit) {
-        if (!LLVMIsDeclaration(function) && claim_name(library, function)) bridge_transplant(library, function);
+        if (!LLVMIsDeclaration(function) && claim_name(library, function)) bridge_move_definition(library, function);
     }
     FOR_EACH_TABLE (table, unit) {
-        if (!LLVMIsDeclaration(table)) bridge_transplant(library, table);
+        if (!LLVMIsDeclaration(table)) bridge_move_definition(library, table);
     }
     LLVMDisposeModule(unit);
 }

@@ -41,7 +41,8 @@ static size_t piece_length(const Symbol *symbols, size_t available) {
 
 static void write_piece(FILE *file, LLVMContextRef context, Symbol *symbols, size_t count) {
     LLVMModuleRef piece = LLVMModuleCreateWithNameInContext("", context);
-    for (size_t i = 0; i < count; i++) LLVMSetLinkage(bridge_transplant(piece, symbols[i].global), LLVMExternalLinkage);
+    for (size_t i = 0; i < count; i++)
+        LLVMSetLinkage(bridge_move_definition(piece, symbols[i].global), LLVMExternalLinkage);
     LLVMMemoryBufferRef bytes = LLVMWriteBitcodeToMemoryBuffer(piece);
     for (size_t i = 0; i < count; i++) {
         symbols[i].entry.piece_offset = ftell(file);

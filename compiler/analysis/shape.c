@@ -202,7 +202,7 @@ static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *sh
                  is_call_to(instruction, "llvm.readcyclecounter"))
             is_shared = true;
         else if (!call_suffix(instruction, SCAN_PREFIX) && callee_of(instruction) &&
-                 (intrinsic_of(instruction) || bridge_only_computes(callee_of(instruction))))
+                 (intrinsic_of(instruction) || bridge_only_reads_memory(callee_of(instruction))))
             return false;
         break;
     default: return false;

@@ -83,7 +83,7 @@ bool bridge_is_pure(LLVMValueRef instruction) {
 
 bool bridge_may_write(LLVMValueRef instruction) { return unwrap<Instruction>(instruction)->mayWriteToMemory(); }
 
-bool bridge_only_computes(LLVMValueRef function) { return unwrap<Function>(function)->onlyReadsMemory(); }
+bool bridge_only_reads_memory(LLVMValueRef function) { return unwrap<Function>(function)->onlyReadsMemory(); }
 
 void bridge_drop_poison_flags(LLVMValueRef instruction) {
     unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();

@@ -37,7 +37,7 @@ unsigned bridge_known_trailing_zeros(LLVMValueRef integer, LLVMTargetDataRef lay
 // It neither touches memory nor has any other effect.
 bool bridge_is_pure(LLVMValueRef instruction);
 bool bridge_may_write(LLVMValueRef instruction);
-bool bridge_only_computes(LLVMValueRef function);
+bool bridge_only_reads_memory(LLVMValueRef function);
 void bridge_drop_poison_flags(LLVMValueRef instruction);
 
 #ifdef __cplusplus

@@ -132,7 +132,7 @@ void bridge_retype(LLVMModuleRef module_ref, LLVMTypeRef (*replace)(LLVMTypeRef 
     }
 }
 
-LLVMValueRef bridge_transplant(LLVMModuleRef destination, LLVMValueRef source_ref) {
+LLVMValueRef bridge_move_definition(LLVMModuleRef destination, LLVMValueRef source_ref) {
     auto &source = *unwrap<GlobalObject>(source_ref);
     if (errorToBool(source.materialize())) return nullptr;
     Declarer declarer(*unwrap(destination));

@@ -13,6 +13,6 @@ void bridge_retype(LLVMModuleRef module, LLVMTypeRef (*replace)(LLVMTypeRef type
 // Moves a function's body or a variable's initialiser to the global of that name in another module of the same
 // context, and returns that global. What it refers to is matched by name too, and declared where it is missing.
 // The source becomes a declaration. NULL if the source was loaded lazily and its body cannot be read.
-LLVMValueRef bridge_transplant(LLVMModuleRef destination, LLVMValueRef source);
+LLVMValueRef bridge_move_definition(LLVMModuleRef destination, LLVMValueRef source);
 
 LLVM_C_EXTERN_C_END

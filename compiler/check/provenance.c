@@ -57,7 +57,7 @@ void list_objects(Instrumenter *in) {
         if (!get_attribute(parameter, "byval")) remember(in, parameter, as_origin(in, number));
     }
     SymbolGraph graph = symbol_graph(job->module);
-    Reach reach = symbols_reached(&graph, job->kernel);
+    ReachableSymbols reach = reachable_symbols(&graph, job->kernel);
     list_layout(in, layout_local_variables(&reach), WEFT_OBJECT_LOCAL);
     list_layout(in, layout_program_variables(job->module), WEFT_OBJECT_SHARED);
     for (size_t i = 0; i < reach.count; i++) {

@@ -5,7 +5,7 @@
 #include "compiler/job/job.h"
 
 // For either executor.
-void place_sources(Job *job);
+void save_sources(Job *job);
 void hide_kernel_stubs(Job *job);
 
 // For the fast path.
@@ -15,7 +15,7 @@ void attach_subprogram(Job *job);
 // For the plain executor.
 void note_moved_variables(Job *job);
 void inline_accessors(Job *job);
-void show_results(Job *job);
+void expose_return_values(Job *job);
 void describe_work_item(Job *job);
 
 static inline bool has_debug_information(const Job *job) { return job->options.has_debug_information; }

@@ -105,7 +105,7 @@ static void note_layout(Job *job, VariableLayout layout, size_t block) {
 void note_moved_variables(Job *job) {
     if (!has_debug_information(job)) return;
     SymbolGraph graph = symbol_graph(job->module);
-    Reach reach = symbols_reached(&graph, job->kernel);
+    ReachableSymbols reach = reachable_symbols(&graph, job->kernel);
     note_layout(job, layout_local_variables(&reach), offsetof(WeftGroup, worker.local_memory));
     note_layout(job, layout_program_variables(job->module), offsetof(WeftGroup, launch.variables));
 }

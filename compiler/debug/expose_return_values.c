@@ -26,7 +26,7 @@ static void show_result(Job *job, Value function) {
     }
 }
 
-void show_results(Job *job) {
+void expose_return_values(Job *job) {
     FOR_EACH_FUNCTION (function, job->module)
         if (job->options.is_debugged && LLVMGetSubprogram(function)) show_result(job, function);
 }

@@ -55,7 +55,7 @@ static void place_file(const Job *job, const SourceFile *file, const char *text)
     debug_move_file(file->node, folder, name);
 }
 
-void place_sources(Job *job) {
+void save_sources(Job *job) {
     List nodes = debug_nodes_of_kind(job, LLVMDIFileMetadataKind);
     SourceFile *files = ALLOCATE(&job->arena, SourceFile, nodes.count);
     FOR_EACH (LLVMMetadataRef, node, nodes)

@@ -44,7 +44,7 @@ bool is_undefined(Value value) {
     return !LLVMGetIntrinsicID(value) && strcmp(name, "printf") != 0 && !library_defines(name);
 }
 
-static void check_symbols(Check *check, const Reach *reach) {
+static void check_symbols(Check *check, const ReachableSymbols *reach) {
     for (size_t i = 0; i < reach->count; i++) {
         const Symbol *symbol = reach->symbols[i];
         bool *was_checked = &check->was_checked[symbol - check->graph->symbols];
@@ -78,7 +78,7 @@ static void check_sub_group_size(Check *check, Value kernel) {
              source_name(kernel), required, sizes[0], sizes[COUNT_OF(sizes) - 1]);
 }
 
-static uint64_t size_of_constants(const Check *check, const Reach *reach) {
+static uint64_t size_of_constants(const Check *check, const ReachableSymbols *reach) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(check->graph->module);
     uint64_t size = 0;
     for (size_t i = 0; i < reach->count; i++) {
@@ -90,7 +90,7 @@ static uint64_t size_of_constants(const Check *check, const Reach *reach) {
 }
 
 static void check_kernel(Check *check, Value kernel) {
-    Reach reach = symbols_reached(check->graph, kernel);
+    ReachableSymbols reach = reachable_symbols(check->graph, kernel);
     check_symbols(check, &reach);
     check_sub_group_size(check, kernel);
     if (reach.recursion)
@@ -117,7 +117,7 @@ static void check_program_variables(Check *check) {
     VariableLayout layout = layout_program_variables(check->graph->module);
     for (size_t i = 0; i < layout.count; i++) {
         const Slot *slot = &layout.slots[i];
-        Reach reach = symbols_reached(check->graph, slot->variable);
+        ReachableSymbols reach = reachable_symbols(check->graph, slot->variable);
         check_symbols(check, &reach);
         if (slot->size > LIMIT_PROGRAM_VARIABLE)
             complain(check, NULL, "variable '%s' takes %" PRIu64 " bytes, but CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE is %d",

@@ -82,7 +82,7 @@ static Value find_definition(Linker *linker, const char *name) {
 static Value define(Linker *linker, Value global) {
     if (!LLVMIsDeclaration(global) || !is_used(global)) return global;
     Value source = find_definition(linker, name_of(global));
-    Value definition = source ? bridge_transplant(linker->job->module, source) : NULL;
+    Value definition = source ? bridge_move_definition(linker->job->module, source) : NULL;
     if (!definition) return global;
     LLVMSetLinkage(definition, LLVMInternalLinkage);
     return definition;

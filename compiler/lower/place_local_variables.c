@@ -17,7 +17,7 @@ static Value build_local_address(Builder b, const Slot *slot) {
 
 void place_local_variables(Job *job) {
     SymbolGraph graph = symbol_graph(job->module);
-    Reach reach = symbols_reached(&graph, job->kernel);
+    ReachableSymbols reach = reachable_symbols(&graph, job->kernel);
     VariableLayout layout = layout_local_variables(&reach);
     move_variables(job->builder, &layout, build_local_address);
 }

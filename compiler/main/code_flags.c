@@ -11,7 +11,7 @@ static const struct option options[] = {
     {"width", required_argument, NULL, 'w'},
     {"group", required_argument, NULL, 'g'},
     {"extent", required_argument, NULL, 'e'},
-    {"promises", required_argument, NULL, 'p'},
+    {"assumptions", required_argument, NULL, 'a'},
     {"handles", required_argument, NULL, 'h'},
     {"plain", no_argument, NULL, 'P'},
     {"check", no_argument, NULL, 'C'},
@@ -37,7 +37,7 @@ static bool take_option(CompilerRequest *request, bool *is_timed, int option) {
     case 'w': return read_numbers(optarg, &code->width, 1, 0);
     case 'g': return read_numbers(optarg, code->variant.group_size, 3, 1);
     case 'e': return read_numbers(optarg, code->variant.extent, 3, WEFT_EXTENT_ONE);
-    case 'p': return read_numbers(optarg, &code->variant.assumptions, 1, 0);
+    case 'a': return read_numbers(optarg, &code->variant.assumptions, 1, 0);
     case 'h': return read_numbers(optarg, code->variant.handles, WEFT_SPECIALISED_HANDLES, 0);
     case 'P': code->is_plain = true; return true;
     case 'C': code->is_checked = true; return true;
@@ -48,7 +48,7 @@ static bool take_option(CompilerRequest *request, bool *is_timed, int option) {
 }
 
 bool read_code_flags(int argc, char **argv, CompilerRequest *request, bool *is_timed) {
-    for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:p:h:PCvt", options, NULL)) != -1;)
+    for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:a:h:PCvt", options, NULL)) != -1;)
         if (!take_option(request, is_timed, option)) return false;
     return true;
 }

@@ -11,7 +11,7 @@
     "  -w, --width N\n"                                                                                                \
     "  -g, --group X[,Y,Z]    the size of every work-group\n"                                                          \
     "  -e, --extent X[,Y,Z]   each a WeftExtent\n"                                                                     \
-    "  -p, --promises BITS    a sum of WeftAssumption\n"                                                               \
+    "  -a, --assumptions N    a sum of WeftAssumption\n"                                                               \
     "  -h, --handles A,B,...  image formats and sampler bits\n"                                                        \
     "  -b, --build OPTIONS    as for clBuildProgram\n"                                                                 \
     "  -P, --plain            for the plain executor\n"                                                                \

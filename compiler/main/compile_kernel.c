@@ -13,7 +13,7 @@
 // All variables stay, because the layout of the shared ones depends on them.
 static bool load_kernel(LLVMModuleRef module, Value kernel, uint32_t *sub_group_size, uint64_t *private_size) {
     SymbolGraph graph = symbol_graph(module);
-    Reach reach = symbols_reached(&graph, kernel);
+    ReachableSymbols reach = reachable_symbols(&graph, kernel);
     if (reach.is_damaged) return false;
     *sub_group_size = fixed_sub_group_size(&reach);
     *private_size = reach.symbols[reach.count - 1]->stack_size;

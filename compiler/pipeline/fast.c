@@ -30,7 +30,7 @@ static void write_report(Job *job) {
 
 const Pass fast_pipeline[] = {
     // One function, with nothing of OpenCL left in it but barriers and lane operations.
-    PASS(place_sources),
+    PASS(save_sources),
     PASS(keep_line_tables),
     PASS(hide_kernel_stubs),
     PASS(replace_block_addresses),

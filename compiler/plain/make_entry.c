@@ -38,7 +38,7 @@ static void internalise(Value symbol) {
 }
 
 // A backtrace then shows the kernel once, under its own name.
-void drop_stub(Job *job) {
+void bypass_kernel_stub(Job *job) {
     Value body = kernel_body(job->kernel);
     if (body == job->kernel || LLVMGlobalGetValueType(body) != LLVMGlobalGetValueType(job->kernel)) return;
     set_name(job->kernel, "");

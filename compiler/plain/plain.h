@@ -6,7 +6,7 @@
 #include "contracts/plain_abi.h"
 
 void relax_alignment(Job *job);
-void drop_stub(Job *job);
+void bypass_kernel_stub(Job *job);
 void make_entry(Job *job);
 void number_places(Job *job);
 void mark_polls(Job *job);

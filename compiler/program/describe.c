@@ -163,7 +163,7 @@ static bool matches_any(const char *name, const char *const *patterns, size_t co
     return false;
 }
 
-static void describe_calls(const Reach *reach, KernelDescription *description) {
+static void describe_calls(const ReachableSymbols *reach, KernelDescription *description) {
     for (size_t i = 0; i < reach->count; i++) {
         if (!LLVMIsDeclaration(reach->symbols[i]->value)) continue;
         const char *name = source_name(reach->symbols[i]->value);
@@ -177,7 +177,7 @@ static void describe_calls(const Reach *reach, KernelDescription *description) {
 // Code for cl_intel_subgroups comes from GPUs, and where it names no size it tends to count on this one.
 enum { INTEL_SUB_GROUP_SIZE = 8 };
 
-uint32_t fixed_sub_group_size(const Reach *reach) {
+uint32_t fixed_sub_group_size(const ReachableSymbols *reach) {
     uint32_t size = required_sub_group_size(reach->symbols[reach->count - 1]->value);
     for (size_t i = 0; i < reach->count && !size; i++) {
         Value called = reach->symbols[i]->value;
@@ -188,7 +188,7 @@ uint32_t fixed_sub_group_size(const Reach *reach) {
 }
 
 static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
-    Reach reach = symbols_reached(graph, kernel);
+    ReachableSymbols reach = reachable_symbols(graph, kernel);
     VariableLayout locals = layout_local_variables(&reach);
     KernelDescription description = {
         .name = name_of(kernel),

@@ -13,6 +13,6 @@ void describe_arguments(Value kernel, KernelDescription *description);
 // Zero if the kernel requires none.
 uint32_t required_sub_group_size(Value kernel);
 // For all that a kernel reaches: the size that it has on every processor, or zero if it takes the device's.
-uint32_t fixed_sub_group_size(const Reach *reach);
+uint32_t fixed_sub_group_size(const ReachableSymbols *reach);
 // OpenCL C has no attribute for this.
 void require_sub_group_count(Value kernel, uint32_t count);

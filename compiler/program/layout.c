@@ -44,7 +44,7 @@ static VariableLayout assign_offsets(VariableLayout layout) {
     return layout;
 }
 
-VariableLayout layout_local_variables(const Reach *kernel) {
+VariableLayout layout_local_variables(const ReachableSymbols *kernel) {
     VariableLayout layout = {0};
     for (size_t i = 0; i < kernel->count; i++)
         if (is_variable_in(kernel->symbols[i]->value, SPACE_LOCAL)) add_slot(&layout, kernel->symbols[i]->value);
@@ -80,7 +80,7 @@ VariableLayout layout_program_variables(LLVMModuleRef module) {
     bool *is_shared = heap_array(graph.count, sizeof *is_shared);
     for (size_t i = 0; i < graph.count; i++) {
         Value value = graph.symbols[i].value;
-        if (LLVMIsAGlobalVariable(value)) symbols_reached(&graph, value);
+        if (LLVMIsAGlobalVariable(value)) reachable_symbols(&graph, value);
         is_shared[i] = can_change(value);
     }
     while (spread_sharing(&graph, is_shared)) {

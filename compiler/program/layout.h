@@ -15,7 +15,7 @@ typedef struct VariableLayout {
 } VariableLayout;
 
 // The local variables that a kernel reaches.
-VariableLayout layout_local_variables(const Reach *kernel);
+VariableLayout layout_local_variables(const ReachableSymbols *kernel);
 
 // The variables that all kernels of a program must share: those that can change, and any that an initialiser
 // ties to them. Other constants stay with each kernel's code. No function's body affects the result.

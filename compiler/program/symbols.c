@@ -70,7 +70,7 @@ static void scan_function(const SymbolGraph *graph, Symbol *symbol) {
     }
 }
 
-static void scan(const SymbolGraph *graph, Symbol *symbol, Reach *reach) {
+static void scan(const SymbolGraph *graph, Symbol *symbol, ReachableSymbols *reach) {
     symbol->is_scanned = true;
     if (LLVMIsDeclaration(symbol->value)) return;
     if (!LLVMIsAFunction(symbol->value))
@@ -81,7 +81,7 @@ static void scan(const SymbolGraph *graph, Symbol *symbol, Reach *reach) {
         reach->is_damaged = true;
 }
 
-static void visit(const SymbolGraph *graph, Symbol *symbol, Reach *reach) {
+static void visit(const SymbolGraph *graph, Symbol *symbol, ReachableSymbols *reach) {
     if (!symbol->is_scanned) scan(graph, symbol, reach);
     symbol->walk = graph->walk;
     symbol->is_open = true;
@@ -97,8 +97,8 @@ static void visit(const SymbolGraph *graph, Symbol *symbol, Reach *reach) {
     APPEND(reach->symbols, reach->count, symbol);
 }
 
-Reach symbols_reached(SymbolGraph *graph, Value root) {
-    Reach reach = {0};
+ReachableSymbols reachable_symbols(SymbolGraph *graph, Value root) {
+    ReachableSymbols reach = {0};
     graph->walk++;
     visit(graph, find(graph, root), &reach);
     return reach;

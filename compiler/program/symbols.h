@@ -35,17 +35,17 @@ typedef struct SymbolGraph {
     unsigned walk;
 } SymbolGraph;
 
-typedef struct Reach {
+typedef struct ReachableSymbols {
     Symbol **symbols; // the root comes last
     size_t count;
     const Reference *recursion; // a call that closes a cycle, or null
     bool is_damaged;            // a function's bitcode could not be read
-} Reach;
+} ReachableSymbols;
 
 SymbolGraph symbol_graph(LLVMModuleRef module);
 
 // All that a function or variable needs. In a lazily loaded module, this reads exactly those functions.
-Reach symbols_reached(SymbolGraph *graph, Value root);
+ReachableSymbols reachable_symbols(SymbolGraph *graph, Value root);
 
 static inline uint64_t saturating_sum(uint64_t a, uint64_t b) { return a + b < a ? UINT64_MAX : a + b; }
 

@@ -1,8 +1,8 @@
 // RUN: weftcl-compiler show portable %s > %t
-// RUN: weftcl-compiler passes ..combine_accesses %t -k pixels -w 8 -p 15 | FileCheck %s -check-prefix=PIXELS
-// RUN: weftcl-compiler passes ..combine_accesses %t -k stored -w 8 -p 15 | FileCheck %s -check-prefix=STORED
-// RUN: weftcl-compiler passes ..combine_accesses %t -k aliased -w 8 -p 0 | FileCheck %s -check-prefix=ALIASED
-// RUN: weftcl-compiler passes ..combine_accesses %t -k rows -w 8 -p 15 | FileCheck %s -check-prefix=ROWS
+// RUN: weftcl-compiler passes ..combine_accesses %t -k pixels -w 8 -a 15 | FileCheck %s -check-prefix=PIXELS
+// RUN: weftcl-compiler passes ..combine_accesses %t -k stored -w 8 -a 15 | FileCheck %s -check-prefix=STORED
+// RUN: weftcl-compiler passes ..combine_accesses %t -k aliased -w 8 -a 0 | FileCheck %s -check-prefix=ALIASED
+// RUN: weftcl-compiler passes ..combine_accesses %t -k rows -w 8 -a 15 | FileCheck %s -check-prefix=ROWS
 
 // PIXELS: load <3 x i8>
 // PIXELS-NOT: load

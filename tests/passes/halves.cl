@@ -1,8 +1,8 @@
-// RUN: weftcl-compiler show assembly %s -k product -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=PRODUCT
-// RUN: weftcl-compiler show assembly %s -k stored -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=STORED
-// RUN: weftcl-compiler show assembly %s -k mixed -i x86-64 -p 15 | FileCheck %s -check-prefix=MIXED -implicit-check-not=call
-// RUN: weftcl-compiler show assembly %s -k mixed -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=MIXED -implicit-check-not=call
-// RUN: weftcl-compiler show assembly %s -k mixed -i x86-64-v4 -p 15 | FileCheck %s -check-prefix=MIXED -implicit-check-not=call
+// RUN: weftcl-compiler show assembly %s -k product -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=PRODUCT
+// RUN: weftcl-compiler show assembly %s -k stored -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=STORED
+// RUN: weftcl-compiler show assembly %s -k mixed -i x86-64 -a 15 | FileCheck %s -check-prefix=MIXED -implicit-check-not=call
+// RUN: weftcl-compiler show assembly %s -k mixed -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=MIXED -implicit-check-not=call
+// RUN: weftcl-compiler show assembly %s -k mixed -i x86-64-v4 -a 15 | FileCheck %s -check-prefix=MIXED -implicit-check-not=call
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 // A running sum is rounded, but never packed.

@@ -1,7 +1,7 @@
 // RUN: weftcl-compiler show portable %s > %t
-// RUN: weftcl-compiler passes ..merge_groups %t -k apart -g 3 -p 15 | FileCheck %s -check-prefix=MERGED
-// RUN: weftcl-compiler passes ..merge_groups %t -k apart -g 64 -p 15 | FileCheck %s -check-prefix=KEPT
-// RUN: weftcl-compiler passes ..merge_groups %t -k sharing -g 3 -p 15 | FileCheck %s -check-prefix=KEPT
+// RUN: weftcl-compiler passes ..merge_groups %t -k apart -g 3 -a 15 | FileCheck %s -check-prefix=MERGED
+// RUN: weftcl-compiler passes ..merge_groups %t -k apart -g 64 -a 15 | FileCheck %s -check-prefix=KEPT
+// RUN: weftcl-compiler passes ..merge_groups %t -k sharing -g 3 -a 15 | FileCheck %s -check-prefix=KEPT
 
 // In narrow groups that share nothing, the local id comes from the global one.
 // MERGED: %[[ID:.+]] = urem {{.*}}, 3

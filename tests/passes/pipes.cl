@@ -1,4 +1,4 @@
-// RUN: weftcl-compiler show report %s -v -b -cl-std=CL2.0 -i x86-64-v3 -p 15 | FileCheck %s
+// RUN: weftcl-compiler show report %s -v -b -cl-std=CL2.0 -i x86-64-v3 -a 15 | FileCheck %s
 
 // CHECK: once: width
 kernel void once(write_only pipe int p, int value) { write_pipe(p, &value); }

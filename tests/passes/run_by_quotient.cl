@@ -1,5 +1,5 @@
 // RUN: weftcl-compiler show portable %s > %t
-// RUN: weftcl-compiler passes ..run_by_quotient %t -k flat -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=FLAT
+// RUN: weftcl-compiler passes ..run_by_quotient %t -k flat -w 8 -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=FLAT
 
 // The body runs once for each quotient in the packet, with the lanes that have it.
 // FLAT: %[[QUOTIENT:.+]] = udiv i32

@@ -1,5 +1,5 @@
 // RUN: weftcl-compiler show portable %s > %t
-// RUN: weftcl-compiler passes ..split_induction_variables %t -k walks -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=WALKS
+// RUN: weftcl-compiler passes ..split_induction_variables %t -k walks -w 8 -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=WALKS
 
 // A moving pointer becomes its start and a uniform counter.
 // WALKS-NOT: phi ptr

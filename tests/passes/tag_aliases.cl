@@ -1,7 +1,7 @@
 // RUN: weftcl-compiler show portable %s > %t
-// RUN: weftcl-compiler passes ..optimise_loops %t -k buffers -p 4 | FileCheck %s -check-prefix=APART
-// RUN: weftcl-compiler passes ..optimise_loops %t -k buffers -p 0 | FileCheck %s -check-prefix=SAME
-// RUN: weftcl-compiler passes ..optimise_loops %t -k across -p 4 | FileCheck %s -check-prefix=ACROSS
+// RUN: weftcl-compiler passes ..optimise_loops %t -k buffers -a 4 | FileCheck %s -check-prefix=APART
+// RUN: weftcl-compiler passes ..optimise_loops %t -k buffers -a 0 | FileCheck %s -check-prefix=SAME
+// RUN: weftcl-compiler passes ..optimise_loops %t -k across -a 4 | FileCheck %s -check-prefix=ACROSS
 
 // What was stored is known again only if the launch promises that buffers lie apart.
 // APART-NOT: load

@@ -1,6 +1,6 @@
 // RUN: weftcl-compiler show portable %s > %t
-// RUN: weftcl-compiler passes ..unroll_and_jam %t -k product -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=PRODUCT
-// RUN: weftcl-compiler passes ..unroll_and_jam %t -k ragged -w 8 -i x86-64-v3 -p 15 | FileCheck %s -check-prefix=RAGGED
+// RUN: weftcl-compiler passes ..unroll_and_jam %t -k product -w 8 -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=PRODUCT
+// RUN: weftcl-compiler passes ..unroll_and_jam %t -k ragged -w 8 -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=RAGGED
 
 // Four rows share each element of `b`, unless they disagree about the bounds check.
 // PRODUCT-LABEL: define void @rows(

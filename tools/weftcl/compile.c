@@ -173,7 +173,7 @@ static bool print_stage(const Compile *compile, const char *path, const char *bu
     char *words[16] = {installed(COMPILER_FILE), "show"}, **end = words + 2;
     *end++ = text("--isa=%s", device_limits()->isa);
     *end++ = text("--width=%u", device_limits()->forced_width);
-    *end++ = text("--promises=%d", USUAL);
+    *end++ = text("--assumptions=%d", USUAL);
     *end++ = text("--build=%s -w", build_options); // The warnings have been printed.
     if (compile->kernel) *end++ = text("--kernel=%s", compile->kernel);
     if (compile->group_dimensions) {

@@ -43,7 +43,7 @@ static bool can_stand_apart(Inliner *inliner, Value function) {
     static bool verdicts[] = {false, true};
     bool *verdict = map_get(&inliner->verdicts, function);
     if (verdict) return *verdict;
-    bool can = has_annotation(function, ANNOTATION_BUILTIN) && bridge_only_computes(function) &&
+    bool can = has_annotation(function, ANNOTATION_BUILTIN) && bridge_only_reads_memory(function) &&
                is_plain(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
     for (unsigned i = 0; can && i < LLVMCountParams(function); i++)
         can = is_plain(LLVMTypeOf(LLVMGetParam(function, i)));
