@@ -1,7 +1,7 @@
 // The image types of OpenCL C, and where their pixels lie.
 #pragma once
 
-#include "builtins/handles.h"
+#include "builtins/images/handles.h"
 #include "builtins/primitives.h"
 
 // The overloads are thin wrappers around a few such functions, which get the shape, the format and the sampler as

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-// See builtins/handles.h. By now an image is its pointer, and a sampler a pointer that holds its bits.
+// See builtins/images/handles.h. By now an image is its pointer, and a sampler a pointer that holds its bits.
 static void unwrap_handles(LLVMModuleRef unit) {
     static const char overloads[] = "_Z13__weft_handle";
     Builder builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(unit));

@@ -1,7 +1,7 @@
 // The conversions of half that a cast or a float's conversion can make. A float holds every half, and every integer
 // that is within a half's range. conversions.cl has those from wider reals in a directed rounding mode.
+#include "builtins/conversions/rounding.h"
 #include "builtins/overloads.h"
-#include "builtins/rounding.h"
 
 #define THROUGH_FLOAT(name, n, to, from)                                                                               \
     CONST_OVERLOAD to##n name(from##n x) { return name(CAST(n, float, x)); }

@@ -1,8 +1,8 @@
 // The conversions that need more than a cast: from reals to integers, which saturate, and to reals in a directed
 // rounding mode. All are free of branches, and leave the processor's rounding mode alone. libclc and
 // half_conversions.cl have the others.
+#include "builtins/conversions/rounding.h"
 #include "builtins/overloads.h"
-#include "builtins/rounding.h"
 
 #define float_DIGITS FLT_MANT_DIG
 #define double_DIGITS DBL_MANT_DIG

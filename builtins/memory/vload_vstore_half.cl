@@ -1,6 +1,6 @@
 // vload_half and vstore_half: an access to halves, and a conversion.
+#include "builtins/conversions/rounding.h"
 #include "builtins/overloads.h"
-#include "builtins/rounding.h"
 
 #define LOADS(space)                                                                                                   \
     OVERLOAD float vload_half(size_t offset, const space half *p) { return p[offset]; }                                \
