@@ -4,7 +4,7 @@ set(WEFTCL_PLAIN_BUILD ${PROJECT_SOURCE_DIR}/build CACHE PATH "The finished buil
 
 if(WEFTCL_SANITIZER STREQUAL "address")
   set(sanitizer_flags -fsanitize=address,undefined -fno-sanitize-recover=all
-    -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/sanitizers/ignored.txt)
+    -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/system/sanitizers/ignored.txt)
 elseif(WEFTCL_SANITIZER STREQUAL "thread")
   set(sanitizer_flags -fsanitize=thread)
 elseif(WEFTCL_SANITIZER)

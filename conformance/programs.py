@@ -1,4 +1,4 @@
-"""Real programs from Debian's packages: their own tests where they have some, and otherwise those of tests/clients/."""
+"""Real programs from Debian's packages: their own tests where they have some, and otherwise those of tests/system/clients/."""
 
 import re
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from conformance.model import Case, Collection, Outcome
 
-CLIENTS = Path(__file__).resolve().parent.parent / "tests/clients"
+CLIENTS = Path(__file__).resolve().parent.parent / "tests/system/clients"
 # Debian's Python packages are installed for its own interpreter, which may not be the first on the PATH.
 PYTHON = "/usr/bin/python3", "-B"
 
@@ -35,7 +35,7 @@ def judge_clpeak(output: str) -> Outcome:
 
 
 def load(build: Path, pyopencl_source: Path | None, scratch: Path) -> Collection:
-    built = build / "tests/clients"
+    built = build / "tests/system/clients"
     cases: list[Case] = []
 
     def add(suite: str, name: str, *command: str | Path, judge: Callable[[str], Outcome] = passes_by_status) -> None:

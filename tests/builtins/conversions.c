@@ -1,6 +1,6 @@
 // Conversions in every rounding and saturation mode, against the processor's own rounding of long doubles.
-#include "tests/builtins/support/expressions.h"
-#include "tests/support/test.h"
+#include "tests/harness/expressions.h"
+#include "tests/harness/test.h"
 
 #include <fenv.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 // The integer and relational functions, against arithmetic on 128 bits.
-#include "tests/builtins/support/expressions.h"
-#include "tests/support/test.h"
+#include "tests/harness/expressions.h"
+#include "tests/harness/test.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 // Bit fields, dot products of bytes, and AMD's media functions, against bit-by-bit and byte-by-byte models.
-#include "tests/builtins/support/expressions.h"
-#include "tests/support/test.h"
+#include "tests/harness/expressions.h"
+#include "tests/harness/test.h"
 
 static Wide field(Wide x, int offset, int count, bool is_signed) {
     Wide bits = x >> offset & (((Wide)1 << count) - 1);

@@ -1,5 +1,5 @@
 // Built-ins that take pointers, and the way that calls reach the library.
-#include "tests/support/test.h"
+#include "tests/harness/test.h"
 
 enum { ITEMS = 45 };
 

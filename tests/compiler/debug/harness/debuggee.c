@@ -1,0 +1,86 @@
+// The process under the tool is the test program again, which a constructor leads away from the tests.
+#include "tests/compiler/debug/harness/debuggee.h"
+
+#include <signal.h>
+
+enum { ITEMS = 32 };
+
+static cl_program reload_as_binary(cl_program built) {
+    size_t size = INFO(size_t, clGetProgramInfo, built, CL_PROGRAM_BINARY_SIZES);
+    unsigned char *binary = malloc(size);
+    OK(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL));
+    cl_program loaded =
+        NEW(clCreateProgramWithBinary, context, 1, &device, &size, (const unsigned char **)&binary, NULL);
+    OK(try_build(loaded, ""));
+    free(binary);
+    return loaded;
+}
+
+static void set_arguments(cl_kernel kernel, cl_mem out) {
+    const struct {
+        cl_int count;
+        cl_float scale;
+    } settings = {3, 1.5F};
+    cl_uint count = INFO(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
+    ARG(kernel, 0, out);
+    if (count > 1) ARG(kernel, 1, settings);
+    if (count > 2) ARG(kernel, 2, (cl_float4){{1, 2, 3, 4}});
+    if (count > 3) LOCAL_ARG(kernel, 3, 8 * sizeof(cl_int));
+    if (count <= 4) return;
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 5, .image_height = 4};
+    ARG(kernel, 4, NEW(clCreateImage, context, 0, &(cl_image_format){CL_R, CL_FLOAT}, &shape, NULL));
+}
+
+__attribute__((constructor)) static void be_debuggee_if_asked(void) {
+    const char *options = getenv("DEBUGGEE_OPTIONS"), *ways = getenv("DEBUGGEE_WAYS");
+    if (!options || !ways) return;
+    start_opencl();
+    const cl_queue_properties on_device[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+        0};
+    NEW(clCreateCommandQueueWithProperties, context, device, on_device);
+    cl_program program = build_program(read_file("debuggee.text", NULL), options);
+    if (strstr(ways, "binary")) program = reload_as_binary(program);
+    cl_kernel kernel;
+    OK(clCreateKernelsInProgram(program, 1, &kernel, NULL));
+    cl_mem out = make_buffer(ITEMS * sizeof(cl_int), NULL);
+    set_arguments(kernel, out);
+    launch_range(kernel, strstr(ways, "plane") ? (Range){.global = {8, 4}, .local = {4, 2}, .offset = {0, 100}}
+                                               : (Range){.global = {ITEMS}, .local = {8}});
+    cl_int results[ITEMS];
+    read_buffer(out, results, sizeof results);
+    printf("result %d %d\n", results[0], results[ITEMS - 1]);
+    // gdb 13 can fail on the exit of a process with threads, so there the run ends at a stop.
+    if (getenv("DEBUGGEE_STOPS") && !fflush(stdout)) raise(SIGTRAP);
+    exit(EXIT_SUCCESS);
+}
+
+static char *scratch_path(const char *name) { return format_text("%s/%s", scratch_folder(), name); }
+
+char *run_under(const char *tool, Debuggee debuggee) {
+    write_file(scratch_path("debuggee.text"), debuggee.source);
+    char *command = format_text(
+        "cd '%s' && TMPDIR=$PWD DEBUGGEE_OPTIONS='%s' DEBUGGEE_WAYS='%s %s' %s timeout 100 %s '%s' >output 2>&1",
+        scratch_folder(), debuggee.options, debuggee.is_two_dimensional ? "plane" : "",
+        debuggee.is_from_binary ? "binary" : "", debuggee.settings ? debuggee.settings : "", tool,
+        realpath("/proc/self/exe", NULL));
+    int status = system(command); // NOLINT(*-command-processor, cert-env33-c)
+    char *output = read_file(scratch_path("output"), NULL);
+    CHECK(status == 0, "%s failed:\n%s", command, output);
+    free(command);
+    return output;
+}
+
+char *run_under_gdb(Debuggee debuggee, const char *commands) {
+    write_file(scratch_path("commands"), commands);
+    return run_under("env DEBUGGEE_STOPS=1 gdb -nx -batch -iex 'set debuginfod enabled off' -ex 'set breakpoint "
+                     "pending on' -x commands",
+                     debuggee);
+}
+
+void expect_in_order_at(const char *file, int line, const char *text, const char *const *parts) {
+    for (const char *rest = text; *parts; rest += strlen(*parts++)) {
+        rest = strstr(rest, *parts);
+        if (!rest) fail_at(file, line, "\"%s\" is missing from its place in:\n%s", *parts, text);
+    }
+}

@@ -1,0 +1,23 @@
+// Commands that need no compiler.
+#pragma once
+
+#include "tests/harness/process.h"
+
+#include <stdatomic.h>
+
+cl_command_queue make_queue(cl_command_queue_properties properties);
+
+// Enqueues function(data) as a native kernel that waits for `after`, unless that is NULL.
+cl_event enqueue_call(cl_command_queue on, void (*function)(void *), void *data, cl_event after);
+// A command that adds one to `counter`.
+cl_event enqueue_count(cl_command_queue on, atomic_int *counter, cl_event after);
+// A command that the waiting thread may run: it fills `buffer`'s first word.
+cl_int try_fill(cl_command_queue on, cl_mem buffer, cl_uint value, cl_event after);
+cl_uint first_word(cl_mem buffer);
+
+// A context's destructor callback that adds one to `counter`.
+void CL_CALLBACK count_dead_context(cl_context gone, void *counter);
+// Calls no OpenCL function meanwhile, and fails after many seconds.
+void await_count(atomic_int *counter, int count);
+// Long enough for a command that was wrongly free to run.
+void pause_briefly(void);

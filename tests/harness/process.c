@@ -1,0 +1,109 @@
+// Looking at this process, its threads and its children, and giving it a machine of its own.
+#include "tests/harness/process.h"
+
+#include <dirent.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void await_step(int count, const char *condition) {
+    CHECK(count < PATIENCE_SECONDS * 1000, "waited in vain for %s", condition);
+    usleep(1000);
+}
+
+static char *read_thread_status(int id, char *text, size_t size) {
+    (void)snprintf(text, size, "/proc/self/task/%d/status", id);
+    FILE *file = fopen(text, "r");
+    text[file ? fread(text, 1, size - 1, file) : 0] = '\0';
+    if (file) (void)fclose(file);
+    return text;
+}
+
+int each_worker(void (*visit)(int id)) {
+    DIR *threads = opendir("/proc/self/task");
+    CHECK(threads, "cannot list the threads");
+    int count = 0;
+    char text[8192];
+    for (struct dirent *entry; (entry = readdir(threads));) {
+        int id = (int)strtol(entry->d_name, NULL, 10);
+        if (!strstr(read_thread_status(id, text, sizeof text), "weftcl-worker")) continue;
+        if (visit) visit(id);
+        count++;
+    }
+    closedir(threads);
+    return count;
+}
+
+unsigned long long thread_status(int id, const char *field, int base) {
+    char text[8192];
+    const char *found = strstr(read_thread_status(id, text, sizeof text), field);
+    CHECK(found, "thread %d has no %s", id, field);
+    return strtoull(found + strlen(field), NULL, base);
+}
+
+void expect_in_child(bool (*body)(void)) {
+    pid_t child = fork();
+    if (!child) {
+        alarm(PATIENCE_SECONDS);
+        _exit(!body());
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+void adopt_orphans(void) { assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0); }
+
+pid_t first_child(pid_t parent) {
+    char *path = format_text("/proc/%d/task/%d/children", parent, parent), *children = read_file(path, NULL);
+    pid_t child = (pid_t)strtol(children, NULL, 10);
+    free(children);
+    free(path);
+    return child;
+}
+
+pid_t adopted_helper(void) {
+    pid_t helper = first_child(getpid());
+    assert_true(helper > 0);
+    return helper;
+}
+
+static void keep_id(const char *map, unsigned id) {
+    char *line = format_text("%u %u 1", id, id);
+    write_file(map, line);
+    free(line);
+}
+
+// Root needs no user namespace for it.
+static void enter_mount_namespace(void) {
+    unsigned user = geteuid(), group = getegid();
+    if (unshare(CLONE_NEWNS)) {
+        if (unshare(CLONE_NEWUSER | CLONE_NEWNS) || access("/proc/self/setgroups", W_OK))
+            skip_own_process("mount namespaces are not allowed");
+        write_file("/proc/self/setgroups", "deny");
+        keep_id("/proc/self/uid_map", user);
+        keep_id("/proc/self/gid_map", group);
+    }
+    if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL)) skip_own_process("mounting is not allowed");
+}
+
+void cover_folder(const char *folder, unsigned long flags, const char *options) {
+    static bool has_namespace;
+    if (!has_namespace) enter_mount_namespace();
+    has_namespace = true;
+    CHECK(!mount("test", folder, "tmpfs", flags, options), "cannot cover %s: %m", folder);
+}
+
+void write_new_file(const char *path, const char *text) {
+    char *folder = strdup(path);
+    for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(folder, 0755);
+    }
+    free(folder);
+    write_file(path, text);
+}

@@ -1,0 +1,33 @@
+// Looking at this process, its threads and its children, and giving it a machine of its own.
+#pragma once
+
+#include "tests/harness/test.h"
+
+#include <sys/types.h>
+
+enum { PATIENCE_SECONDS = 60 };
+
+// Polls until the condition holds, and fails after many seconds.
+#define AWAIT(condition)                                                                                               \
+    for (int waited_ = 0; !(condition); waited_++) await_step(waited_, #condition)
+void await_step(int count, const char *condition);
+
+// Calls visit(id) for each of the driver's threads, unless it is NULL, and returns how many there are.
+int each_worker(void (*visit)(int id));
+// A field of /proc/self/task/ID/status.
+unsigned long long thread_status(int id, const char *field, int base);
+
+// Runs `body` in a forked child, and fails unless it returns true in time.
+void expect_in_child(bool (*body)(void));
+
+// The compiler's process is an orphan, so a process that adopts its orphans finds it among its children.
+void adopt_orphans(void);
+// The first child of a process's main thread, or 0.
+pid_t first_child(pid_t parent);
+pid_t adopted_helper(void);
+
+// Covers a folder with an empty file system that only this process and its children see. `options` are those of tmpfs.
+// It skips the test, which must be a PROCESS_TEST, where the system allows no mount namespaces.
+void cover_folder(const char *folder, unsigned long flags, const char *options);
+// Writes a file, and first the folders that lead to it.
+void write_new_file(const char *path, const char *text);

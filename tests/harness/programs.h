@@ -1,0 +1,24 @@
+// Shorthands that the tests of programs and kernels share.
+#pragma once
+
+#include "tests/harness/test.h"
+
+// A kernel `k` that gives each element a value, as an expression in its index i.
+#define RAMP(value) "kernel void k(global uint *o) { uint i = get_global_id(0); o[i] = " value "; }\n"
+
+// Runs the program's kernel `k` and demands that element i is i * factor.
+void expect_ramp(cl_program program, cl_uint factor);
+// The same for a program that it builds and releases.
+void build_and_expect_ramp(const char *source, const char *options, cl_uint factor);
+
+cl_program compile_source(const char *source, const char *options);
+cl_build_status status_of(cl_program program);
+cl_program_binary_type binary_type_of(cl_program program);
+unsigned char *binary_of(cl_program program, size_t *size); // The caller frees it.
+cl_program load_binary(const unsigned char *bytes, size_t size);
+
+size_t count_occurrences(const char *text, const char *part);
+// Has the driver, which must not be loaded yet, trace into the scratch folder and cache in `cache` there.
+void trace_in_scratch_folder(void);
+// The number of spans so far in that category with that name.
+size_t count_spans(const char *category, const char *name);

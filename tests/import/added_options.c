@@ -1,8 +1,0 @@
-// WEFTCL_BUILD_OPTIONS is for source alone. tests/programs/added_options.c has the rest.
-#include "tests/import/support/modules.h"
-
-PROCESS_TEST(spirv_does_not_see_them, "WEFTCL_BUILD_OPTIONS=-no-such-option") {
-    start_opencl();
-    EXPECT_KERNEL(i, .body = "OpStore %mine %i");
-    stop_opencl();
-}

@@ -1,0 +1,45 @@
+# Lists the test programs that run again under other settings. Each runs once with the defaults in any case.
+# harness/register.cmake explains weftcl_add_mode.
+
+# Programs that check the values which compiled code computes, at the usual width and without vectorisation.
+set(value_tests
+  builtins/conversions builtins/float_atomics builtins/integer builtins/integer_extensions builtins/pointers
+  builtins/synchronisation builtins/vendor_extensions builtins/images/* builtins/maths/* builtins/sub_groups/*
+  compiler/fast/regions/* compiler/fast/widen/* compiler/lower/* compiler/pipeline/report compiler/program/arguments
+  device/waiting/work_items)
+weftcl_add_mode(width1 ENVIRONMENT WEFTCL_WIDTH=1 PROGRAMS ${value_tests})
+
+# These features reach into every executor, so their tests run in every mode.
+set(every_mode device/services/pipes runtime/command_buffer/* runtime/device_enqueue/*)
+weftcl_add_mode(checked ENVIRONMENT WEFTCL_CHECK=1 WEFTCL_ON_FAULT=fail PROGRAMS ${every_mode})
+weftcl_add_mode(debugged ENVIRONMENT WEFTCL_DEBUG=1 PROGRAMS ${every_mode})
+
+weftcl_add_mode(plain ENVIRONMENT WEFTCL_EXECUTOR=plain PROGRAMS ${every_mode}
+  builtins/float_atomics builtins/integer_extensions builtins/pointers builtins/synchronisation
+  builtins/vendor_extensions builtins/images/halves builtins/images/mipmaps builtins/images/writing
+  builtins/sub_groups/extensions
+  compiler/fast/regions/lock_step compiler/lower/convergence compiler/lower/halves compiler/lower/undefined_behaviour
+  compiler/front/spirv/cxx compiler/front/spirv/from_clang compiler/front/spirv/instructions
+  compiler/front/spirv/merged_loops compiler/front/spirv/spir compiler/front/spirv/sub_group_dispatch
+  device/loader/many_kernels device/services/printf device/waiting/stalls device/waiting/work_items
+  icd/kernel/kernels icd/memory/device_address icd/memory/unified_memory icd/platform/opencl_3_1
+  runtime/memory/initialize_memory runtime/schedule/local_thread runtime/schedule/termination
+  system/guest/isolation system/guest/maxima)
+
+# Unlike in the mode "checked", a fault does not fail its launch.
+weftcl_add_mode(check ENVIRONMENT WEFTCL_CHECK=1 PROGRAMS
+  icd/platform/opencl_3_1 runtime/memory/initialize_memory runtime/schedule/termination)
+
+# The instruction sets of older CPUs. x86-64-v2 has no masks, gathers, FMA or half conversions, and plain x86-64 cannot
+# even round to an integer.
+set(every_isa
+  builtins/conversions:*hal[fv]* builtins/images/halves:every_half_* builtins/images/reading:specialised_*
+  builtins/images/writing:along_rows_*
+  compiler/fast/regions/barriers compiler/fast/regions/lock_step compiler/fast/widen/lanes compiler/lower/halves)
+weftcl_add_mode(x86-64 ENVIRONMENT WEFTCL_ISA=x86-64 PROGRAMS ${every_isa}
+  builtins/float_atomics builtins/maths/accuracy:*exact builtins/maths/halves:operations_*
+  builtins/sub_groups/extensions:votes_* compiler/lower/undefined_behaviour:casts_*)
+weftcl_add_mode(x86-64-v2 ENVIRONMENT WEFTCL_ISA=x86-64-v2 PROGRAMS ${every_isa}
+  builtins/maths/accuracy:scalars_* builtins/sub_groups/extensions:intel_*)
+weftcl_add_mode(x86-64-v3 ENVIRONMENT WEFTCL_ISA=x86-64-v3 PROGRAMS ${every_isa}
+  builtins/maths/accuracy:vectors device/waiting/work_items)

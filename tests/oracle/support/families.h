@@ -1,8 +1,0 @@
-// The families of features that a kernel may have.
-#pragma once
-
-#include "tests/oracle/support/derive.h"
-
-// ORACLE_FAMILIES overrules the draw: it lists names, with commas between. Every kernel has a family that is listed as
-// `name`, and none has one that is listed as `-name`.
-Trait draw_families(Deriver *deriver);

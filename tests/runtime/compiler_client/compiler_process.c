@@ -1,0 +1,206 @@
+// The compiler's process: the host does not notice it, and outlives whatever happens to it.
+#include "tests/harness/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// No cache has this source, so the helper must answer.
+static void expect_working_builds(void) {
+    static int count;
+    char *source = format_text("kernel void k%d_%d() {}", getpid(), count++);
+    OK(clReleaseProgram(build_program(source, "")));
+    free(source);
+}
+
+static void expect_failure(const char *source, const char *part) {
+    cl_program program = load_program(source);
+    assert_int_not_equal(try_build(program, ""), CL_SUCCESS);
+    char *log = build_log(program);
+    EXPECT_CONTAINS(log, part);
+    free(log);
+    OK(clReleaseProgram(program));
+}
+
+PROCESS_TEST(the_host_gains_no_child_and_no_signal) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    start_opencl();
+    expect_working_builds();
+    assert_int_equal(waitpid(-1, NULL, WNOHANG | __WALL), -1);
+    assert_int_equal(errno, ECHILD);
+    sigpending(&signals);
+    assert_false(sigismember(&signals, SIGCHLD));
+}
+
+PROCESS_TEST(the_helper_holds_none_of_the_hosts_descriptors) {
+    int ends[2];
+    assert_int_equal(pipe2(ends, O_NONBLOCK), 0);
+    start_opencl();
+    expect_working_builds();
+    close(ends[1]);
+    assert_int_equal(read(ends[0], &(char){0}, 1), 0);
+}
+
+PROCESS_TEST(closed_standard_input_stays_closed) {
+    start_opencl();
+    close(STDIN_FILENO);
+    expect_working_builds();
+    assert_int_equal(fcntl(STDIN_FILENO, F_GETFD), -1);
+}
+
+PROCESS_TEST(a_killed_helper_is_replaced) {
+    adopt_orphans();
+    start_opencl();
+    expect_working_builds();
+    pid_t helper = adopted_helper();
+    assert_int_equal(kill(helper, SIGKILL), 0);
+    expect_working_builds();
+    assert_int_equal(waitpid(helper, NULL, 0), helper);
+    expect_working_builds();
+}
+
+PROCESS_TEST(the_helper_leaves_when_its_socket_closes) {
+    adopt_orphans();
+    start_opencl();
+    expect_working_builds();
+    pid_t helper = adopted_helper();
+    closefrom(STDERR_FILENO + 1);
+    int status = -1;
+    assert_int_equal(waitpid(helper, &status, 0), helper);
+    assert_int_equal(status, 0);
+    expect_working_builds();
+}
+
+PROCESS_TEST(a_forked_host_builds_too) {
+    start_opencl();
+    expect_working_builds();
+    pid_t child = fork();
+    expect_working_builds();
+    if (child == 0) _exit(0);
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+TEST(a_crash_becomes_a_log) {
+    expect_failure("#pragma clang __debug crash\n", "Please report it");
+    expect_failure("#pragma clang __debug llvm_fatal_error\n", "LLVM ERROR: #pragma clang __debug llvm_fatal_error");
+    expect_working_builds();
+}
+
+PROCESS_TEST(running_out_of_memory_becomes_a_log) {
+    adopt_orphans();
+    start_opencl();
+    expect_working_builds();
+    struct rlimit little = {100 << 20, 100 << 20};
+    assert_int_equal(prlimit(adopted_helper(), RLIMIT_DATA, &little, NULL), 0);
+    expect_failure("#define X2(a) a + a\n#define X32(a) X2(X2(X2(X2(X2(a)))))\n"
+                   "constant int x = X32(X32(X32(X32(X32(X32(X32(X32(1))))))));",
+                   "ran out of memory");
+    expect_working_builds();
+}
+
+TEST(clangs_crash_on_an_array_of_events_becomes_a_log) {
+    expect_failure("kernel void k() { event_t e[2] = {0, 0}; wait_group_events(2, e); }", "the compiler crashed");
+}
+
+static void *launch_and_check(void *kernel) {
+    cl_uint got[100];
+    run_kernel(kernel, COUNT(got), 0, got, sizeof got);
+    EXPECT_EACH(got, COUNT(got), 3 * i);
+    return NULL;
+}
+
+// Tracing the helper holds each new worker until it has its signal, so none can finish first.
+static void signal_next_workers(pid_t helper, int signal, int count) {
+    for (;;) {
+        int status = 0;
+        assert_int_equal(waitpid(helper, &status, __WALL), helper);
+        bool has_forked = status >> 16 == PTRACE_EVENT_FORK;
+        if (has_forked) {
+            long worker = 0;
+            assert_int_equal(ptrace(PTRACE_GETEVENTMSG, helper, NULL, &worker), 0);
+            assert_int_equal(waitpid((pid_t)worker, &status, __WALL), worker);
+            assert_int_equal(kill((pid_t)worker, signal), 0);
+            // A worker that is dead already goes back to its parent only when its tracer has seen it end.
+            if (signal == SIGKILL)
+                waitpid((pid_t)worker, &status, __WALL);
+            else
+                ptrace(PTRACE_DETACH, (pid_t)worker, NULL, NULL);
+        }
+        if (has_forked && !--count) break;
+        assert_int_equal(ptrace(PTRACE_CONT, helper, NULL, (long)(has_forked ? 0 : WSTOPSIG(status))), 0);
+    }
+    assert_int_equal(ptrace(PTRACE_DETACH, helper, NULL, NULL), 0);
+}
+
+// Gives what the vectoriser reports for a launch whose first `count` compilations get the signal.
+static char *report_after_signals(int signal, int count) {
+    const char *source = "kernel void k(global uint *o) { o[get_global_id(0)] = 3 * get_global_id(0); }";
+    cl_kernel kernel = build_kernel(source, "");
+    pid_t helper = count ? adopted_helper() : 0;
+    if (count) assert_int_equal(ptrace(PTRACE_SEIZE, helper, NULL, (long)PTRACE_O_TRACEFORK), 0);
+    begin_capture(STDERR_FILENO);
+    pthread_t launcher;
+    assert_int_equal(pthread_create(&launcher, NULL, launch_and_check, kernel), 0);
+    if (count) signal_next_workers(helper, signal, count);
+    assert_int_equal(pthread_join(launcher, NULL), 0);
+    OK(clReleaseKernel(kernel));
+    return end_capture();
+}
+
+static void expect_fallback(char *report, const char *reason) {
+    EXPECT_CONTAINS(report, "k: stayed scalar after");
+    EXPECT_CONTAINS(report, reason);
+    free(report);
+}
+
+PROCESS_TEST(a_kernel_is_compiled_again_at_width_1, "WEFTCL_LOG=vectorise") {
+    setenv("WEFTCL_CACHE_DIR", scratch_folder(), true);
+    adopt_orphans();
+    start_opencl();
+    expect_fallback(report_after_signals(SIGSEGV, 1), "crashed");
+    expect_fallback(report_after_signals(SIGKILL, 3), "without an answer");
+    expect_fallback(report_after_signals(SIGXCPU, 1), "processor time");
+    // Only that last fallback was cached.
+    expect_fallback(report_after_signals(0, 0), "processor time");
+}
+
+static void *expect_no_launch(void *kernel) {
+    EXPECT(try_launch(kernel, (Range){.global = {1}}), CL_OUT_OF_RESOURCES);
+    return NULL;
+}
+
+PROCESS_TEST(a_crash_at_width_1_too_reaches_the_build_log, "WEFTCL_CACHE=off") {
+    adopt_orphans();
+    start_opencl();
+    cl_program program =
+        build_program("kernel void k(global uint *o) { o[get_global_id(0)] = 3 * get_global_id(0); }", "");
+    cl_kernel kernel = NEW(clCreateKernel, program, "k");
+    ARG(kernel, 0, (cl_mem)NULL);
+    assert_int_equal(ptrace(PTRACE_SEIZE, adopted_helper(), NULL, (long)PTRACE_O_TRACEFORK), 0);
+    pthread_t launcher;
+    assert_int_equal(pthread_create(&launcher, NULL, expect_no_launch, kernel), 0);
+    signal_next_workers(adopted_helper(), SIGSEGV, 2);
+    assert_int_equal(pthread_join(launcher, NULL), 0);
+
+    EXPECT_CONTAINS(last_error_reason(), "Please report it");
+    char *log = build_log(program);
+    EXPECT_CONTAINS(log, "kernel k cannot be made ready to run: error: the compiler crashed (Segmentation fault)");
+    EXPECT_CONTAINS(log, "Please report it with this log, the source and the build options");
+    free(log);
+    launch_and_check(kernel);
+    OK(clReleaseKernel(kernel));
+    OK(clReleaseProgram(program));
+}

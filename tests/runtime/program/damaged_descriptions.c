@@ -1,0 +1,54 @@
+// A kernel's description tells the driver where to copy arguments, so one that cannot be true is never used.
+#include "tests/harness/programs.h"
+
+#include <glob.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+TEST(arguments_past_32_bits_are_refused) {
+    cl_program program = load_program("typedef struct { char a[1L << 32]; } Huge; kernel void k(Huge h, int i) {}");
+    EXPECT(try_build(program, NULL), CL_BUILD_PROGRAM_FAILURE);
+    EXPECT_CONTAINS(last_error_reason(), "CL_DEVICE_MAX_PARAMETER_SIZE");
+    OK(clReleaseProgram(program));
+}
+
+// As runtime/compiler_client/cache.c does it: the checksum covers the key, which is the file's name, and the content.
+static void write_sealed(const char *path, char *entry, size_t size) {
+    char high[17] = "";
+    memcpy(high, strrchr(path, '/') + 1, 16);
+    XXH128_hash_t pair[] = {{strtoull(strrchr(path, '/') + 17, NULL, 16), strtoull(high, NULL, 16)},
+                            XXH3_128bits(entry, size - sizeof *pair)};
+    XXH128_hash_t checksum = XXH3_128bits(pair, sizeof pair);
+    memcpy(entry + size - sizeof checksum, &checksum, sizeof checksum);
+    FILE *file = fopen(path, "wb");
+    assert_true(file && fwrite(entry, 1, size, file) == size && !fclose(file));
+}
+
+// Changes where the only entry puts the kernel's only argument, and returns whether the next build is a hit.
+static bool is_believed(uint32_t offset, uint32_t size) {
+    glob_t found;
+    assert_true(!glob("cache/[0-9a-f]*", 0, NULL, &found) && found.gl_pathc == 1);
+    size_t entry_size, hits = count_spans("cache hit", "build program");
+    char *entry = read_file(found.gl_pathv[0], &entry_size);
+    const uint32_t truth[] = {0, sizeof(cl_mem), CL_KERNEL_ARG_ADDRESS_GLOBAL}, claim[] = {offset, size};
+    char *place = memmem(entry, entry_size, truth, sizeof truth);
+    assert_non_null(place);
+    memcpy(place, claim, sizeof claim);
+    write_sealed(found.gl_pathv[0], entry, entry_size);
+    free(entry);
+    globfree(&found);
+    OK(clReleaseProgram(build_program(RAMP("i"), NULL)));
+    return count_spans("cache hit", "build program") > hits;
+}
+
+PROCESS_TEST(an_argument_outside_its_block_is_a_miss) {
+    trace_in_scratch_folder();
+    start_opencl();
+    OK(clReleaseProgram(build_program(RAMP("i"), NULL)));
+    assert_true(is_believed(0, sizeof(cl_mem)));
+    assert_false(is_believed(1, sizeof(cl_mem)));
+    assert_false(is_believed(UINT32_MAX, sizeof(cl_mem)));
+    assert_false(is_believed(0, 4));
+    assert_false(is_believed(0, UINT32_MAX));
+}

@@ -1,0 +1,8 @@
+// The families of features that a kernel may have.
+#pragma once
+
+#include "tests/system/oracle/harness/derive.h"
+
+// ORACLE_FAMILIES overrules the draw: it lists names, with commas between. Every kernel has a family that is listed as
+// `name`, and none has one that is listed as `-name`.
+Trait draw_families(Deriver *deriver);

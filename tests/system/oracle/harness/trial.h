@@ -1,0 +1,23 @@
+// Runs samples under given settings. The driver reads those once, so each trial has a process of its own.
+#pragma once
+
+#include "tests/system/oracle/harness/sample.h"
+
+enum { LARGEST_OUTPUT = MOST_ITEMS * sizeof(cl_ulong16) };
+
+typedef struct Settings {
+    const char *width, *isa; // empty for the driver's own choice
+    const char *options;
+    unsigned sub_group_size; // that the kernels require, or 0
+    bool is_reference;
+} Settings;
+
+typedef struct Outcome {
+    bool has_started, has_finished, used_lanes;
+    char fault[1024]; // empty if the kernel was compiled as asked, ran, and passed its checks
+    uint8_t outputs[OUTPUT_COUNT][LARGEST_OUTPUT];
+} Outcome;
+
+// One outcome for each sample. The caller must not have loaded the driver.
+Outcome *run_trial(const Sample *samples, unsigned count, Settings settings);
+void free_outcomes(Outcome *outcomes, unsigned count);

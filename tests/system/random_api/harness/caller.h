@@ -1,0 +1,146 @@
+// A walker is one thread of the random walk. It keeps a model of its memory, which each command changes as soon as it
+// is enqueued, and orders its commands just enough for the driver to have to agree.
+#pragma once
+
+#include "tests/harness/test.h"
+
+#include <stdatomic.h>
+
+enum { STORE_COUNT = 3, OWN_QUEUE_COUNT = 2, MOST_TRANSFERS = 16, MOST_WAITS = 4, MOST_FAULTS = 6 };
+
+typedef enum { BUFFER, IMAGE, POINTER, STORE_KIND_COUNT } StoreKind;
+
+typedef struct {
+    cl_mem handle;    // of a buffer or an image
+    uint8_t *pointer; // to shared virtual memory, or to unified shared memory
+    bool is_unified;
+    size_t size;  // in bytes; a multiple of 4
+    size_t width; // of an image, whose pixels are four bytes
+    uint8_t *model;
+    cl_event latest; // the last command that touches it, or NULL
+} Store;
+
+// Host memory that an unfinished command uses.
+typedef struct {
+    cl_event event;
+    uint8_t *bytes, *expected; // nothing is expected of a write
+    size_t size;
+    unsigned long step;
+} Transfer;
+
+typedef struct {
+    unsigned seed;
+    uint64_t state;
+    unsigned long step;
+    const char *step_name;
+    Store stores[STORE_KIND_COUNT][STORE_COUNT];
+    cl_command_queue queues[OWN_QUEUE_COUNT];
+    cl_event gate; // a user event that is not set yet, or NULL
+    Transfer transfers[MOST_TRANSFERS];
+    size_t transfer_count;
+} Walker;
+
+// What all walkers use at once.
+typedef struct {
+    cl_command_queue queues[2], device_queue;
+    cl_program program;
+    cl_mem tally;
+    atomic_uint expected_tally;
+    _Atomic(cl_event) mailbox; // an event that one walker leaves for another to wait for
+    cl_event foreign_event;    // of another context
+    atomic_long callbacks_due;
+    atomic_ulong refusals;
+} Commons;
+
+extern Commons commons;
+
+#define DEMAND(walker, condition, format, ...)                                                                         \
+    CHECK(condition, "seed %u, step %lu (%s): " format, (walker)->seed, (walker)->step,                                \
+          (walker)->step_name __VA_OPT__(, ) __VA_ARGS__)
+
+size_t below(Walker *walker, size_t limit);
+static inline bool one_in(Walker *walker, size_t count) { return !below(walker, count); }
+static inline Store *any_store(Walker *walker, StoreKind kind) {
+    return &walker->stores[kind][below(walker, STORE_COUNT)];
+}
+Store *another_store(Walker *walker, StoreKind kind, const Store *store);
+uint8_t *random_bytes(Walker *walker, size_t size);
+cl_command_queue random_queue(Walker *walker);
+
+// The errors that the specification allows a call. With none, it must succeed.
+typedef struct {
+    cl_int codes[MOST_FAULTS];
+    size_t count;
+} Faults;
+
+void fault_if(Faults *faults, bool condition, cl_int code);
+bool judge(Walker *walker, const Faults *faults, cl_int result); // Returns whether it succeeded.
+
+// The arguments that all clEnqueue* functions have. Now and then they are wrong.
+typedef struct {
+    cl_command_queue queue;
+    cl_bool blocks;
+    cl_uint wait_count;
+    cl_event waits[MOST_WAITS];
+    bool hides_waits;
+    cl_event event, borrowed;
+    Store *stores[2];
+    Faults faults;
+} Order;
+
+#define EVENTS(order)                                                                                                  \
+    (order).wait_count, (order).wait_count && !(order).hides_waits ? (order).waits : NULL, &(order).event
+
+// Orders a command after all that touched the stores, the second of which may be NULL.
+Order plan(Walker *walker, Store *first, Store *second, bool blocks);
+Order plan_on(Walker *walker, cl_command_queue on, Store *first, Store *second, bool blocks);
+// Judges the call's result. On success, the order's event is the stores' latest.
+bool conclude(Walker *walker, Order *order, cl_int result);
+// Concludes a command that uses host memory, which it takes. A read must bring what `model` holds now.
+bool conclude_transfer(Walker *walker, Order *order, cl_int result, uint8_t *bytes, const uint8_t *model, size_t size);
+
+// A thread that blocks has opened its gate, so no two wait for each other.
+void open_gate(Walker *walker);
+void settle_transfers(Walker *walker);
+void CL_CALLBACK count_memory_callback(cl_mem memory, void *host_memory);
+
+// A part of a store that now and then reaches outside it, which is a fault.
+typedef struct {
+    size_t offset, size;
+} Span;
+
+Span random_span(Walker *walker, size_t limit, size_t unit);
+static inline bool is_outside(Span span, size_t limit) {
+    return span.offset > limit || span.size > limit - span.offset;
+}
+static inline bool overlap(Span a, Span b) { return a.offset < b.offset + b.size && b.offset < a.offset + a.size; }
+size_t random_size(Walker *walker);
+void set_store_argument(cl_kernel kernel, cl_uint index, const Store *store);
+
+// STEP(name, weight) { ... } defines something that `walker` may do next.
+typedef struct {
+    const char *name;
+    unsigned weight;
+    void (*take)(Walker *walker);
+} Step;
+
+void register_step(Step step);
+void take_random_step(Walker *walker);
+
+#define STEP(name, weight)                                                                                             \
+    static void step_##name(Walker *walker);                                                                           \
+    __attribute__((constructor)) static void register_##name(void) {                                                   \
+        register_step((Step){#name, weight, step_##name});                                                             \
+    }                                                                                                                  \
+    static void step_##name(Walker *walker)
+
+// Making a store fills it with noise. Retiring one checks all of it, and lets it go with commands still to come.
+void make_buffer_store(Walker *walker, Store *store);
+void retire_buffer_store(Walker *walker, Store *store);
+void make_image_store(Walker *walker, Store *store);
+void retire_image_store(Walker *walker, Store *store);
+void make_pointer_store(Walker *walker, Store *store);
+void retire_pointer_store(Walker *walker, Store *store);
+void forget_store(Store *store);
+
+extern const char common_source[];

@@ -1,0 +1,11 @@
+# The `weftcl` command and the packages, used from outside as people use them.
+add_executable(launch harness/launch.c)
+target_link_libraries(launch PRIVATE OpenCL::OpenCL)
+add_library(crashing_driver MODULE harness/crashing_driver.c)
+
+file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.py)
+foreach(script IN LISTS scripts)
+  string(REPLACE _test.py "" name ${script})
+  weftcl_add_test(tools/weftcl/${name} COMMAND ${debian_python} ${CMAKE_CURRENT_SOURCE_DIR}/${script}
+    ENVIRONMENT BUILD=${PROJECT_BINARY_DIR})
+endforeach()
