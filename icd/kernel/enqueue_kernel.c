@@ -3,7 +3,7 @@
 
 #include "device/launch/tiles.h"
 #include "device/machine/limits.h"
-#include "runtime/launch/kernel_command.h"
+#include "runtime/kernel/kernel_command.h"
 #include "runtime/memory/memory.h"
 #include "runtime/object/error.h"
 

@@ -1,5 +1,5 @@
 // A kernel command carries a copy of its arguments, so the kernel object can change or go as soon as it is enqueued.
-#include "runtime/launch/kernel_command.h"
+#include "runtime/kernel/kernel_command.h"
 
 #include "runtime/device_enqueue/device_queue.h"
 #include "runtime/device_enqueue/launch_tree.h"
