@@ -3,6 +3,7 @@
 
 #include "icd/common/info.h"
 #include "icd/common/properties.h"
+#include "icd/common/references.h"
 #include "support/allocate.h"
 
 static cl_int check_queues(cl_uint count, const cl_command_queue *queues) {

@@ -4,8 +4,10 @@
 #include "device/launch/tiles.h"
 #include "device/machine/limits.h"
 #include "runtime/kernel/kernel_command.h"
+#include "runtime/kernel/native_kernel.h"
 #include "runtime/memory/memory.h"
 #include "runtime/object/error.h"
+#include "runtime/program/group_limits.h"
 
 #include <inttypes.h>
 #include <sys/param.h>

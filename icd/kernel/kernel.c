@@ -1,5 +1,6 @@
 // Entry points that make and release kernels.
 #include "runtime/kernel/kernel.h"
+#include "icd/common/references.h"
 #include "runtime/object/error.h"
 #include "runtime/platform/context.h"
 

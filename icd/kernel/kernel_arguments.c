@@ -1,10 +1,10 @@
 // Entry points that give a kernel its arguments, and tell it of the memory that it reaches without them.
+#include "runtime/compiler_client/translator.h"
 #include "runtime/kernel/kernel.h"
 #include "runtime/memory/image.h"
 #include "runtime/memory/memory.h"
 #include "runtime/memory/sampler.h"
 #include "runtime/object/error.h"
-#include "runtime/program/il.h"
 #include "runtime/schedule/queue.h"
 #include "support/allocate.h"
 

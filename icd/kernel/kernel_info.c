@@ -2,6 +2,7 @@
 #include "device/machine/limits.h"
 #include "icd/common/info.h"
 #include "runtime/kernel/kernel.h"
+#include "runtime/program/group_limits.h"
 
 #include <sys/param.h>
 

@@ -32,11 +32,12 @@ static cl_mem refuse_surface(cl_context context, cl_mem_flags flags, cl_uint ada
 
 #define SLOT(name) .name = (name),
 #define WINDOWS_SLOT(name, function) .name = (void *)(function),
-DispatchTable dispatch_table = {{.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
-                                 CORE_ENTRY_POINTS(SLOT) FISSION_ENTRY_POINTS(SLOT) REFUSED_ENTRY_POINTS(SLOT)
-                                     WINDOWS_ENTRY_POINTS(WINDOWS_SLOT)}};
+static const cl_icd_dispatch named_slots = {.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
+                                            CORE_ENTRY_POINTS(SLOT) FISSION_ENTRY_POINTS(SLOT)
+                                                REFUSED_ENTRY_POINTS(SLOT) WINDOWS_ENTRY_POINTS(WINDOWS_SLOT)};
 
-__attribute__((constructor)) static void fill_slot_of_3_1(void) {
+__attribute__((constructor)) static void fill_dispatch_table(void) {
+    dispatch_table.named = named_slots;
     dispatch_table.slots[SLOT_OF_3_1] = (void *)clGetKernelSuggestedLocalWorkSizeKHR;
 }
 

@@ -1,8 +1,8 @@
 // The entry points that take a buffer and an image alike.
 #include "icd/common/info.h"
+#include "icd/common/references.h"
 #include "icd/memory/device_address.h"
 #include "icd/memory/memory_checks.h"
-#include "runtime/memory/mapping.h"
 
 cl_int clRetainMemObject(cl_mem memobj) {
     ENTER();
@@ -37,7 +37,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info name, size_t size, void *va
     case CL_MEM_FLAGS: return info_ulong(sink, memobj->flags);
     case CL_MEM_SIZE: return info_size(sink, memobj->size);
     case CL_MEM_HOST_PTR: return info_pointer(sink, host_pointer_of(memobj));
-    case CL_MEM_MAP_COUNT: return info_uint(sink, count_mappings(memobj));
+    case CL_MEM_MAP_COUNT: return info_uint(sink, memory_map_count(memobj));
     case CL_MEM_REFERENCE_COUNT: return info_uint(sink, object_reference_count(memobj));
     case CL_MEM_CONTEXT: return info_pointer(sink, memobj->object.context);
     case CL_MEM_ASSOCIATED_MEMOBJECT: return info_pointer(sink, memobj->parent);

@@ -2,7 +2,6 @@
 #include "icd/memory/memory_checks.h"
 
 #include "device/machine/limits.h"
-#include "runtime/memory/mapping.h"
 
 #include <string.h>
 

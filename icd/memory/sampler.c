@@ -3,6 +3,7 @@
 
 #include "icd/common/info.h"
 #include "icd/common/properties.h"
+#include "icd/common/references.h"
 #include "runtime/platform/context.h"
 #include "support/allocate.h"
 

@@ -3,7 +3,9 @@
 #include "contracts/kernel_abi.h"
 #include "icd/common/info.h"
 #include "icd/common/properties.h"
+#include "icd/common/references.h"
 #include "icd/platform/device.h"
+#include "runtime/schedule/graph.h"
 #include "support/allocate.h"
 
 static cl_int read_context_properties(const cl_context_properties *properties, PropertyList *list,
@@ -41,8 +43,8 @@ static cl_int create_context(const cl_context_properties *properties, cl_uint de
     TRY(context_create(devices, device_count, context));
     (*context)->properties = list;
     (*context)->safeguards = safeguards;
-    (*context)->on_error = on_error;
-    (*context)->user_data = user_data;
+    (*context)->header.on_error = on_error;
+    (*context)->header.user_data = user_data;
     return CL_SUCCESS;
 }
 
@@ -101,5 +103,5 @@ cl_int clTerminateContextKHR(cl_context context) {
     REQUIRE_HANDLE(context, OBJECT_CONTEXT);
     REQUIRE(context->safeguards & WEFT_STOPPABLE, context, CL_INVALID_OPERATION,
             "the context was not made with CL_CONTEXT_TERMINATE_KHR");
-    return terminate_context(context);
+    return graph_terminate(context);
 }

@@ -3,6 +3,7 @@
 
 #include "device/machine/limits.h"
 #include "device/threads/thread.h"
+#include "icd/common/references.h"
 #include "runtime/object/error.h"
 #include "runtime/platform/partition.h"
 

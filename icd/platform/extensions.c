@@ -2,7 +2,7 @@
 #include "icd/platform/extensions.h"
 
 #include "icd/common/feature_lists.h"
-#include "runtime/program/il.h"
+#include "runtime/compiler_client/translator.h"
 #include "support/allocate.h"
 
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "icd/common/feature_lists.h"
 #include "icd/platform/extensions.h"
-#include "runtime/program/il.h"
+#include "runtime/compiler_client/translator.h"
 #include "support/allocate.h"
 
 #include <spirv/unified1/spirv.h>

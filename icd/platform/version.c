@@ -2,7 +2,7 @@
 #include "icd/platform/version.h"
 
 #include "icd/common/feature_lists.h"
-#include "runtime/program/il.h"
+#include "runtime/compiler_client/translator.h"
 
 #define VERSION_TEXT(version) "OpenCL " #version " " DRIVER_NAME " " WEFTCL_VERSION
 

@@ -1,4 +1,6 @@
 // Entry points that make, build and release programs.
+#include "icd/common/references.h"
+#include "runtime/compiler_client/translator.h"
 #include "runtime/object/error.h"
 #include "runtime/program/build.h"
 #include "runtime/program/il.h"

@@ -1,5 +1,8 @@
 // Entry points for events, markers and barriers.
 #include "icd/common/info.h"
+#include "icd/common/references.h"
+#include "runtime/schedule/enqueue.h"
+#include "runtime/schedule/failures.h"
 #include "runtime/schedule/graph.h"
 
 static cl_int create_user_event(cl_context context, cl_event *event) {

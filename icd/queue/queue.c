@@ -2,8 +2,10 @@
 #include "runtime/schedule/queue.h"
 #include "device/machine/limits.h"
 #include "icd/common/info.h"
+#include "icd/common/references.h"
 #include "icd/queue/queue_hints.h"
 #include "runtime/device_enqueue/device_queue.h"
+#include "runtime/schedule/enqueue.h"
 #include "support/allocate.h"
 
 static cl_int check_flags(cl_context context, cl_command_queue_properties flags) {

@@ -2,7 +2,6 @@
 #include "runtime/command_buffer/command_list.h"
 
 #include "runtime/object/error.h"
-#include "runtime/schedule/event.h"
 #include "support/allocate.h"
 
 static void destroy_step(void *object) {

@@ -2,7 +2,7 @@
 // one: it makes another, which shares the steps that stay.
 #pragma once
 
-#include "runtime/schedule/command.h"
+#include "runtime/schedule/enqueue.h"
 
 // A launch's sizes as the application gave them, with zeros for what it left out.
 typedef struct LaunchSizes {

@@ -5,7 +5,7 @@
 #include "device/machine/limits.h"
 #include "device/threads/thread.h"
 #include "runtime/compiler_client/cache.h"
-#include "runtime/program/il.h"
+#include "runtime/compiler_client/translator.h"
 #include "runtime/schedule/trace.h"
 #include "support/allocate.h"
 #include "support/files.h"

@@ -1,6 +1,8 @@
 // A family's events, in a table. A handle is a serial number above a slot, so a stale one matches nothing.
+#include "runtime/device_enqueue/device_events.h"
+
+#include "device/machine/limits.h"
 #include "device/threads/thread.h"
-#include "runtime/device_enqueue/tree_nodes.h"
 #include "support/allocate.h"
 
 #include <string.h>
@@ -63,12 +65,6 @@ void device_event_await(DeviceEvent *event, Member *member, Wait *wait) {
 void device_event_capture(DeviceEvent *event, void *times) {
     event->capture = times;
     if (times && event->status <= CL_COMPLETE) memcpy(times, event->times, sizeof event->times);
-}
-
-void remove_obstacle(Member *member) {
-    if (--member->obstacles) return;
-    member->next = member->family->ready;
-    member->family->ready = member;
 }
 
 static void end_waits(DeviceEvent *event, bool failed) {

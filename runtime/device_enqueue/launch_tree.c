@@ -1,10 +1,14 @@
 // Runs a family in rounds: a batch of the members that are ready, side by side, and then the bookkeeping. The newest
 // generation goes first, so a recursion fills its queue by its depth and not by its breadth. Nothing here recurses.
 // Between rounds no kernel runs, and so the lock is not needed.
+#include "runtime/device_enqueue/launch_tree.h"
+
 #include "device/threads/thread.h"
-#include "runtime/device_enqueue/tree_nodes.h"
+#include "runtime/device_enqueue/child_launch.h"
+#include "runtime/device_enqueue/device_events.h"
 #include "runtime/object/error.h"
 #include "runtime/platform/context.h"
+#include "runtime/schedule/termination.h"
 #include "support/allocate.h"
 
 #include <string.h>

@@ -1,7 +1,10 @@
 // What a family's kernels call: the checks of enqueue_kernel and enqueue_marker, the queries, and the event functions.
+#include "runtime/device_enqueue/services.h"
+
+#include "runtime/device_enqueue/child_range.h"
+#include "runtime/device_enqueue/device_events.h"
 #include "runtime/device_enqueue/device_queue.h"
-#include "runtime/device_enqueue/tree_nodes.h"
-#include "runtime/kernel/kernel.h"
+#include "runtime/program/group_limits.h"
 #include "support/allocate.h"
 
 #include <string.h>
@@ -34,12 +37,6 @@ typedef struct Verdict {
     } while (0)
 
 static const Verdict accepted = {CLK_SUCCESS, NULL};
-
-QueueUse *find_queue(const Family *family, WeftQueue handle) {
-    for (unsigned i = 0; i < family->queue_count; i++)
-        if (family->queues[i].handle == handle) return &family->queues[i];
-    return NULL;
-}
 
 static Variants *find_block(const Family *family, const char *kernel) {
     return module_find_block(family->founder->variants->module, kernel);

@@ -2,10 +2,16 @@
 #pragma once
 
 #include "contracts/enqueue_abi.h"
-#include "device/machine/limits.h"
-#include "runtime/device_enqueue/launch_tree.h"
+#include "runtime/program/module.h"
 
 #include <pthread.h>
+
+typedef struct Founder {
+    const Launch *launch; // with its default queue
+    const Variants *variants;
+    cl_context context;
+    cl_ulong *end_time; // receives the time at which the kernel itself ended, unless it is NULL
+} Founder;
 
 typedef struct Family Family;
 typedef struct WeftParent Member;
@@ -71,31 +77,7 @@ struct Family {
     Complaint refusal; // the first
 };
 
-// services.c
-extern const WeftEnqueueServices enqueue_services;
-
-QueueUse *find_queue(const Family *family, WeftQueue handle); // or NULL
-
-// child.c. These need no lock.
-// Fills in the unused dimensions and the group size. Gives the reason if the block cannot run over the range.
-const char *complete_range(const Family *family, const KernelDescription *block, WeftRange *range);
-uint64_t child_local_size(const KernelDescription *block, const uint64_t *local_sizes, uint64_t *offsets);
-// Compiles the child's kernel if need be, and runs it.
-cl_int run_child(Member *child);
-// For any member.
-cl_int run_launch(Member *member, const Variants *variants, Launch launch);
-
-// events.c. Hold the lock.
-// With one reference, or WEFT_NO_HANDLE.
-WeftEvent device_event_create(Family *family, bool is_user_event);
-// NULL unless a kernel holds a reference to it. The next creation may move it.
-DeviceEvent *device_event_find(Family *family, WeftEvent handle);
-void device_event_release(Family *family, DeviceEvent *event);
-void device_event_await(DeviceEvent *event, Member *member, Wait *wait);
-void device_event_capture(DeviceEvent *event, void *times);
-void device_event_end(Family *family, DeviceEvent *event, cl_int status);
-// Ends the member's event, if it has one.
-void announce_completion(Member *member);
-// Fails the members that wait for events which can no longer end.
-void abandon_waits(Family *family);
+// NULL if the tree's kernels cannot use that queue.
+QueueUse *find_queue(const Family *family, WeftQueue handle);
+// Counts one of the node's dependencies as met, and makes the node ready if that was the last.
 void remove_obstacle(Member *member);

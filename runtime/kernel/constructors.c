@@ -2,8 +2,9 @@
 #include "runtime/kernel/constructors.h"
 
 #include "runtime/kernel/checked_launch.h"
-#include "runtime/kernel/launch_variant.h"
 #include "runtime/object/error.h"
+#include "runtime/program/grid_variant.h"
+#include "runtime/program/variants.h"
 
 bool module_has_constructors(const Module *module) {
     for (size_t i = 0; i < module->reply.block_count; i++)

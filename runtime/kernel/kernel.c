@@ -1,12 +1,10 @@
 // The life of a kernel, and what follows from its description.
 #include "runtime/kernel/kernel.h"
 
-#include "device/machine/limits.h"
 #include "runtime/object/error.h"
 #include "support/allocate.h"
 
 #include <string.h>
-#include <sys/param.h>
 
 static void destroy_kernel(void *object) {
     cl_kernel kernel = object;
@@ -85,22 +83,4 @@ uint64_t kernel_local_size(cl_kernel kernel, const KernelDescription *descriptio
     for (size_t i = 0; i < description->argument_count; i++)
         if (__builtin_add_overflow(size, kernel->arguments[i].local_size, &size)) return UINT64_MAX;
     return size;
-}
-
-size_t kernel_group_limit(const KernelDescription *description) {
-    size_t limit = MAX(launch_group_limit(description->private_size), 1), required = 1;
-    if (description->required_sub_group_count)
-        limit = MIN(limit, description->required_sub_group_count * kernel_sub_group_size(description));
-    for (int d = 0; d < 3; d++) required = MIN(required * description->required_group_size[d], limit);
-    return required ? required : limit;
-}
-
-size_t kernel_sub_group_size(const KernelDescription *description) {
-    uint32_t fixed = description->fixed_sub_group_size;
-    return fixed ? fixed : device_limits()->sub_group_size;
-}
-
-size_t kernel_group_multiple(const KernelDescription *description) {
-    uint32_t fixed = description->fixed_sub_group_size;
-    return MIN(fixed ? fixed : device_limits()->group_multiple, kernel_group_limit(description));
 }

@@ -30,8 +30,3 @@ Variants *kernel_on_device(cl_kernel kernel, cl_device_id device);
 
 // Of the kernel's own variables and its arguments, as far as they are set. It saturates.
 uint64_t kernel_local_size(cl_kernel kernel, const KernelDescription *description);
-// CL_KERNEL_WORK_GROUP_SIZE.
-size_t kernel_group_limit(const KernelDescription *description);
-size_t kernel_sub_group_size(const KernelDescription *description);
-// CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
-size_t kernel_group_multiple(const KernelDescription *description);

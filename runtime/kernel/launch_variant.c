@@ -2,33 +2,11 @@
 #include "runtime/kernel/launch_variant.h"
 
 #include "runtime/memory/memory.h"
+#include "runtime/program/grid_variant.h"
 
 #include <string.h>
-#include <sys/param.h>
 
-enum {
-    SMALL = 1 << 30,
-    MOST_COMPARED = 64,
-    BUFFER_ASSUMPTIONS = WEFT_ASSUME_SMALL_BUFFERS | WEFT_ASSUME_DISJOINT_BUFFERS
-};
-
-static WeftExtent extent_of(uint64_t size) {
-    if (size == 1) return WEFT_EXTENT_ONE;
-    if (size < WEFT_NARROW_EXTENT) return WEFT_EXTENT_NARROW;
-    return size % WEFT_MAX_WIDTH ? WEFT_EXTENT_ANY : WEFT_EXTENT_WHOLE;
-}
-
-static void describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool observes_groups) {
-    variant->assumptions |= WEFT_ASSUME_SMALL_IDS | WEFT_ASSUME_NO_OFFSET;
-    bool fixes_groups = observes_groups;
-    for (int d = 0; d < 3; d++) {
-        if (grid->global_offset[d] + grid->global_size[d] > SMALL) variant->assumptions &= ~WEFT_ASSUME_SMALL_IDS;
-        if (grid->global_offset[d]) variant->assumptions &= ~WEFT_ASSUME_NO_OFFSET;
-        variant->extent[d] = extent_of(grid->global_size[d]);
-        fixes_groups = fixes_groups && grid->global_size[d] % grid->group_size[d] == 0;
-    }
-    for (int d = 0; fixes_groups && d < 3; d++) variant->group_size[d] = (uint32_t)grid->group_size[d];
-}
+enum { MOST_COMPARED = 64, BUFFER_ASSUMPTIONS = WEFT_ASSUME_SMALL_BUFFERS | WEFT_ASSUME_DISJOINT_BUFFERS };
 
 // Whatever lies in none of our allocations may be a part of anything.
 static AddressRange reach_of(const Argument *argument) {
@@ -70,14 +48,6 @@ static void describe_handles(WeftVariant *variant, cl_kernel kernel) {
         memcpy(&bits, kernel->argument_block + argument->offset, sizeof bits);
         variant->handles[count++] = (uint32_t)bits;
     }
-}
-
-// Kernels often work a child's local size out from their data, and each odd one would cost a compilation.
-WeftVariant variant_of_child(const Variants *variants, const WeftLaunch *grid) {
-    WeftVariant variant = {0};
-    uint64_t items = grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
-    if (!variants->is_plain) describe_grid(&variant, grid, variants->description->observes_groups && powerof2(items));
-    return variant;
 }
 
 WeftVariant variant_of_launch(cl_kernel kernel, const Variants *variants, const WeftLaunch *grid) {

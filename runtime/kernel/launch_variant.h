@@ -5,5 +5,3 @@
 
 // The most special variant that serves this grid with the kernel's present arguments.
 WeftVariant variant_of_launch(cl_kernel kernel, const Variants *variants, const WeftLaunch *grid);
-// For the kernel of a block, which can capture any pointer: nothing is promised about buffers.
-WeftVariant variant_of_child(const Variants *variants, const WeftLaunch *grid);

@@ -1,76 +1,42 @@
-// A mapping lasts from the call that enqueues the map to the call that enqueues the unmap.
+// HEAD
 #include "runtime/memory/mapping.h"
 
-#include "runtime/memory/memory.h"
-#include "runtime/object/error.h"
 #include "support/allocate.h"
 
-// All of an object's mappings at one address. Some programs map in every frame and never unmap.
-typedef struct Mappings {
-    RangeNode node; // first, so that it leads here
+typedef struct MappedAddress {
+    RangeNode node; // comes first, so that a pointer to it points to the whole
     size_t count;
-} Mappings;
+} MappedAddress;
 
-// With the object locked.
-static Mappings *find_mappings(cl_mem memory, const void *pointer) {
-    return (Mappings *)range_tree_find(memory->mappings, (uintptr_t)pointer);
+static MappedAddress *find_address(const Mappings *mappings, const void *pointer) {
+    return (MappedAddress *)range_tree_find(mappings->addresses, (uintptr_t)pointer);
 }
 
-static bool add_mapping(cl_mem memory, const void *pointer) {
-    object_lock(memory);
-    Mappings *mappings = find_mappings(memory, pointer);
-    if (!mappings) {
-        mappings = allocate(sizeof *mappings);
-        if (mappings) range_tree_add(&memory->mappings, &mappings->node, (uintptr_t)pointer, 1);
-    }
-    if (mappings) {
-        mappings->count++;
-        memory->map_count++;
-    }
-    object_unlock(memory);
-    return mappings;
-}
-
-static void delete_mappings(cl_mem memory, RangeNode *node) {
-    range_tree_remove(&memory->mappings, node);
+static void delete_address(Mappings *mappings, RangeNode *node) {
+    range_tree_remove(&mappings->addresses, node);
     deallocate(node);
 }
 
-static bool remove_mapping(cl_mem memory, const void *pointer) {
-    object_lock(memory);
-    Mappings *mappings = find_mappings(memory, pointer);
-    bool is_mapped = mappings != NULL;
-    memory->map_count -= is_mapped;
-    if (is_mapped && !--mappings->count) delete_mappings(memory, &mappings->node);
-    object_unlock(memory);
-    return is_mapped;
-}
-
-cl_int enqueue_map(const Enqueue *request, cl_mem memory, const void *pointer) {
-    if (!add_mapping(memory, pointer)) return OUT_OF_MEMORY(memory);
-    cl_int status = enqueue_command(request, &empty_command, NULL, 0, memory, NULL);
-    if (status != CL_SUCCESS) remove_mapping(memory, pointer);
-    return status;
-}
-
-cl_int enqueue_unmap(const Enqueue *request, cl_mem memory, const void *pointer) {
-    Command *command;
-    TRY(command_create(request, &empty_command, 0, 1, &command));
-    if (!remove_mapping(memory, pointer)) {
-        command_discard(command);
-        return FAIL(memory, CL_INVALID_VALUE, "the object has no mapping at %p", pointer);
+bool mappings_add(Mappings *mappings, const void *pointer) {
+    MappedAddress *address = find_address(mappings, pointer);
+    if (!address) {
+        address = allocate(sizeof *address);
+        if (!address) return false;
+        range_tree_add(&mappings->addresses, &address->node, (uintptr_t)pointer, 1);
     }
-    command_hold(command, memory);
-    return command_submit(command);
+    address->count++;
+    mappings->count++;
+    return true;
 }
 
-cl_uint count_mappings(cl_mem memory) {
-    object_lock(memory);
-    cl_uint count = memory->map_count;
-    object_unlock(memory);
-    return count;
+bool mappings_remove(Mappings *mappings, const void *pointer) {
+    MappedAddress *address = find_address(mappings, pointer);
+    if (!address) return false;
+    mappings->count--;
+    if (!--address->count) delete_address(mappings, &address->node);
+    return true;
 }
 
-void forget_mappings(cl_mem memory) {
-    while (memory->mappings) delete_mappings(memory, memory->mappings);
+void mappings_free(Mappings *mappings) {
+    while (mappings->addresses) delete_address(mappings, mappings->addresses);
 }

@@ -1,12 +1,18 @@
-// Mapping hands out an object's own bytes, so any regions may be mapped at once, for reading or writing. The records
-// here serve only to count mappings, and to refuse the unmapping of a pointer that is not mapped.
+// HEAD
 #pragma once
 
-#include "runtime/schedule/command.h"
+#include "support/range_tree.h"
 
-cl_int enqueue_map(const Enqueue *request, cl_mem memory, const void *pointer);
-cl_int enqueue_unmap(const Enqueue *request, cl_mem memory, const void *pointer);
+#include <stdbool.h>
 
-cl_uint count_mappings(cl_mem memory);
-// For an object that is destroyed while mapped.
-void forget_mappings(cl_mem memory);
+// The caller does the locking.
+typedef struct Mappings {
+    RangeNode *addresses;
+    unsigned count; // CL_MEM_MAP_COUNT
+} Mappings;
+
+// False without memory.
+bool mappings_add(Mappings *mappings, const void *pointer);
+// False if nothing is mapped at that address.
+bool mappings_remove(Mappings *mappings, const void *pointer);
+void mappings_free(Mappings *mappings);

@@ -2,13 +2,12 @@
 #include "runtime/memory/memory.h"
 
 #include "device/memory/copy.h"
-#include "runtime/memory/mapping.h"
 #include "runtime/object/error.h"
 #include "support/allocate.h"
 
 static void destroy_memory(void *object) {
     cl_mem memory = object;
-    forget_mappings(memory);
+    mappings_free(&memory->mappings);
     for (DestructorCallback farewell; destructor_callback_take(&memory->destructor_callbacks, &farewell);)
         ((MemoryDestructor)farewell.callback)(memory, farewell.user_data);
     deallocate(memory->levels);
@@ -71,4 +70,11 @@ cl_int memory_check_mutable(cl_mem memory) {
 
 cl_int memory_add_destructor(cl_mem memory, MemoryDestructor destructor, void *user_data) {
     return destructor_callback_add(memory, &memory->destructor_callbacks, (AnyCallback)destructor, user_data);
+}
+
+cl_uint memory_map_count(cl_mem memory) {
+    object_lock(memory);
+    cl_uint count = memory->mappings.count;
+    object_unlock(memory);
+    return count;
 }

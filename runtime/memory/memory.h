@@ -4,6 +4,7 @@
 #include "contracts/kernel_abi.h"
 #include "device/memory/storage.h"
 #include "runtime/memory/allocation.h"
+#include "runtime/memory/mapping.h"
 #include "runtime/object/destructor_callbacks.h"
 #include "runtime/object/object.h"
 
@@ -38,8 +39,7 @@ struct _cl_mem {
 
     // Under the object's lock.
     DestructorCallback *destructor_callbacks;
-    RangeNode *mappings;
-    cl_uint map_count;
+    Mappings mappings;
 };
 
 // Where a new object's bytes come from: the parent if there is one, else what `flags` say.
@@ -59,6 +59,7 @@ cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created);
 // For a command that would write it. Accepts NULL.
 cl_int memory_check_mutable(cl_mem memory);
 cl_int memory_add_destructor(cl_mem memory, MemoryDestructor destructor, void *user_data);
+cl_uint memory_map_count(cl_mem memory);
 
 static inline bool memory_is_buffer(cl_mem memory) { return memory->type == CL_MEM_OBJECT_BUFFER; }
 static inline bool memory_is_pipe(cl_mem memory) { return memory->type == CL_MEM_OBJECT_PIPE; }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/memory/allocation.h"
-#include "runtime/schedule/command.h"
+#include "runtime/schedule/enqueue.h"
 
 typedef void(CL_CALLBACK *SvmFreeCallback)(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data);
 

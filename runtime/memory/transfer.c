@@ -45,3 +45,35 @@ cl_int enqueue_migration(const Enqueue *request, cl_uint count, const cl_mem *ob
     for (cl_uint i = 0; i < count; i++) command_hold(command, objects[i]);
     return command_submit(command);
 }
+
+static bool add_mapping(cl_mem memory, const void *pointer) {
+    object_lock(memory);
+    bool had_memory = mappings_add(&memory->mappings, pointer);
+    object_unlock(memory);
+    return had_memory;
+}
+
+static bool remove_mapping(cl_mem memory, const void *pointer) {
+    object_lock(memory);
+    bool was_mapped = mappings_remove(&memory->mappings, pointer);
+    object_unlock(memory);
+    return was_mapped;
+}
+
+cl_int enqueue_map(const Enqueue *request, cl_mem memory, const void *pointer) {
+    if (!add_mapping(memory, pointer)) return OUT_OF_MEMORY(memory);
+    cl_int status = enqueue_command(request, &empty_command, NULL, 0, memory, NULL);
+    if (status != CL_SUCCESS) remove_mapping(memory, pointer);
+    return status;
+}
+
+cl_int enqueue_unmap(const Enqueue *request, cl_mem memory, const void *pointer) {
+    Command *command;
+    TRY(command_create(request, &empty_command, 0, 1, &command));
+    if (!remove_mapping(memory, pointer)) {
+        command_discard(command);
+        return FAIL(memory, CL_INVALID_VALUE, "the object has no mapping at %p", pointer);
+    }
+    command_hold(command, memory);
+    return command_submit(command);
+}

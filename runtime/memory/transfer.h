@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/memory/copy.h"
-#include "runtime/schedule/command.h"
+#include "runtime/schedule/enqueue.h"
 
 // Bytes, and the object that they belong to. That is NULL for the application's memory.
 typedef struct Place {
@@ -14,3 +14,6 @@ cl_int enqueue_copy(const Enqueue *request, Place to, Place from);
 cl_int enqueue_fill(const Enqueue *request, Place to, const Pattern *pattern);
 // There is nowhere to move anything to, so this only holds the objects and keeps the order.
 cl_int enqueue_migration(const Enqueue *request, cl_uint count, const cl_mem *objects);
+
+cl_int enqueue_map(const Enqueue *request, cl_mem memory, const void *pointer);
+cl_int enqueue_unmap(const Enqueue *request, cl_mem memory, const void *pointer);

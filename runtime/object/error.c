@@ -1,7 +1,6 @@
 // Delivers the reasons for errors.
 #include "runtime/object/error.h"
 
-#include "runtime/platform/context.h"
 #include "support/allocate.h"
 #include "support/log.h"
 #include "support/text.h"
@@ -124,13 +123,13 @@ static const char *code_name(cl_int code) {
     return "error";
 }
 
-static const struct _cl_context *context_of(const Object *object) {
+static const ContextHeader *context_of(const Object *object) {
     if (!object) return NULL;
-    return object->type == OBJECT_CONTEXT ? (const struct _cl_context *)object : object->context;
+    return object->type == OBJECT_CONTEXT ? (const ContextHeader *)object : (const ContextHeader *)object->context;
 }
 
 void report_error(const void *object, cl_int code, const char *reason, ...) {
-    const struct _cl_context *context = context_of(object);
+    const ContextHeader *context = context_of(object);
     bool has_callback = context && context->on_error;
     if (!has_callback && !log_enabled(LOG_ERRORS)) return;
 

@@ -3,6 +3,15 @@
 
 #include "runtime/object/object.h"
 
+typedef void(CL_CALLBACK *ErrorCallback)(const char *reason, const void *details, size_t size, void *user_data);
+
+// The first member of a context: the part of it that reporting an error needs.
+typedef struct ContextHeader {
+    Object object;
+    ErrorCallback on_error; // or NULL
+    void *user_data;
+} ContextHeader;
+
 extern _Thread_local const char *current_entry_point;
 
 // The first statement of every entry point, so that reasons can name it.

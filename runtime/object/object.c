@@ -1,7 +1,6 @@
 // The lifetimes of objects, and the locks that they share.
 #include "runtime/object/object.h"
 
-#include "runtime/object/error.h"
 #include "support/allocate.h"
 
 #include <pthread.h>
@@ -12,6 +11,9 @@
 enum { MARGIN = 4 * sizeof(void *) };
 
 _Static_assert(MARGIN + sizeof(Object) >= HANDLE_SPACING, "no two objects share a mark");
+
+DispatchTable dispatch_table;
+const void *permanent_objects[OBJECT_DEVICE + 1];
 
 void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object)) {
     // Not allocate(): glibc's calloc passes by the thread's own cache, and a command is an object.
@@ -50,25 +52,6 @@ void object_drop(void *handle) {
         deallocate((char *)object - MARGIN);
         object = context;
     }
-}
-
-cl_int object_retain(void *handle, ObjectType type) {
-    REQUIRE_HANDLE(handle, type);
-    Object *object = handle;
-    // A query can hand back an object that only the driver was holding.
-    if (atomic_fetch_add(&object->references, 1) == 0) object_hold(object);
-    return CL_SUCCESS;
-}
-
-cl_int object_release(void *handle, ObjectType type) {
-    REQUIRE_HANDLE(handle, type);
-    Object *object = handle;
-    unsigned references = atomic_load(&object->references);
-    do {
-        REQUIRE(references, object, invalid_handle_code(type), "the object was released more often than retained");
-    } while (!atomic_compare_exchange_weak(&object->references, &references, references - 1));
-    if (references == 1) object_drop(object);
-    return CL_SUCCESS;
 }
 
 cl_uint object_reference_count(const void *object) { return atomic_load(&((const Object *)object)->references); }

@@ -57,19 +57,16 @@ extern DispatchTable dispatch_table;
 // the object owns; then the object itself is freed and its context dropped.
 void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object));
 
-// Whether the handle is the platform or its root device, which last for good.
-bool is_permanent_object(const void *handle);
+// The platform and its root device, by their types. They are static objects, and are listed here because adding them to
+// the map of handles could fail for lack of memory.
+extern const void *permanent_objects[OBJECT_DEVICE + 1];
 
 // Accepts any value, and reads it only if it is an object that exists.
 static inline bool object_is(const void *handle, ObjectType type) {
-    bool may_be_permanent = type == OBJECT_PLATFORM || type == OBJECT_DEVICE;
-    bool exists = (may_be_permanent && is_permanent_object(handle)) || handle_exists(handle);
-    return exists && ((const Object *)handle)->type == type;
+    if (type <= OBJECT_DEVICE && handle && handle == permanent_objects[type]) return true;
+    return handle_exists(handle) && ((const Object *)handle)->type == type;
 }
 
-// clRetain* and clRelease*, with the handle's check. Releasing more than was retained is an invalid handle.
-cl_int object_retain(void *handle, ObjectType type);
-cl_int object_release(void *handle, ObjectType type);
 cl_uint object_reference_count(const void *object);
 
 // The driver's own references. Both accept NULL. object_hold returns its argument.

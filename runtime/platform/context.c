@@ -1,7 +1,6 @@
 // Contexts.
 #include "runtime/platform/context.h"
 
-#include "runtime/object/error.h"
 #include "support/allocate.h"
 
 static void destroy_context(void *object) {

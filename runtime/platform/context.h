@@ -2,21 +2,32 @@
 #pragma once
 
 #include "runtime/object/destructor_callbacks.h"
+#include "runtime/object/error.h"
 #include "runtime/platform/device.h"
-#include "runtime/schedule/termination.h"
 
-typedef void(CL_CALLBACK *ErrorCallback)(const char *reason, const void *details, size_t size, void *user_data);
 typedef void(CL_CALLBACK *ContextDestructor)(cl_context context, void *user_data);
 
+typedef enum TerminationPhase {
+    CONTEXT_ALIVE,
+    CONTEXT_STOPPING,   // no work starts, and kernels give up
+    CONTEXT_TERMINATED, // no work touches memory any more, so events may say so
+} TerminationPhase;
+
+// Stays zero unless the context was made with CL_CONTEXT_TERMINATE_KHR.
+typedef struct Termination {
+    atomic_int phase;
+    atomic_int working;  // how many commands are doing the driver's own work
+    unsigned generation; // under the context's lock: the fork_generation that `working` counts for
+    cl_event awaited; // under the context's lock: open user events that commands wait for, held and linked by `later`
+} Termination;
+
 struct _cl_context {
-    Object object;
+    ContextHeader header;
     cl_device_id *devices; // held, each once
     cl_uint device_count;
     PropertyList properties;
     uint32_t safeguards; // WeftSafeguard
     Termination termination;
-    ErrorCallback on_error;
-    void *user_data;
     DestructorCallback *destructor_callbacks;
     cl_command_queue queues; // not held; a list, under the object's lock
 };

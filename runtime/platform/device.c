@@ -10,7 +10,10 @@ static struct _cl_device_id root = {.object = {.dispatch = &dispatch_table, OBJE
 
 cl_platform_id the_platform(void) { return &platform; }
 
-bool is_permanent_object(const void *handle) { return handle == &platform || handle == &root; }
+__attribute__((constructor)) static void register_permanent_objects(void) {
+    permanent_objects[OBJECT_PLATFORM] = &platform;
+    permanent_objects[OBJECT_DEVICE] = &root;
+}
 
 static void measure_root(void) {
     root.cores = device_limits()->cores;

@@ -4,6 +4,7 @@
 
 #include "device/threads/thread.h"
 #include "runtime/compiler_client/compiler.h"
+#include "runtime/compiler_client/translator.h"
 #include "runtime/object/error.h"
 #include "runtime/program/added_options.h"
 #include "runtime/program/il.h"

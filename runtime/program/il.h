@@ -3,12 +3,6 @@
 
 #include "runtime/program/program.h"
 
-// The program llvm-spirv, or NULL, in which case the device claims no SPIR-V. It is sought once.
-const char *translator_path(void);
-
-// OpenCL 3.1 demands SPIR-V, so without the translator it is 3.0.
-bool claims_opencl_3_1(void);
-
 // Gives a new program a copy of the module, if that is well formed, and the list of its specialisation constants.
 cl_int il_load(cl_program program, ByteSpan il);
 

@@ -2,9 +2,8 @@
 #include "runtime/program/module.h"
 
 #include "runtime/compiler_client/requests.h"
-#include "runtime/program/variables.h"
-#include "runtime/schedule/event.h"
 #include "support/allocate.h"
+#include "support/fork_generation.h"
 #include "support/futex.h"
 #include "support/settings.h"
 #include "support/text.h"
@@ -18,7 +17,7 @@ static void destroy_module(void *object) {
     Module *module = object;
     for (size_t i = 0; module->variants && i < count_variants(module); i++) variants_unload(&module->variants[i]);
     deallocate(module->variants);
-    variables_unload_all(module);
+    variables_unload(module->variables);
     if (module->reply.log) compiler_free_reply(&module->reply);
     deallocate(module->loaded_bitcode);
     deallocate(module->longer_log);

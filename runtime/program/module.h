@@ -4,7 +4,7 @@
 
 #include "runtime/object/object.h"
 #include "runtime/program/binary.h"
-#include "runtime/program/variants.h"
+#include "runtime/program/loaded_code.h"
 
 typedef struct Module {
     Object object;
@@ -20,7 +20,7 @@ typedef struct Module {
     // Of an executable.
     Variants *variants; // for each of the reply's kernels and blocks
     // A list with a copy for each device that has launched a kernel. It only grows, so launches read it without a lock.
-    struct Variables *_Atomic variables;
+    Variables *_Atomic variables;
     ForkSafeMutex loading_variables;
     char *_Atomic longer_log; // with a note, or once a kernel has failed to compile
 } Module;

@@ -44,12 +44,3 @@ cl_int variables_find(const Variants *kernel, cl_device_id device, cl_context co
     *variables = find_loaded(kernel->module, device);
     return error;
 }
-
-void variables_unload_all(Module *module) {
-    for (Variables *variables = module->variables, *next; variables; variables = next) {
-        next = variables->next;
-        shared_object_unload(&variables->object);
-        object_drop(variables->device);
-        deallocate(variables);
-    }
-}

@@ -67,10 +67,3 @@ cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context 
     *native = &compiled->native;
     return CL_SUCCESS;
 }
-
-void variants_unload(Variants *variants) {
-    for (size_t slot = 0; slot <= VARIANT_LIMIT && variants->compiled[slot]; slot++) {
-        shared_object_unload(&variants->compiled[slot]->object);
-        deallocate(variants->compiled[slot]);
-    }
-}

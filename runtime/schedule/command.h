@@ -1,7 +1,7 @@
 // The one way to enqueue a command.
 #pragma once
 
-#include "runtime/schedule/queue.h"
+#include "runtime/schedule/event.h"
 
 // What every clEnqueue* call is given. The caller has checked `queue`; the rest is checked here.
 typedef struct Enqueue {
@@ -22,24 +22,17 @@ typedef struct CommandClass {
     bool calls_application;
 } CommandClass;
 
-// A command is its own event.
-typedef struct _cl_event Command;
+static inline void *command_payload(Command *command) { return command->payload; }
 
-// Checks the wait list and makes a command with a zeroed payload, aligned to 16 bytes, and room for `hold_count` holds.
-// Follow it with command_submit or command_discard; `request` must live until then.
-cl_int command_create(const Enqueue *request, const CommandClass *class, size_t payload_size, size_t hold_count,
-                      Command **command);
-void *command_payload(Command *command);
 // Keeps an object (or NULL) alive until the command ends.
-void command_hold(Command *command, void *object);
-// Queues the command, hands out its event, and waits if the call is blocking. It consumes the command, even on failure.
-cl_int command_submit(Command *command);
+static inline void command_hold(Command *command, void *object) {
+    if (object) command->holds[command->hold_count++] = object_hold(object);
+}
+
+// For the graph: does a command's work on this thread.
+cl_int command_run(Command *command);
+// The same from within another command's `run`, which has the stack and the floating-point mode already.
+cl_int command_perform(Command *command, Pool *pool);
+void command_drop_holds(Command *command);
+// Frees a command that was never queued.
 void command_discard(Command *command);
-
-// All of the above, for a payload that is copied in and up to two holds.
-cl_int enqueue_command(const Enqueue *request, const CommandClass *class, const void *payload, size_t payload_size,
-                       void *first_hold, void *second_hold);
-
-// For a command that does nothing but take its place in the order.
-extern const CommandClass empty_command;
-cl_int enqueue_nothing(const Enqueue *request);

@@ -7,7 +7,6 @@
 #include "support/futex.h"
 
 #include <limits.h>
-#include <pthread.h>
 
 typedef struct Listener {
     EventCallback callback;
@@ -15,12 +14,6 @@ typedef struct Listener {
     cl_int status;
     struct Listener *next;
 } Listener;
-
-unsigned fork_generation;
-
-static void count_fork(void) { fork_generation++; }
-
-__attribute__((constructor)) static void prepare_for_fork(void) { pthread_atfork(NULL, NULL, count_fork); }
 
 // Takes out the listeners that `status` satisfies: those of the earliest status first, then the oldest first.
 static Listener *take_listeners(cl_event event, cl_int status) {

@@ -1,9 +1,13 @@
 // Events: a status that only falls, the callbacks that watch it, and the commands that depend on it.
 #pragma once
 
-#include "runtime/schedule/command.h"
+#include "runtime/schedule/queue.h"
+#include "support/fork_generation.h"
 
 typedef void(CL_CALLBACK *EventCallback)(cl_event event, cl_int status, void *user_data);
+
+// A command is its own event.
+typedef struct _cl_event Command;
 
 // Says that `dependent` waits for the event in whose list it is. The dependent owns it.
 typedef struct Edge {
@@ -30,8 +34,8 @@ struct _cl_event {
     struct Listener *listeners[CL_SUBMITTED + 1]; // by the status that they await
 
     // The rest is for commands alone.
-    const CommandClass *class;
-    const Enqueue *request; // until it is submitted
+    const struct CommandClass *class;
+    const struct Enqueue *request; // until it is submitted
     Task task;
     atomic_int obstacles;              // what it still waits for
     atomic_bool is_doomed;             // one of those failed
@@ -53,9 +57,6 @@ struct _cl_event {
     _Alignas(16) unsigned char payload[];
 };
 
-// How many forks lie between the process that loaded the driver and this one.
-extern unsigned fork_generation;
-
 // With `extra_size` bytes of payload. NULL without memory.
 cl_event event_create(cl_context context, cl_command_queue queue, cl_command_type type, size_t extra_size);
 
@@ -76,9 +77,3 @@ void event_hasten(cl_event event);
 void event_sleep(cl_event event);
 
 cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback, void *user_data);
-
-// For the graph: does a command's work on this thread.
-cl_int command_run(Command *command);
-// The same from within another command's `run`, which has the stack and the floating-point mode already.
-cl_int command_perform(Command *command, Pool *pool);
-void command_drop_holds(Command *command);

@@ -2,48 +2,14 @@
 // queue remembers each failure until a call that waits for the command has returned an error.
 #pragma once
 
-#include "runtime/object/opencl.h"
-
-#include <stdatomic.h>
-#include <stdbool.h>
-
-// The failures among the commands that one thread enqueued. Commands are named by their sequence numbers, which start
-// at 1. Only the bounds are kept, so an application that never waits does not make this grow.
-typedef struct FailureTally {
-    struct FailureTally *next;
-    uint64_t thread;       // zero if any thread may take the report
-    uint64_t first;        // the earliest that this thread has not been told about; zero if the tally is empty
-    uint64_t first_unseen; // the earliest that no thread has been told about, or zero
-    uint64_t last;
-    uint64_t first_number; // the FailureNote.number of the failure that began the tally
-    size_t count;          // at least as many as are left
-    cl_int run_error;      // of the first that failed while it ran; zero if none of them ran
-} FailureTally;
-
-// A queue's part. It is guarded by the queue's lock, but `count` may be read without it.
-typedef struct FailureLog {
-    _Atomic uint64_t count;   // of all failures so far
-    FailureTally tallies;     // the list starts with the one for no particular thread
-    uint64_t last_barrier;    // the latest ended barrier that waited for all earlier commands, or failed
-    uint64_t last_unexpected; // the latest failed command that did not itself wait for a cancelled user event
-} FailureLog;
-
-// A command's part. All but `thread` is set when the command ends, under its queue's lock.
-typedef struct FailureNote {
-    uint64_t thread;          // that enqueued it
-    uint64_t number;          // its place among the queue's failures; zero if it succeeded or has been reported
-    uint64_t waited_through;  // whoever waits for it also waits for the commands up to this one
-    uint64_t last_unexpected; // FailureLog.last_unexpected, but no later than `waited_through`
-} FailureNote;
+#include "runtime/schedule/event.h"
 
 // For the graph. The second is called with the queue locked, before the command has its final status.
-void failures_note_enqueue(cl_event command);
-void failures_note_end(cl_event command, cl_int status);
+void failures_note_enqueue(Command *command);
+void failures_note_end(Command *command, cl_int status);
 
 // Each of these follows a wait. It returns the error of the failures that the wait covered, and counts them as
 // reported. A failed command's own status is left to the caller.
 cl_int failures_take_after_finish(cl_command_queue queue, uint64_t last_sequence);
-cl_int failures_take_after_blocking(cl_event command);
+cl_int failures_take_after_blocking(Command *command);
 cl_int failures_take_after_event_wait(cl_event event);
-
-void failures_free(FailureLog *log);

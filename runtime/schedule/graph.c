@@ -11,6 +11,8 @@
 #include "contracts/kernel_abi.h"
 #include "device/threads/thread.h"
 #include "runtime/object/error.h"
+#include "runtime/schedule/failures.h"
+#include "runtime/schedule/termination.h"
 #include "support/futex.h"
 
 #include <sys/param.h>
@@ -202,6 +204,24 @@ static void await_other_obstacles(Command *command, const Enqueue *request) {
     for (int left; (left = atomic_load(&command->obstacles)) > 1;) sleep_while_equal(&command->obstacles, left, 0);
 }
 
+// Fails the commands of a terminated context that wait for user events. The events themselves keep their status.
+static void cut_waits(cl_context context) {
+    for (cl_event event; (event = take_awaited(context)); object_drop(event)) {
+        event_lock(event);
+        Edge *dependents = event->dependents;
+        event->dependents = NULL;
+        event_unlock(event);
+        release_dependents(dependents, (Outcome){.failed = true});
+    }
+}
+
+static void prepare_for_termination(cl_event user_event) {
+    cl_context context = user_event->object.context;
+    note_awaited(user_event);
+    // Another thread may have terminated the context just too early to find this event.
+    if (context->termination.phase) cut_waits(context);
+}
+
 void graph_add(Command *command, const Enqueue *request) {
     object_hold(command);
     command->task.run = run_task;
@@ -213,7 +233,7 @@ void graph_add(Command *command, const Enqueue *request) {
         event_lock(request->wait_list[i]);
         add_edge(request->wait_list[i], command, &command->edges[i], false);
         event_unlock(request->wait_list[i]);
-        if (is_terminable(command) && !request->wait_list[i]->queue) note_awaited(request->wait_list[i]);
+        if (is_terminable(command) && !request->wait_list[i]->queue) prepare_for_termination(request->wait_list[i]);
     }
     join_queue(command, request);
     if (runs_locally(command)) await_other_obstacles(command, request);
@@ -240,14 +260,6 @@ bool graph_end_user_event(cl_event event, cl_int status) {
     }
     object_drop(event);
     return was_open;
-}
-
-void graph_fail_dependents(cl_event event) {
-    event_lock(event);
-    Edge *dependents = event->dependents;
-    event->dependents = NULL;
-    event_unlock(event);
-    release_dependents(dependents, (Outcome){.failed = true});
 }
 
 // The oldest unfinished command, held, if it is no later than `sequence`. After a fork or a termination, commands stay
@@ -298,4 +310,11 @@ uint64_t graph_finish(cl_command_queue queue) {
     object_drop(last);
     for (Command *first; !last_ends_all && (first = hold_first(queue, sequence)); object_drop(first)) graph_wait(first);
     return sequence;
+}
+
+cl_int graph_terminate(cl_context context) {
+    TRY(stop_running_commands(context));
+    cut_waits(context);
+    report_error(context, CL_CONTEXT_TERMINATED_KHR, "the context is now terminated");
+    return CL_SUCCESS;
 }

@@ -1,7 +1,7 @@
 // The command graph: what waits for what, and who runs a command once nothing holds it back.
 #pragma once
 
-#include "runtime/schedule/event.h"
+#include "runtime/schedule/command.h"
 
 // Puts a command behind its wait list and whatever its queue demands. The graph holds it until it ends.
 void graph_add(Command *command, const Enqueue *request);
@@ -13,5 +13,6 @@ bool graph_end_user_event(cl_event event, cl_int status);
 // and graph_finish the sequence number of the last command that it covers.
 cl_int graph_wait(cl_event event);
 uint64_t graph_finish(cl_command_queue queue);
-// Fails the commands that wait for a user event, and leaves the event open.
-void graph_fail_dependents(cl_event event);
+
+// clTerminateContextKHR. It returns once the context's kernels have stopped; the other commands end without running.
+cl_int graph_terminate(cl_context context);

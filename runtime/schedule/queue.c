@@ -2,7 +2,6 @@
 #include "runtime/schedule/queue.h"
 
 #include "runtime/object/error.h"
-#include "runtime/schedule/graph.h"
 
 static void destroy_queue(void *object) {
     cl_command_queue queue = object;
@@ -11,7 +10,7 @@ static void destroy_queue(void *object) {
     *queue->link_in_context = queue->next_in_context;
     if (queue->next_in_context) queue->next_in_context->link_in_context = queue->link_in_context;
     object_unlock(context);
-    failures_free(&queue->failures);
+    failure_log_free(&queue->failures);
     object_drop(queue->device);
 }
 
@@ -46,23 +45,4 @@ cl_command_queue queue_visit_next(cl_context context, cl_command_queue queue) {
 cl_int queue_check_on_host(cl_command_queue queue) {
     REQUIRE(!queue_is_on_device(queue), queue, CL_INVALID_COMMAND_QUEUE, "only kernels can use a device queue");
     return CL_SUCCESS;
-}
-
-cl_int queue_check_usable(cl_command_queue queue) {
-    TRY(queue_check_on_host(queue));
-    if (queue->object.context->termination.phase) return context_check_usable(queue->object.context);
-    if (!fork_generation) return CL_SUCCESS;
-    object_lock(queue);
-    bool lost_work = queue->first && event_is_inherited(queue->first);
-    object_unlock(queue);
-    REQUIRE(!lost_work, queue, CL_OUT_OF_RESOURCES,
-            "the queue had unfinished commands when the process forked; call clFinish first, or make a new queue");
-    return CL_SUCCESS;
-}
-
-cl_int queue_finish(cl_command_queue queue) {
-    TRY(queue_check_usable(queue));
-    uint64_t last_sequence = graph_finish(queue);
-    TRY(queue_check_usable(queue)); // the context may have been terminated meanwhile
-    return failures_take_after_finish(queue, last_sequence);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/platform/context.h"
-#include "runtime/schedule/failures.h"
+#include "runtime/schedule/failure_log.h"
 
 // Each command runs within the call that enqueues it, on that thread alone.
 #define QUEUE_LOCAL_THREAD CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL
@@ -48,6 +48,3 @@ static inline bool queue_is_in_order(cl_command_queue queue) {
 static inline bool queue_is_on_device(cl_command_queue queue) { return queue->properties & CL_QUEUE_ON_DEVICE; }
 
 cl_int queue_check_on_host(cl_command_queue queue);
-// Also fails in a terminated context, and in a forked child if the queue had unfinished commands at the fork.
-cl_int queue_check_usable(cl_command_queue queue);
-cl_int queue_finish(cl_command_queue queue);

@@ -3,7 +3,6 @@
 #include "runtime/schedule/termination.h"
 
 #include "runtime/object/error.h"
-#include "runtime/schedule/graph.h"
 #include "support/futex.h"
 
 #include <limits.h>
@@ -51,16 +50,12 @@ static cl_event *link_to(cl_event event) {
     return link;
 }
 
-static void cut_waits(cl_context context) {
-    for (;;) {
-        object_lock(context);
-        cl_event event = context->termination.awaited;
-        if (event) context->termination.awaited = event->later;
-        object_unlock(context);
-        if (!event) return;
-        graph_fail_dependents(event);
-        object_drop(event);
-    }
+cl_event take_awaited(cl_context context) {
+    object_lock(context);
+    cl_event event = context->termination.awaited;
+    if (event) context->termination.awaited = event->later;
+    object_unlock(context);
+    return event;
 }
 
 void forget_awaited(cl_event user_event) {
@@ -80,12 +75,11 @@ void note_awaited(cl_event user_event) {
         *link = object_hold(user_event);
     }
     object_unlock(context);
-    // Either may have happened on another thread, just too early to find the event here.
+    // The event may have ended on another thread, just too early to be found in the list.
     if (event_status(user_event) <= CL_COMPLETE) forget_awaited(user_event);
-    if (context->termination.phase) cut_waits(context);
 }
 
-cl_int terminate_context(cl_context context) {
+cl_int stop_running_commands(cl_context context) {
     Termination *termination = &context->termination;
     REQUIRE(atomic_compare_exchange_strong(&termination->phase, &(int){CONTEXT_ALIVE}, CONTEXT_STOPPING), context,
             CL_CONTEXT_TERMINATED_KHR, "the context was already terminated");
@@ -93,7 +87,5 @@ cl_int terminate_context(cl_context context) {
     int own = working_for == context;
     for (int working; (working = termination->working) > own;) sleep_while_equal(&termination->working, working, 0);
     termination->phase = CONTEXT_TERMINATED;
-    cut_waits(context);
-    report_error(context, CL_CONTEXT_TERMINATED_KHR, "the context is now terminated");
     return CL_SUCCESS;
 }

@@ -1,0 +1,23 @@
+// HEAD
+#pragma once
+
+#include "runtime/schedule/command.h"
+
+// Checks the wait list and makes a command with a zeroed payload, aligned to 16 bytes, and room for `hold_count` holds.
+// Follow it with command_submit or command_discard; `request` must live until then.
+cl_int command_create(const Enqueue *request, const CommandClass *class, size_t payload_size, size_t hold_count,
+                      Command **command);
+// Queues the command, hands out its event, and waits if the call is blocking. It consumes the command, even on failure.
+cl_int command_submit(Command *command);
+
+// All of the above, for a payload that is copied in and up to two holds.
+cl_int enqueue_command(const Enqueue *request, const CommandClass *class, const void *payload, size_t payload_size,
+                       void *first_hold, void *second_hold);
+
+// For a command that does nothing but take its place in the order.
+extern const CommandClass empty_command;
+cl_int enqueue_nothing(const Enqueue *request);
+
+// Also fails in a terminated context, and in a forked child if the queue had unfinished commands at the fork.
+cl_int queue_check_usable(cl_command_queue queue);
+cl_int queue_finish(cl_command_queue queue);
