@@ -43,7 +43,7 @@ bool file_write(int file, off_t offset, const void *bytes, size_t size) {
     return true;
 }
 
-int file_keep(int file) {
+int file_move_above_stdio(int file) {
     if (file < 0 || file > STDERR_FILENO) return file;
     int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     int error = errno;
@@ -54,7 +54,7 @@ int file_keep(int file) {
 
 bool kept_file_take(KeptFile *kept, int file) {
     struct stat status;
-    file = file_keep(file);
+    file = file_move_above_stdio(file);
     bool is_open = file >= 0 && fstat(file, &status) == 0;
     *kept = is_open ? (KeptFile){file, status.st_dev, status.st_ino} : (KeptFile){0};
     return is_open;

@@ -15,7 +15,7 @@ bool file_write(int file, off_t offset, const void *bytes, size_t size);
 bool file_size_allowed(size_t size);
 
 // Moves a descriptor that stays open out of the way of a host that closed its standard streams. -1 on failure.
-int file_keep(int file);
+int file_move_above_stdio(int file);
 
 // A descriptor that stays open between calls. The host may close it, as daemons do, and use the number again.
 typedef struct KeptFile {

@@ -5,12 +5,12 @@
 
 #include <unistd.h>
 
-void fork_safe_lock(ForkSafeMutex *turn) {
+void fork_safe_lock(ForkSafeMutex *mutex) {
     int process = getpid();
-    while (atomic_exchange(turn, process) == process) sleep_while_equal(turn, process, 0);
+    while (atomic_exchange(mutex, process) == process) sleep_while_equal(mutex, process, 0);
 }
 
-void fork_safe_unlock(ForkSafeMutex *turn) {
-    atomic_store(turn, 0);
-    wake_sleepers(turn, 1);
+void fork_safe_unlock(ForkSafeMutex *mutex) {
+    atomic_store(mutex, 0);
+    wake_sleepers(mutex, 1);
 }

@@ -6,5 +6,5 @@
 // The id of the process in which it is held, or zero.
 typedef atomic_int ForkSafeMutex;
 
-void fork_safe_lock(ForkSafeMutex *turn);
-void fork_safe_unlock(ForkSafeMutex *turn);
+void fork_safe_lock(ForkSafeMutex *mutex);
+void fork_safe_unlock(ForkSafeMutex *mutex);

@@ -12,10 +12,10 @@
 enum { MESSAGE_SIZE = 4096 };
 
 static void write_text(const char *prefix, const char *text, size_t length, const char *suffix) {
-    BlockedSignals shield;
-    block_write_signals(&shield);
+    BlockedSignals saved;
+    block_write_signals(&saved);
     (void)fprintf(stderr, "%s%.*s%s", prefix, (int)length, text, suffix);
-    restore_write_signals(&shield);
+    restore_write_signals(&saved);
 }
 
 __attribute__((format(printf, 2, 0))) static void make_text(char *text, const char *format, va_list values) {

@@ -31,8 +31,8 @@ static RangeNode *join(RangeNode *below, RangeNode *above) {
 }
 
 void range_tree_add(RangeNode **tree, RangeNode *node, uintptr_t start, size_t size) {
-    uintptr_t place = (uintptr_t)node;
-    *node = (RangeNode){start, start + (MAX(size, 1) - 1), .priority = hash_of(&place, sizeof place).low};
+    uintptr_t node_address = (uintptr_t)node;
+    *node = (RangeNode){start, start + (MAX(size, 1) - 1), .priority = hash_of(&node_address, sizeof node_address).low};
     RangeNode *below, *above;
     split(*tree, node, &below, &above);
     *tree = join(join(below, node), above);

@@ -57,13 +57,13 @@ static bool parse_size(const char *text, uint64_t *size) {
 }
 
 // What the value should have been, or NULL if it is good.
-static const char *unmet_need(Setting setting, const char *text) {
+static const char *expected_instead(Setting setting, const char *text) {
     const char *choices = settings[setting].choices;
     uint64_t size;
     if (strlen(text) >= PATH_MAX) return "a shorter value";
     switch (settings[setting].kind) {
     case SETTING_IS_SIZE: return parse_size(text, &size) ? NULL : "a size such as 500M";
-    case SETTING_IS_ROOM: return parse_size(text, &size) && size ? NULL : "a size above 0, such as 48K or 1G";
+    case SETTING_IS_POSITIVE_SIZE: return parse_size(text, &size) && size ? NULL : "a size above 0, such as 48K or 1G";
     case SETTING_IS_COUNT:
         return parse_size(text, &size) && size && !text[strspn(text, "0123456789")] ? NULL : "a whole number above 0";
     case SETTING_IS_CHOICE: return list_has(choices, text, strlen(text)) ? NULL : "one of ";
@@ -72,7 +72,7 @@ static const char *unmet_need(Setting setting, const char *text) {
     }
 }
 
-bool setting_accepts(Setting setting, const char *text) { return !unmet_need(setting, text); }
+bool setting_accepts(Setting setting, const char *text) { return !expected_instead(setting, text); }
 
 static void read_settings(void) {
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
@@ -115,16 +115,16 @@ static size_t edit_distance(const char *typed, size_t length, const char *name) 
 }
 
 // The nearest setting that has at least half of its own letters right, or SETTING_COUNT.
-static Setting setting_meant(const char *typed, size_t length) {
-    Setting meant = SETTING_COUNT;
+static Setting closest_setting(const char *typed, size_t length) {
+    Setting closest = SETTING_COUNT;
     size_t least = SIZE_MAX;
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
         size_t distance = edit_distance(typed, length, settings[setting].name);
         if (distance >= least || 2 * distance > strlen(settings[setting].name) - strlen(PREFIX)) continue;
         least = distance;
-        meant = setting;
+        closest = setting;
     }
-    return meant;
+    return closest;
 }
 
 void settings_review(void (*complain)(const char *format, ...)) {
@@ -133,14 +133,14 @@ void settings_review(void (*complain)(const char *format, ...)) {
         const char *name = *variable, *equals = strchr(name, '=');
         if (strncmp(name, PREFIX, strlen(PREFIX)) || !equals || !equals[1]) continue;
         int length = (int)MIN(equals - name, QUOTED_LENGTH);
-        Setting meant = setting_meant(name, length);
-        const char *need;
-        if (meant == SETTING_COUNT)
+        Setting closest = closest_setting(name, length);
+        const char *expected;
+        if (closest == SETTING_COUNT)
             complain("ignoring %.*s: there is no such setting", length, name);
-        else if (!list_has(settings[meant].name, name, length))
-            complain("ignoring %.*s: there is no such setting; did you mean %s?", length, name, settings[meant].name);
-        else if ((need = unmet_need(meant, equals + 1)))
-            complain("ignoring %.*s=%.*s: expected %s%s", length, name, QUOTED_LENGTH, equals + 1, need,
-                     settings[meant].choices);
+        else if (!list_has(settings[closest].name, name, length))
+            complain("ignoring %.*s: there is no such setting; did you mean %s?", length, name, settings[closest].name);
+        else if ((expected = expected_instead(closest, equals + 1)))
+            complain("ignoring %.*s=%.*s: expected %s%s", length, name, QUOTED_LENGTH, equals + 1, expected,
+                     settings[closest].choices);
     }
 }

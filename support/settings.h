@@ -10,8 +10,8 @@
     X(DEVICE_TYPE, SETTING_IS_CHOICE, "cpu,gpu")                                                                       \
     X(OPENCL_VERSION, SETTING_IS_CHOICE, "3.0,3.1")                                                                    \
     X(MAX_GROUP_SIZE, SETTING_IS_COUNT, "")                                                                            \
-    X(MAX_LOCAL_MEMORY, SETTING_IS_ROOM, "")                                                                           \
-    X(MAX_ALLOCATION, SETTING_IS_ROOM, "")                                                                             \
+    X(MAX_LOCAL_MEMORY, SETTING_IS_POSITIVE_SIZE, "")                                                                  \
+    X(MAX_ALLOCATION, SETTING_IS_POSITIVE_SIZE, "")                                                                    \
     X(MAX_THREADS, SETTING_IS_COUNT, "")                                                                               \
     X(BUILD_OPTIONS, SETTING_IS_TEXT, "")                                                                              \
     X(CACHE, SETTING_IS_CHOICE, "on,off")                                                                              \
@@ -31,11 +31,11 @@
 
 typedef enum SettingKind {
     SETTING_IS_TEXT,
-    SETTING_IS_SIZE,   // a number, with K, M or G for powers of 1024
-    SETTING_IS_ROOM,   // a size above zero
-    SETTING_IS_COUNT,  // a plain number above zero
-    SETTING_IS_CHOICE, // one of the choices
-    SETTING_IS_LIST,   // some of the choices, with commas between
+    SETTING_IS_SIZE,          // a number, with K, M or G for powers of 1024
+    SETTING_IS_POSITIVE_SIZE, // a size above zero
+    SETTING_IS_COUNT,         // a plain number above zero
+    SETTING_IS_CHOICE,        // one of the choices
+    SETTING_IS_LIST,          // some of the choices, with commas between
 } SettingKind;
 
 #define SETTING_ID(name, kind, choices) SETTING_##name,

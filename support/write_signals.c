@@ -7,7 +7,7 @@
 
 static const int write_signals[] = {SIGPIPE, SIGXFSZ};
 
-static sigset_t write_signals_but(const sigset_t *exempt) {
+static sigset_t write_signals_except(const sigset_t *exempt) {
     sigset_t signals;
     sigemptyset(&signals);
     for (size_t i = 0; i < COUNT_OF(write_signals); i++)
@@ -15,18 +15,18 @@ static sigset_t write_signals_but(const sigset_t *exempt) {
     return signals;
 }
 
-void block_write_signals(BlockedSignals *shield) {
-    sigset_t signals = write_signals_but(NULL);
-    pthread_sigmask(SIG_BLOCK, &signals, &shield->mask);
-    sigpending(&shield->pending);
-    shield->is_raised = true;
+void block_write_signals(BlockedSignals *saved) {
+    sigset_t signals = write_signals_except(NULL);
+    pthread_sigmask(SIG_BLOCK, &signals, &saved->mask);
+    sigpending(&saved->pending);
+    saved->is_blocked = true;
 }
 
-void restore_write_signals(BlockedSignals *shield) {
-    if (!shield->is_raised) return;
-    sigset_t ours = write_signals_but(&shield->pending);
+void restore_write_signals(BlockedSignals *saved) {
+    if (!saved->is_blocked) return;
+    sigset_t ours = write_signals_except(&saved->pending);
     while (sigtimedwait(&ours, NULL, &(struct timespec){0}) > 0) {
     }
-    pthread_sigmask(SIG_SETMASK, &shield->mask, NULL);
-    shield->is_raised = false;
+    pthread_sigmask(SIG_SETMASK, &saved->mask, NULL);
+    saved->is_blocked = false;
 }

@@ -6,10 +6,10 @@
 #include <stdbool.h>
 
 typedef struct BlockedSignals {
-    bool is_raised;
+    bool is_blocked;
     sigset_t mask, pending; // as they were before
 } BlockedSignals;
 
-void block_write_signals(BlockedSignals *shield);
+void block_write_signals(BlockedSignals *saved);
 // Accepts a shield that was never raised.
-void restore_write_signals(BlockedSignals *shield);
+void restore_write_signals(BlockedSignals *saved);

@@ -204,7 +204,7 @@ static bool print_within_limit(PrintfOutput *output, const char *format, const P
 
 // The pool's threads have those signals blocked anyway.
 static void block_on_host_thread(PrintfOutput *output) {
-    if (!current_worker()->is_own_thread && !output->shield.is_raised) block_write_signals(&output->shield);
+    if (!current_worker()->is_own_thread && !output->shield.is_blocked) block_write_signals(&output->shield);
 }
 
 static int print(const WeftLaunch *launch, const char *format, const void *values) {
@@ -224,7 +224,7 @@ static int print(const WeftLaunch *launch, const char *format, const void *value
 void printf_begin(PrintfOutput *output, bool is_immediate) {
     output->is_immediate = is_immediate;
     output->services.print = print;
-    output->shield.is_raised = false;
+    output->shield.is_blocked = false;
     atomic_init(&output->size, 0);
 }
 

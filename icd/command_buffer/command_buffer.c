@@ -75,9 +75,9 @@ cl_int clEnqueueCommandBufferKHR(cl_uint num_queues, cl_command_queue *queues, c
             state == CL_COMMAND_BUFFER_STATE_RECORDING_KHR ? "the command buffer is not finalized"
                                                            : "an argument of a recorded kernel is still not set");
     Enqueue request = {queue, CL_COMMAND_COMMAND_BUFFER_KHR, false, num_events, wait_list, event};
-    CommandList *script = command_buffer_list(command_buffer);
-    cl_int error = enqueue_replay(&request, script);
-    object_drop(script);
+    CommandList *list = command_buffer_list(command_buffer);
+    cl_int error = enqueue_replay(&request, list);
+    object_drop(list);
     return error;
 }
 

@@ -24,21 +24,22 @@ static bool has_all_arguments(cl_kernel kernel) {
     return true;
 }
 
-// With `may_wait`, a kernel that lacks an argument leaves the step without a command.
-static cl_int record_launch(Step *step, cl_command_buffer_khr buffer, cl_kernel kernel, const Range *range,
-                            bool may_wait) {
+// With `may_lack_arguments`, a kernel that lacks an argument leaves the step without a command.
+static cl_int record_launch(RecordedCommand *recorded, cl_command_buffer_khr buffer, cl_kernel kernel,
+                            const Range *range, bool may_lack_arguments) {
     WeftLaunch grid;
     TRY(plan_launch(buffer->recorder, kernel, range, &grid));
-    step->has_uniform_groups = true;
+    recorded->has_uniform_groups = true;
     for (int d = 0; d < 3; d++)
-        step->has_uniform_groups &= !grid.group_size[d] || grid.global_size[d] % grid.group_size[d] == 0;
-    if (may_wait && !has_all_arguments(kernel)) return CL_SUCCESS;
+        recorded->has_uniform_groups &= !grid.group_size[d] || grid.global_size[d] % grid.group_size[d] == 0;
+    if (may_lack_arguments && !has_all_arguments(kernel)) return CL_SUCCESS;
     return DELEGATE(clEnqueueNDRangeKernel(buffer->recorder, kernel, range->dimensions, range->offset,
-                                           range->global_size, range->group_size, 0, NULL, &step->command));
+                                           range->global_size, range->group_size, 0, NULL, &recorded->command));
 }
 
-static cl_int make_kernel_step(Step *step, cl_command_buffer_khr buffer, const cl_command_properties_khr *properties,
-                               cl_kernel kernel, const Range *range, bool wants_handle) {
+static cl_int record_kernel(RecordedCommand *recorded, cl_command_buffer_khr buffer,
+                            const cl_command_properties_khr *properties, cl_kernel kernel, const Range *range,
+                            bool wants_handle) {
     enum { FIELDS, ASSERTS };
     Property known[] = {
         [FIELDS] = {CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR, MUTABLE_FIELDS, .value = MUTABLE_FIELDS},
@@ -48,17 +49,17 @@ static cl_int make_kernel_step(Step *step, cl_command_buffer_khr buffer, const c
     PropertyList list;
     TRY(read_properties(buffer, CL_INVALID_VALUE, properties, known, COUNT_OF(known), &list));
     REQUIRE(range->group_size || !(buffer->asserts | known[ASSERTS].value), buffer, CL_INVALID_VALUE,
-            "a promise of no additional work-groups needs a local size");
+            "an assertion of no additional work-groups needs a local size");
     bool can_get_arguments = buffer->is_mutable && known[FIELDS].value & CL_MUTABLE_DISPATCH_ARGUMENTS_KHR;
-    TRY(record_launch(step, buffer, kernel, range, can_get_arguments));
+    TRY(record_launch(recorded, buffer, kernel, range, can_get_arguments));
     if (!wants_handle) return CL_SUCCESS;
 
-    take_sizes(&step->sizes, range);
-    TRY(step_add_handle(step, buffer, kernel));
-    step->handle->dimensions = range->dimensions;
-    step->handle->properties = list;
-    step->handle->fields = known[FIELDS].value;
-    return kernel_clone(kernel, &step->kernel);
+    take_sizes(&recorded->sizes, range);
+    TRY(recorded_command_add_handle(recorded, buffer, kernel));
+    recorded->handle->dimensions = range->dimensions;
+    recorded->handle->properties = list;
+    recorded->handle->fields = known[FIELDS].value;
+    return kernel_clone(kernel, &recorded->kernel);
 }
 
 cl_int clCommandNDRangeKernelKHR(RECORDING_PARAMETERS(cl_kernel kernel, cl_uint work_dim,
@@ -66,13 +67,13 @@ cl_int clCommandNDRangeKernelKHR(RECORDING_PARAMETERS(cl_kernel kernel, cl_uint 
                                                       const size_t *local_work_size)) {
     ENTER();
     TRY(check_recording(command_buffer, command_queue, num_sync_points, sync_point_wait_list));
-    Step *step = step_create();
-    if (!step) return OUT_OF_MEMORY(command_buffer);
+    RecordedCommand *recorded = recorded_command_create();
+    if (!recorded) return OUT_OF_MEMORY(command_buffer);
     Range range = {work_dim, global_work_offset, global_work_size, local_work_size};
-    cl_int error = make_kernel_step(step, command_buffer, properties, kernel, &range, mutable_handle);
-    if (!error) error = command_buffer_append(command_buffer, step, sync_point);
-    if (!error && mutable_handle) *mutable_handle = step->handle;
-    object_drop(step);
+    cl_int error = record_kernel(recorded, command_buffer, properties, kernel, &range, mutable_handle);
+    if (!error) error = command_buffer_append(command_buffer, recorded, sync_point);
+    if (!error && mutable_handle) *mutable_handle = recorded->handle;
+    object_drop(recorded);
     return error;
 }
 
@@ -118,28 +119,29 @@ static cl_int set_arguments(cl_kernel kernel, const cl_mutable_dispatch_config_k
     return CL_SUCCESS;
 }
 
-static cl_int make_updated_step(Step *step, const Step *old, const cl_mutable_dispatch_config_khr *config) {
-    cl_mutable_command_khr handle = step->handle = object_hold(old->handle);
-    TRY(kernel_clone(old->kernel, &step->kernel));
-    TRY(set_arguments(step->kernel, config));
-    LaunchSizes *sizes = &step->sizes;
+static cl_int record_updated_kernel(RecordedCommand *recorded, const RecordedCommand *old,
+                                    const cl_mutable_dispatch_config_khr *config) {
+    cl_mutable_command_khr handle = recorded->handle = object_hold(old->handle);
+    TRY(kernel_clone(old->kernel, &recorded->kernel));
+    TRY(set_arguments(recorded->kernel, config));
+    LaunchSizes *sizes = &recorded->sizes;
     *sizes = old->sizes;
     take_sizes(sizes, &(Range){handle->dimensions, config->global_work_offset, config->global_work_size,
                                config->local_work_size});
     Range range = {handle->dimensions, sizes->offset, sizes->global, sizes->has_local ? sizes->local : NULL};
-    TRY(record_launch(step, handle->buffer, step->kernel, &range, true));
-    REQUIRE(step->has_uniform_groups == old->has_uniform_groups, handle, CL_INVALID_OPERATION,
+    TRY(record_launch(recorded, handle->buffer, recorded->kernel, &range, true));
+    REQUIRE(recorded->has_uniform_groups == old->has_uniform_groups, handle, CL_INVALID_OPERATION,
             "the work-groups were recorded as %s, and must stay so",
             old->has_uniform_groups ? "uniform" : "non-uniform");
     return CL_SUCCESS;
 }
 
-static cl_int update_command_list(CommandList *script, const cl_mutable_dispatch_config_khr *config) {
-    Step *step = step_create();
-    if (!step) return OUT_OF_MEMORY(config->command);
-    cl_int error = make_updated_step(step, script->steps[config->command->index], config);
-    if (!error) command_list_replace(script, config->command->index, step);
-    object_drop(step);
+static cl_int update_command_list(CommandList *list, const cl_mutable_dispatch_config_khr *config) {
+    RecordedCommand *recorded = recorded_command_create();
+    if (!recorded) return OUT_OF_MEMORY(config->command);
+    cl_int error = record_updated_kernel(recorded, list->entries[config->command->index], config);
+    if (!error) command_list_replace(list, config->command->index, recorded);
+    object_drop(recorded);
     return error;
 }
 

@@ -26,24 +26,24 @@ static cl_int check_not_mutable(cl_command_buffer_khr buffer, const cl_command_p
 
 // Consumes the command.
 static cl_int append_command(cl_command_buffer_khr buffer, Command *command, cl_sync_point_khr *sync_point) {
-    Step *step = step_create();
-    if (!step) {
+    RecordedCommand *recorded = recorded_command_create();
+    if (!recorded) {
         command_discard(command);
         return OUT_OF_MEMORY(buffer);
     }
-    step->command = command;
-    cl_int error = command_buffer_append(buffer, step, sync_point);
-    object_drop(step);
+    recorded->command = command;
+    cl_int error = command_buffer_append(buffer, recorded, sync_point);
+    object_drop(recorded);
     return error;
 }
 
 // The whole body of a function that takes RECORDING_PARAMETERS.
-#define RECORD(twin, ...)                                                                                              \
+#define RECORD(enqueue, ...)                                                                                           \
     ENTER();                                                                                                           \
     Command *command;                                                                                                  \
     TRY(check_recording(command_buffer, command_queue, num_sync_points, sync_point_wait_list));                        \
     TRY(check_not_mutable(command_buffer, properties, mutable_handle));                                                \
-    TRY(DELEGATE(twin(command_buffer->recorder, __VA_ARGS__ __VA_OPT__(, ) 0, NULL, &command)));                       \
+    TRY(DELEGATE(enqueue(command_buffer->recorder, __VA_ARGS__ __VA_OPT__(, ) 0, NULL, &command)));                    \
     return append_command(command_buffer, command, sync_point)
 
 cl_int clCommandBarrierWithWaitListKHR(RECORDING_PARAMETERS()) { RECORD(clEnqueueBarrierWithWaitList); }

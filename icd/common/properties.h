@@ -11,6 +11,6 @@ typedef struct Property {
 } Property;
 
 // `list`, which may be NULL, may name each of the `known` properties once. Any fault gets `code`.
-// There are at most MOST_PROPERTIES of them.
+// There are at most MAX_PROPERTIES of them.
 cl_int read_properties(const void *object, cl_int code, const cl_properties *list, Property *known, size_t known_count,
                        PropertyList *copy);

@@ -168,14 +168,14 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
     ENTER();
     REQUIRE_HANDLE(kernel, OBJECT_KERNEL);
     REQUIRE(param_value || !param_value_size, kernel, CL_INVALID_VALUE, "param_value is NULL");
-    size_t way = 0;
-    while (way < COUNT_OF(indirect_accesses) && indirect_accesses[way].name != param_name) way++;
-    REQUIRE(way < COUNT_OF(indirect_accesses), kernel, CL_INVALID_VALUE, "%#x is no kind of execution information",
+    size_t bit = 0;
+    while (bit < COUNT_OF(indirect_accesses) && indirect_accesses[bit].name != param_name) bit++;
+    REQUIRE(bit < COUNT_OF(indirect_accesses), kernel, CL_INVALID_VALUE, "%#x is no kind of execution information",
             param_name);
-    bool is_list = indirect_accesses[way].is_list;
+    bool is_list = indirect_accesses[bit].is_list;
     REQUIRE(is_list ? param_value_size % sizeof(void *) == 0 : param_value_size == sizeof(cl_bool), kernel,
             CL_INVALID_VALUE, "%zu bytes are no %s", param_value_size, is_list ? "list of pointers" : "cl_bool");
     unsigned is_allowed = is_list ? param_value_size > 0 : *(const cl_bool *)param_value != CL_FALSE;
-    kernel->indirect_accesses = (kernel->indirect_accesses & ~(1u << way)) | is_allowed << way;
+    kernel->indirect_accesses = (kernel->indirect_accesses & ~(1u << bit)) | is_allowed << bit;
     return CL_SUCCESS;
 }

@@ -42,7 +42,7 @@ static cl_int create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_cre
     REQUIRE(region, parent, CL_INVALID_VALUE, "the region is NULL");
     MemorySource source = {parent->object.context, flags, .parent = parent, .offset = region->origin};
     TRY(check_source(&source, 0));
-    TRY(locate_range(parent, region->origin, region->size, &(Place){0}));
+    TRY(locate_range(parent, region->origin, region->size, &(MemorySpan){0}));
     REQUIRE(region->size, parent, CL_INVALID_BUFFER_SIZE, "the region is empty");
     REQUIRE(region->origin % LIMIT_BASE_ALIGNMENT == 0, parent, CL_MISALIGNED_SUB_BUFFER_OFFSET,
             "the origin %zu is no multiple of %d bytes", region->origin, LIMIT_BASE_ALIGNMENT);

@@ -9,7 +9,7 @@ typedef struct Layout {
 
 static cl_int transfer_range(HostTransfer *transfer, const Enqueue *request, cl_mem buffer, size_t offset, size_t size,
                              const void *pointer) {
-    Place host, object;
+    MemorySpan host, object;
     TRY(check_operand(request->queue, buffer, MEMORY_BUFFER));
     TRY(locate_range(buffer, offset, size, &object));
     TRY(locate_host_range(request->queue, pointer, size, &host));
@@ -34,7 +34,7 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem src_buffer, cl_mem dst
                            size_t dst_offset, size_t size, cl_uint num_events, const cl_event *wait_list,
                            cl_event *event) {
     ENTER();
-    Place to, from;
+    MemorySpan to, from;
     TRY(check_operand(queue, src_buffer, MEMORY_BUFFER));
     TRY(check_operand(queue, dst_buffer, MEMORY_BUFFER));
     TRY(locate_range(src_buffer, src_offset, size, &from));
@@ -52,14 +52,14 @@ static cl_int locate_layout(cl_command_queue queue, const void *base, size_t siz
 }
 
 static cl_int locate_in_buffer(cl_command_queue queue, cl_mem buffer, Layout layout, const size_t *region,
-                               Place *place) {
-    place->memory = buffer;
-    return locate_layout(queue, buffer->bytes, buffer->size, layout, region, &place->block);
+                               MemorySpan *span) {
+    span->memory = buffer;
+    return locate_layout(queue, buffer->bytes, buffer->size, layout, region, &span->block);
 }
 
 static cl_int transfer_rectangle(HostTransfer *transfer, const Enqueue *request, cl_mem buffer, Layout in_buffer,
                                  const void *pointer, Layout on_host, const size_t *region) {
-    Place host = {0}, object;
+    MemorySpan host = {0}, object;
     TRY(check_operand(request->queue, buffer, MEMORY_BUFFER));
     TRY(locate_in_buffer(request->queue, buffer, in_buffer, region, &object));
     TRY(locate_layout(request->queue, pointer, room_after(pointer), on_host, region, &host.block));
@@ -93,7 +93,7 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem src_buffer, cl_mem
                                size_t src_slice_pitch, size_t dst_row_pitch, size_t dst_slice_pitch, cl_uint num_events,
                                const cl_event *wait_list, cl_event *event) {
     ENTER();
-    Place to, from;
+    MemorySpan to, from;
     TRY(check_operand(queue, src_buffer, MEMORY_BUFFER));
     TRY(check_operand(queue, dst_buffer, MEMORY_BUFFER));
     TRY(locate_in_buffer(queue, src_buffer, (Layout){src_origin, src_row_pitch, src_slice_pitch}, region, &from));
@@ -108,7 +108,7 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem src_buffer, cl_mem
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
                            size_t offset, size_t size, cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     ENTER();
-    Place to;
+    MemorySpan to;
     Pattern copy;
     TRY(check_operand(queue, buffer, MEMORY_BUFFER));
     TRY(locate_range(buffer, offset, size, &to));
@@ -119,12 +119,12 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
 
 static cl_int map_buffer(const Enqueue *request, cl_mem buffer, cl_map_flags flags, size_t offset, size_t size,
                          void **pointer) {
-    Place place;
+    MemorySpan span;
     TRY(check_operand(request->queue, buffer, MEMORY_BUFFER));
-    TRY(locate_range(buffer, offset, size, &place));
+    TRY(locate_range(buffer, offset, size, &span));
     REQUIRE(size, buffer, CL_INVALID_VALUE, "the size is zero");
     TRY(check_map(request->queue, buffer, flags));
-    return map_place(request, place, pointer);
+    return map_span(request, span, pointer);
 }
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,

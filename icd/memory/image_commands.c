@@ -3,38 +3,38 @@
 #include "icd/memory/memory_checks.h"
 #include "runtime/memory/image.h"
 
-typedef struct Corner {
+typedef struct ImageOrigin {
     size_t at[3], level;
-} Corner;
+} ImageOrigin;
 
 // In a mipmapped image the level follows the last coordinate, so only there can an origin have a fourth number.
-static Corner read_origin(cl_mem image, const size_t *origin) {
-    Corner corner = {{origin[0], origin[1], origin[2]}, 0};
-    if (!image->image.last_level) return corner;
+static ImageOrigin read_origin(cl_mem image, const size_t *origin) {
+    ImageOrigin start = {{origin[0], origin[1], origin[2]}, 0};
+    if (!image->image.last_level) return start;
     ImageShape shape = image_shape(image->type);
     unsigned coordinates = shape.dimensions + shape.is_array;
-    corner.level = origin[coordinates];
-    if (coordinates < 3) corner.at[coordinates] = 0;
-    return corner;
+    start.level = origin[coordinates];
+    if (coordinates < 3) start.at[coordinates] = 0;
+    return start;
 }
 
 // A dimension that the image lacks has an extent of 1, which gives the rules for unused coordinates too.
-static cl_int locate_region(cl_mem image, const size_t *origin, const size_t *region, Place *place) {
+static cl_int locate_region(cl_mem image, const size_t *origin, const size_t *region, MemorySpan *span) {
     REQUIRE(origin && region, image, CL_INVALID_VALUE, "an origin or the region is NULL");
-    Corner corner = read_origin(image, origin);
-    REQUIRE(corner.level <= image->image.last_level, image, CL_INVALID_MIP_LEVEL,
-            "the origin names level %zu, but the image's last is %u", corner.level, image->image.last_level);
+    ImageOrigin start = read_origin(image, origin);
+    REQUIRE(start.level <= image->image.last_level, image, CL_INVALID_MIP_LEVEL,
+            "the origin names level %zu, but the image's last is %u", start.level, image->image.last_level);
     size_t extent[3];
-    image_extent(image, corner.level, extent);
+    image_extent(image, start.level, extent);
     for (int i = 0; i < 3; i++)
-        REQUIRE(region[i] && range_fits(corner.at[i], region[i], extent[i]), image, CL_INVALID_VALUE,
+        REQUIRE(region[i] && range_fits(start.at[i], region[i], extent[i]), image, CL_INVALID_VALUE,
                 "in dimension %d, a region of %zu from %zu is empty or exceeds the image's %zu", i, region[i],
-                corner.at[i], extent[i]);
-    *place = (Place){image, image_block(image, corner.level, corner.at, region)};
+                start.at[i], extent[i]);
+    *span = (MemorySpan){image, image_block(image, start.level, start.at, region)};
     return CL_SUCCESS;
 }
 
-static cl_int locate_host_pixels(cl_command_queue queue, Place pixels, const void *pointer, size_t row_pitch,
+static cl_int locate_host_pixels(cl_command_queue queue, MemorySpan pixels, const void *pointer, size_t row_pitch,
                                  size_t slice_pitch, Block *host) {
     REQUIRE(!slice_pitch || shape_has_slices(image_shape(pixels.memory->type)), queue, CL_INVALID_VALUE,
             "the slice pitch must be zero for a 1D or 2D image");
@@ -51,7 +51,7 @@ static cl_int locate_host_pixels(cl_command_queue queue, Place pixels, const voi
 
 static cl_int transfer_pixels(HostTransfer *transfer, const Enqueue *request, cl_mem image, const size_t *origin,
                               const size_t *region, size_t row_pitch, size_t slice_pitch, const void *pointer) {
-    Place host = {0}, pixels;
+    MemorySpan host = {0}, pixels;
     TRY(check_operand(request->queue, image, MEMORY_IMAGE));
     TRY(locate_region(image, origin, region, &pixels));
     TRY(locate_host_pixels(request->queue, pixels, pointer, row_pitch, slice_pitch, &host.block));
@@ -78,7 +78,7 @@ cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem src_image, cl_mem dst_i
                           const size_t *dst_origin, const size_t *region, cl_uint num_events, const cl_event *wait_list,
                           cl_event *event) {
     ENTER();
-    Place to, from;
+    MemorySpan to, from;
     TRY(check_operand(queue, src_image, MEMORY_IMAGE));
     TRY(check_operand(queue, dst_image, MEMORY_IMAGE));
     REQUIRE(src_image->image.format == dst_image->image.format, queue, CL_IMAGE_FORMAT_MISMATCH,
@@ -91,7 +91,7 @@ cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem src_image, cl_mem dst_i
 
 // Finds a region of an image, and room in a buffer for its pixels without gaps.
 static cl_int locate_image_and_buffer(cl_command_queue queue, cl_mem image, const size_t *origin, const size_t *region,
-                                      cl_mem buffer, size_t offset, Place *pixels, Place *packed) {
+                                      cl_mem buffer, size_t offset, MemorySpan *pixels, MemorySpan *packed) {
     TRY(check_operand(queue, image, MEMORY_IMAGE));
     TRY(check_operand(queue, buffer, MEMORY_BUFFER));
     REQUIRE(image->type != CL_MEM_OBJECT_IMAGE1D_BUFFER || image->parent != buffer, queue, CL_INVALID_MEM_OBJECT,
@@ -106,7 +106,7 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem b
                                   const size_t *region, size_t offset, cl_uint num_events, const cl_event *wait_list,
                                   cl_event *event) {
     ENTER();
-    Place pixels, packed;
+    MemorySpan pixels, packed;
     TRY(locate_image_and_buffer(queue, image, origin, region, buffer, offset, &pixels, &packed));
     Enqueue request = {queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, false, num_events, wait_list, event};
     return enqueue_copy(&request, packed, pixels);
@@ -116,7 +116,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem 
                                   const size_t *origin, const size_t *region, cl_uint num_events,
                                   const cl_event *wait_list, cl_event *event) {
     ENTER();
-    Place pixels, packed;
+    MemorySpan pixels, packed;
     TRY(locate_image_and_buffer(queue, image, origin, region, buffer, offset, &pixels, &packed));
     Enqueue request = {queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, false, num_events, wait_list, event};
     return enqueue_copy(&request, pixels, packed);
@@ -125,7 +125,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem 
 cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *fill_color, const size_t *origin,
                           const size_t *region, cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     ENTER();
-    Place to;
+    MemorySpan to;
     TRY(check_operand(queue, image, MEMORY_IMAGE));
     REQUIRE(fill_color, queue, CL_INVALID_VALUE, "the colour is NULL");
     TRY(locate_region(image, origin, region, &to));
@@ -137,9 +137,9 @@ cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *fill
 
 static cl_int map_image(const Enqueue *request, cl_mem image, cl_map_flags flags, const size_t *origin,
                         const size_t *region, size_t *row_pitch, size_t *slice_pitch, void **pointer) {
-    Place place;
+    MemorySpan span;
     TRY(check_operand(request->queue, image, MEMORY_IMAGE));
-    TRY(locate_region(image, origin, region, &place));
+    TRY(locate_region(image, origin, region, &span));
     bool has_slices = shape_has_slices(image_shape(image->type));
     TRY(check_map(request->queue, image, flags));
     REQUIRE(row_pitch, image, CL_INVALID_VALUE, "image_row_pitch is NULL");
@@ -147,7 +147,7 @@ static cl_int map_image(const Enqueue *request, cl_mem image, cl_map_flags flags
     const WeftImage *level = image_levels(image) + read_origin(image, origin).level;
     *row_pitch = level->row_pitch;
     if (slice_pitch) *slice_pitch = has_slices ? level->slice_pitch : 0;
-    return map_place(request, place, pointer);
+    return map_span(request, span, pointer);
 }
 
 void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,

@@ -44,7 +44,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info name, size_t size, void *va
     case CL_MEM_OFFSET: return info_size(sink, is_sub_buffer(memobj) ? memobj->bytes - memobj->parent->bytes : 0);
     case CL_MEM_USES_SVM_POINTER:
         return info_bool(sink, memory_is_buffer(memobj) &&
-                                   allocation_around((uintptr_t)host_pointer_of(memobj)).kind == ALLOCATION_SVM);
+                                   allocation_containing((uintptr_t)host_pointer_of(memobj)).kind == ALLOCATION_SVM);
     case CL_MEM_PROPERTIES: return info_properties(sink, &memobj->properties);
     case CL_MEM_DEVICE_ADDRESS_EXT: return answer_device_address(sink, memobj);
     default: return info_unknown(sink, name);

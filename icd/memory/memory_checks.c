@@ -105,23 +105,23 @@ cl_int check_migration_flags(cl_command_queue queue, cl_mem_migration_flags flag
     return CL_SUCCESS;
 }
 
-cl_int locate_range(cl_mem buffer, size_t offset, size_t size, Place *place) {
+cl_int locate_range(cl_mem buffer, size_t offset, size_t size, MemorySpan *span) {
     REQUIRE(range_fits(offset, size, buffer->size), buffer, CL_INVALID_VALUE,
             "%zu bytes at offset %zu do not fit in a buffer of %zu bytes", size, offset, buffer->size);
-    *place = (Place){buffer, block_of_range(buffer->bytes + offset, size)};
+    *span = (MemorySpan){buffer, block_of_range(buffer->bytes + offset, size)};
     return CL_SUCCESS;
 }
 
-cl_int locate_host_range(cl_command_queue queue, const void *pointer, size_t size, Place *place) {
+cl_int locate_host_range(cl_command_queue queue, const void *pointer, size_t size, MemorySpan *span) {
     REQUIRE(pointer, queue, CL_INVALID_VALUE, "the pointer is NULL");
     REQUIRE(size <= room_after(pointer), queue, CL_INVALID_VALUE, "%zu bytes at %p pass the end of the address space",
             size, pointer);
-    *place = (Place){NULL, block_of_range(pointer, size)};
+    *span = (MemorySpan){NULL, block_of_range(pointer, size)};
     return CL_SUCCESS;
 }
 
-cl_int locate_shared(cl_command_queue queue, const void *pointer, size_t size, Place *place) {
-    TRY(locate_host_range(queue, pointer, size, place));
+cl_int locate_shared(cl_command_queue queue, const void *pointer, size_t size, MemorySpan *span) {
+    TRY(locate_host_range(queue, pointer, size, span));
     size_t room = allocation_bytes_from(pointer);
     REQUIRE(!room || size <= room, queue, CL_INVALID_VALUE, "%zu bytes at %p exceed the %zu left in that allocation",
             size, pointer, room);
@@ -152,7 +152,7 @@ cl_int locate_rectangle(cl_command_queue queue, const void *base, size_t size, c
     return CL_SUCCESS;
 }
 
-cl_int read_pattern(cl_command_queue queue, const void *bytes, size_t size, Place to, Pattern *pattern) {
+cl_int read_pattern(cl_command_queue queue, const void *bytes, size_t size, MemorySpan to, Pattern *pattern) {
     REQUIRE(bytes, queue, CL_INVALID_VALUE, "the pattern is NULL");
     REQUIRE(size && size <= LARGEST_PATTERN && has_at_most_one_bit(size), queue, CL_INVALID_VALUE,
             "the pattern's size %zu is no power of two up to %d", size, LARGEST_PATTERN);
@@ -164,14 +164,14 @@ cl_int read_pattern(cl_command_queue queue, const void *bytes, size_t size, Plac
     return CL_SUCCESS;
 }
 
-cl_int checked_copy(const Enqueue *request, Place to, Place from) {
+cl_int checked_copy(const Enqueue *request, MemorySpan to, MemorySpan from) {
     REQUIRE(!blocks_overlap(&to.block, &from.block), request->queue, CL_MEM_COPY_OVERLAP,
             "the source and the destination overlap");
     return enqueue_copy(request, to, from);
 }
 
 cl_int checked_shared_copy(const Enqueue *request, void *target, const void *source, size_t size) {
-    Place to, from;
+    MemorySpan to, from;
     REQUIRE_HANDLE(request->queue, OBJECT_QUEUE);
     TRY(locate_shared(request->queue, target, size, &to));
     TRY(locate_shared(request->queue, source, size, &from));
@@ -180,7 +180,7 @@ cl_int checked_shared_copy(const Enqueue *request, void *target, const void *sou
 
 cl_int checked_shared_fill(const Enqueue *request, void *target, const void *pattern, size_t pattern_size,
                            size_t size) {
-    Place to;
+    MemorySpan to;
     Pattern copy;
     REQUIRE_HANDLE(request->queue, OBJECT_QUEUE);
     TRY(locate_shared(request->queue, target, size, &to));
@@ -188,12 +188,12 @@ cl_int checked_shared_fill(const Enqueue *request, void *target, const void *pat
     return enqueue_fill(request, to, &copy);
 }
 
-cl_int checked_read(const Enqueue *request, Place host, Place object) {
+cl_int checked_read(const Enqueue *request, MemorySpan host, MemorySpan object) {
     TRY(check_host_may_read(object.memory));
     return enqueue_copy(request, host, object);
 }
 
-cl_int checked_write(const Enqueue *request, Place host, Place object) {
+cl_int checked_write(const Enqueue *request, MemorySpan host, MemorySpan object) {
     TRY(check_host_may_write(object.memory));
     return enqueue_copy(request, object, host);
 }
@@ -204,8 +204,8 @@ cl_int check_map(cl_command_queue queue, cl_mem memory, cl_map_flags flags) {
     return flags & MAP_WRITING_FLAGS ? check_host_may_write(memory) : CL_SUCCESS;
 }
 
-cl_int map_place(const Enqueue *request, Place place, void **pointer) {
-    TRY(enqueue_map(request, place.memory, place.block.start));
-    *pointer = place.block.start;
+cl_int map_span(const Enqueue *request, MemorySpan span, void **pointer) {
+    TRY(enqueue_map(request, span.memory, span.block.start));
+    *pointer = span.block.start;
     return CL_SUCCESS;
 }

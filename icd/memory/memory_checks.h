@@ -26,27 +26,27 @@ cl_int check_map(cl_command_queue queue, cl_mem memory, cl_map_flags flags);
 cl_int check_migration_flags(cl_command_queue queue, cl_mem_migration_flags flags);
 
 // Each of these checks its arguments and, if they are good, describes them in its last parameter.
-cl_int locate_range(cl_mem buffer, size_t offset, size_t size, Place *place);
-cl_int locate_host_range(cl_command_queue queue, const void *pointer, size_t size, Place *place);
+cl_int locate_range(cl_mem buffer, size_t offset, size_t size, MemorySpan *span);
+cl_int locate_host_range(cl_command_queue queue, const void *pointer, size_t size, MemorySpan *span);
 // A range may be anywhere, but one that begins in a listed allocation must end there too.
-cl_int locate_shared(cl_command_queue queue, const void *pointer, size_t size, Place *place);
+cl_int locate_shared(cl_command_queue queue, const void *pointer, size_t size, MemorySpan *span);
 // A rectangle in the `size` bytes at `base`, as clEnqueueCopyBufferRect describes one. A pitch of zero means no gaps.
 cl_int locate_rectangle(cl_command_queue queue, const void *base, size_t size, const size_t *origin,
                         const size_t *region, size_t row_pitch, size_t slice_pitch, Block *block);
-cl_int read_pattern(cl_command_queue queue, const void *bytes, size_t size, Place to, Pattern *pattern);
+cl_int read_pattern(cl_command_queue queue, const void *bytes, size_t size, MemorySpan to, Pattern *pattern);
 
 // The room that the address space leaves after an application's pointer.
 static inline size_t room_after(const void *pointer) { return UINTPTR_MAX - (uintptr_t)pointer; }
 
 // checked_read or checked_write.
-typedef cl_int HostTransfer(const Enqueue *request, Place host, Place object);
+typedef cl_int HostTransfer(const Enqueue *request, MemorySpan host, MemorySpan object);
 
 // These finish the checks and enqueue.
-cl_int checked_copy(const Enqueue *request, Place to, Place from);
-cl_int checked_read(const Enqueue *request, Place host, Place object);
-cl_int checked_write(const Enqueue *request, Place host, Place object);
+cl_int checked_copy(const Enqueue *request, MemorySpan to, MemorySpan from);
+cl_int checked_read(const Enqueue *request, MemorySpan host, MemorySpan object);
+cl_int checked_write(const Enqueue *request, MemorySpan host, MemorySpan object);
 // After check_map.
-cl_int map_place(const Enqueue *request, Place place, void **pointer);
+cl_int map_span(const Enqueue *request, MemorySpan span, void **pointer);
 // These check the queue too.
 cl_int checked_shared_copy(const Enqueue *request, void *target, const void *source, size_t size);
 cl_int checked_shared_fill(const Enqueue *request, void *target, const void *pattern, size_t pattern_size, size_t size);

@@ -59,7 +59,7 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags fl
                        cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     ENTER();
     REQUIRE_HANDLE(queue, OBJECT_QUEUE);
-    TRY(locate_shared(queue, svm_ptr, size, &(Place){0}));
+    TRY(locate_shared(queue, svm_ptr, size, &(MemorySpan){0}));
     REQUIRE(size, queue, CL_INVALID_VALUE, "the size is zero");
     TRY(check_map_flags(queue, flags));
     Enqueue request = {queue, CL_COMMAND_SVM_MAP, blocking, num_events, wait_list, event};

@@ -53,8 +53,8 @@ void *clSharedMemAllocINTEL(cl_context context, cl_device_id device, const cl_me
 }
 
 // Another context's allocation is unknown to this one.
-static Allocation unified_around(cl_context context, const void *pointer) {
-    Allocation found = allocation_around((uintptr_t)pointer);
+static Allocation unified_containing(cl_context context, const void *pointer) {
+    Allocation found = allocation_containing((uintptr_t)pointer);
     bool is_known = found.kind == ALLOCATION_UNIFIED && found.context == context;
     return is_known ? found : (Allocation){.type = CL_MEM_TYPE_UNKNOWN_INTEL};
 }
@@ -62,7 +62,7 @@ static Allocation unified_around(cl_context context, const void *pointer) {
 static cl_int free_unified(cl_context context, void *pointer, bool blocking) {
     REQUIRE_HANDLE(context, OBJECT_CONTEXT);
     if (!pointer) return CL_SUCCESS;
-    Allocation allocation = unified_around(context, pointer);
+    Allocation allocation = unified_containing(context, pointer);
     REQUIRE(allocation.range.start == (uintptr_t)pointer, context, CL_INVALID_VALUE,
             "%p is not the start of a unified allocation of this context, or is already freed", pointer);
     if (blocking) svm_wait_for_users(&allocation);
@@ -84,7 +84,7 @@ cl_int clGetMemAllocInfoINTEL(cl_context context, const void *ptr, cl_mem_info_i
     ENTER();
     REQUIRE_HANDLE(context, OBJECT_CONTEXT);
     const InfoSink *sink = &(InfoSink){context, param_value_size, param_value, param_value_size_ret};
-    Allocation allocation = unified_around(context, ptr);
+    Allocation allocation = unified_containing(context, ptr);
     switch (param_name) {
     case CL_MEM_ALLOC_TYPE_INTEL: return info_uint(sink, allocation.type);
     case CL_MEM_ALLOC_BASE_PTR_INTEL: return info_pointer(sink, (void *)allocation.range.start);
@@ -126,7 +126,7 @@ cl_int clEnqueueMigrateMemINTEL(cl_command_queue queue, const void *ptr, size_t 
                                 cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     ENTER();
     REQUIRE_HANDLE(queue, OBJECT_QUEUE);
-    TRY(locate_shared(queue, ptr, size, &(Place){0}));
+    TRY(locate_shared(queue, ptr, size, &(MemorySpan){0}));
     TRY(check_migration_flags(queue, flags));
     Enqueue request = {queue, CL_COMMAND_MIGRATEMEM_INTEL, false, num_events, wait_list, event};
     return enqueue_nothing(&request);
@@ -136,7 +136,7 @@ cl_int clEnqueueMemAdviseINTEL(cl_command_queue queue, const void *ptr, size_t s
                                cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     ENTER();
     REQUIRE_HANDLE(queue, OBJECT_QUEUE);
-    TRY(locate_shared(queue, ptr, size, &(Place){0}));
+    TRY(locate_shared(queue, ptr, size, &(MemorySpan){0}));
     (void)advice; // the extension defines none, and has a device ignore what it does not know
     Enqueue request = {queue, CL_COMMAND_MEMADVISE_INTEL, false, num_events, wait_list, event};
     return enqueue_nothing(&request);

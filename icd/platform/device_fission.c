@@ -7,10 +7,10 @@
 #include <string.h>
 
 typedef cl_device_partition_property_ext Word;
-typedef enum Spelling { FISSION, CORE } Spelling;
-typedef Word Synonyms[2];
+typedef enum Api { FISSION, CORE } Api;
+typedef Word ValuePair[2];
 
-static const Synonyms schemes[] = {
+static const ValuePair schemes[] = {
     {CL_DEVICE_PARTITION_EQUALLY_EXT, CL_DEVICE_PARTITION_EQUALLY},
     {CL_DEVICE_PARTITION_BY_COUNTS_EXT, CL_DEVICE_PARTITION_BY_COUNTS},
     {CL_DEVICE_PARTITION_BY_NAMES_EXT, CL_DEVICE_PARTITION_BY_NAMES_EXT},
@@ -18,7 +18,7 @@ static const Synonyms schemes[] = {
     {0},
 };
 
-static const Synonyms domains[] = {
+static const ValuePair domains[] = {
     {CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT, CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE},
     {CL_AFFINITY_DOMAIN_NUMA_EXT, CL_DEVICE_AFFINITY_DOMAIN_NUMA},
     {CL_AFFINITY_DOMAIN_L4_CACHE_EXT, CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE},
@@ -29,16 +29,16 @@ static const Synonyms domains[] = {
 };
 
 // False if the word is not in the table.
-static bool respell(Word *word, const Synonyms *table, Spelling from) {
+static bool translate(Word *word, const ValuePair *table, Api from) {
     while ((*table)[from] && (*table)[from] != *word) table++;
     *word = (*table)[!from];
     return *word;
 }
 
-static bool respell_list(Word *list, Spelling from) {
+static bool translate_list(Word *list, Api from) {
     bool has_domain =
         list[0] == (from == CORE ? CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN : CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT);
-    return respell(list, schemes, from) && (!has_domain || respell(list + 1, domains, from));
+    return translate(list, schemes, from) && (!has_domain || translate(list + 1, domains, from));
 }
 
 // Counts the word that should end the list. Nothing is read past an entry that is bound to be refused.
@@ -62,11 +62,11 @@ cl_int clCreateSubDevicesEXT(cl_device_id in_device, const Word *properties, cl_
     REQUIRE_HANDLE(in_device, OBJECT_DEVICE);
     REQUIRE(out_devices ? num_entries > 0 : num_devices != NULL, NULL, CL_INVALID_VALUE,
             "there is no room for the answer");
-    REQUIRE(properties && respell(&(Word){*properties}, schemes, FISSION), NULL, CL_INVALID_VALUE,
+    REQUIRE(properties && translate(&(Word){*properties}, schemes, FISSION), NULL, CL_INVALID_VALUE,
             "the properties name no partition scheme");
     Word *list = duplicate(properties, list_length(properties, in_device->compute_units) * sizeof *list);
     if (!list) return OUT_OF_MEMORY(NULL);
-    cl_int code = respell_list(list, FISSION)
+    cl_int code = translate_list(list, FISSION)
                       ? partition_device(in_device, (const cl_device_partition_property *)list, true, num_entries,
                                          out_devices, num_devices)
                       : FAIL(NULL, CL_INVALID_VALUE, "%#lx is no affinity domain", properties[1]);
@@ -78,7 +78,7 @@ cl_int clRetainDeviceEXT(cl_device_id device) { return clRetainDevice(device); }
 
 cl_int clReleaseDeviceEXT(cl_device_id device) { return clReleaseDevice(device); }
 
-static cl_int answer_words(const InfoSink *sink, const Synonyms *table, cl_bitfield offered) {
+static cl_int answer_words(const InfoSink *sink, const ValuePair *table, cl_bitfield offered) {
     Word words[COUNT_OF(domains)];
     size_t count = 0;
     for (; (*table)[FISSION]; table++)
@@ -91,7 +91,7 @@ static cl_int answer_style(const InfoSink *sink, cl_device_id device) {
     TRY(info_bytes(sink, device->partition, device->partition_length * sizeof(Word)));
     Word start[2];
     memcpy(start, device->partition, sizeof start);
-    respell_list(start, CORE);
+    translate_list(start, CORE);
     if (sink->value) memcpy(sink->value, start, sizeof start);
     return CL_SUCCESS;
 }

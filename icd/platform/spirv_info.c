@@ -13,7 +13,7 @@
 
 static const struct {
     SpvCapability capability;
-    const char *source;
+    const char *requirement;
 } capabilities[] = {
     {SpvCapabilityAddresses, ALWAYS},
     {SpvCapabilityFloat16Buffer, ALWAYS},
@@ -65,7 +65,7 @@ static const struct {
 };
 
 static const struct {
-    const char *name, *source;
+    const char *name, *requirement;
 } extensions[] = {
     {"SPV_EXT_shader_atomic_float_add", "cl_ext_float_atomics"},
     {"SPV_EXT_shader_atomic_float16_add", "cl_ext_float_atomics"},
@@ -84,7 +84,7 @@ static cl_int answer_capabilities(const InfoSink *sink) {
     cl_uint offered[COUNT_OF(capabilities)];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(capabilities); i++)
-        if (device_offers(capabilities[i].source)) offered[count++] = capabilities[i].capability;
+        if (device_offers(capabilities[i].requirement)) offered[count++] = capabilities[i].capability;
     return info_bytes(sink, offered, count * sizeof *offered);
 }
 
@@ -92,7 +92,7 @@ static cl_int answer_extensions(const InfoSink *sink) {
     const char *offered[COUNT_OF(extensions)];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (device_offers(extensions[i].source)) offered[count++] = extensions[i].name;
+        if (device_offers(extensions[i].requirement)) offered[count++] = extensions[i].name;
     return info_bytes(sink, (const void *)offered, count * sizeof *offered);
 }
 

@@ -41,7 +41,7 @@ static cl_int create_from_source(cl_context context, cl_uint count, const char *
     return *program && (*program)->source ? CL_SUCCESS : OUT_OF_MEMORY(context);
 }
 
-static cl_program hand_over(cl_program program, cl_int error, cl_int *errcode_ret) {
+static cl_program return_program(cl_program program, cl_int error, cl_int *errcode_ret) {
     set_error(errcode_ret, error);
     if (error) object_drop(program);
     return error ? NULL : program;
@@ -52,7 +52,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     ENTER();
     cl_program program = NULL;
     cl_int error = create_from_source(context, count, strings, lengths, &program);
-    return hand_over(program, error, errcode_ret);
+    return return_program(program, error, errcode_ret);
 }
 
 static cl_int check_context_devices(cl_context context, DeviceList list) {
@@ -101,7 +101,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, co
     cl_program program = NULL;
     DeviceList devices = {num_devices, device_list};
     cl_int error = create_from_binaries(context, devices, lengths, binaries, binary_status, &program);
-    return hand_over(program, error, errcode_ret);
+    return return_program(program, error, errcode_ret);
 }
 
 static cl_int refuse_built_in_kernels(cl_context context, DeviceList devices) {
@@ -131,7 +131,7 @@ cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t leng
     ENTER();
     cl_program program = NULL;
     cl_int error = create_from_il(context, (ByteSpan){il, length}, &program);
-    return hand_over(program, error, errcode_ret);
+    return return_program(program, error, errcode_ret);
 }
 
 cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
@@ -166,24 +166,24 @@ cl_int clReleaseProgram(cl_program program) {
     return object_release(program, OBJECT_PROGRAM);
 }
 
-static cl_int check_callback(const void *object, const BuildOrder *order) {
-    REQUIRE(order->callback || !order->user_data, object, CL_INVALID_VALUE, "there is user_data but no callback");
+static cl_int check_callback(const void *object, const BuildCall *call) {
+    REQUIRE(call->callback || !call->user_data, object, CL_INVALID_VALUE, "there is user_data but no callback");
     return CL_SUCCESS;
 }
 
-static cl_int check_order(cl_program program, const BuildOrder *order) {
-    DeviceList list = order->devices;
+static cl_int check_call(cl_program program, const BuildCall *call) {
+    DeviceList list = call->devices;
     REQUIRE(!list.count == !list.devices, program, CL_INVALID_VALUE, "num_devices and device_list disagree");
     for (cl_uint i = 0; i < list.count; i++)
-        REQUIRE(device_is_covered(list.devices[i], program->devices, program->device_count), program, CL_INVALID_DEVICE,
-                "device %u is not one of the program's", i);
-    return check_callback(program, order);
+        REQUIRE(device_is_allowed_by(list.devices[i], program->devices, program->device_count), program,
+                CL_INVALID_DEVICE, "device %u is not one of the program's", i);
+    return check_callback(program, call);
 }
 
-static cl_int check_inputs(cl_context context, const BuildOrder *order) {
-    for (cl_uint i = 0; i < order->input_count; i++) {
-        REQUIRE(object_is(order->inputs[i], OBJECT_PROGRAM), context, CL_INVALID_PROGRAM, "input %u is no program", i);
-        REQUIRE(order->inputs[i]->object.context == context, context, CL_INVALID_CONTEXT,
+static cl_int check_inputs(cl_context context, const BuildCall *call) {
+    for (cl_uint i = 0; i < call->input_count; i++) {
+        REQUIRE(object_is(call->inputs[i], OBJECT_PROGRAM), context, CL_INVALID_PROGRAM, "input %u is no program", i);
+        REQUIRE(call->inputs[i]->object.context == context, context, CL_INVALID_CONTEXT,
                 "input %u belongs to another context", i);
     }
     return CL_SUCCESS;
@@ -193,14 +193,14 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
                       BuildCallback pfn_notify, void *user_data) {
     ENTER();
     REQUIRE_HANDLE(program, OBJECT_PROGRAM);
-    BuildOrder order = {.kind = program->origin == PROGRAM_FROM_BINARY ? REQUEST_DESCRIBE : REQUEST_BUILD,
-                        .devices = {num_devices, device_list},
-                        .options = options,
-                        .callback = pfn_notify,
-                        .user_data = user_data};
-    TRY(check_order(program, &order));
+    BuildCall call = {.kind = program->origin == PROGRAM_FROM_BINARY ? REQUEST_DESCRIBE : REQUEST_BUILD,
+                      .devices = {num_devices, device_list},
+                      .options = options,
+                      .callback = pfn_notify,
+                      .user_data = user_data};
+    TRY(check_call(program, &call));
     REQUIRE(program->origin != PROGRAM_FROM_LINK, program, CL_INVALID_OPERATION, "a linked program cannot be built");
-    return build_program(program, &order);
+    return build_program(program, &call);
 }
 
 cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list, const char *options,
@@ -209,29 +209,29 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
     ENTER();
     REQUIRE_HANDLE(program, OBJECT_PROGRAM);
     if (program->origin == PROGRAM_FROM_IL) num_input_headers = 0, input_headers = NULL, header_include_names = NULL;
-    BuildOrder order = {REQUEST_COMPILE, {num_devices, device_list}, options,    num_input_headers,
-                        input_headers,   header_include_names,       pfn_notify, user_data};
-    TRY(check_order(program, &order));
+    BuildCall call = {REQUEST_COMPILE, {num_devices, device_list}, options,    num_input_headers,
+                      input_headers,   header_include_names,       pfn_notify, user_data};
+    TRY(check_call(program, &call));
     REQUIRE(!num_input_headers == !input_headers && !num_input_headers == !header_include_names, program,
             CL_INVALID_VALUE, "num_input_headers disagrees with input_headers or header_include_names");
-    TRY(check_inputs(program->object.context, &order));
+    TRY(check_inputs(program->object.context, &call));
     for (cl_uint i = 0; i < num_input_headers; i++) {
         REQUIRE(header_include_names[i], program, CL_INVALID_VALUE, "the name of header %u is NULL", i);
         REQUIRE(input_headers[i]->source, program, CL_INVALID_OPERATION, "header %u has no source", i);
     }
     REQUIRE(program->origin != PROGRAM_FROM_LINK, program, CL_INVALID_OPERATION, "a linked program cannot be compiled");
-    return build_program(program, &order);
+    return build_program(program, &call);
 }
 
-static cl_int link_program(cl_context context, const BuildOrder *order, cl_program *linked) {
+static cl_int link_program(cl_context context, const BuildCall *call, cl_program *linked) {
     TRY(context_check_usable(context));
-    TRY(check_context_devices(context, order->devices));
-    REQUIRE(order->input_count && order->inputs, context, CL_INVALID_VALUE, "there are no input programs");
-    TRY(check_inputs(context, order));
-    TRY(check_callback(context, order));
-    cl_program program = program_create(context, PROGRAM_FROM_LINK, order->devices);
+    TRY(check_context_devices(context, call->devices));
+    REQUIRE(call->input_count && call->inputs, context, CL_INVALID_VALUE, "there are no input programs");
+    TRY(check_inputs(context, call));
+    TRY(check_callback(context, call));
+    cl_program program = program_create(context, PROGRAM_FROM_LINK, call->devices);
     if (!program) return OUT_OF_MEMORY(context);
-    cl_int error = build_program(program, order);
+    cl_int error = build_program(program, call);
     // A failed link still gives a program, since only that has the log.
     if (!error || error == CL_LINK_PROGRAM_FAILURE)
         *linked = program;
@@ -244,10 +244,10 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
                          cl_uint num_input_programs, const cl_program *input_programs, BuildCallback pfn_notify,
                          void *user_data, cl_int *errcode_ret) {
     ENTER();
-    BuildOrder order = {
+    BuildCall call = {
         REQUEST_LINK, {num_devices, device_list}, options, num_input_programs, input_programs, NULL, pfn_notify,
         user_data};
     cl_program program = NULL;
-    set_error(errcode_ret, link_program(context, &order, &program));
+    set_error(errcode_ret, link_program(context, &call, &program));
     return program;
 }

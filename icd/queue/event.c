@@ -53,7 +53,7 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
     TRY(check_events(num_events, event_list));
     // While this thread sees to the first, those of other queues should not stand still.
     for (cl_uint i = 1; i < num_events; i++)
-        if (event_list[i]->queue != event_list[0]->queue) event_hasten(event_list[i]);
+        if (event_list[i]->queue != event_list[0]->queue) event_flush(event_list[i]);
 
     cl_int result = CL_SUCCESS;
     for (cl_uint i = 0; i < num_events; i++) {
@@ -91,7 +91,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_val
     case CL_EVENT_REFERENCE_COUNT: return info_uint(sink, object_reference_count(event));
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
         // Programs poll this without flushing.
-        if (event_status(event) == CL_SUBMITTED) event_hasten(event);
+        if (event_status(event) == CL_SUBMITTED) event_flush(event);
         return info_int(sink, event_status(event));
     default: return info_unknown(sink, param_name);
     }

@@ -19,7 +19,7 @@ struct _cl_command_buffer_khr {
 
     // Changed under the object's lock.
     atomic_bool is_finalized;
-    CommandList *script; // held; it grows in place until the buffer is finalized
+    CommandList *list; // held; it grows in place until the buffer is finalized
 };
 
 // What no update changes about a kernel command.
@@ -35,10 +35,10 @@ struct _cl_mutable_command_khr {
 
 cl_int command_buffer_create(cl_command_queue queue, cl_command_buffer_khr *created);
 // Gives the step a handle, whose other fields the caller fills in.
-cl_int step_add_handle(Step *step, cl_command_buffer_khr buffer, cl_kernel kernel);
+cl_int recorded_command_add_handle(RecordedCommand *recorded, cl_command_buffer_khr buffer, cl_kernel kernel);
 
 // Sync points count the steps from 1.
-cl_int command_buffer_append(cl_command_buffer_khr buffer, Step *step, cl_sync_point_khr *sync_point);
+cl_int command_buffer_append(cl_command_buffer_khr buffer, RecordedCommand *recorded, cl_sync_point_khr *sync_point);
 bool command_buffer_has_sync_point(cl_command_buffer_khr buffer, cl_sync_point_khr sync_point);
 // False if it was finalized already.
 bool command_buffer_finalize(cl_command_buffer_khr buffer);

@@ -4,74 +4,76 @@
 #include "runtime/object/error.h"
 #include "support/allocate.h"
 
-static void destroy_step(void *object) {
-    Step *step = object;
-    if (step->command) command_discard(step->command);
-    object_drop(step->kernel);
-    object_drop(step->handle);
+static void destroy_recorded_command(void *object) {
+    RecordedCommand *recorded = object;
+    if (recorded->command) command_discard(recorded->command);
+    object_drop(recorded->kernel);
+    object_drop(recorded->handle);
 }
 
-Step *step_create(void) { return object_create(sizeof(Step), OBJECT_STEP, NULL, destroy_step); }
+RecordedCommand *recorded_command_create(void) {
+    return object_create(sizeof(RecordedCommand), OBJECT_RECORDED_COMMAND, NULL, destroy_recorded_command);
+}
 
 static void destroy_command_list(void *object) {
-    CommandList *script = object;
-    for (size_t i = 0; i < script->count; i++) object_drop(script->steps[i]);
-    deallocate(script->steps);
+    CommandList *list = object;
+    for (size_t i = 0; i < list->count; i++) object_drop(list->entries[i]);
+    deallocate(list->entries);
 }
 
 CommandList *command_list_create(void) {
-    return object_create(sizeof(CommandList), OBJECT_SCRIPT, NULL, destroy_command_list);
+    return object_create(sizeof(CommandList), OBJECT_COMMAND_LIST, NULL, destroy_command_list);
 }
 
-static bool make_room(CommandList *script, size_t capacity) {
-    Step **steps = reallocate_array(script->steps, capacity, sizeof(Step *));
-    if (!steps) return false;
-    script->steps = steps;
-    script->capacity = capacity;
+static bool make_room(CommandList *list, size_t capacity) {
+    RecordedCommand **entries = reallocate_array(list->entries, capacity, sizeof(RecordedCommand *));
+    if (!entries) return false;
+    list->entries = entries;
+    list->capacity = capacity;
     return true;
 }
 
-CommandList *command_list_copy(const CommandList *script) {
+CommandList *command_list_copy(const CommandList *list) {
     CommandList *copy = command_list_create();
-    if (!copy || !make_room(copy, script->count)) {
+    if (!copy || !make_room(copy, list->count)) {
         object_drop(copy);
         return NULL;
     }
-    for (size_t i = 0; i < script->count; i++) command_list_append(copy, script->steps[i]);
+    for (size_t i = 0; i < list->count; i++) command_list_append(copy, list->entries[i]);
     return copy;
 }
 
-bool command_list_append(CommandList *script, Step *step) {
-    if (script->count == script->capacity && !make_room(script, 2 * script->capacity + 8)) return false;
-    script->steps[script->count++] = object_hold(step);
-    script->incomplete_count += !step->command;
+bool command_list_append(CommandList *list, RecordedCommand *recorded) {
+    if (list->count == list->capacity && !make_room(list, 2 * list->capacity + 8)) return false;
+    list->entries[list->count++] = object_hold(recorded);
+    list->incomplete_count += !recorded->command;
     return true;
 }
 
-void command_list_replace(CommandList *script, size_t index, Step *step) {
-    script->incomplete_count += !step->command;
-    script->incomplete_count -= !script->steps[index]->command;
-    object_drop(script->steps[index]);
-    script->steps[index] = object_hold(step);
+void command_list_replace(CommandList *list, size_t index, RecordedCommand *recorded) {
+    list->incomplete_count += !recorded->command;
+    list->incomplete_count -= !list->entries[index]->command;
+    object_drop(list->entries[index]);
+    list->entries[index] = object_hold(recorded);
 }
 
 // A step can wait only for earlier ones, so the order of recording satisfies every sync point and barrier.
 static cl_int run_replay(void *payload, Pool *pool) {
-    const CommandList *script = *(CommandList **)payload;
-    for (size_t i = 0; i < script->count; i++) {
-        Command *command = script->steps[i]->command;
+    const CommandList *list = *(CommandList **)payload;
+    for (size_t i = 0; i < list->count; i++) {
+        Command *command = list->entries[i]->command;
         if (command->object.context->termination.phase) return CL_CONTEXT_TERMINATED_KHR;
-        TRY(command_perform(command, pool));
+        TRY(command_run_nested(command, pool));
     }
     return CL_SUCCESS;
 }
 
-cl_int enqueue_replay(const Enqueue *request, CommandList *script) {
+cl_int enqueue_replay(const Enqueue *request, CommandList *list) {
     static const CommandClass replay_command = {.run = run_replay};
     Command *command;
     TRY(command_create(request, &replay_command, sizeof(CommandList *), 1, &command));
-    *(CommandList **)command_payload(command) = script;
+    *(CommandList **)command_payload(command) = list;
     command->follows_pointers = true;
-    command_hold(command, script);
+    command_hold(command, list);
     return command_submit(command);
 }

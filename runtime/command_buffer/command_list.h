@@ -11,7 +11,7 @@ typedef struct LaunchSizes {
 } LaunchSizes;
 
 // It holds what it points to.
-typedef struct Step {
+typedef struct RecordedCommand {
     Object object;
     Command *command; // never queued; NULL while a kernel's argument is unset
 
@@ -20,23 +20,23 @@ typedef struct Step {
     cl_kernel kernel; // a clone, with this step's arguments
     LaunchSizes sizes;
     bool has_uniform_groups;
-} Step;
+} RecordedCommand;
 
 typedef struct CommandList {
     Object object;
-    Step **steps; // held
+    RecordedCommand **entries; // held
     size_t count, capacity;
     size_t incomplete_count; // of the steps without a command
 } CommandList;
 
 // Each is NULL without memory.
-Step *step_create(void);
+RecordedCommand *recorded_command_create(void);
 CommandList *command_list_create(void);
-CommandList *command_list_copy(const CommandList *script);
+CommandList *command_list_copy(const CommandList *list);
 
 // Both hold the step. False without memory.
-bool command_list_append(CommandList *script, Step *step);
-void command_list_replace(CommandList *script, size_t index, Step *step);
+bool command_list_append(CommandList *list, RecordedCommand *recorded);
+void command_list_replace(CommandList *list, size_t index, RecordedCommand *recorded);
 
 // One command that runs the steps of a complete script.
-cl_int enqueue_replay(const Enqueue *request, CommandList *script);
+cl_int enqueue_replay(const Enqueue *request, CommandList *list);

@@ -24,7 +24,7 @@ enum {
 };
 
 // The length of this file is the number of blocks in use. Appending is atomic, so it is a counter that needs no lock.
-static const char tally_name[] = "weftcl-usage";
+static const char counter_name[] = "weftcl-usage";
 
 typedef struct Entry {
     char name[NAME_SIZE];
@@ -163,10 +163,10 @@ static uint64_t evict(int folder, uint64_t room) {
     return used;
 }
 
-static bool add_to_tally(int tally, uint64_t blocks) {
+static bool add_to_counter(int counter, uint64_t blocks) {
     static const char marks[BLOCK_SIZE];
     while (blocks) {
-        ssize_t count = write(tally, marks, blocks < sizeof marks ? blocks : sizeof marks);
+        ssize_t count = write(counter, marks, blocks < sizeof marks ? blocks : sizeof marks);
         if (count <= 0) return false;
         blocks -= (uint64_t)count;
     }
@@ -179,33 +179,33 @@ static bool reserve_blocks(int folder, uint64_t blocks) {
     uint64_t cap = cap_in_bytes() / BLOCK_SIZE;
     if (blocks > cap || !file_size_allowed(2 * cap)) return false;
     struct stat status;
-    int tally = open_private(folder, tally_name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, &status);
-    if (tally < 0) {
-        unlinkat(folder, tally_name, 0);
+    int counter = open_private(folder, counter_name, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, &status);
+    if (counter < 0) {
+        unlinkat(folder, counter_name, 0);
         return false;
     }
     uint64_t used = (uint64_t)status.st_size, room = cap - blocks;
     bool counted = true;
     if (used == 0 || used > room) {
         // Emptied first, the tally keeps what other processes add during the listing.
-        counted = ftruncate(tally, 0) == 0;
+        counted = ftruncate(counter, 0) == 0;
         blocks += evict(folder, used ? room - room / 8 : room);
     }
-    counted = counted && add_to_tally(tally, blocks);
-    close(tally);
+    counted = counted && add_to_counter(counter, blocks);
+    close(counter);
     return counted;
 }
 
 static void publish(int folder, Hash key, ByteSpan content) {
-    char name[KEY_DIGITS + 1], draft[NAME_SIZE];
+    char name[KEY_DIGITS + 1], temporary[NAME_SIZE];
     name_entry(key, name);
-    snprintf(draft, sizeof draft, "%s.new%d", name, gettid());
-    int file = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    snprintf(temporary, sizeof temporary, "%s.new%d", name, gettid());
+    int file = openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     Hash checksum = checksum_of(key, content);
     bool written = file >= 0 && file_write(file, 0, content.data, content.size) &&
                    file_write(file, (off_t)content.size, &checksum, sizeof checksum);
     if (file >= 0) close(file);
-    if (!written || renameat(folder, draft, folder, name)) unlinkat(folder, draft, 0);
+    if (!written || renameat(folder, temporary, folder, name)) unlinkat(folder, temporary, 0);
 }
 
 void cache_store(Hash key, ByteSpan content) {
@@ -231,6 +231,6 @@ void cache_clear(void) {
     int folder = open_folder(false);
     if (folder < 0) return;
     evict(folder, 0);
-    unlinkat(folder, tally_name, 0);
+    unlinkat(folder, counter_name, 0);
     close(folder);
 }

@@ -57,18 +57,18 @@ static bool is_unchanged(const IncludedFile *included) {
     return unchanged;
 }
 
-static bool recall(Hash key, CompilerReply *reply) {
+static bool load_cached_reply(Hash key, CompilerReply *reply) {
     ByteSpan message = cache_load(key);
     if (!message.data) return false;
     *reply = compiler_restore_reply(message);
     deallocate((void *)message.data);
-    bool holds = reply->status == COMPILER_OK;
-    for (size_t i = 0; holds && i < reply->include_count; i++) holds = is_unchanged(&reply->includes[i]);
-    if (!holds) compiler_free_reply(reply);
-    return holds;
+    bool is_valid = reply->status == COMPILER_OK;
+    for (size_t i = 0; is_valid && i < reply->include_count; i++) is_valid = is_unchanged(&reply->includes[i]);
+    if (!is_valid) compiler_free_reply(reply);
+    return is_valid;
 }
 
-static CompilerReply answer(CompilerRequest request) {
+static CompilerReply run_with_cache(CompilerRequest request) {
     uint64_t start = trace_begin();
     const Limits *limits = device_limits();
     request.instruction_set = limits->isa;
@@ -82,9 +82,9 @@ static CompilerReply answer(CompilerRequest request) {
     Hash key;
     CompilerReply reply;
     bool has_key = cache_enabled() && find_key(&request, &key);
-    bool hit = has_key && recall(key, &reply);
+    bool hit = has_key && load_cached_reply(key, &reply);
     if (!hit) {
-        reply = compiler_ask(request);
+        reply = compiler_send_request(request);
         if (has_key && reply.status == COMPILER_OK && reply.is_repeatable) cache_store(key, reply.message);
     }
     trace_end(start, hit ? "cache hit" : "build", request.kernel ? request.kernel : request_names[request.kind]);
@@ -100,12 +100,12 @@ static bool has_too_much_source(const CompilerRequest *request) {
     return is_new && size > (size_t)SOURCE_LIMIT_MIB << 20;
 }
 
-CompilerReply compiler_answer(CompilerRequest request) {
+CompilerReply compiler_run(CompilerRequest request) {
     static const char too_large[] = "error: the source is larger than the limit of " SPELL(SOURCE_LIMIT_MIB) " MiB\n";
     if (has_too_much_source(&request))
         return (CompilerReply){.status = COMPILER_FAILED, .log = too_large, .report = ""};
     int cancellation = thread_defer_cancellation();
-    CompilerReply reply = answer(request);
+    CompilerReply reply = run_with_cache(request);
     thread_restore_cancellation(cancellation);
     return reply;
 }

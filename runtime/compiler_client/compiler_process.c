@@ -25,21 +25,21 @@
 static char path[PATH_MAX];
 
 // What the helper takes over from the host. If the host gives up privileges or changes a limit, it gets a new helper.
-typedef struct Inheritance {
+typedef struct InheritedState {
     uid_t user;
     gid_t group;
     struct rlimit time, data, address_space, file_size;
-} Inheritance;
+} InheritedState;
 
 // Held across fork, so that no child inherits the helper's end of a socket and keeps it from closing.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     KeptFile socket;
-    Inheritance inheritance;
+    InheritedState inherited;
 } server;
 
-static Inheritance current_inheritance(void) {
-    Inheritance now = {.user = geteuid(), .group = getegid()};
+static InheritedState current_state(void) {
+    InheritedState now = {.user = geteuid(), .group = getegid()};
     getrlimit(RLIMIT_CPU, &now.time);
     getrlimit(RLIMIT_DATA, &now.data);
     getrlimit(RLIMIT_AS, &now.address_space);
@@ -55,7 +55,7 @@ static void after_fork_in_child(void) {
 }
 
 // At load time, because the library's name may be relative to a folder that the host later leaves.
-__attribute__((constructor)) static void find_helper(void) {
+__attribute__((constructor)) static void find_compiler(void) {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
     Dl_info library;
     if (!dladdr(path, &library) || !realpath(library.dli_fname, path)) return;
@@ -74,8 +74,8 @@ static void close_keeping_errno(int descriptor) {
 static bool open_socket_pair(int type, int *ours, int *theirs) {
     int ends[2];
     if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends) != 0) return false;
-    *ours = file_keep(ends[0]);
-    *theirs = file_keep(ends[1]);
+    *ours = file_move_above_stdio(ends[0]);
+    *theirs = file_move_above_stdio(ends[1]);
     if (*ours >= 0 && *theirs >= 0) return true;
     close_keeping_errno(*ours);
     close_keeping_errno(*theirs);
@@ -108,11 +108,11 @@ static bool prepare_spawn(Spawn *spawn, int socket) {
 }
 
 // The environment is empty, so that the host's LD_PRELOAD and its like do not reach the helper.
-static int run_starter(void *argument) {
+static int spawn_server(void *argument) {
     Spawn *spawn = argument;
-    pid_t helper = 0;
+    pid_t process = 0;
     char *arguments[] = {path, "serve", spawn->memory_mib, SPELL(IDLE_MILLISECONDS), NULL};
-    spawn->error = posix_spawn(&helper, path, &spawn->actions, &spawn->attributes, arguments, (char *[]){NULL});
+    spawn->error = posix_spawn(&process, path, &spawn->actions, &spawn->attributes, arguments, (char *[]){NULL});
     return 0;
 }
 
@@ -127,7 +127,7 @@ static int spawn_orphan(int socket) {
     posix_spawnattr_init(&spawn.attributes);
     if (!prepare_spawn(&spawn, socket))
         spawn.error = ENOMEM;
-    else if (!call_in_hidden_process(run_starter, &spawn))
+    else if (!call_in_hidden_process(spawn_server, &spawn))
         spawn.error = errno;
     posix_spawnattr_destroy(&spawn.attributes);
     posix_spawn_file_actions_destroy(&spawn.actions);
@@ -146,7 +146,7 @@ static bool start_server(void) {
 }
 
 // A host that may not search its own folder sends none, and then finds no header by a relative path.
-static bool hand_over(int connection) {
+static bool send_connection(int connection) {
     int descriptors[] = {connection, open(".", O_PATH | O_DIRECTORY | O_CLOEXEC)};
     size_t size = descriptors[1] >= 0 ? sizeof descriptors : sizeof connection;
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptors)] = {0};
@@ -164,15 +164,15 @@ static bool hand_over(int connection) {
 }
 
 static int connect_locked(void) {
-    Inheritance now = current_inheritance();
-    if (memcmp(&now, &server.inheritance, sizeof now)) kept_file_close(&server.socket);
-    server.inheritance = now;
+    InheritedState now = current_state();
+    if (memcmp(&now, &server.inherited, sizeof now)) kept_file_close(&server.socket);
+    server.inherited = now;
     int ours = -1, theirs = -1;
     if (!open_socket_pair(SOCK_STREAM, &ours, &theirs)) return -1;
-    bool sent = kept_file_is_open(&server.socket) && hand_over(theirs);
+    bool sent = kept_file_is_open(&server.socket) && send_connection(theirs);
     if (!sent) {
         kept_file_close(&server.socket);
-        sent = start_server() && hand_over(theirs);
+        sent = start_server() && send_connection(theirs);
     }
     close_keeping_errno(theirs);
     if (!sent) close_keeping_errno(ours);

@@ -13,42 +13,44 @@
 // A connection also closes unanswered when the helper was just leaving for idleness, or someone killed it.
 enum { ATTEMPTS = 3 };
 
-static CompilerReply refusal(CompilerStatus status, const char *log) {
+static CompilerReply failure_reply(CompilerStatus status, const char *log) {
     return (CompilerReply){.status = status, .log = log, .report = ""};
 }
 
-static CompilerReply out_of_host_memory(void) { return refusal(COMPILER_OUT_OF_HOST_MEMORY, "error: out of memory\n"); }
+static CompilerReply out_of_host_memory(void) {
+    return failure_reply(COMPILER_OUT_OF_HOST_MEMORY, "error: out of memory\n");
+}
 
 // Takes the message.
-static CompilerReply open_reply(ByteSpan message) {
+static CompilerReply decode_reply(ByteSpan message) {
     if (!message.data) return out_of_host_memory();
     CompilerReply reply;
     DecodeResult result = reply_decode(message, &reply);
     if (result == DECODE_OK) return reply;
     compiler_free_reply(&reply);
     if (result == DECODE_OUT_OF_MEMORY) return out_of_host_memory();
-    return refusal(COMPILER_UNAVAILABLE,
-                   "error: weftcl-compiler and libweftcl.so come from different builds of WeftCL. "
-                   "If it was upgraded, restart this program; otherwise install it again.\n");
+    return failure_reply(COMPILER_UNAVAILABLE,
+                         "error: weftcl-compiler and libweftcl.so come from different builds of WeftCL. "
+                         "If it was upgraded, restart this program; otherwise install it again.\n");
 }
 
 // Takes the log.
-static CompilerReply made_up_refusal(CompilerStatus status, char *log) {
+static CompilerReply failure_reply_owning(CompilerStatus status, char *log) {
     if (!log) return out_of_host_memory();
     text_make_printable(log);
-    CompilerReply reply = refusal(status, log);
-    reply = open_reply(reply_encode(&reply));
+    CompilerReply reply = failure_reply(status, log);
+    reply = decode_reply(reply_encode(&reply));
     deallocate(log);
     return reply;
 }
 
 static CompilerReply cannot_start(int error) {
     if (error == ENOMEM) return out_of_host_memory();
-    return made_up_refusal(COMPILER_UNAVAILABLE,
-                           allocate_text("error: cannot start %s: %s\n", compiler_path(), strerrordesc_np(error)));
+    return failure_reply_owning(COMPILER_UNAVAILABLE,
+                                allocate_text("error: cannot start %s: %s\n", compiler_path(), strerrordesc_np(error)));
 }
 
-static CompilerReply exchange(ByteSpan request) {
+static CompilerReply send_and_receive(ByteSpan request) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         int connection = compiler_connect();
         if (connection < 0 && errno != EPIPE && errno != ECONNRESET) return cannot_start(errno);
@@ -59,18 +61,18 @@ static CompilerReply exchange(ByteSpan request) {
         ByteSpan reply = {0};
         ReceiveResult result = message_receive(connection, &reply);
         close(connection);
-        if (result != RECEIVE_CLOSED) return open_reply(reply);
+        if (result != RECEIVE_CLOSED) return decode_reply(reply);
     }
-    return made_up_refusal(COMPILER_CRASHED,
-                           allocate_text("error: %s ended without an answer, again and again. Run it to see whether it "
-                                         "can start; if so, the system may be out of memory.\n",
-                                         compiler_path()));
+    return failure_reply_owning(
+        COMPILER_CRASHED, allocate_text("error: %s ended without an answer, again and again. Run it to see whether it "
+                                        "can start; if so, the system may be out of memory.\n",
+                                        compiler_path()));
 }
 
-static CompilerReply ask(CompilerRequest request) {
+static CompilerReply encode_and_send(CompilerRequest request) {
     ByteSpan message = request_encode(&request);
     if (!message.data) return out_of_host_memory();
-    CompilerReply reply = exchange(message);
+    CompilerReply reply = send_and_receive(message);
     deallocate((void *)message.data);
     return reply;
 }
@@ -82,31 +84,31 @@ static CompilerReply as_fallback(CompilerReply reply, const char *kernel, const 
     char *report = allocate_text("%s%s: stayed scalar after this %s", reply.report, kernel, failure->log);
     if (!report) return reply;
     reply.report = report;
-    CompilerReply reported = open_reply(reply_encode(&reply));
+    CompilerReply reported = decode_reply(reply_encode(&reply));
     deallocate(report);
     compiler_free_reply(&reply);
     return reported;
 }
 
-CompilerReply compiler_ask(CompilerRequest request) {
-    CompilerReply first = ask(request);
+CompilerReply compiler_send_request(CompilerRequest request) {
+    CompilerReply first = encode_and_send(request);
     bool gave_up = first.status == COMPILER_CRASHED || first.status == COMPILER_OUT_OF_TIME ||
                    first.status == COMPILER_OUT_OF_MEMORY;
     if (!gave_up || request.kind != REQUEST_KERNEL || request.code.width == 1) return first;
 
     request.code.width = 1;
-    CompilerReply second = ask(request);
+    CompilerReply second = encode_and_send(request);
     if (second.status == COMPILER_OK) second = as_fallback(second, request.kernel, &first);
     compiler_free_reply(&first);
     return second;
 }
 
 CompilerReply compiler_restore_reply(ByteSpan message) {
-    return open_reply((ByteSpan){duplicate(message.data, message.size), message.size});
+    return decode_reply((ByteSpan){duplicate(message.data, message.size), message.size});
 }
 
 void compiler_free_reply(CompilerReply *reply) {
     allocations_free(reply->allocations);
     deallocate((void *)reply->message.data);
-    *reply = refusal(reply->status, "");
+    *reply = failure_reply(reply->status, "");
 }

@@ -5,7 +5,7 @@
 #include "contracts/compiler_protocol.h"
 
 // A kernel whose compilation crashes or passes a limit is tried again at width 1.
-CompilerReply compiler_ask(CompilerRequest request);
+CompilerReply compiler_send_request(CompilerRequest request);
 
 // Makes a reply again from a copy of an earlier reply's `message`, as the cache stores it. Starts no helper.
 CompilerReply compiler_restore_reply(ByteSpan message);

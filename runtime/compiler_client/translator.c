@@ -18,18 +18,18 @@
 static char translator[PATH_MAX];
 
 static bool try_translator(const char *path) {
-    struct stat facts;
-    if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0 && realpath(path, translator))
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0 && realpath(path, translator))
         return true;
     *translator = '\0';
     return false;
 }
 
 static void find_translator(void) {
-    const char *chosen = setting_text(SETTING_SPIRV_TRANSLATOR), *helper = compiler_path(),
-               *name = strrchr(helper, '/');
+    const char *chosen = setting_text(SETTING_SPIRV_TRANSLATOR), *compiler = compiler_path(),
+               *name = strrchr(compiler, '/');
     char bundled[PATH_MAX];
-    (void)snprintf(bundled, sizeof bundled, "%.*s/" BUNDLED_TRANSLATOR, name ? (int)(name - helper) : 0, helper);
+    (void)snprintf(bundled, sizeof bundled, "%.*s/" BUNDLED_TRANSLATOR, name ? (int)(name - compiler) : 0, compiler);
     if (!try_translator(chosen ? chosen : bundled) && !chosen) try_translator(PACKAGED_TRANSLATOR);
 }
 

@@ -9,54 +9,54 @@
 #include "runtime/program/variants.h"
 #include "runtime/schedule/trace.h"
 
-cl_int run_launch(Member *member, const Variants *variants, Launch launch) {
-    const Family *family = member->family;
+cl_int run_node_launch(TreeNode *node, const Variants *variants, Launch launch) {
+    const LaunchTree *tree = node->tree;
     const char *name = variants->description->name;
     launch.grid.enqueue = &enqueue_services;
-    launch.grid.parent = member;
+    launch.grid.parent = node;
     uint64_t start = trace_begin();
-    if (member->event) member->start_time = clock_now();
-    bool had_memory = launch_run(&launch, family->pool);
-    if (member->event) member->end_time = clock_now();
+    if (node->event) node->start_time = clock_now();
+    bool had_memory = launch_run(&launch, tree->pool);
+    if (node->event) node->end_time = clock_now();
     trace_end(start, "kernel", name);
-    REQUIRE(had_memory, family->founder->context, CL_OUT_OF_RESOURCES,
-            "there is no memory for the variables of kernel %s", name);
+    REQUIRE(had_memory, tree->root->context, CL_OUT_OF_RESOURCES, "there is no memory for the variables of kernel %s",
+            name);
     return CL_SUCCESS;
 }
 
-static CheckedLaunch describe_checked_child(const Member *child, const uint64_t *values, CheckedArgument *arguments) {
-    const Founder *founder = child->family->founder;
+static CheckedLaunch describe_checked_child(const TreeNode *child, const uint64_t *values, CheckedArgument *arguments) {
+    const RootKernel *root = child->tree->root;
     const KernelDescription *block = child->variants->description;
     arguments[0] = (CheckedArgument){CHECKED_BUFFER, {values[0], child->block->size}, true};
     for (size_t i = 1; i < block->argument_count; i++)
         arguments[i] = (CheckedArgument){CHECKED_LOCAL, {values[i], child->local_sizes[i - 1]}, false};
-    CheckedLaunch checked = *founder->launch->checked;
+    CheckedLaunch checked = *root->launch->checked;
     checked.kernel = block->name;
     checked.inherited = checked.arguments;
-    checked.inherited_count = founder->variants->description->argument_count;
+    checked.inherited_count = root->variants->description->argument_count;
     checked.arguments = arguments;
     return checked;
 }
 
-cl_int run_child(Member *child) {
-    const Founder *founder = child->family->founder;
+cl_int run_child(TreeNode *child) {
+    const RootKernel *root = child->tree->root;
     Variants *variants = child->variants;
-    _Alignas(WEFT_ALIGNMENT) uint64_t values[MOST_ARGUMENTS];
+    _Alignas(WEFT_ALIGNMENT) uint64_t values[MAX_BLOCK_ARGUMENTS];
     values[0] = (uintptr_t)child->block;
-    Launch launch = {.grid = grid_of(&child->range),
+    Launch launch = {.grid = grid_of_range(&child->range),
                      .local_size = child_local_size(variants->description, child->local_sizes, values + 1)};
     launch.grid.arguments = values;
-    launch.grid.variables = founder->launch->grid.variables;
-    launch.grid.default_queue = founder->launch->grid.default_queue;
+    launch.grid.variables = root->launch->grid.variables;
+    launch.grid.default_queue = root->launch->grid.default_queue;
 
     WeftVariant variant = variant_of_child(variants, &launch.grid);
-    TRY(variants_find(variants, &variant, founder->context, &launch.native));
+    TRY(variants_find(variants, &variant, root->context, &launch.native));
 
-    CheckedArgument arguments[MOST_ARGUMENTS];
+    CheckedArgument arguments[MAX_BLOCK_ARGUMENTS];
     CheckedLaunch checked;
     if (variants->is_checked) {
         checked = describe_checked_child(child, values, arguments);
         launch.checked = &checked;
     }
-    return run_launch(child, variants, launch);
+    return run_node_launch(child, variants, launch);
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-WeftLaunch grid_of(const WeftRange *range) {
+WeftLaunch grid_of_range(const WeftRange *range) {
     WeftLaunch grid = {.dimensions = range->dimensions};
     memcpy(grid.global_offset, range->offset, sizeof range->offset);
     memcpy(grid.global_size, range->global_size, sizeof range->global_size);
@@ -16,20 +16,19 @@ WeftLaunch grid_of(const WeftRange *range) {
     return grid;
 }
 
-static const char *check_groups(const Family *family, const KernelDescription *block, const WeftRange *range) {
+static const char *check_groups(const LaunchTree *tree, const KernelDescription *block, const WeftRange *range) {
     uint64_t items = 1;
     for (int d = 0; d < 3; d++) {
         if (!range->group_size[d]) return "a local size is zero";
         if (__builtin_mul_overflow(items, range->group_size[d], &items) || items > kernel_group_limit(block))
             return "the local size exceeds get_kernel_work_group_size";
-        if (family->founder->variants->description->needs_uniform_groups &&
-            range->global_size[d] % range->group_size[d])
+        if (tree->root->variants->description->needs_uniform_groups && range->global_size[d] % range->group_size[d])
             return "the program needs uniform work-groups, but the local size does not divide the global size";
     }
     return NULL;
 }
 
-const char *complete_range(const Family *family, const KernelDescription *block, WeftRange *range) {
+const char *complete_range(const LaunchTree *tree, const KernelDescription *block, WeftRange *range) {
     if (range->dimensions < 1 || range->dimensions > 3) return "the range does not have 1, 2 or 3 dimensions";
     uint64_t items = 1;
     bool has_groups = false, is_empty = false, overflows = false;
@@ -45,15 +44,15 @@ const char *complete_range(const Family *family, const KernelDescription *block,
         return NULL;
     }
     if (overflows) return "the range is larger than a size_t holds";
-    if (has_groups) return check_groups(family, block, range);
-    WeftLaunch grid = grid_of(range);
-    choose_group_size(&grid, kernel_group_limit(block), block->private_size, pool_thread_count(family->pool));
+    if (has_groups) return check_groups(tree, block, range);
+    WeftLaunch grid = grid_of_range(range);
+    choose_group_size(&grid, kernel_group_limit(block), block->private_size, pool_thread_count(tree->pool));
     memcpy(range->group_size, grid.group_size, sizeof range->group_size);
     return NULL;
 }
 
 uint64_t child_local_size(const KernelDescription *block, const uint64_t *local_sizes, uint64_t *offsets) {
-    if (block->argument_count > MOST_ARGUMENTS) return UINT64_MAX;
+    if (block->argument_count > MAX_BLOCK_ARGUMENTS) return UINT64_MAX;
     uint64_t end = block->local_size, used = end, limit = device_limits()->local_memory_size;
     if (used > limit) return UINT64_MAX;
     for (size_t i = 0; i + 1 < block->argument_count; i++) {

@@ -4,10 +4,10 @@
 #include "device/machine/limits.h"
 #include "runtime/device_enqueue/tree_nodes.h"
 
-enum { MOST_ARGUMENTS = LIMIT_PARAMETER_SIZE / sizeof(uint64_t) };
+enum { MAX_BLOCK_ARGUMENTS = LIMIT_PARAMETER_SIZE / sizeof(uint64_t) };
 
-WeftLaunch grid_of(const WeftRange *range);
+WeftLaunch grid_of_range(const WeftRange *range);
 // Fills in the unused dimensions and the group size. Gives the reason if the block cannot run over the range.
-const char *complete_range(const Family *family, const KernelDescription *block, WeftRange *range);
+const char *complete_range(const LaunchTree *tree, const KernelDescription *block, WeftRange *range);
 // UINT64_MAX if the kernel's variables and arguments are too large or too many. `offsets` may be NULL.
 uint64_t child_local_size(const KernelDescription *block, const uint64_t *local_sizes, uint64_t *offsets);

@@ -10,14 +10,14 @@
 
 enum { FIRST_CAPACITY = 16 };
 
-static bool make_room(Family *family) {
-    if (family->event_count < family->event_capacity) return true;
-    if (family->event_count == LIMIT_DEVICE_EVENTS) return false;
-    uint32_t capacity = MIN(MAX(2 * family->event_capacity, FIRST_CAPACITY), LIMIT_DEVICE_EVENTS);
-    DeviceEvent *events = reallocate_array(family->events, capacity, sizeof *events);
+static bool make_room(LaunchTree *tree) {
+    if (tree->event_count < tree->event_capacity) return true;
+    if (tree->event_count == LIMIT_DEVICE_EVENTS) return false;
+    uint32_t capacity = MIN(MAX(2 * tree->event_capacity, FIRST_CAPACITY), LIMIT_DEVICE_EVENTS);
+    DeviceEvent *events = reallocate_array(tree->events, capacity, sizeof *events);
     if (!events) return false;
-    family->events = events;
-    family->event_capacity = capacity;
+    tree->events = events;
+    tree->event_capacity = capacity;
     return true;
 }
 
@@ -26,39 +26,39 @@ static uint32_t next_serial(void) {
     return atomic_fetch_add_explicit(&count, 1, memory_order_relaxed) % UINT32_MAX + 1;
 }
 
-WeftEvent device_event_create(Family *family, bool is_user_event) {
-    if (!family->first_free_event && !make_room(family)) return WEFT_NO_HANDLE;
-    uint32_t slot = family->first_free_event ? family->first_free_event - 1 : family->event_count++;
-    DeviceEvent *event = &family->events[slot];
-    if (family->first_free_event) family->first_free_event = event->next_free;
+WeftEvent device_event_create(LaunchTree *tree, bool is_user_event) {
+    if (!tree->first_free_event && !make_room(tree)) return WEFT_NO_HANDLE;
+    uint32_t slot = tree->first_free_event ? tree->first_free_event - 1 : tree->event_count++;
+    DeviceEvent *event = &tree->events[slot];
+    if (tree->first_free_event) tree->first_free_event = event->next_free;
     *event = (DeviceEvent){next_serial(), .references = 1, .is_user_event = is_user_event, .status = CL_SUBMITTED};
     return (uint64_t)event->serial << 32 | slot;
 }
 
-DeviceEvent *device_event_find(Family *family, WeftEvent handle) {
-    DeviceEvent *event = (uint32_t)handle < family->event_count ? &family->events[(uint32_t)handle] : NULL;
+DeviceEvent *device_event_find(LaunchTree *tree, WeftEvent handle) {
+    DeviceEvent *event = (uint32_t)handle < tree->event_count ? &tree->events[(uint32_t)handle] : NULL;
     return event && event->references && event->serial == handle >> 32 ? event : NULL;
 }
 
-static void free_if_unneeded(Family *family, DeviceEvent *event) {
+static void free_if_unneeded(LaunchTree *tree, DeviceEvent *event) {
     bool has_command = !event->is_user_event && event->status > CL_COMPLETE;
     if (event->references || event->waits || has_command) return;
-    *event = (DeviceEvent){.next_free = family->first_free_event};
-    family->first_free_event = (uint32_t)(event - family->events) + 1;
+    *event = (DeviceEvent){.next_free = tree->first_free_event};
+    tree->first_free_event = (uint32_t)(event - tree->events) + 1;
 }
 
-void device_event_release(Family *family, DeviceEvent *event) {
+void device_event_release(LaunchTree *tree, DeviceEvent *event) {
     event->references--;
-    free_if_unneeded(family, event);
+    free_if_unneeded(tree, event);
 }
 
-static void doom(Member *member) { member->status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST; }
+static void fail_dependency(TreeNode *node) { node->status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST; }
 
-void device_event_await(DeviceEvent *event, Member *member, Wait *wait) {
-    if (event->status < CL_COMPLETE) doom(member);
+void device_event_await(DeviceEvent *event, TreeNode *node, Wait *wait) {
+    if (event->status < CL_COMPLETE) fail_dependency(node);
     if (event->status <= CL_COMPLETE) return;
-    member->obstacles++;
-    *wait = (Wait){member, event->waits};
+    node->dependency_count++;
+    *wait = (Wait){node, event->waits};
     event->waits = wait;
 }
 
@@ -69,29 +69,29 @@ void device_event_capture(DeviceEvent *event, void *times) {
 
 static void end_waits(DeviceEvent *event, bool failed) {
     for (Wait *wait = event->waits; wait; wait = wait->next) {
-        if (failed) doom(wait->member);
-        remove_obstacle(wait->member);
+        if (failed) fail_dependency(wait->node);
+        node_remove_dependency(wait->node);
     }
     event->waits = NULL;
 }
 
-void device_event_end(Family *family, DeviceEvent *event, cl_int status) {
+void device_event_end(LaunchTree *tree, DeviceEvent *event, cl_int status) {
     event->status = status;
     device_event_capture(event, event->capture);
     end_waits(event, status < CL_COMPLETE);
-    free_if_unneeded(family, event);
+    free_if_unneeded(tree, event);
 }
 
-void announce_completion(Member *member) {
-    if (!member->event) return;
-    DeviceEvent *event = &member->family->events[(uint32_t)member->event];
-    if (member->start_time) {
-        event->times[0] = member->end_time - member->start_time;
-        event->times[1] = clock_now() - member->start_time;
+void end_node_event(TreeNode *node) {
+    if (!node->event) return;
+    DeviceEvent *event = &node->tree->events[(uint32_t)node->event];
+    if (node->start_time) {
+        event->times[0] = node->end_time - node->start_time;
+        event->times[1] = clock_now() - node->start_time;
     }
-    device_event_end(member->family, event, member->status);
+    device_event_end(node->tree, event, node->status);
 }
 
-void abandon_waits(Family *family) {
-    for (uint32_t slot = 0; slot < family->event_count; slot++) end_waits(&family->events[slot], true);
+void fail_remaining_waits(LaunchTree *tree) {
+    for (uint32_t slot = 0; slot < tree->event_count; slot++) end_waits(&tree->events[slot], true);
 }

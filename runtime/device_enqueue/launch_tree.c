@@ -15,85 +15,85 @@
 
 enum { BATCH = 256 };
 
-static void add_queue(Family *family, WeftQueue handle) {
-    if (handle && !find_queue(family, handle)) family->queues[family->queue_count++].handle = handle;
+static void add_queue(LaunchTree *tree, WeftQueue handle) {
+    if (handle && !find_queue(tree, handle)) tree->queues[tree->queue_count++].handle = handle;
 }
 
-static bool list_queues(Family *family) {
-    const WeftLaunch *grid = &family->founder->launch->grid;
-    const KernelDescription *description = family->founder->variants->description;
-    family->queues = allocate_array(1 + description->argument_count, sizeof *family->queues);
-    if (!family->queues) return false;
-    add_queue(family, grid->default_queue);
+static bool list_queues(LaunchTree *tree) {
+    const WeftLaunch *grid = &tree->root->launch->grid;
+    const KernelDescription *description = tree->root->variants->description;
+    tree->queues = allocate_array(1 + description->argument_count, sizeof *tree->queues);
+    if (!tree->queues) return false;
+    add_queue(tree, grid->default_queue);
     for (size_t i = 0; i < description->argument_count; i++) {
         if (description->arguments[i].kind != ARGUMENT_QUEUE) continue;
         WeftQueue handle;
         memcpy(&handle, (const char *)grid->arguments + description->arguments[i].offset, sizeof handle);
-        add_queue(family, handle);
+        add_queue(tree, handle);
     }
     return true;
 }
 
 // A member's launch has ended: its children may start, and without any it is complete, as its ancestors may then be.
-static void end_launch(Member *member) {
-    for (Member *child = member->children, *next; child; child = next) {
+static void end_node_launch(TreeNode *node) {
+    for (TreeNode *child = node->children, *next; child; child = next) {
         next = child->next;
-        remove_obstacle(child);
+        node_remove_dependency(child);
     }
-    while (!--member->unfinished && member->parent) {
-        Member *parent = member->parent;
-        if (parent->status == CL_COMPLETE) parent->status = member->status;
-        announce_completion(member);
-        deallocate(member);
-        member = parent;
+    while (!--node->unfinished && node->parent) {
+        TreeNode *parent = node->parent;
+        if (parent->status == CL_COMPLETE) parent->status = node->status;
+        end_node_event(node);
+        deallocate(node);
+        node = parent;
     }
 }
 
-static void run_members(void *data, Worker *worker, uint64_t first, uint64_t count) {
+static void run_nodes(void *data, Worker *worker, uint64_t first, uint64_t count) {
     (void)worker;
-    Member **member = (Member **)data + first;
-    cl_context context = (*member)->family->founder->context, outer = work_for(context);
-    for (; count--; member++) {
-        if (context->termination.phase) (*member)->status = CL_CONTEXT_TERMINATED_KHR; // so nothing is compiled
-        if ((*member)->variants && (*member)->status == CL_COMPLETE) (*member)->status = run_child(*member);
+    TreeNode **node = (TreeNode **)data + first;
+    cl_context context = (*node)->tree->root->context, outer = set_running_context(context);
+    for (; count--; node++) {
+        if (context->termination.phase) (*node)->status = CL_CONTEXT_TERMINATED_KHR; // so nothing is compiled
+        if ((*node)->variants && (*node)->status == CL_COMPLETE) (*node)->status = run_child(*node);
     }
-    work_for(outer);
+    set_running_context(outer);
 }
 
-static void run_round(Family *family) {
+static void run_round(LaunchTree *tree) {
     // A debugger and check mode's reports are easier to follow with one child at a time.
-    const Variants *variants = family->founder->variants;
+    const Variants *variants = tree->root->variants;
     size_t count = 0, limit = variants->is_checked || variants->is_debugged ? 1 : BATCH;
-    Member *batch[BATCH];
-    for (Member *member; count < limit && (member = family->ready); family->ready = member->next) {
-        member->queue->bytes -= member->queued_bytes;
-        batch[count++] = member;
+    TreeNode *batch[BATCH];
+    for (TreeNode *node; count < limit && (node = tree->ready); tree->ready = node->next) {
+        node->queue->bytes -= node->queued_bytes;
+        batch[count++] = node;
     }
-    pool_run_range(family->pool, count, 1, run_members, (void *)batch);
-    while (count) end_launch(batch[--count]);
+    pool_run_range(tree->pool, count, 1, run_nodes, (void *)batch);
+    while (count) end_node_launch(batch[--count]);
 }
 
-cl_int family_run(const Founder *founder, Pool *pool) {
-    Family family = {.founder = founder, .pool = pool, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
-    if (!list_queues(&family)) return OUT_OF_MEMORY(founder->context);
-    Member root = {.family = &family, .unfinished = 1};
-    root.status = run_launch(&root, founder->variants, *founder->launch);
-    if (founder->end_time) *founder->end_time = clock_now();
-    end_launch(&root);
-    while (root.unfinished) {
-        if (!family.ready) {
-            report_error(founder->context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+cl_int launch_tree_run(const RootKernel *root, Pool *pool) {
+    LaunchTree tree = {.root = root, .pool = pool, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+    if (!list_queues(&tree)) return OUT_OF_MEMORY(root->context);
+    TreeNode node = {.tree = &tree, .unfinished = 1};
+    node.status = run_node_launch(&node, root->variants, *root->launch);
+    if (root->end_time) *root->end_time = clock_now();
+    end_node_launch(&node);
+    while (node.unfinished) {
+        if (!tree.ready) {
+            report_error(root->context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
                          "kernel %s has children that wait for events which nothing is left to complete",
-                         founder->variants->description->name);
-            abandon_waits(&family);
+                         root->variants->description->name);
+            fail_remaining_waits(&tree);
         }
-        run_round(&family);
+        run_round(&tree);
     }
-    if (family.refusal.reason)
-        report_error(founder->context, CL_INVALID_OPERATION, "an enqueue in kernel %s failed: %s",
-                     family.refusal.kernel, family.refusal.reason);
-    deallocate(family.queues);
-    deallocate(family.events);
-    pthread_mutex_destroy(&family.lock);
-    return root.status;
+    if (tree.first_error.reason)
+        report_error(root->context, CL_INVALID_OPERATION, "an enqueue in kernel %s failed: %s", tree.first_error.kernel,
+                     tree.first_error.reason);
+    deallocate(tree.queues);
+    deallocate(tree.events);
+    pthread_mutex_destroy(&tree.lock);
+    return node.status;
 }

@@ -5,4 +5,4 @@
 #include "runtime/device_enqueue/tree_nodes.h"
 
 // Runs the kernel and then its descendants. Only a command's `run` may call it. The result is the first failure.
-cl_int family_run(const Founder *founder, Pool *pool);
+cl_int launch_tree_run(const RootKernel *root, Pool *pool);

@@ -1,14 +1,14 @@
 // HEAD
 #include "runtime/device_enqueue/tree_nodes.h"
 
-QueueUse *find_queue(const Family *family, WeftQueue handle) {
-    for (unsigned i = 0; i < family->queue_count; i++)
-        if (family->queues[i].handle == handle) return &family->queues[i];
+QueueUsage *find_queue(const LaunchTree *tree, WeftQueue handle) {
+    for (unsigned i = 0; i < tree->queue_count; i++)
+        if (tree->queues[i].handle == handle) return &tree->queues[i];
     return NULL;
 }
 
-void remove_obstacle(Member *member) {
-    if (--member->obstacles) return;
-    member->next = member->family->ready;
-    member->family->ready = member;
+void node_remove_dependency(TreeNode *node) {
+    if (--node->dependency_count) return;
+    node->next = node->tree->ready;
+    node->tree->ready = node;
 }

@@ -6,39 +6,39 @@
 
 #include <pthread.h>
 
-typedef struct Founder {
+typedef struct RootKernel {
     const Launch *launch; // with its default queue
     const Variants *variants;
     cl_context context;
     cl_ulong *end_time; // receives the time at which the kernel itself ended, unless it is NULL
-} Founder;
+} RootKernel;
 
-typedef struct Family Family;
-typedef struct WeftParent Member;
+typedef struct LaunchTree LaunchTree;
+typedef struct WeftParent TreeNode;
 
 // Says that a member waits for the event in whose list it is. The member owns it.
 typedef struct Wait {
-    Member *member;
+    TreeNode *node;
     struct Wait *next;
 } Wait;
 
-typedef struct QueueUse {
+typedef struct QueueUsage {
     WeftQueue handle;
     uint64_t bytes; // of the members that have not started
-} QueueUse;
+} QueueUsage;
 
 // The founder, a child kernel or a marker. It lives until it and all its descendants have run.
 struct WeftParent {
-    Family *family;
-    Member *parent;
-    Member *children;    // newest first, until it has run
-    Member *next;        // among its parent's children, and later among the ready members
-    uint32_t obstacles;  // its parent's launch and the events that it still waits for
-    uint32_t unfinished; // its own launch and its children
-    cl_int status;       // the first failure among those
-    WeftEvent event;     // or zero
+    LaunchTree *tree;
+    TreeNode *parent;
+    TreeNode *children;        // newest first, until it has run
+    TreeNode *next;            // among its parent's children, and later among the ready members
+    uint32_t dependency_count; // its parent's launch and the events that it still waits for
+    uint32_t unfinished;       // its own launch and its children
+    cl_int status;             // the first failure among those
+    WeftEvent event;           // or zero
     uint64_t start_time, end_time;
-    QueueUse *queue;
+    QueueUsage *queue;
     uint64_t queued_bytes;
 
     Variants *variants; // NULL if there is nothing to run
@@ -60,24 +60,24 @@ typedef struct DeviceEvent {
 } DeviceEvent;
 
 // Why something went wrong. It is reported later: a kernel's stack is no place for the application's callback.
-typedef struct Complaint {
+typedef struct EnqueueError {
     const char *kernel, *reason;
-} Complaint;
+} EnqueueError;
 
-struct Family {
-    const Founder *founder;
+struct LaunchTree {
+    const RootKernel *root;
     Pool *pool;
-    QueueUse *queues; // the default one and the founder's arguments, each once
+    QueueUsage *queues; // the default one and the founder's arguments, each once
     unsigned queue_count;
 
     pthread_mutex_t lock; // for what follows, for the queues' bytes and for the members' links and counts
-    Member *ready;        // a stack
+    TreeNode *ready;      // a stack
     DeviceEvent *events;
     uint32_t event_count, event_capacity, first_free_event;
-    Complaint refusal; // the first
+    EnqueueError first_error; // the first
 };
 
 // NULL if the tree's kernels cannot use that queue.
-QueueUse *find_queue(const Family *family, WeftQueue handle);
+QueueUsage *find_queue(const LaunchTree *tree, WeftQueue handle);
 // Counts one of the node's dependencies as met, and makes the node ready if that was the last.
-void remove_obstacle(Member *member);
+void node_remove_dependency(TreeNode *node);

@@ -21,18 +21,19 @@ static CheckedArgument describe_argument(const ArgumentDescription *description,
     bool is_constant = kind == ARGUMENT_CONSTANT;
     cl_mem buffer = argument->memory;
     if (!buffer) return (CheckedArgument){CHECKED_POINTER, {start, 0}, is_constant};
-    return (CheckedArgument){CHECKED_BUFFER, {start, buffer->size}, is_constant || buffer->flags & UNWRITTEN_FLAGS};
+    return (CheckedArgument){
+        CHECKED_BUFFER, {start, buffer->size}, is_constant || buffer->flags & KERNEL_READ_ONLY_FLAGS};
 }
 
 static CheckedAllocation find_allocation(uintptr_t address) {
-    Allocation found = allocation_around(address);
+    Allocation found = allocation_containing(address);
     bool is_buffer = found.kind == ALLOCATION_BUFFER;
-    return (CheckedAllocation){found.range, is_buffer, is_buffer && found.flags & UNWRITTEN_FLAGS};
+    return (CheckedAllocation){found.range, is_buffer, is_buffer && found.flags & KERNEL_READ_ONLY_FLAGS};
 }
 
-const CheckedLaunch *describe_checked_launch(void *room, cl_kernel kernel, const KernelDescription *description,
+const CheckedLaunch *describe_checked_launch(void *storage, cl_kernel kernel, const KernelDescription *description,
                                              const unsigned char *block) {
-    CheckedLaunch *launch = room;
+    CheckedLaunch *launch = storage;
     CheckedArgument *arguments = (CheckedArgument *)(launch + 1);
     for (size_t i = 0; i < description->argument_count; i++)
         arguments[i] = describe_argument(&description->arguments[i], &kernel->arguments[i], block);

@@ -29,7 +29,7 @@ static cl_int find_definitions(cl_kernel kernel, const char *name) {
     cl_program program = kernel->program;
     bool all_agree = true;
     for (cl_uint i = 0; i < program->device_count; i++) {
-        const Module *module = program_settled_module(program, i);
+        const Module *module = program_module_unlocked(program, i);
         if (!module_is_executable(module)) continue;
         Variants *variants = kernel->variants[i] = module_find_kernel(module, name);
         if (variants && !kernel->description) kernel->description = variants->description;

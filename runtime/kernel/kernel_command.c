@@ -20,8 +20,8 @@ typedef struct KernelPayload {
     const Variants *variants;
     Variables *variables; // those of the queue's device
     cl_context context;
-    cl_ulong *end_time;   // the event's, if the kernel may have children and is profiled
-    unsigned char room[]; // for the argument block, at the next multiple of WEFT_ALIGNMENT, and a CheckedLaunch
+    cl_ulong *end_time;      // the event's, if the kernel may have children and is profiled
+    unsigned char storage[]; // for the argument block, at the next multiple of WEFT_ALIGNMENT, and a CheckedLaunch
 } KernelPayload;
 
 static cl_int run_kernel(void *data, Pool *pool) {
@@ -42,7 +42,8 @@ static const CommandClass kernel_command = {.run = run_kernel};
 static cl_int run_parent(void *data, Pool *pool) {
     const KernelPayload *payload = data;
     TRY(construct_variables(payload->variants->module, payload->variables, payload->context, pool));
-    return family_run(&(Founder){&payload->launch, payload->variants, payload->context, payload->end_time}, pool);
+    return launch_tree_run(&(RootKernel){&payload->launch, payload->variants, payload->context, payload->end_time},
+                           pool);
 }
 
 static const CommandClass parent_command = {.run = run_parent};
@@ -79,7 +80,7 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
         command_discard(command);
         return error;
     }
-    unsigned char *block = payload->room + -(uintptr_t)payload->room % WEFT_ALIGNMENT;
+    unsigned char *block = payload->storage + -(uintptr_t)payload->storage % WEFT_ALIGNMENT;
     memcpy(block, kernel->argument_block, description->argument_block_size);
     payload->launch.local_size = place_local_arguments(kernel, description, block);
     payload->launch.checked =
@@ -99,7 +100,7 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
         command_hold(command, memory);
         // An image's pixels are not named in the payload, and here they may lie in unified memory.
         command->follows_pointers |= memory->flags & CL_MEM_USE_HOST_PTR && !memory_is_buffer(memory) &&
-                                     allocation_around((uintptr_t)memory->bytes).kind == ALLOCATION_UNIFIED;
+                                     allocation_containing((uintptr_t)memory->bytes).kind == ALLOCATION_UNIFIED;
     }
     return command_submit(command);
 }

@@ -6,13 +6,13 @@
 
 #include <string.h>
 
-enum { MOST_COMPARED = 64, BUFFER_ASSUMPTIONS = WEFT_ASSUME_SMALL_BUFFERS | WEFT_ASSUME_DISJOINT_BUFFERS };
+enum { MAX_COMPARED = 64, BUFFER_ASSUMPTIONS = WEFT_ASSUME_SMALL_BUFFERS | WEFT_ASSUME_DISJOINT_BUFFERS };
 
 // Whatever lies in none of our allocations may be a part of anything.
-static AddressRange reach_of(const Argument *argument) {
+static AddressRange accessible_range(const Argument *argument) {
     if (argument->memory) return (AddressRange){(uintptr_t)argument->memory->bytes, argument->memory->size};
     if (!argument->pointer) return (AddressRange){0};
-    AddressRange allocation = allocation_around((uintptr_t)argument->pointer).range;
+    AddressRange allocation = allocation_containing((uintptr_t)argument->pointer).range;
     return allocation.size ? allocation : (AddressRange){0, UINTPTR_MAX};
 }
 
@@ -21,18 +21,18 @@ static uint32_t buffer_assumptions(cl_kernel kernel, const Module *module) {
     uint32_t assumptions = BUFFER_ASSUMPTIONS;
     // A program-scope variable can keep a pointer to a buffer from one launch to the next.
     if (module->reply.variables_size) assumptions &= ~WEFT_ASSUME_DISJOINT_BUFFERS;
-    AddressRange reaches[MOST_COMPARED];
+    AddressRange ranges[MAX_COMPARED];
     size_t count = 0;
     for (size_t i = 0; i < kernel->description->argument_count; i++) {
-        AddressRange reach = reach_of(&kernel->arguments[i]);
-        if (!reach.size) continue;
-        if (reach.size == UINTPTR_MAX) return 0;
-        if (reach.size > SMALL) assumptions &= ~WEFT_ASSUME_SMALL_BUFFERS;
-        if (count == MOST_COMPARED) assumptions &= ~WEFT_ASSUME_DISJOINT_BUFFERS;
+        AddressRange range = accessible_range(&kernel->arguments[i]);
+        if (!range.size) continue;
+        if (range.size == UINTPTR_MAX) return 0;
+        if (range.size > SMALL_LIMIT) assumptions &= ~WEFT_ASSUME_SMALL_BUFFERS;
+        if (count == MAX_COMPARED) assumptions &= ~WEFT_ASSUME_DISJOINT_BUFFERS;
         if (!(assumptions & WEFT_ASSUME_DISJOINT_BUFFERS)) continue;
         for (size_t j = 0; j < count; j++)
-            if (ranges_overlap(reach, reaches[j])) assumptions &= ~WEFT_ASSUME_DISJOINT_BUFFERS;
-        reaches[count++] = reach;
+            if (ranges_overlap(range, ranges[j])) assumptions &= ~WEFT_ASSUME_DISJOINT_BUFFERS;
+        ranges[count++] = range;
     }
     return assumptions;
 }
@@ -53,7 +53,7 @@ static void describe_handles(WeftVariant *variant, cl_kernel kernel) {
 WeftVariant variant_of_launch(cl_kernel kernel, const Variants *variants, const WeftLaunch *grid) {
     if (variants->is_plain) return (WeftVariant){0};
     WeftVariant variant = {.assumptions = buffer_assumptions(kernel, variants->module)};
-    describe_grid(&variant, grid, variants->description->observes_groups);
+    variant_describe_grid(&variant, grid, variants->description->observes_groups);
     describe_handles(&variant, kernel);
     return variant;
 }

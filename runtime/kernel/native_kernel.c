@@ -20,7 +20,7 @@ static cl_int run_native_kernel(void *data, Pool *pool) {
     return CL_SUCCESS;
 }
 
-static const CommandClass native_command = {.run = run_native_kernel, .calls_application = true};
+static const CommandClass native_command = {.run = run_native_kernel, .calls_host_program = true};
 
 cl_int enqueue_native_kernel(const Enqueue *request, const NativeCall *call) {
     if (call->size > PTRDIFF_MAX) return OUT_OF_MEMORY(request->queue);

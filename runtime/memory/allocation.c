@@ -3,34 +3,36 @@
 
 #include "runtime/object/object.h"
 
-static RangeNode *listings; // under the lock of its own address
+static RangeNode *allocations; // under the lock of its own address
 
-static Listing *find_around(uintptr_t address) { return (Listing *)range_tree_find(listings, address); }
-
-void allocation_list(Listing *listing) {
-    object_lock(&listings);
-    range_tree_add(&listings, &listing->node, listing->allocation.range.start, listing->allocation.range.size);
-    object_unlock(&listings);
+static AllocationEntry *find_containing(uintptr_t address) {
+    return (AllocationEntry *)range_tree_find(allocations, address);
 }
 
-Listing *allocation_unlist(AllocationKind kind, const void *start) {
-    object_lock(&listings);
-    Listing *found = find_around((uintptr_t)start);
+void allocation_register(AllocationEntry *entry) {
+    object_lock(&allocations);
+    range_tree_add(&allocations, &entry->node, entry->allocation.range.start, entry->allocation.range.size);
+    object_unlock(&allocations);
+}
+
+AllocationEntry *allocation_unregister(AllocationKind kind, const void *start) {
+    object_lock(&allocations);
+    AllocationEntry *found = find_containing((uintptr_t)start);
     bool matches = found && found->allocation.kind == kind && found->allocation.range.start == (uintptr_t)start;
-    if (matches) range_tree_remove(&listings, &found->node);
-    object_unlock(&listings);
+    if (matches) range_tree_remove(&allocations, &found->node);
+    object_unlock(&allocations);
     return matches ? found : NULL;
 }
 
-Allocation allocation_around(uintptr_t address) {
-    object_lock(&listings);
-    const Listing *found = find_around(address);
+Allocation allocation_containing(uintptr_t address) {
+    object_lock(&allocations);
+    const AllocationEntry *found = find_containing(address);
     Allocation allocation = found ? found->allocation : (Allocation){0};
-    object_unlock(&listings);
+    object_unlock(&allocations);
     return allocation;
 }
 
 size_t allocation_bytes_from(const void *pointer) {
-    AddressRange range = allocation_around((uintptr_t)pointer).range;
+    AddressRange range = allocation_containing((uintptr_t)pointer).range;
     return range.size ? range.size - ((uintptr_t)pointer - range.start) : 0;
 }

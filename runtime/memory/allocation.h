@@ -19,17 +19,17 @@ typedef struct Allocation {
 } Allocation;
 
 // Lies in the allocation's owner, so that listing needs no memory and cannot fail.
-typedef struct Listing {
+typedef struct AllocationEntry {
     RangeNode node; // first, so that it leads here
     Allocation allocation;
-} Listing;
+} AllocationEntry;
 
 // The range overlaps no other that is listed.
-void allocation_list(Listing *listing);
+void allocation_register(AllocationEntry *entry);
 // Takes out the listing of that kind which starts at the address. NULL if there is none.
-Listing *allocation_unlist(AllocationKind kind, const void *start);
+AllocationEntry *allocation_unregister(AllocationKind kind, const void *start);
 
 // All zeros if there is none.
-Allocation allocation_around(uintptr_t address);
+Allocation allocation_containing(uintptr_t address);
 // The number of bytes from `pointer` to the end of its allocation, or zero if it lies in none.
 size_t allocation_bytes_from(const void *pointer);

@@ -8,10 +8,10 @@
 static void destroy_memory(void *object) {
     cl_mem memory = object;
     mappings_free(&memory->mappings);
-    for (DestructorCallback farewell; destructor_callback_take(&memory->destructor_callbacks, &farewell);)
-        ((MemoryDestructor)farewell.callback)(memory, farewell.user_data);
+    for (DestructorCallback entry; destructor_callback_take(&memory->destructor_callbacks, &entry);)
+        ((MemoryDestructor)entry.callback)(memory, entry.user_data);
     deallocate(memory->levels);
-    if (memory->listing.allocation.kind) allocation_unlist(ALLOCATION_BUFFER, memory->bytes);
+    if (memory->entry.allocation.kind) allocation_unregister(ALLOCATION_BUFFER, memory->bytes);
     storage_free(&memory->storage);
     object_drop(memory->parent);
 }
@@ -55,9 +55,9 @@ cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created) {
     buffer->has_device_address = source->parent ? source->parent->has_device_address : source->has_device_address;
     // The application's own memory is not listed: its addresses may be used beyond the buffer.
     if (buffer->has_device_address && buffer->storage.bytes) {
-        buffer->listing.allocation =
+        buffer->entry.allocation =
             (Allocation){ALLOCATION_BUFFER, {(uintptr_t)buffer->bytes, size}, source->context, .flags = buffer->flags};
-        allocation_list(&buffer->listing);
+        allocation_register(&buffer->entry);
     }
     return CL_SUCCESS;
 }

@@ -13,7 +13,7 @@ enum {
     HOST_ACCESS_FLAGS = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS,
     HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
     MEMORY_OBJECT_FLAGS = KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT,
-    UNWRITTEN_FLAGS = CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT, // by kernels
+    KERNEL_READ_ONLY_FLAGS = CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT, // by kernels
 };
 
 // Sizes stick at SIZE_MAX instead of wrapping, and no range check lets that pass.
@@ -33,9 +33,9 @@ struct _cl_mem {
     Storage storage;
     PropertyList properties;
     bool has_device_address;
-    Listing listing;   // if it has one, in storage of its own
-    WeftImage image;   // its first level
-    WeftImage *levels; // all of them, if the image was made with num_mip_levels
+    AllocationEntry entry; // if it has one, in storage of its own
+    WeftImage image;       // its first level
+    WeftImage *levels;     // all of them, if the image was made with num_mip_levels
 
     // Under the object's lock.
     DestructorCallback *destructor_callbacks;

@@ -10,7 +10,7 @@
 
 // Holds its context and its device.
 typedef struct SharedMemory {
-    Listing listing;
+    AllocationEntry entry;
     Storage storage;
 } SharedMemory;
 
@@ -32,19 +32,19 @@ cl_int svm_allocate(Allocation wanted, size_t alignment, void **pointer) {
     object_hold(wanted.device);
     *pointer = memory->storage.bytes;
     wanted.range.start = (uintptr_t)*pointer;
-    memory->listing.allocation = wanted;
-    allocation_list(&memory->listing);
+    memory->entry.allocation = wanted;
+    allocation_register(&memory->entry);
     return CL_SUCCESS;
 }
 
 cl_int svm_free(cl_context context, AllocationKind kind, void *pointer) {
     if (!pointer) return CL_SUCCESS;
-    SharedMemory *memory = (SharedMemory *)allocation_unlist(kind, pointer);
+    SharedMemory *memory = (SharedMemory *)allocation_unregister(kind, pointer);
     REQUIRE(memory, context, CL_INVALID_VALUE, "%p did not come from %s, or is already freed", pointer,
             kind == ALLOCATION_SVM ? "clSVMAlloc" : "cl{Host,Device,Shared}MemAllocINTEL");
     storage_free(&memory->storage);
-    object_drop(memory->listing.allocation.device);
-    object_drop(memory->listing.allocation.context);
+    object_drop(memory->entry.allocation.device);
+    object_drop(memory->entry.allocation.context);
     deallocate(memory);
     return CL_SUCCESS;
 }
@@ -62,7 +62,7 @@ static cl_int run_free(void *payload, Pool *pool) {
 
 cl_int enqueue_svm_free(const Enqueue *request, cl_uint count, void *const *pointers, SvmFreeCallback callback,
                         void *user_data) {
-    static const CommandClass free_command = {.run = run_free, .calls_application = true};
+    static const CommandClass free_command = {.run = run_free, .calls_host_program = true};
     Command *command;
     TRY(command_create(request, &free_command, sizeof(FreeCommand) + count * sizeof *pointers, 0, &command));
     FreeCommand *payload = command_payload(command);

@@ -19,7 +19,7 @@ static cl_int run_copy(void *payload, Pool *pool) {
     return CL_SUCCESS;
 }
 
-cl_int enqueue_copy(const Enqueue *request, Place to, Place from) {
+cl_int enqueue_copy(const Enqueue *request, MemorySpan to, MemorySpan from) {
     static const CommandClass copy_command = {.run = run_copy};
     TRY(memory_check_mutable(to.memory));
     CopyCommand copy = {to.block, from.block};
@@ -32,7 +32,7 @@ static cl_int run_fill(void *payload, Pool *pool) {
     return CL_SUCCESS;
 }
 
-cl_int enqueue_fill(const Enqueue *request, Place to, const Pattern *pattern) {
+cl_int enqueue_fill(const Enqueue *request, MemorySpan to, const Pattern *pattern) {
     static const CommandClass fill_command = {.run = run_fill};
     TRY(memory_check_mutable(to.memory));
     FillCommand fill = {to.block, *pattern};

@@ -5,13 +5,13 @@
 #include "runtime/schedule/enqueue.h"
 
 // Bytes, and the object that they belong to. That is NULL for the application's memory.
-typedef struct Place {
+typedef struct MemorySpan {
     cl_mem memory;
     Block block;
-} Place;
+} MemorySpan;
 
-cl_int enqueue_copy(const Enqueue *request, Place to, Place from);
-cl_int enqueue_fill(const Enqueue *request, Place to, const Pattern *pattern);
+cl_int enqueue_copy(const Enqueue *request, MemorySpan to, MemorySpan from);
+cl_int enqueue_fill(const Enqueue *request, MemorySpan to, const Pattern *pattern);
 // There is nowhere to move anything to, so this only holds the objects and keeps the order.
 cl_int enqueue_migration(const Enqueue *request, cl_uint count, const cl_mem *objects);
 

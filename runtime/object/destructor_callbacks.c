@@ -5,19 +5,19 @@
 #include "support/allocate.h"
 
 cl_int destructor_callback_add(void *object, DestructorCallback **list, AnyCallback callback, void *user_data) {
-    DestructorCallback *farewell = allocate(sizeof *farewell);
-    if (!farewell) return OUT_OF_MEMORY(object);
+    DestructorCallback *entry = allocate(sizeof *entry);
+    if (!entry) return OUT_OF_MEMORY(object);
     object_lock(object);
-    *farewell = (DestructorCallback){callback, user_data, *list};
-    *list = farewell;
+    *entry = (DestructorCallback){callback, user_data, *list};
+    *list = entry;
     object_unlock(object);
     return CL_SUCCESS;
 }
 
-bool destructor_callback_take(DestructorCallback **list, DestructorCallback *farewell) {
+bool destructor_callback_take(DestructorCallback **list, DestructorCallback *entry) {
     if (!*list) return false;
-    *farewell = **list;
+    *entry = **list;
     deallocate(*list);
-    *list = farewell->next;
+    *list = entry->next;
     return true;
 }

@@ -16,4 +16,4 @@ typedef struct DestructorCallback {
 cl_int destructor_callback_add(void *object, DestructorCallback **list, AnyCallback callback, void *user_data);
 
 // Takes out the newest. False if there is none.
-bool destructor_callback_take(DestructorCallback **list, DestructorCallback *farewell);
+bool destructor_callback_take(DestructorCallback **list, DestructorCallback *entry);

@@ -31,11 +31,11 @@ static inline void *handle_follow(HandleBranch *branch, size_t size, bool may_gr
 }
 
 static inline HandleMark *handle_find_mark(const void *handle, bool may_grow) {
-    uintptr_t stretch = (uintptr_t)handle / HANDLE_SPACING, leaf = stretch / HANDLE_MARKS;
+    uintptr_t granule = (uintptr_t)handle / HANDLE_SPACING, leaf = granule / HANDLE_MARKS;
     if (leaf / HANDLE_BRANCHES >= HANDLE_BRANCHES) return NULL;
     HandleBranch *middle = handle_follow(&handle_root[leaf / HANDLE_BRANCHES], sizeof handle_root, may_grow);
     HandleMark *marks = middle ? handle_follow(&middle[leaf % HANDLE_BRANCHES], HANDLE_MARKS, may_grow) : NULL;
-    return marks ? &marks[stretch % HANDLE_MARKS] : NULL;
+    return marks ? &marks[granule % HANDLE_MARKS] : NULL;
 }
 
 static inline unsigned char handle_mark_of(const void *handle) { return 1 + (uintptr_t)handle % HANDLE_SPACING; }

@@ -21,8 +21,8 @@ typedef enum ObjectType {
     OBJECT_TYPE_END,
     // Never handed to the application.
     OBJECT_MODULE,
-    OBJECT_SCRIPT,
-    OBJECT_STEP,
+    OBJECT_COMMAND_LIST,
+    OBJECT_RECORDED_COMMAND,
 } ObjectType;
 
 // Headers from before OpenCL 3.1 lack its slot, which follows those of 3.0.
@@ -42,11 +42,11 @@ typedef struct Object {
     void (*destroy)(void *object);
 } Object;
 
-enum { MOST_PROPERTIES = 6 }; // that any kind of object knows
+enum { MAX_PROPERTIES = 6 }; // that any kind of object knows
 
 // An object's properties as they were given. The length counts the final zero, and is zero for a NULL list.
 typedef struct PropertyList {
-    cl_properties entries[2 * MOST_PROPERTIES + 1];
+    cl_properties entries[2 * MAX_PROPERTIES + 1];
     size_t length;
 } PropertyList;
 

@@ -5,8 +5,8 @@
 
 static void destroy_context(void *object) {
     cl_context context = object;
-    for (DestructorCallback farewell; destructor_callback_take(&context->destructor_callbacks, &farewell);)
-        ((ContextDestructor)farewell.callback)(context, farewell.user_data);
+    for (DestructorCallback entry; destructor_callback_take(&context->destructor_callbacks, &entry);)
+        ((ContextDestructor)entry.callback)(context, entry.user_data);
     for (cl_uint i = 0; i < context->device_count; i++) object_drop(context->devices[i]);
     deallocate((void *)context->devices);
 }
@@ -18,7 +18,7 @@ cl_int context_check_usable(cl_context context) {
 }
 
 bool context_has_device(cl_context context, cl_device_id device) {
-    return device_is_covered(device, context->devices, context->device_count);
+    return device_is_allowed_by(device, context->devices, context->device_count);
 }
 
 cl_int context_create(const cl_device_id *devices, cl_uint device_count, cl_context *context) {

@@ -16,9 +16,10 @@ typedef enum TerminationPhase {
 // Stays zero unless the context was made with CL_CONTEXT_TERMINATE_KHR.
 typedef struct Termination {
     atomic_int phase;
-    atomic_int working;  // how many commands are doing the driver's own work
-    unsigned generation; // under the context's lock: the fork_generation that `working` counts for
-    cl_event awaited; // under the context's lock: open user events that commands wait for, held and linked by `later`
+    atomic_int running_count; // how many commands are doing the driver's own work
+    unsigned generation;      // under the context's lock: the fork_generation that `running_count` counts for
+    cl_event
+        user_events; // under the context's lock: open user events that commands wait for, held and linked by `later`
 } Termination;
 
 struct _cl_context {

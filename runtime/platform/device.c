@@ -32,13 +32,13 @@ bool device_is_listed(cl_device_id device, const cl_device_id *list, cl_uint cou
     return false;
 }
 
-cl_device_id device_stand_in(cl_device_id device, const cl_device_id *list, cl_uint count) {
+cl_device_id device_or_listed_ancestor(cl_device_id device, const cl_device_id *list, cl_uint count) {
     if (!object_is(device, OBJECT_DEVICE) || !device->is_from_fission) return device;
     for (cl_device_id ancestor = device; ancestor; ancestor = ancestor->parent)
         if (device_is_listed(ancestor, list, count)) return ancestor;
     return device;
 }
 
-bool device_is_covered(cl_device_id device, const cl_device_id *list, cl_uint count) {
-    return device_is_listed(device_stand_in(device, list, count), list, count);
+bool device_is_allowed_by(cl_device_id device, const cl_device_id *list, cl_uint count) {
+    return device_is_listed(device_or_listed_ancestor(device, list, count), list, count);
 }

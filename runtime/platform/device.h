@@ -24,6 +24,6 @@ cl_device_id root_device(void);
 bool device_is_listed(cl_device_id device, const cl_device_id *list, cl_uint count);
 // A device from fission may be used wherever an ancestor is listed. Gives the nearest listed one, if `device` is such a
 // device and is not listed itself, and otherwise `device`, which may be any value.
-cl_device_id device_stand_in(cl_device_id device, const cl_device_id *list, cl_uint count);
+cl_device_id device_or_listed_ancestor(cl_device_id device, const cl_device_id *list, cl_uint count);
 // Whether the device or its stand-in is listed.
-bool device_is_covered(cl_device_id device, const cl_device_id *list, cl_uint count);
+bool device_is_allowed_by(cl_device_id device, const cl_device_id *list, cl_uint count);

@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-typedef struct Step {
+typedef struct BuildStep {
     Module *module;  // held; NULL if nothing is built for this device
     bool is_repeat;  // an earlier step builds the same module
     Module **inputs; // held; what is linked, or the loaded binary
@@ -21,7 +21,7 @@ typedef struct Step {
     ProgramForm form;
     Module *replaced; // held; what the device had before
     cl_int error;
-} Step;
+} BuildStep;
 
 typedef struct Build {
     cl_program program; // held
@@ -35,7 +35,7 @@ typedef struct Build {
     BuildCallback callback;
     void *user_data;
     const char *entry_point;
-    Step steps[]; // one for each of the program's devices
+    BuildStep steps[]; // one for each of the program's devices
 } Build;
 
 static const struct {
@@ -48,7 +48,7 @@ static const struct {
 };
 
 static void free_build(Build *build) {
-    for (Step *step = build->steps; step < build->steps + build->program->device_count; step++) {
+    for (BuildStep *step = build->steps; step < build->steps + build->program->device_count; step++) {
         for (size_t i = 0; step->inputs && i < build->input_count; i++) object_drop(step->inputs[i]);
         deallocate(step->inputs);
         deallocate(step->spans);
@@ -67,31 +67,32 @@ static void free_build(Build *build) {
     deallocate(build);
 }
 
-static bool copy_headers(Build *build, const BuildOrder *order) {
-    build->headers = allocate_array(order->input_count, sizeof *build->headers);
+static bool copy_headers(Build *build, const BuildCall *call) {
+    build->headers = allocate_array(call->input_count, sizeof *build->headers);
     if (!build->headers) return false;
-    for (cl_uint i = 0; i < order->input_count; i++) {
-        const char *text = order->inputs[i]->source;
+    for (cl_uint i = 0; i < call->input_count; i++) {
+        const char *text = call->inputs[i]->source;
         EmbeddedHeader *header = &build->headers[build->header_count++];
-        *header = (EmbeddedHeader){duplicate_text(order->header_names[i]), {duplicate_text(text), strlen(text)}};
+        *header = (EmbeddedHeader){duplicate_text(call->header_names[i]), {duplicate_text(text), strlen(text)}};
         if (!header->name || !header->text.data) return false;
     }
     return true;
 }
 
 // The device's objects and libraries among the inputs, of which there must be all or none.
-static cl_int gather_linked(Step *step, const BuildOrder *order, cl_program program, cl_device_id device, bool *any) {
+static cl_int gather_linked(BuildStep *step, const BuildCall *call, cl_program program, cl_device_id device,
+                            bool *any) {
     cl_uint found = 0;
-    for (cl_uint i = 0; i < order->input_count; i++) {
-        int index = program_find_device(order->inputs[i], device);
-        step->inputs[i] = index < 0 ? NULL : program_finished_module(order->inputs[i], (cl_uint)index);
+    for (cl_uint i = 0; i < call->input_count; i++) {
+        int index = program_find_device(call->inputs[i], device);
+        step->inputs[i] = index < 0 ? NULL : program_finished_module(call->inputs[i], (cl_uint)index);
         const Binary *binary = module_binary(step->inputs[i]);
         step->spans[i] = binary->bitcode;
         found +=
             binary->type == CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT || binary->type == CL_PROGRAM_BINARY_TYPE_LIBRARY;
     }
-    REQUIRE(!found || found == order->input_count, program, CL_INVALID_OPERATION,
-            "only %u of the %u input programs are compiled objects or libraries", found, order->input_count);
+    REQUIRE(!found || found == call->input_count, program, CL_INVALID_OPERATION,
+            "only %u of the %u input programs are compiled objects or libraries", found, call->input_count);
     *any = found > 0;
     return CL_SUCCESS;
 }
@@ -103,9 +104,9 @@ static Module *loaded_binary(cl_program program, cl_uint device_index) {
     return loaded;
 }
 
-static cl_int plan_step(Build *build, const BuildOrder *order, cl_uint device_index) {
+static cl_int plan_step(Build *build, const BuildCall *call, cl_uint device_index) {
     cl_program program = build->program;
-    Step *step = &build->steps[device_index];
+    BuildStep *step = &build->steps[device_index];
     step->inputs = allocate_array(build->input_count, sizeof(Module *));
     step->spans = allocate_array(build->input_count, sizeof(ByteSpan));
     if (!step->inputs || !step->spans) return OUT_OF_MEMORY(program);
@@ -113,7 +114,7 @@ static cl_int plan_step(Build *build, const BuildOrder *order, cl_uint device_in
     Module *origin = NULL;
     if (build->kind == REQUEST_LINK) {
         bool any;
-        TRY(gather_linked(step, order, program, program->devices[device_index], &any));
+        TRY(gather_linked(step, call, program, program->devices[device_index], &any));
         if (!any) return CL_SUCCESS;
     } else if (program->origin == PROGRAM_FROM_BINARY) {
         origin = step->inputs[0] = loaded_binary(program, device_index);
@@ -128,11 +129,11 @@ static cl_int plan_step(Build *build, const BuildOrder *order, cl_uint device_in
         step->spans[0] = (ByteSpan){program->source, strlen(program->source)};
     }
 
-    for (const Step *earlier = build->steps; earlier < step && !step->module; earlier++)
+    for (const BuildStep *earlier = build->steps; earlier < step && !step->module; earlier++)
         if (earlier->module && !memcmp(earlier->inputs, step->inputs, build->input_count * sizeof(Module *)))
             step->module = object_hold(earlier->module);
     step->is_repeat = step->module != NULL;
-    if (!step->is_repeat) step->module = module_begin(order->options, origin);
+    if (!step->is_repeat) step->module = module_begin(call->options, origin);
     return step->module ? CL_SUCCESS : OUT_OF_MEMORY(program);
 }
 
@@ -148,14 +149,14 @@ static bool plan_options(Build *build, const char *own) {
     return build->options && build->failure_note;
 }
 
-static cl_int plan(Build *build, const BuildOrder *order) {
+static cl_int plan(Build *build, const BuildCall *call) {
     cl_program program = build->program;
-    if (!plan_options(build, order->options)) return OUT_OF_MEMORY(program);
-    if (build->kind == REQUEST_COMPILE && !copy_headers(build, order)) return OUT_OF_MEMORY(program);
+    if (!plan_options(build, call->options)) return OUT_OF_MEMORY(program);
+    if (build->kind == REQUEST_COMPILE && !copy_headers(build, call)) return OUT_OF_MEMORY(program);
     if (program->constant_count && !(build->constants = il_copy_constants(program))) return OUT_OF_MEMORY(program);
     bool has_work = false;
     for (cl_uint i = 0; i < program->device_count; i++) {
-        if (program_is_named_for(program, i, order->devices)) TRY(plan_step(build, order, i));
+        if (program_device_is_selected(program, i, call->devices)) TRY(plan_step(build, call, i));
         has_work |= build->steps[i].module != NULL;
     }
     REQUIRE(has_work, program, CL_INVALID_OPERATION, "no input program is a compiled object or a library");
@@ -177,19 +178,19 @@ static cl_int begin(Build *build, DeviceList devices) {
     return CL_SUCCESS;
 }
 
-static cl_int run_step(const Build *build, const Step *step) {
+static cl_int run_step(const Build *build, const BuildStep *step) {
     RequestKind kind = build->kind == REQUEST_DESCRIBE && step->form == FORM_SPIR ? REQUEST_BUILD : build->kind;
     CompilerReply reply =
-        compiler_answer((CompilerRequest){.kind = kind,
-                                          .form = step->form,
-                                          .options = build->options,
-                                          .inputs = step->spans,
-                                          .input_count = build->input_count,
-                                          .headers = build->headers,
-                                          .header_count = build->header_count,
-                                          .constants = build->constants,
-                                          .constant_count = build->program->constant_count,
-                                          .translator = step->form == FORM_SPIRV ? translator_path() : NULL});
+        compiler_run((CompilerRequest){.kind = kind,
+                                       .form = step->form,
+                                       .options = build->options,
+                                       .inputs = step->spans,
+                                       .input_count = build->input_count,
+                                       .headers = build->headers,
+                                       .header_count = build->header_count,
+                                       .constants = build->constants,
+                                       .constant_count = build->program->constant_count,
+                                       .translator = step->form == FORM_SPIRV ? translator_path() : NULL});
     if (!module_finish(step->module, kind, reply, build->failure_note)) return CL_OUT_OF_HOST_MEMORY;
     if (reply.status == COMPILER_BAD_BITCODE && build->kind == REQUEST_DESCRIBE) return CL_INVALID_BINARY;
     return compiler_error(&reply, errors[build->kind].bad_program, errors[build->kind].bad_options);
@@ -201,10 +202,10 @@ static bool refuses_options(RequestKind kind, const char *options) {
     if (!options || !*options) return false;
     CompilerRequest request = {.kind = REQUEST_COMPILE, .inputs = &(ByteSpan){"", 0}, .input_count = 1};
     if (kind != REQUEST_LINK) request.options = options;
-    CompilerReply object = compiler_answer(request);
+    CompilerReply object = compiler_run(request);
     CompilerStatus status = object.status;
     if (kind == REQUEST_LINK && status == COMPILER_OK) {
-        CompilerReply linked = compiler_answer(
+        CompilerReply linked = compiler_run(
             (CompilerRequest){.kind = REQUEST_LINK, .options = options, .inputs = &object.output, .input_count = 1});
         status = linked.status;
         compiler_free_reply(&linked);
@@ -215,59 +216,59 @@ static bool refuses_options(RequestKind kind, const char *options) {
 
 // A program that cannot be changed may never show its build log, so this is said once on standard error, as it is for
 // any other bad setting.
-static void complain_if_added_options_are_bad(void) {
+static void warn_if_added_options_are_bad(void) {
     static atomic_flag is_checked = ATOMIC_FLAG_INIT;
     if (!atomic_flag_test_and_set(&is_checked) && refuses_options(REQUEST_COMPILE, added_options()))
         log_always("builds fail because WEFTCL_BUILD_OPTIONS=%s is not a valid list of build options", added_options());
 }
 
 // Consumes the build. Every step ends before the first report, since the context's callback may wait for any of them.
-static cl_int carry_out(Build *build) {
-    Step *end = build->steps + build->program->device_count;
-    for (Step *step = build->steps; step < end; step++)
+static cl_int run_build(Build *build) {
+    BuildStep *end = build->steps + build->program->device_count;
+    for (BuildStep *step = build->steps; step < end; step++)
         if (step->module && !step->is_repeat) step->error = run_step(build, step);
     cl_int first_error = CL_SUCCESS;
-    for (const Step *step = build->steps; step < end; step++) {
+    for (const BuildStep *step = build->steps; step < end; step++) {
         if (step->error) report_error(build->program, step->error, "%s", module_log(step->module));
         if (!first_error) first_error = step->error;
     }
     if (first_error == errors[build->kind].bad_options && takes_added_options(build->program))
-        complain_if_added_options_are_bad();
+        warn_if_added_options_are_bad();
     if (build->callback) build->callback(build->program, build->user_data);
     free_build(build);
     return first_error;
 }
 
-static void *carry_out_in_background(void *data) {
+static void *run_build_in_background(void *data) {
     Build *build = data;
     current_entry_point = build->entry_point;
-    carry_out(build);
+    run_build(build);
     return NULL;
 }
 
-static cl_int plan_and_carry_out(cl_program program, const BuildOrder *order) {
-    Build *build = allocate(sizeof *build + program->device_count * sizeof(Step));
+static cl_int plan_and_run_build(cl_program program, const BuildCall *call) {
+    Build *build = allocate(sizeof *build + program->device_count * sizeof(BuildStep));
     if (!build) return OUT_OF_MEMORY(program);
     *build = (Build){.program = object_hold(program),
-                     .kind = order->kind,
-                     .input_count = order->kind == REQUEST_LINK ? order->input_count : 1,
-                     .callback = order->callback,
-                     .user_data = order->user_data,
+                     .kind = call->kind,
+                     .input_count = call->kind == REQUEST_LINK ? call->input_count : 1,
+                     .callback = call->callback,
+                     .user_data = call->user_data,
                      .entry_point = current_entry_point};
-    cl_int error = plan(build, order);
-    if (!error) error = begin(build, order->devices);
+    cl_int error = plan(build, call);
+    if (!error) error = begin(build, call->devices);
     if (error) {
         free_build(build);
         return error;
     }
-    if (build->callback && refuses_options(order->kind, build->options)) build->callback = NULL;
-    if (build->callback && thread_start(carry_out_in_background, build)) return CL_SUCCESS;
-    return carry_out(build);
+    if (build->callback && refuses_options(call->kind, build->options)) build->callback = NULL;
+    if (build->callback && thread_start(run_build_in_background, build)) return CL_SUCCESS;
+    return run_build(build);
 }
 
-cl_int build_program(cl_program program, const BuildOrder *order) {
+cl_int build_program(cl_program program, const BuildCall *call) {
     int cancellation = thread_defer_cancellation();
-    cl_int error = plan_and_carry_out(program, order);
+    cl_int error = plan_and_run_build(program, call);
     thread_restore_cancellation(cancellation);
     return error;
 }

@@ -6,7 +6,7 @@
 typedef void(CL_CALLBACK *BuildCallback)(cl_program program, void *user_data);
 
 // The checked arguments of clBuildProgram, clCompileProgram or clLinkProgram.
-typedef struct BuildOrder {
+typedef struct BuildCall {
     RequestKind kind; // REQUEST_DESCRIBE builds a program that was made from binaries
     DeviceList devices;
     const char *options;
@@ -15,8 +15,8 @@ typedef struct BuildOrder {
     const char *const *header_names;
     BuildCallback callback;
     void *user_data;
-} BuildOrder;
+} BuildCall;
 
 // Waits for earlier builds of the program, and of those that it links. With a callback it then returns as soon as the
 // build has begun. An error in the order or its options begins nothing, and no callback comes.
-cl_int build_program(cl_program program, const BuildOrder *order);
+cl_int build_program(cl_program program, const BuildCall *call);

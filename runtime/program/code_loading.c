@@ -32,7 +32,7 @@ static bool load_from_debug_folder(const CompilerRequest *request, ByteSpan imag
 cl_int compile_and_load(const Module *module, CompilerRequest request, SharedObject *object, LoadFailure *failure) {
     request.inputs = &module->binary.bitcode;
     request.input_count = 1;
-    CompilerReply reply = compiler_answer(request);
+    CompilerReply reply = compiler_run(request);
     log_report(reply.report);
     cl_int error = compiler_error(&reply, CL_OUT_OF_RESOURCES, CL_OUT_OF_RESOURCES);
     const char *reason = reply.log;
@@ -49,6 +49,6 @@ cl_int compile_and_load(const Module *module, CompilerRequest request, SharedObj
 
 cl_int report_load_failure(const Variants *kernel, cl_context context, cl_int error, const LoadFailure *failure) {
     const char *name = kernel->description->name;
-    if (error != CL_OUT_OF_HOST_MEMORY) module_add_late_failure(kernel->module, name, failure->reason);
+    if (error != CL_OUT_OF_HOST_MEMORY) module_log_kernel_failure(kernel->module, name, failure->reason);
     return FAIL(context, error, "kernel %s cannot be made ready to run: %s", name, failure->reason);
 }

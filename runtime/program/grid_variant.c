@@ -9,11 +9,11 @@ static WeftExtent extent_of(uint64_t size) {
     return size % WEFT_MAX_WIDTH ? WEFT_EXTENT_ANY : WEFT_EXTENT_WHOLE;
 }
 
-void describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool observes_groups) {
+void variant_describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool observes_groups) {
     variant->assumptions |= WEFT_ASSUME_SMALL_IDS | WEFT_ASSUME_NO_OFFSET;
     bool fixes_groups = observes_groups;
     for (int d = 0; d < 3; d++) {
-        if (grid->global_offset[d] + grid->global_size[d] > SMALL) variant->assumptions &= ~WEFT_ASSUME_SMALL_IDS;
+        if (grid->global_offset[d] + grid->global_size[d] > SMALL_LIMIT) variant->assumptions &= ~WEFT_ASSUME_SMALL_IDS;
         if (grid->global_offset[d]) variant->assumptions &= ~WEFT_ASSUME_NO_OFFSET;
         variant->extent[d] = extent_of(grid->global_size[d]);
         fixes_groups = fixes_groups && grid->global_size[d] % grid->group_size[d] == 0;
@@ -25,6 +25,7 @@ void describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool observes_g
 WeftVariant variant_of_child(const Variants *variants, const WeftLaunch *grid) {
     WeftVariant variant = {0};
     uint64_t items = grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
-    if (!variants->is_plain) describe_grid(&variant, grid, variants->description->observes_groups && powerof2(items));
+    if (!variants->is_plain)
+        variant_describe_grid(&variant, grid, variants->description->observes_groups && powerof2(items));
     return variant;
 }

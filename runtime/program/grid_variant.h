@@ -4,10 +4,10 @@
 #include "runtime/program/loaded_code.h"
 
 // The largest global id or buffer size, in bytes, that WEFT_ASSUME_SMALL_IDS and WEFT_ASSUME_SMALL_BUFFERS allow.
-enum { SMALL = 1 << 30 };
+enum { SMALL_LIMIT = 1 << 30 };
 
 // Adds to `variant` what holds for this grid. With `observes_groups`, a uniform group size becomes a part of it too.
-void describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool observes_groups);
+void variant_describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool observes_groups);
 
 // For the kernel of a block, which can capture any pointer: nothing is promised about buffers.
 WeftVariant variant_of_child(const Variants *variants, const WeftLaunch *grid);

@@ -19,7 +19,7 @@ static cl_int take_constants(cl_program program, const CompilerReply *reply) {
 }
 
 cl_int il_load(cl_program program, ByteSpan il) {
-    CompilerReply reply = compiler_answer((CompilerRequest){.kind = REQUEST_INSPECT, .inputs = &il, .input_count = 1});
+    CompilerReply reply = compiler_run((CompilerRequest){.kind = REQUEST_INSPECT, .inputs = &il, .input_count = 1});
     cl_int error = take_constants(program, &reply);
     compiler_free_reply(&reply);
     if (error) return error;

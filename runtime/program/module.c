@@ -20,7 +20,7 @@ static void destroy_module(void *object) {
     variables_unload(module->variables);
     if (module->reply.log) compiler_free_reply(&module->reply);
     deallocate(module->loaded_bitcode);
-    deallocate(module->longer_log);
+    deallocate(module->extended_log);
     deallocate(module->options);
     object_drop(module->origin);
 }
@@ -82,17 +82,17 @@ bool module_finish(Module *module, RequestKind kind, CompilerReply reply, const 
         compiler_free_reply(&module->reply);
         module->reply.log = "error: out of memory\n";
     }
-    if (!built && note) module->longer_log = printable(allocate_text("%s%s", reply.log, note));
+    if (!built && note) module->extended_log = printable(allocate_text("%s%s", reply.log, note));
     module->binary = binary;
     module->status = built && had_memory ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     wake_sleepers(&module->status, INT_MAX);
     return had_memory;
 }
 
-void module_add_late_failure(Module *module, const char *kernel, const char *reason) {
+void module_log_kernel_failure(Module *module, const char *kernel, const char *reason) {
     char *log =
         printable(allocate_text("%skernel %s cannot be made ready to run: %s", module->reply.log, kernel, reason));
-    if (!atomic_compare_exchange_strong(&module->longer_log, &(char *){NULL}, log)) deallocate(log);
+    if (!atomic_compare_exchange_strong(&module->extended_log, &(char *){NULL}, log)) deallocate(log);
 }
 
 // In a forked child, no thread is left to finish the build.
@@ -125,7 +125,7 @@ const char *module_log(const Module *module) {
     if (is_abandoned(module)) return "error: the build was unfinished when the process forked; build again\n";
     cl_build_status status = module_status(module);
     if (status != CL_BUILD_SUCCESS && status != CL_BUILD_ERROR) return "";
-    return module->longer_log ? module->longer_log : module->reply.log;
+    return module->extended_log ? module->extended_log : module->reply.log;
 }
 
 static Variants *find_among(const Module *module, size_t first, size_t end, const char *name) {

@@ -22,7 +22,7 @@ typedef struct Module {
     // A list with a copy for each device that has launched a kernel. It only grows, so launches read it without a lock.
     Variables *_Atomic variables;
     ForkSafeMutex loading_variables;
-    char *_Atomic longer_log; // with a note, or once a kernel has failed to compile
+    char *_Atomic extended_log; // with a note, or once a kernel has failed to compile
 } Module;
 
 // Each of these gives NULL without memory.
@@ -34,7 +34,7 @@ Module *module_begin(const char *options, Module *origin);
 bool module_finish(Module *module, RequestKind kind, CompilerReply reply, const char *note);
 
 // Kernels are compiled after the build. The first that fails gets its reason into the build log.
-void module_add_late_failure(Module *module, const char *kernel, const char *reason);
+void module_log_kernel_failure(Module *module, const char *kernel, const char *reason);
 
 // These accept NULL, for a program that was never built.
 cl_build_status module_status(const Module *module);

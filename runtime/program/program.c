@@ -14,9 +14,10 @@ static void destroy_program(void *object) {
     deallocate(program->constants);
 }
 
-bool program_is_named_for(cl_program program, cl_uint device_index, DeviceList list) {
+bool program_device_is_selected(cl_program program, cl_uint device_index, DeviceList list) {
     for (cl_uint i = 0; i < list.count; i++)
-        if (device_stand_in(list.devices[i], program->devices, program->device_count) == program->devices[device_index])
+        if (device_or_listed_ancestor(list.devices[i], program->devices, program->device_count) ==
+            program->devices[device_index])
             return true;
     return !list.devices;
 }
@@ -42,7 +43,7 @@ int program_find_device(cl_program program, cl_device_id device) {
     return -1;
 }
 
-Module *program_settled_module(cl_program program, cl_uint device_index) {
+Module *program_module_unlocked(cl_program program, cl_uint device_index) {
     int index = (int)device_index;
     while (index >= 0 && !program->modules[index])
         index = program_find_device(program, program->devices[index]->parent);
@@ -51,7 +52,7 @@ Module *program_settled_module(cl_program program, cl_uint device_index) {
 
 Module *program_module(cl_program program, cl_uint device_index) {
     object_lock(program);
-    Module *module = object_hold(program_settled_module(program, device_index));
+    Module *module = object_hold(program_module_unlocked(program, device_index));
     object_unlock(program);
     return module;
 }
@@ -64,7 +65,8 @@ Module *program_finished_module(cl_program program, cl_uint device_index) {
 
 static Module *first_in_progress(cl_program program, DeviceList devices) {
     for (cl_uint i = 0; i < program->device_count; i++)
-        if (module_status(program->modules[i]) == CL_BUILD_IN_PROGRESS && program_is_named_for(program, i, devices))
+        if (module_status(program->modules[i]) == CL_BUILD_IN_PROGRESS &&
+            program_device_is_selected(program, i, devices))
             return program->modules[i];
     return NULL;
 }

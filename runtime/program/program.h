@@ -33,7 +33,7 @@ typedef struct DeviceList {
 } DeviceList;
 
 // Whether the list has that device of the program's, or one that it stands in for.
-bool program_is_named_for(cl_program program, cl_uint device_index, DeviceList list);
+bool program_device_is_selected(cl_program program, cl_uint device_index, DeviceList list);
 
 // A program for some of the context's devices, with no source and no modules. NULL without memory.
 cl_program program_create(cl_context context, ProgramOrigin origin, DeviceList devices);
@@ -57,4 +57,4 @@ Module *program_any_executable(cl_program program);
 bool program_attach_kernel(cl_program program);
 void program_detach_kernel(cl_program program);
 // As program_module, with no lock and no hold.
-Module *program_settled_module(cl_program program, cl_uint device_index);
+Module *program_module_unlocked(cl_program program, cl_uint device_index);

@@ -42,7 +42,7 @@ typedef struct Call {
     cl_int result;
 } Call;
 
-cl_int command_perform(Command *command, Pool *pool) {
+cl_int command_run_nested(Command *command, Pool *pool) {
     if (!command->class->run) return CL_SUCCESS;
     const char *name = traced_name(command->type);
     uint64_t start = name ? trace_begin() : 0;
@@ -51,14 +51,14 @@ cl_int command_perform(Command *command, Pool *pool) {
     return result;
 }
 
-static void call_perform(void *data) {
+static void call_run(void *data) {
     Call *call = data;
-    call->result = command_perform(call->command, call->command->queue->pool);
+    call->result = command_run_nested(call->command, call->command->queue->pool);
 }
 
 cl_int command_run(Command *command) {
     Call call = {command, CL_SUCCESS};
-    return !command->class->run || worker_call(call_perform, &call) ? call.result : OUT_OF_MEMORY(command);
+    return !command->class->run || worker_call(call_run, &call) ? call.result : OUT_OF_MEMORY(command);
 }
 
 void command_drop_holds(Command *command) {

@@ -19,7 +19,7 @@ typedef struct CommandClass {
     // It leaves the payload as it is: other threads may read that, and a command buffer may run it on several at once.
     cl_int (*run)(void *payload, Pool *pool);
     // `run` calls the application's code, which must not find itself on a borrowed application thread.
-    bool calls_application;
+    bool calls_host_program;
 } CommandClass;
 
 static inline void *command_payload(Command *command) { return command->payload; }
@@ -32,7 +32,7 @@ static inline void command_hold(Command *command, void *object) {
 // For the graph: does a command's work on this thread.
 cl_int command_run(Command *command);
 // The same from within another command's `run`, which has the stack and the floating-point mode already.
-cl_int command_perform(Command *command, Pool *pool);
+cl_int command_run_nested(Command *command, Pool *pool);
 void command_drop_holds(Command *command);
 // Frees a command that was never queued.
 void command_discard(Command *command);

@@ -54,7 +54,7 @@ static cl_int wait_for(Command *command) {
 cl_int command_submit(Command *command) {
     const Enqueue *request = command->request;
     command->request = NULL;
-    bool is_queued = !command->queue->only_records;
+    bool is_queued = !command->queue->is_recorder;
     if (is_queued) graph_add(command, request);
     bool waits = request->blocking || (is_queued && command->queue->properties & QUEUE_LOCAL_THREAD);
     cl_int result = waits ? wait_for(command) : CL_SUCCESS;

@@ -8,20 +8,20 @@
 
 #include <limits.h>
 
-typedef struct Listener {
+typedef struct CallbackEntry {
     EventCallback callback;
     void *user_data;
     cl_int status;
-    struct Listener *next;
-} Listener;
+    struct CallbackEntry *next;
+} CallbackEntry;
 
 // Takes out the listeners that `status` satisfies: those of the earliest status first, then the oldest first.
-static Listener *take_listeners(cl_event event, cl_int status) {
-    Listener *taken = NULL;
+static CallbackEntry *take_callbacks(cl_event event, cl_int status) {
+    CallbackEntry *taken = NULL;
     for (cl_int awaited = status < CL_COMPLETE ? CL_COMPLETE : status; awaited <= CL_SUBMITTED; awaited++) {
-        for (Listener *listener; (listener = event->listeners[awaited]); taken = listener) {
-            event->listeners[awaited] = listener->next;
-            listener->next = taken;
+        for (CallbackEntry *entry; (entry = event->callbacks[awaited]); taken = entry) {
+            event->callbacks[awaited] = entry->next;
+            entry->next = taken;
         }
     }
     return taken;
@@ -29,9 +29,9 @@ static Listener *take_listeners(cl_event event, cl_int status) {
 
 static void destroy_event(void *object) {
     cl_event event = object;
-    for (Listener *listener = take_listeners(event, CL_COMPLETE), *next; listener; listener = next) {
-        next = listener->next;
-        deallocate(listener);
+    for (CallbackEntry *entry = take_callbacks(event, CL_COMPLETE), *next; entry; entry = next) {
+        next = entry->next;
+        deallocate(entry);
     }
     object_drop(event->queue);
 }
@@ -50,7 +50,7 @@ cl_event event_create(cl_context context, cl_command_queue queue, cl_command_typ
 cl_int event_status(cl_event event) {
     cl_int status = atomic_load(&event->status);
     if (status <= CL_COMPLETE || !event->queue) return status;
-    if (event->object.context->termination.phase == CONTEXT_TERMINATED && !event->ended_in_time)
+    if (event->object.context->termination.phase == CONTEXT_TERMINATED && !event->ended_before_termination)
         return CL_CONTEXT_TERMINATED_KHR;
     return event_is_inherited(event) ? CL_OUT_OF_RESOURCES : status;
 }
@@ -60,27 +60,27 @@ void event_set_status(cl_event event, cl_int status) {
     atomic_store(&event->status, status);
 }
 
-static void call_listeners(cl_event event) {
+static void call_callbacks(cl_event event) {
     event_lock(event);
     cl_int status = event_status(event);
-    Listener *listener = take_listeners(event, status);
+    CallbackEntry *entry = take_callbacks(event, status);
     event_unlock(event);
 
     object_hold(event); // a callback may release the last reference
-    for (Listener *next; listener; listener = next) {
-        next = listener->next;
-        listener->callback(event, status < CL_COMPLETE ? status : listener->status, listener->user_data);
-        deallocate(listener);
+    for (CallbackEntry *next; entry; entry = next) {
+        next = entry->next;
+        entry->callback(event, status < CL_COMPLETE ? status : entry->status, entry->user_data);
+        deallocate(entry);
     }
     object_drop(event);
 }
 
-void event_announce(cl_event event) {
-    if (atomic_load(&event->has_sleepers) && event_status(event) <= CL_COMPLETE) wake_sleepers(&event->status, INT_MAX);
-    if (atomic_load(&event->has_listeners)) call_listeners(event);
+void event_notify(cl_event event) {
+    if (atomic_load(&event->has_waiters) && event_status(event) <= CL_COMPLETE) wake_sleepers(&event->status, INT_MAX);
+    if (atomic_load(&event->has_callbacks)) call_callbacks(event);
 }
 
-void event_hasten(cl_event event) {
+void event_flush(cl_event event) {
     if (event->queue && event_status(event) > CL_COMPLETE) pool_flush(event->queue->pool);
 }
 
@@ -88,23 +88,23 @@ void event_sleep(cl_event event) {
     cl_int status = event_status(event);
     while (status > CL_COMPLETE && spin_while_equal(&event->status, status)) status = event_status(event);
     if (status <= CL_COMPLETE) return;
-    atomic_store(&event->has_sleepers, true);
+    atomic_store(&event->has_waiters, true);
     status = event_status(event);
     if (status > CL_COMPLETE) sleep_while_equal(&event->status, status, 0);
 }
 
 cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback, void *user_data) {
-    Listener *listener = allocate(sizeof *listener);
-    if (!listener) return OUT_OF_MEMORY(event);
+    CallbackEntry *entry = allocate(sizeof *entry);
+    if (!entry) return OUT_OF_MEMORY(event);
     // Once the listener is in, another thread may call it, and it may release the event.
     object_hold(event);
     event_lock(event);
-    *listener = (Listener){callback, user_data, status, event->listeners[status]};
-    event->listeners[status] = listener;
-    atomic_store(&event->has_listeners, true);
+    *entry = (CallbackEntry){callback, user_data, status, event->callbacks[status]};
+    event->callbacks[status] = entry;
+    atomic_store(&event->has_callbacks, true);
     event_unlock(event);
-    if (event_status(event) <= status) call_listeners(event);
-    event_hasten(event);
+    if (event_status(event) <= status) call_callbacks(event);
+    event_flush(event);
     object_drop(event);
     return CL_SUCCESS;
 }

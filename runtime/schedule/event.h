@@ -21,8 +21,8 @@ struct _cl_event {
     cl_command_queue queue; // held; NULL for a user event
     cl_command_type type;
     atomic_int status;
-    atomic_bool has_sleepers;
-    atomic_bool has_listeners;
+    atomic_bool has_waiters;
+    atomic_bool has_callbacks;
     bool is_profiled;
     unsigned generation;           // fork_generation when it was made
     cl_ulong times[CL_QUEUED + 1]; // when it reached each status
@@ -31,17 +31,17 @@ struct _cl_event {
 
     // Guarded by event_lock.
     Edge *dependents;
-    struct Listener *listeners[CL_SUBMITTED + 1]; // by the status that they await
+    struct CallbackEntry *callbacks[CL_SUBMITTED + 1]; // by the status that they await
 
     // The rest is for commands alone.
     const struct CommandClass *class;
     const struct Enqueue *request; // until it is submitted
     Task task;
-    atomic_int obstacles;              // what it still waits for
-    atomic_bool is_doomed;             // one of those failed
-    atomic_bool names_cancelled_event; // a user event in its own wait list did
-    atomic_bool ended_in_time;         // its work did, so its context's termination leaves its status alone
-    bool follows_pointers;             // so that it may use memory whose address is not in its payload
+    atomic_int dependency_count;           // what it still waits for
+    atomic_bool has_failed_dependency;     // one of those failed
+    atomic_bool waits_for_cancelled_event; // a user event in its own wait list did
+    atomic_bool ended_before_termination;  // its work did, so its context's termination leaves its status alone
+    bool follows_pointers;                 // so that it may use memory whose address is not in its payload
     void **holds;
     size_t hold_count;
     Edge *edges;
@@ -70,9 +70,9 @@ static inline bool event_is_inherited(cl_event event) { return event->queue && e
 cl_int event_status(cl_event event);
 void event_set_status(cl_event event, cl_int status);
 // Wakes the threads and calls the callbacks that wait for the status now reached. Hold no lock.
-void event_announce(cl_event event);
+void event_notify(cl_event event);
 // Flushes for the sake of an unfinished command.
-void event_hasten(cl_event event);
+void event_flush(cl_event event);
 // Until the event has ended. May return early.
 void event_sleep(cl_event event);
 

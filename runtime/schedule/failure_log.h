@@ -5,8 +5,8 @@
 
 // The failures among the commands that one thread enqueued. Commands are named by their sequence numbers, which start
 // at 1. Only the bounds are kept, so an application that never waits does not make this grow.
-typedef struct FailureTally {
-    struct FailureTally *next;
+typedef struct ThreadFailures {
+    struct ThreadFailures *next;
     uint64_t thread;       // zero if any thread may take the report
     uint64_t first;        // the earliest that this thread has not been told about; zero if the tally is empty
     uint64_t first_unseen; // the earliest that no thread has been told about, or zero
@@ -14,12 +14,12 @@ typedef struct FailureTally {
     uint64_t first_number; // the FailureNote.number of the failure that began the tally
     size_t count;          // at least as many as are left
     cl_int run_error;      // of the first that failed while it ran; zero if none of them ran
-} FailureTally;
+} ThreadFailures;
 
 // A queue's part. It is guarded by the queue's lock, but `count` may be read without it.
 typedef struct FailureLog {
     _Atomic uint64_t count;   // of all failures so far
-    FailureTally tallies;     // the list starts with the one for no particular thread
+    ThreadFailures by_thread; // the list starts with the one for no particular thread
     uint64_t last_barrier;    // the latest ended barrier that waited for all earlier commands, or failed
     uint64_t last_unexpected; // the latest failed command that did not itself wait for a cancelled user event
 } FailureLog;

@@ -22,8 +22,9 @@ void failures_note_end(Command *command, cl_int status) {
     FailureLog *log = &command->queue->failures;
     FailureNote *note = &command->failure;
     bool failed = status < CL_COMPLETE;
-    if (failed) failure_log_add(log, note, command->sequence, command->is_doomed ? CL_SUCCESS : status);
-    if (failed && !command->names_cancelled_event) log->last_unexpected = MAX(log->last_unexpected, command->sequence);
+    if (failed) failure_log_add(log, note, command->sequence, command->has_failed_dependency ? CL_SUCCESS : status);
+    if (failed && !command->waits_for_cancelled_event)
+        log->last_unexpected = MAX(log->last_unexpected, command->sequence);
     if (command->type == CL_COMMAND_BARRIER && (command->awaits_all_earlier || failed))
         log->last_barrier = command->sequence;
     note->waited_through = command->awaits_all_earlier ? command->sequence : MIN(log->last_barrier, command->sequence);
@@ -37,9 +38,9 @@ static cl_int take(cl_command_queue queue, Command *awaited, const uint64_t *seq
     cl_int run_error = CL_SUCCESS;
     object_lock(queue);
     if (awaited) failure_log_take_one(log, &awaited->failure);
-    bool has_news = failure_log_take(log, this_thread(), *sequence, &run_error);
+    bool has_unreported = failure_log_take(log, this_thread(), *sequence, &run_error);
     object_unlock(queue);
-    if (!has_news || (awaited && event_status(awaited) < CL_COMPLETE)) return CL_SUCCESS;
+    if (!has_unreported || (awaited && event_status(awaited) < CL_COMPLETE)) return CL_SUCCESS;
     if (run_error) return run_error; // that command has given its reason already
     return FAIL(queue, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
                 "an earlier command of the queue did not run, since what it waited for failed");

@@ -37,28 +37,28 @@ static bool is_terminable(cl_event event) { return event->object.context->safegu
 
 static bool runs_locally(Command *command) { return command->queue->properties & QUEUE_LOCAL_THREAD; }
 
-static void doom(Command *command, uint64_t cancellation) {
+static void fail_dependency(Command *command, uint64_t cancellation) {
     uint64_t latest = command->cancellation;
     while (latest < cancellation && !atomic_compare_exchange_weak(&command->cancellation, &latest, cancellation))
         continue;
-    command->is_doomed = true;
+    command->has_failed_dependency = true;
 }
 
 static void inherit_from_wait_list(Command *command, Outcome awaited) {
     if (!awaited.failed) return;
-    if (!awaited.queue) command->names_cancelled_event = true;
-    doom(command, awaited.cancellation);
+    if (!awaited.queue) command->waits_for_cancelled_event = true;
+    fail_dependency(command, awaited.cancellation);
 }
 
 static void inherit_from_queue(Command *command, uint64_t cancellation) {
-    if (cancellation > command->cancellations_before) doom(command, cancellation);
+    if (cancellation > command->cancellations_before) fail_dependency(command, cancellation);
 }
 
 // Returns whether that was the last one.
-static bool remove_obstacle(Command *command) {
-    if (atomic_fetch_sub(&command->obstacles, 1) != 1) return false;
+static bool remove_dependency(Command *command) {
+    if (atomic_fetch_sub(&command->dependency_count, 1) != 1) return false;
     event_set_status(command, CL_SUBMITTED);
-    event_announce(command);
+    event_notify(command);
     return true;
 }
 
@@ -66,8 +66,8 @@ static bool remove_obstacle(Command *command) {
 static void release_dependent(cl_command_queue source, Command *dependent) {
     if (event_is_inherited(dependent)) return;
     bool is_local = runs_locally(dependent); // then its own thread keeps an obstacle, and may free it at any time
-    if (!remove_obstacle(dependent)) {
-        if (is_local) wake_sleepers(&dependent->obstacles, 1);
+    if (!remove_dependency(dependent)) {
+        if (is_local) wake_sleepers(&dependent->dependency_count, 1);
         return;
     }
     Pool *pool = dependent->queue->pool;
@@ -107,25 +107,25 @@ static Command *leave_queue(Command *command) {
 
 // With the queue locked. Freeing on one thread what another allocates costs more than a small command does. So while
 // the queue is busy, an ended command that nobody can ask about is left for the next enqueue to free.
-static bool leave_as_spent(Command *command) {
+static bool retire(Command *command) {
     cl_command_queue queue = command->queue;
-    if (!queue->first || command->object.holds > 1 || command->has_listeners) return false;
-    command->later = queue->spent;
-    queue->spent = command;
+    if (!queue->first || command->object.holds > 1 || command->has_callbacks) return false;
+    command->later = queue->retired;
+    queue->retired = command;
     return true;
 }
 
 // With the queue locked.
-static Command *take_spent(cl_command_queue queue) {
-    Command *spent = queue->spent;
-    queue->spent = NULL;
-    return spent;
+static Command *take_retired(cl_command_queue queue) {
+    Command *retired = queue->retired;
+    queue->retired = NULL;
+    return retired;
 }
 
-static void drop_spent(Command *spent) {
-    for (Command *next; spent; spent = next) {
-        next = spent->later;
-        object_drop(spent);
+static void free_retired(Command *retired) {
+    for (Command *next; retired; retired = next) {
+        next = retired->later;
+        object_drop(retired);
     }
 }
 
@@ -138,24 +138,24 @@ static void end_command(Command *command, cl_int status) {
     failures_note_end(command, status);
     Edge *dependents = command->dependents;
     event_set_status(command, status);
-    bool is_spent = leave_as_spent(command);
-    Command *spent = queue->first ? NULL : take_spent(queue);
+    bool is_retired = retire(command);
+    Command *retired = queue->first ? NULL : take_retired(queue);
     object_unlock(queue);
 
     if (now_first) release_dependent(queue, now_first);
     release_dependents(dependents, outcome);
-    if (is_spent) return;
-    event_announce(command);
-    drop_spent(spent);
+    if (is_retired) return;
+    event_notify(command);
+    free_retired(retired);
     object_drop(command);
 }
 
 static void run_command(Command *command) {
     bool is_terminated = command->object.context->termination.phase;
     cl_int status = is_terminated ? CL_CONTEXT_TERMINATED_KHR : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    if (!is_terminated && !atomic_load(&command->is_doomed)) {
+    if (!is_terminated && !atomic_load(&command->has_failed_dependency)) {
         event_set_status(command, CL_RUNNING);
-        event_announce(command);
+        event_notify(command);
         status = is_terminable(command) ? run_terminable(command) : command_run(command);
     }
     // First, so that whoever sees the command end also sees its memory objects go.
@@ -165,8 +165,8 @@ static void run_command(Command *command) {
 
 // The application's threads are not confined to a sub-device, and may hold locks that its callbacks want.
 static bool waiter_may_run(Command *command) {
-    return !command->queue->device->parent && !command->class->calls_application &&
-           !atomic_load(&command->has_listeners);
+    return !command->queue->device->parent && !command->class->calls_host_program &&
+           !atomic_load(&command->has_callbacks);
 }
 
 // With `source` locked.
@@ -174,7 +174,7 @@ static void add_edge(cl_event source, Command *dependent, Edge *edge, bool is_fr
     cl_int status = event_status(source);
     if (status < CL_COMPLETE) inherit_from_wait_list(dependent, (Outcome){source->queue, true, source->cancellation});
     if (status <= CL_COMPLETE) return;
-    atomic_fetch_add(&dependent->obstacles, 1);
+    atomic_fetch_add(&dependent->dependency_count, 1);
     *edge = (Edge){dependent, source->dependents, is_from_barrier};
     source->dependents = edge;
 }
@@ -185,7 +185,7 @@ static void join_queue(Command *command, const Enqueue *request) {
     bool is_fence = (is_barrier || command->type == CL_COMMAND_MARKER) && !request->wait_count;
     object_lock(queue);
     command->awaits_all_earlier = is_fence || queue_is_in_order(queue);
-    if (command->awaits_all_earlier && queue->last) atomic_fetch_add(&command->obstacles, 1);
+    if (command->awaits_all_earlier && queue->last) atomic_fetch_add(&command->dependency_count, 1);
     if (!command->awaits_all_earlier && queue->barrier)
         add_edge(queue->barrier, command, &command->edges[request->wait_count], true);
     if (is_barrier) queue->barrier = command;
@@ -194,19 +194,20 @@ static void join_queue(Command *command, const Enqueue *request) {
     command->earlier = queue->last;
     *(queue->last ? &queue->last->later : &queue->first) = command;
     queue->last = command;
-    Command *spent = take_spent(queue);
+    Command *retired = take_retired(queue);
     object_unlock(queue);
-    drop_spent(spent);
+    free_retired(retired);
 }
 
-static void await_other_obstacles(Command *command, const Enqueue *request) {
-    for (cl_uint i = 0; i < request->wait_count; i++) event_hasten(request->wait_list[i]);
-    for (int left; (left = atomic_load(&command->obstacles)) > 1;) sleep_while_equal(&command->obstacles, left, 0);
+static void await_dependencies(Command *command, const Enqueue *request) {
+    for (cl_uint i = 0; i < request->wait_count; i++) event_flush(request->wait_list[i]);
+    for (int left; (left = atomic_load(&command->dependency_count)) > 1;)
+        sleep_while_equal(&command->dependency_count, left, 0);
 }
 
 // Fails the commands of a terminated context that wait for user events. The events themselves keep their status.
-static void cut_waits(cl_context context) {
-    for (cl_event event; (event = take_awaited(context)); object_drop(event)) {
+static void fail_user_event_waits(cl_context context) {
+    for (cl_event event; (event = take_tracked_user_event(context)); object_drop(event)) {
         event_lock(event);
         Edge *dependents = event->dependents;
         event->dependents = NULL;
@@ -217,9 +218,9 @@ static void cut_waits(cl_context context) {
 
 static void prepare_for_termination(cl_event user_event) {
     cl_context context = user_event->object.context;
-    note_awaited(user_event);
+    track_user_event(user_event);
     // Another thread may have terminated the context just too early to find this event.
-    if (context->termination.phase) cut_waits(context);
+    if (context->termination.phase) fail_user_event_waits(context);
 }
 
 void graph_add(Command *command, const Enqueue *request) {
@@ -228,7 +229,7 @@ void graph_add(Command *command, const Enqueue *request) {
     command->task.priority = command->queue->priority;
     command->cancellations_before = cancellation_count;
     failures_note_enqueue(command);
-    atomic_init(&command->obstacles, 1); // so that it cannot start before all are counted
+    atomic_init(&command->dependency_count, 1); // so that it cannot start before all are counted
     for (cl_uint i = 0; i < request->wait_count; i++) {
         event_lock(request->wait_list[i]);
         add_edge(request->wait_list[i], command, &command->edges[i], false);
@@ -236,8 +237,8 @@ void graph_add(Command *command, const Enqueue *request) {
         if (is_terminable(command) && !request->wait_list[i]->queue) prepare_for_termination(request->wait_list[i]);
     }
     join_queue(command, request);
-    if (runs_locally(command)) await_other_obstacles(command, request);
-    if (!remove_obstacle(command)) return;
+    if (runs_locally(command)) await_dependencies(command, request);
+    if (!remove_dependency(command)) return;
     if (runs_locally(command) || (request->blocking && waiter_may_run(command)))
         run_command(command);
     else
@@ -255,8 +256,8 @@ bool graph_end_user_event(cl_event event, cl_int status) {
     event_unlock(event);
     if (was_open) {
         release_dependents(dependents, (Outcome){NULL, status < CL_COMPLETE, event->cancellation});
-        event_announce(event);
-        if (is_terminable(event)) forget_awaited(event);
+        event_notify(event);
+        if (is_terminable(event)) untrack_user_event(event);
     }
     object_drop(event);
     return was_open;
@@ -280,7 +281,7 @@ static bool try_to_run(Command *command) {
 }
 
 // A waiter runs only what it cannot return without: anything else might in turn be waiting for the waiter.
-static bool run_towards(Command *goal) {
+static bool run_next_needed_for(Command *goal) {
     if (!goal->awaits_all_earlier) return try_to_run(goal);
     Command *first = hold_first(goal->queue, goal->sequence);
     bool ran = try_to_run(first);
@@ -290,8 +291,8 @@ static bool run_towards(Command *goal) {
 
 cl_int graph_wait(cl_event event) {
     while (event_status(event) > CL_COMPLETE) {
-        if (event->queue && run_towards(event)) continue;
-        event_hasten(event);
+        if (event->queue && run_next_needed_for(event)) continue;
+        event_flush(event);
         event_sleep(event);
     }
     return event_status(event);
@@ -314,7 +315,7 @@ uint64_t graph_finish(cl_command_queue queue) {
 
 cl_int graph_terminate(cl_context context) {
     TRY(stop_running_commands(context));
-    cut_waits(context);
+    fail_user_event_waits(context);
     report_error(context, CL_CONTEXT_TERMINATED_KHR, "the context is now terminated");
     return CL_SUCCESS;
 }

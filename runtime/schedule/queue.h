@@ -17,7 +17,7 @@ struct _cl_command_queue {
     // The unfinished commands, guarded by the object's lock.
     cl_event first, last;
     cl_event barrier;  // the latest among them
-    cl_event spent;    // ended ones that are yet to be freed; none once the others have ended
+    cl_event retired;  // ended ones that are yet to be freed; none once the others have ended
     uint64_t sequence; // how many commands were ever enqueued
 
     PropertyList property_list;
@@ -26,7 +26,7 @@ struct _cl_command_queue {
     Priority priority;
     _Atomic cl_command_queue_properties properties;
     FailureLog failures;
-    bool only_records; // for a command buffer: a command is made and handed out as its event, but not run
+    bool is_recorder; // for a command buffer: a command is made and handed out as its event, but not run
     cl_command_queue next_in_context, *link_in_context; // the link leads to this queue
 
     struct {

@@ -8,57 +8,57 @@
 #include <limits.h>
 
 // A command that fails tells the context's callback, which may terminate the context from within that command.
-static _Thread_local cl_context working_for;
+static _Thread_local cl_context running_context;
 
-cl_context work_for(cl_context context) {
-    cl_context outer = working_for;
-    working_for = context;
+cl_context set_running_context(cl_context context) {
+    cl_context outer = running_context;
+    running_context = context;
     return outer;
 }
 
 // The work that was going on at a fork is the parent's, and would never end here.
 static void forget_inherited_work(cl_context context) {
     object_lock(context);
-    if (context->termination.generation != fork_generation) context->termination.working = 0;
+    if (context->termination.generation != fork_generation) context->termination.running_count = 0;
     context->termination.generation = fork_generation;
     object_unlock(context);
 }
 
 cl_int run_terminable(Command *command) {
-    cl_context context = command->object.context, outer = working_for;
+    cl_context context = command->object.context, outer = running_context;
     Termination *termination = &context->termination;
     forget_inherited_work(context);
     // The application's own function can be neither stopped nor waited for.
-    bool is_counted = !command->class->calls_application;
-    termination->working += is_counted;
-    if (is_counted) working_for = context;
+    bool is_counted = !command->class->calls_host_program;
+    termination->running_count += is_counted;
+    if (is_counted) running_context = context;
     cl_int status = termination->phase ? CL_CONTEXT_TERMINATED_KHR : command_run(command);
-    working_for = outer;
+    running_context = outer;
     if (termination->phase)
         status = CL_CONTEXT_TERMINATED_KHR;
     else
-        command->ended_in_time = true;
-    termination->working -= is_counted;
-    if (termination->phase) wake_sleepers(&termination->working, INT_MAX);
+        command->ended_before_termination = true;
+    termination->running_count -= is_counted;
+    if (termination->phase) wake_sleepers(&termination->running_count, INT_MAX);
     return status;
 }
 
 // With the context locked. The link that leads to the event, or the last one.
 static cl_event *link_to(cl_event event) {
-    cl_event *link = &event->object.context->termination.awaited;
+    cl_event *link = &event->object.context->termination.user_events;
     while (*link && *link != event) link = &(*link)->later;
     return link;
 }
 
-cl_event take_awaited(cl_context context) {
+cl_event take_tracked_user_event(cl_context context) {
     object_lock(context);
-    cl_event event = context->termination.awaited;
-    if (event) context->termination.awaited = event->later;
+    cl_event event = context->termination.user_events;
+    if (event) context->termination.user_events = event->later;
     object_unlock(context);
     return event;
 }
 
-void forget_awaited(cl_event user_event) {
+void untrack_user_event(cl_event user_event) {
     object_lock(user_event->object.context);
     cl_event *link = link_to(user_event), found = *link;
     if (found) *link = found->later;
@@ -66,7 +66,7 @@ void forget_awaited(cl_event user_event) {
     object_drop(found);
 }
 
-void note_awaited(cl_event user_event) {
+void track_user_event(cl_event user_event) {
     cl_context context = user_event->object.context;
     object_lock(context);
     cl_event *link = link_to(user_event);
@@ -76,7 +76,7 @@ void note_awaited(cl_event user_event) {
     }
     object_unlock(context);
     // The event may have ended on another thread, just too early to be found in the list.
-    if (event_status(user_event) <= CL_COMPLETE) forget_awaited(user_event);
+    if (event_status(user_event) <= CL_COMPLETE) untrack_user_event(user_event);
 }
 
 cl_int stop_running_commands(cl_context context) {
@@ -84,8 +84,9 @@ cl_int stop_running_commands(cl_context context) {
     REQUIRE(atomic_compare_exchange_strong(&termination->phase, &(int){CONTEXT_ALIVE}, CONTEXT_STOPPING), context,
             CL_CONTEXT_TERMINATED_KHR, "the context was already terminated");
     forget_inherited_work(context);
-    int own = working_for == context;
-    for (int working; (working = termination->working) > own;) sleep_while_equal(&termination->working, working, 0);
+    int own = running_context == context;
+    for (int running_count; (running_count = termination->running_count) > own;)
+        sleep_while_equal(&termination->running_count, running_count, 0);
     termination->phase = CONTEXT_TERMINATED;
     return CL_SUCCESS;
 }

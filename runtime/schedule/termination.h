@@ -8,10 +8,10 @@ cl_int stop_running_commands(cl_context context);
 
 // For the graph, in contexts that can be terminated. The first stands in for command_run.
 cl_int run_terminable(Command *command);
-void note_awaited(cl_event user_event);
-void forget_awaited(cl_event user_event);
+void track_user_event(cl_event user_event);
+void untrack_user_event(cl_event user_event);
 // Removes one of the tracked user events and gives the caller its hold. NULL if none is left.
-cl_event take_awaited(cl_context context);
+cl_event take_tracked_user_event(cl_context context);
 
 // For a thread that does a part of a command's work. Gives what the thread worked for before, to be put back.
-cl_context work_for(cl_context context);
+cl_context set_running_context(cl_context context);

@@ -42,7 +42,7 @@ static error_t parse(int key, char *value, struct argp_state *state) {
 
 // The list is a file in memory, which the other processes reach through /proc, so no folder need be writable.
 static FILE *open_fault_list(void) {
-    int file = file_keep(memfd_create("weftcl-faults", MFD_CLOEXEC));
+    int file = file_move_above_stdio(memfd_create("weftcl-faults", MFD_CLOEXEC));
     const char *process = realpath("/proc/self", NULL);
     FILE *list = file >= 0 && process ? fdopen(file, "r") : NULL;
     if (!list) error(EXIT_FAILURE, errno, "cannot make a file under /proc for the list of faults");

@@ -38,8 +38,8 @@ void start_client(void) {
 void each_sample_exchange(void (*visit)(const CompilerRequest *, const CompilerReply *)) {
     const char *options = "-cl-std=CL3.0 -cl-kernel-arg-info";
     ByteSpan source = span_of_text(sample_source), faulty = span_of_text("#include \"a.h\"\nkernel k");
-    CompilerReply built = compiler_answer(
-        (CompilerRequest){.kind = REQUEST_BUILD, .options = options, .inputs = &source, .input_count = 1});
+    CompilerReply built =
+        compiler_run((CompilerRequest){.kind = REQUEST_BUILD, .options = options, .inputs = &source, .input_count = 1});
     PROMISE(built.status == COMPILER_OK);
     EmbeddedHeader header = {"a.h", span_of_text("int f(void);")};
     CompilerRequest requests[] = {
@@ -52,7 +52,7 @@ void each_sample_exchange(void (*visit)(const CompilerRequest *, const CompilerR
     };
     for (CompilerRequest *request = requests; request < requests + COUNT_OF(requests); request++) {
         request->input_count = 1;
-        CompilerReply reply = compiler_answer(*request);
+        CompilerReply reply = compiler_run(*request);
         visit(request, &reply);
         compiler_free_reply(&reply);
     }
