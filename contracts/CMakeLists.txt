@@ -1,6 +1,7 @@
-# The protocol's code, which is linked into both the driver and the compiler.
+# Builds the only code among the contracts: the compiler protocol and the build id. Both the driver and the compiler
+# link it.
 
-# The build id changes with anything that can change a reply or native code.
+# The build id is a hash of every file that can change the compiler's replies or the native code in them.
 file(GLOB_RECURSE identifying_files CONFIGURE_DEPENDS
   *.c *.h
   ${PROJECT_SOURCE_DIR}/compiler/*

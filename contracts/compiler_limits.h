@@ -1,4 +1,5 @@
-// What one request to the compiler may take. These are macros, so that messages can spell them.
+// Limits on the input, memory and time of one request to the compiler process. The driver and the compiler both enforce
+// them and name them in messages, which is why they are macros. They are not stored, and may change between releases.
 #pragma once
 
 #define SOURCE_LIMIT_MIB 256
@@ -6,7 +7,7 @@
 #define MEMORY_LIMIT_MIB 4096
 #define STACK_LIMIT_MIB 16
 #define TIME_LIMIT_SECONDS 120  // of processor time
-#define IDLE_MILLISECONDS 30000 // after which the helper leaves
+#define IDLE_MILLISECONDS 30000 // without a request, after which the compiler process exits
 
-#define SPELL(macro) SPELL_TOKEN(macro)
-#define SPELL_TOKEN(token) #token
+#define STRINGIFY(macro) STRINGIFY_TOKEN(macro)
+#define STRINGIFY_TOKEN(token) #token

@@ -1,5 +1,8 @@
-// What the driver asks of weftcl-compiler, and what comes back. Both ends come from one build, which the build id
-// in each message proves, so these layouts may change between releases.
+// The messages between the driver and the compiler process, weftcl-compiler: the driver sends a request, such as "build
+// this source", and gets one reply.
+//
+// Replies are also stored in the kernel cache, but never in a program binary. Each message carries the build id and is
+// refused by any other build, so these layouts may change between releases.
 #pragma once
 
 #include "contracts/kernel_abi.h"
@@ -7,11 +10,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Names the sources of the compiler and of the built-ins, and the version of LLVM.
+// A hash of the sources of the compiler, the built-ins and the contracts, and of the version of LLVM.
 extern const char weftcl_build_id[];
 
-// The shared object that holds a program's variables exports their block, WeftLaunch.variables, under this name.
-// Every load of it is a fresh set.
+// A program's program-scope variables live in a shared object of their own, which exports them as one block under this
+// name. Each load of that object gives a fresh set, for WeftLaunch.variables.
 #define WEFT_VARIABLES_SYMBOL "__weft_variables"
 
 // What messages and debug information call a program's own text.
@@ -33,15 +36,17 @@ typedef enum RequestKind {
     REQUEST_KIND_COUNT,
 } RequestKind;
 
-// What is compiled or built.
+// The form of the input to REQUEST_COMPILE and REQUEST_BUILD.
 typedef enum ProgramForm { FORM_SOURCE, FORM_SPIRV, FORM_SPIR } ProgramForm;
 
+// A specialisation constant of a SPIR-V module.
 typedef struct Specialisation {
     uint32_t id, size; // in bytes
     bool is_set;
     uint64_t value;
 } Specialisation;
 
+// A header that the host program passed to clCompileProgram.
 typedef struct EmbeddedHeader {
     const char *name;
     ByteSpan text;
@@ -73,7 +78,7 @@ typedef struct CompilerRequest {
     const char *kernel;
     const char *instruction_set; // as for target_open()
     const char *debug_folder;    // where a kernel with debug information leaves its source, or null
-    bool claims_only_3_0;        // the device's version of OpenCL, which is otherwise 3.1
+    bool claims_only_3_0;        // the device reports OpenCL 3.0 rather than 3.1
     CodeOptions code;
 } CompilerRequest;
 
@@ -122,7 +127,7 @@ typedef struct KernelDescription {
     uint32_t required_sub_group_size;  // or zero
     uint32_t required_sub_group_count; // or zero
     bool has_argument_info;            // built with -cl-kernel-arg-info
-    bool is_constructor;               // of program-scope variables
+    bool is_constructor;               // it initialises program-scope variables
     bool needs_uniform_groups;
     bool observes_groups;       // may tell where groups begin and end
     bool uses_device_queues;    // calls a built-in of device-side enqueue
@@ -130,7 +135,7 @@ typedef struct KernelDescription {
     bool is_debugged;           // built with -g -cl-opt-disable
 } KernelDescription;
 
-// A file that the build read, or looked for in vain. A relative path starts at the current folder.
+// A file that the build read, or looked for and did not find. A relative path starts at the current folder.
 typedef struct IncludedFile {
     const char *path;
     bool exists;
@@ -149,19 +154,19 @@ typedef struct CompilerReply {
     const Specialisation *constants;
     size_t constant_count;
 
-    // Of an executable.
+    // These describe an executable, and are empty in other replies.
     const KernelDescription *kernels;
     size_t kernel_count;
     const KernelDescription *blocks; // the kernels that only other kernels can enqueue, and constructors
     size_t block_count;
     uint64_t variables_size; // of the program-scope variables; zero if they need no shared object
 
-    // The whole reply as it travelled, which all of the above point into.
+    // The encoded reply and the arrays decoded from it. All the pointers above point into these.
     ByteSpan message;
     struct Allocation *allocations;
 } CompilerReply;
 
-// Numbers the kernels and then the blocks.
+// Indexes the kernels and the blocks as one list, with the kernels first.
 static inline const KernelDescription *reply_kernel(const CompilerReply *reply, size_t index) {
     return index < reply->kernel_count ? &reply->kernels[index] : &reply->blocks[index - reply->kernel_count];
 }
@@ -175,7 +180,8 @@ ByteSpan reply_encode(const CompilerReply *reply);
 DecodeResult reply_decode(ByteSpan message, CompilerReply *reply);
 void allocations_free(struct Allocation *allocations);
 
-// A message on a stream socket. Neither raises SIGPIPE. A received message comes from allocate().
+// These send and receive one message on a stream socket, without raising SIGPIPE. A received message comes from
+// allocate().
 enum { MESSAGE_SIZE_LIMIT = 1 << 30 };
 typedef enum ReceiveResult { RECEIVE_OK, RECEIVE_CLOSED, RECEIVE_OUT_OF_MEMORY } ReceiveResult;
 

@@ -1,8 +1,9 @@
-// The device's limits that are the same on every machine. The driver's queries and checks use them, and so do the
-// compiler's. device/machine/limits.h has those that depend on the machine.
+// The device's limits that are the same on every machine. The driver reports and enforces them, and the compiler checks
+// kernels against them. They are not stored in program binaries. device/machine/limits.h has the limits that depend on
+// the machine.
 #pragma once
 
-// Settings can lower the limits on a group's size and on local memory, so the driver reads those two from its record.
+// Settings can lower the group size and the size of local memory, so the driver takes those two from device_limits().
 enum {
     LIMIT_GROUP_SIZE = 4096, // in all, and in each dimension
     LIMIT_SMALLEST_SUB_GROUP = 4,
@@ -17,7 +18,7 @@ enum {
     LIMIT_PRINTF_BUFFER = 16 << 20,
     LIMIT_PIPE_ARGUMENTS = 128,
     LIMIT_PIPE_PACKET = 64 << 10,
-    LIMIT_PIPE_RESERVATIONS = 1 << 16, // as stated; nothing counts them
+    LIMIT_PIPE_RESERVATIONS = 1 << 16, // only reported; nothing enforces it
     LIMIT_DEVICE_QUEUES = 1024,        // likewise
     LIMIT_DEVICE_QUEUE_SIZE = 128 << 20,
     DEFAULT_DEVICE_QUEUE_SIZE = 16 << 20,
@@ -33,5 +34,5 @@ enum {
     LIMIT_STACK_GUARD = 1 << 20,     // unmapped bytes below it
 };
 
-// Those that a kernel may require.
+// The sub-group sizes that a kernel may require.
 #define LIMIT_SUB_GROUP_SIZES LIMIT_SMALLEST_SUB_GROUP, 8, 16, 32, 64

@@ -1,4 +1,8 @@
-// What the driver and the built-ins of device-side enqueue agree on. This header is read as C and as OpenCL C.
+// The interface of device-side enqueue: how the built-ins in builtins/services/enqueue.cl ask the driver
+// (runtime/device_enqueue/) to enqueue kernels and to manage events. This header is read as C and as OpenCL C.
+//
+// WeftRange and WeftBlock mirror layouts that Clang puts in portable bitcode. Program binaries store that bitcode, so
+// those two are frozen. The rest may change between releases.
 #pragma once
 
 #include "contracts/kernel_abi.h"
@@ -17,7 +21,7 @@ typedef struct WeftRange {
     uint64_t offset[3], global_size[3], group_size[3];
 } WeftRange;
 
-// How Clang begins a block. What the block captures follows.
+// The start of a block literal, as Clang lays it out. The values that the block captures follow.
 typedef struct WeftBlock {
     uint32_t size, alignment;
 } WeftBlock;
@@ -42,7 +46,7 @@ typedef enum WeftBlockQuery {
     WEFT_QUERY_SUB_GROUP_COUNT, // the only one that needs a range
 } WeftBlockQuery;
 
-// `parent` is WeftLaunch.parent.
+// The driver's functions that the built-ins call. `parent` is WeftLaunch.parent.
 struct WeftEnqueueServices {
     int (*enqueue)(WEFT_GLOBAL WeftParent *parent, WeftEnqueue *request); // gives enqueue_kernel's result
     uint32_t (*query_block)(WEFT_GLOBAL WeftParent *parent, const char *kernel_name, uint32_t query,

@@ -1,6 +1,9 @@
-// The one table of what WeftCL offers. The device's strings and versioned lists, Clang's macros and, through
-// tools/describe-features.py, docs/reference/features.md all come from it. Each row is X(name, major, minor, patch,
-// what it gives). Stringify `name` directly: the OpenCL headers define some as macros.
+// The one table of the extensions, features and language versions that WeftCL offers. The driver answers queries from
+// it, the compiler defines Clang's macros from it, and tools/describe-features.py writes the manual's list from it. It
+// is not stored in program binaries.
+//
+// Each row is X(name, major, minor, patch, description). Stringify `name` directly, since the OpenCL headers define
+// some of the names as macros.
 #pragma once
 
 // Extensions of the API alone, for which Clang defines no macro.

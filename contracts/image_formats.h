@@ -1,5 +1,8 @@
-// The image formats, as X-macros that are read as C and as OpenCL C.
-// Orders and types are named without their prefix: paste CL_ on the host, CLK_ in a kernel.
+// The one table of the supported image formats and of how their pixels are laid out. The driver (device/memory/pixel.c)
+// and the image built-ins (builtins/images/) both expand these X-macros, so this header is read as C and as OpenCL C.
+// It is not stored in program binaries.
+//
+// Orders and types are named without their prefix: paste CL_ on the host, and CLK_ in a kernel.
 #pragma once
 
 // X(order, channels, c0, c1, c2, c3, is_srgb): stored channel i holds component ci of a colour (0 is red, 3 alpha).
@@ -45,6 +48,8 @@ typedef enum WeftChannelKind { WEFT_UNORM, WEFT_SNORM, WEFT_SIGNED, WEFT_UNSIGNE
     X(UNORM_SHORT_555, 2, 5, 5, 5, 0)                                                                                  \
     X(UNORM_INT_101010, 4, 10, 10, 10, 0)                                                                              \
     X(UNORM_INT_101010_2, 4, 10, 10, 10, 2)
+
+enum { WEFT_LARGEST_PIXEL = 16 }; // in bytes
 
 // clang-format off
 #define WEFT_BYTE_FORMATS(X, order)                                                                                    \

@@ -1,5 +1,10 @@
-// What the driver and a compiled kernel agree on. This header is read as C and as OpenCL C.
-// Native code never outlives the build that made it, so these layouts may change between releases.
+// The interface between the driver and a kernel's native code. The compiler makes a shared object that exports a
+// WeftCode. The driver calls its `run` with a WeftLaunch, which holds the sizes and arguments, and a WeftWorker, which
+// holds one thread's memory. The built-ins read these records too, so this header is read as C and as OpenCL C.
+//
+// Program binaries hold no native code, and the cache serves it only to the build that made it, so these layouts may
+// change between releases. Only the values that OpenCL C itself gives to samplers and null handles are frozen, since
+// they appear in stored bitcode.
 #pragma once
 
 #ifdef __OPENCL_C_VERSION__
@@ -8,15 +13,16 @@ typedef ulong uint64_t;
 #define WEFT_GLOBAL __global
 #define WEFT_LOCAL __local
 #else
+#include <stdbool.h>
 #include <stdint.h>
 #define WEFT_GLOBAL
 #define WEFT_LOCAL
 #endif
 
 enum {
-    WEFT_MAX_WIDTH = 64,   // the most work-items in one packet
-    WEFT_ALIGNMENT = 128,  // of argument blocks and of local and private memory: that of long16
-    WEFT_SLACK = 16 << 10, // usable bytes on both sides of local and private memory, which idle lanes may touch
+    WEFT_MAX_WIDTH = 64,     // the most work-items in one packet
+    WEFT_ALIGNMENT = 128,    // of argument blocks and of local and private memory: that of long16
+    WEFT_PADDING = 16 << 10, // bytes on both sides of local and private memory, which idle lanes may touch
 };
 
 // The bits of a sampler are OpenCL C's CLK_* values. A sampler_t is these bits, widened to a pointer's size.
@@ -30,7 +36,7 @@ enum {
     WEFT_ADDRESS_MIRRORED_REPEAT = 0x08,
     WEFT_FILTER_NEAREST = 0x10,
     WEFT_FILTER_LINEAR = 0x20,
-    // The rest is for images with levels, and zero by default. Two fixed-point fields bound the level of detail.
+    // The rest is for mipmapped images, and zero by default. Two fixed-point fields bound the level of detail.
     WEFT_LEVELS_LINEAR = 0x40,
     WEFT_LOD_MIN_SHIFT = 8,
     WEFT_LOD_MAX_SHIFT = 20, // this field is complemented
@@ -55,17 +61,19 @@ typedef struct WeftServices WeftServices;
 typedef struct WeftPipeServices WeftPipeServices;       // see pipe_abi.h
 typedef struct WeftEnqueueServices WeftEnqueueServices; // see enqueue_abi.h
 typedef struct WeftScheduler WeftScheduler;             // see yield_abi.h
-typedef struct WeftParent WeftParent;                   // the driver's own
+typedef struct WeftParent WeftParent;                   // opaque to kernels
 
-// The bits of CLK_NULL_EVENT and CLK_NULL_RESERVE_ID. SPIR-V has zero for them, so that is no handle either.
+// The bits of CLK_NULL_EVENT and CLK_NULL_RESERVE_ID. SPIR-V writes those as zero, so zero is not a valid handle
+// either.
 #define WEFT_NO_HANDLE (~(uint64_t)0)
 #define WEFT_IS_HANDLE(bits) ((bits) != 0 && (bits) != WEFT_NO_HANDLE)
 
-// What a context may ask of all its kernels. Each has a cost, which no other context pays.
+// Protections that a context may ask for in all its kernels, through cl_khr_initialize_memory and
+// cl_khr_terminate_context. Each slows kernels down, so they are off by default.
 typedef enum WeftSafeguard {
     WEFT_ZERO_LOCAL = 1 << 0, // at the start of each work-group
     WEFT_ZERO_PRIVATE = 1 << 1,
-    WEFT_STOPPABLE = 1 << 2, // each turn of a loop looks at WeftLaunch.must_stop
+    WEFT_STOPPABLE = 1 << 2, // each iteration of a loop tests WeftLaunch.must_stop
 } WeftSafeguard;
 
 // One launch, shared by all workers and constant while it runs. Unused dimensions have size 1 and offset 0.
@@ -94,7 +102,7 @@ typedef struct WeftLaunch {
     uint32_t dimensions;
 } WeftLaunch;
 
-// What one thread lends to the tiles that it runs.
+// The memory in which one thread runs its tiles.
 typedef struct WeftWorker {
     WEFT_LOCAL unsigned char *local_memory; // the kernel's own variables first, then its local arguments
     uint64_t local_size;
@@ -106,22 +114,27 @@ typedef struct WeftWorker {
 
 #ifndef __OPENCL_C_VERSION__
 
-// What a kernel may ask of the driver.
+static inline bool launch_must_stop(const WeftLaunch *launch) {
+    return __atomic_load_n((const int *)launch->must_stop, __ATOMIC_SEQ_CST);
+}
+
+// The driver's functions that any kernel may call.
 struct WeftServices {
     // `values` is packed by the compiler's printf pass.
     int (*print)(const WeftLaunch *launch, const char *format, const void *values);
 };
 
-// What a launch assumptions, so that the compiler can make better code for it.
+// What the compiler may assume about a launch, so that it can make better code for it.
 typedef enum WeftAssumption {
     WEFT_ASSUME_SMALL_IDS = 1 << 0, // offset + size is at most 2^30 in each dimension
-    // For these two, an argument that was set as an address stands for the allocation that it points into, anywhere.
+    // For these two, an argument that was set as an address counts as the whole allocation that it points into.
     WEFT_ASSUME_SMALL_BUFFERS = 1 << 1,    // no buffer or image argument is larger than 2^30 bytes
     WEFT_ASSUME_DISJOINT_BUFFERS = 1 << 2, // no two of them overlap
     WEFT_ASSUME_NO_OFFSET = 1 << 3,
 } WeftAssumption;
 
-// The global size in one dimension, as coarsely as the choice of lanes needs it.
+// A coarse class of the global size in one dimension. The compiler needs no more to choose which dimension goes on
+// lanes.
 typedef enum WeftExtent {
     WEFT_EXTENT_ANY,
     WEFT_EXTENT_ONE,
@@ -141,20 +154,21 @@ typedef struct WeftVariant {
 } WeftVariant;
 
 typedef enum WeftCodeFlag {
-    // The kernel cannot tell where groups begin. Any tile size will do that in `lane_dimension` is a multiple of
-    // `width` or the whole global size.
+    // The kernel cannot tell where groups begin, so a tile may be any box of work-items. Its size in `lane_dimension`
+    // must be a multiple of `width`, or the whole global size.
     WEFT_CODE_ANY_TILE = 1 << 0,
     WEFT_CODE_FLUSHES_SUBNORMALS = 1 << 1, // built with -cl-denorms-are-zero
-    WEFT_CODE_PLAIN = 1 << 2,              // a WeftPlainCode, as in plain_abi.h
-    // It reads shared memory atomically or as volatile, so it can tell whether other groups are running.
-    WEFT_CODE_WATCHES_OTHERS = 1 << 3,
-    // It has a loop that such a read may end. With WEFT_CODE_ANY_TILE, each tile must be made of whole groups.
+    WEFT_CODE_PLAIN = 1 << 2,              // the record is the start of a WeftPlainCode; see plain_abi.h
+    // The kernel reads shared memory atomically or as volatile, so it can tell whether other groups are running.
+    WEFT_CODE_OBSERVES_OTHER_GROUPS = 1 << 3,
+    // The kernel has a loop that such a read may end. With WEFT_CODE_ANY_TILE, each tile must be made of whole groups.
     WEFT_CODE_MAY_WAIT = 1 << 4,
 } WeftCodeFlag;
 
 // A kernel's shared object exports this, under the name WEFT_CODE_SYMBOL.
 typedef struct WeftCode {
-    // Needs the default floating-point mode, and a stack that the driver chose: spills can take a megabyte.
+    // Runs consecutive tiles. It needs the default floating-point mode and a large stack, since spills can take a
+    // megabyte.
     void (*run)(const WeftLaunch *launch, WeftWorker *worker, uint64_t first_tile, uint64_t tile_count);
     // The private memory that `run` needs is private_size, plus item_size for each work-item of a tile whose
     // size in `lane_dimension` is rounded up to a multiple of `width`.

@@ -1,4 +1,6 @@
-// How a reduction or a scan combines lanes. This header is read as C and as OpenCL C.
+// The operations by which a reduction or a scan combines the values of lanes. The sub-group built-ins name one, and
+// either the compiler or the driver (device/waiting/lane_calls.c) carries it out. This header is read as C and as
+// OpenCL C. The numbers are not stored in program binaries, so they may change between releases.
 #pragma once
 
 typedef enum WeftLaneOperation {

@@ -1,12 +1,15 @@
-// The file that holds the built-in library: a header, entries sorted by name, then the pieces and the names.
-// It is written and read by one build, so the layout may change between releases.
+// The format of builtins.lib, the file that holds the built-in functions. builtins/pack/ writes it and the compiler
+// reads it. It has a header, an index sorted by name, and then the names and the pieces. A piece is a bitcode module of
+// a few functions, so the compiler need parse only the pieces that a kernel calls.
+//
+// The file is installed with the compiler of the same build, so the format may change between releases.
 #pragma once
 
 #include <stdint.h>
 
 #define LIBRARY_FILE "builtins.lib"
 
-// Begins the names of the library's own helpers and tables. No name in a kernel's source can.
+// The prefix of the library's internal functions and tables. No name in a kernel's source can begin like this.
 #define LIBRARY_PRIVATE_PREFIX "weft."
 
 // Offsets count from the start of the file.

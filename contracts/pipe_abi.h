@@ -1,4 +1,6 @@
-// What the driver and the pipe built-ins agree on. This header is read as C and as OpenCL C.
+// The interface of pipes: how the built-ins in builtins/services/pipes.cl ask the driver (device/services/pipe.c) to
+// reserve and commit packets. This header is read as C and as OpenCL C. Nothing here is stored in a program binary, so
+// it may change between releases.
 #pragma once
 
 #include "contracts/kernel_abi.h"
@@ -15,13 +17,15 @@ typedef struct WeftPipe {
     uint32_t packet_size, capacity;
 } WeftPipe;
 
-// A reserve_id_t: one more than the first packet's place in the ring, above the number of packets.
+// A reserve_id_t. The high half is the first packet's index in the ring plus one, and the low half the number of
+// packets.
 typedef uint64_t WeftReservation;
 #define WEFT_RESERVATION(first, count) (((uint64_t)(first) + 1) << 32 | (count))
 #define WEFT_FIRST_PACKET(reservation) (((reservation) >> 32) - 1)
 #define WEFT_PACKET_COUNT(reservation) ((uint32_t)(reservation))
 
-// None of these waits, so lanes in lock step cannot hold one another up. `end` is a WeftPipeEnd.
+// The driver's functions that the built-ins call. None of them waits, so lanes in lock step cannot block one another.
+// `end` is a WeftPipeEnd.
 struct WeftPipeServices {
     WeftReservation (*reserve)(WEFT_GLOBAL WeftPipe *pipe_object, uint32_t end, uint32_t count); // or WEFT_NO_HANDLE
     void (*commit)(WEFT_GLOBAL WeftPipe *pipe_object, uint32_t end, uint32_t count);

@@ -1,10 +1,14 @@
-// What the driver and a kernel compiled for the plain executor agree on, beyond kernel_abi.h.
+// The interface of the plain executor, which runs a kernel unvectorised, with a fibre for each work-item, for debugging
+// and for check mode. The compiler (compiler/plain/) makes code for one work-item. The driver (device/plain/fibres.c)
+// runs it and supplies the services below. tools/weftcl-gdb.py reads WeftItem and WeftGroup too.
+//
+// It extends kernel_abi.h. Nothing here is stored in a program binary, so it may change between releases.
 #pragma once
 
 #include "contracts/check_abi.h"
 #include "contracts/yield_abi.h"
 
-// What WEFT_CODE_SYMBOL is when its flags have WEFT_CODE_PLAIN. `common.run` is null.
+// The record that a kernel exports as WEFT_CODE_SYMBOL when its flags have WEFT_CODE_PLAIN. `common.run` is null.
 typedef struct WeftPlainCode {
     WeftCode common; // its width is that of a sub-group, or of a warp if that is wider and runs in lock step
     void (*run_item)(void);
@@ -25,27 +29,34 @@ typedef struct WeftItem {
     uint64_t global_id[3], local_id[3];
     uint64_t lane, sub_group_id;
     WeftGroup *group;
-    WeftPlace place;     // numbered as if all calls were inlined
-    uint64_t state;      // WeftItemState
-    void *stack_pointer; // while it waits, as cpu_switch_stack left it
-    uint64_t must_stop;  // in the debugger, for a fault that check mode has just reported
-    WeftBlame blame;     // for its latest traced read
+    WeftProgramPoint point; // where it is, numbered as if all calls were inlined
+    uint64_t state;         // WeftItemState
+    void *stack_pointer;    // while it waits, as cpu_switch_stack left it
+    uint64_t must_stop;     // set to make it trap into the debugger, after check mode has reported a fault
+    WeftTaint taint;        // of its latest read with WEFT_SITE_TRACED
 } WeftItem;
 
-// The points at which a work-item lets others run.
+// The names under which debug information shows the running WeftItem and its WeftGroup. tools/weftcl-gdb.py cannot
+// include this header, so it repeats them.
+#define WEFT_ITEM_VARIABLE "__weft_item"
+#define WEFT_GROUP_VARIABLE "__weft_group"
+
+// The driver's functions that a work-item calls. Each but those of `check` may switch to another fibre before it
+// returns.
 typedef struct WeftPlainServices {
     void (*barrier)(WeftItem *item, uint32_t fences);
-    // Any lane primitive: the value's bits, then the primitive's other arguments.
-    uint64_t (*exchange)(WeftItem *item, WeftLaneCallKind kind, WeftLaneType type, uint64_t value, uint32_t first,
-                         uint32_t second);
-    // Around an access that a warp makes in lock step.
+    // Carries out a lane primitive, such as a shuffle. `value` is the operand's bits, and the primitive's other
+    // arguments follow.
+    uint64_t (*lane_call)(WeftItem *item, WeftLaneCallKind kind, WeftLaneType type, uint64_t value, uint32_t first,
+                          uint32_t second);
+    // Called before and after an access that a warp makes in lock step.
     void (*lock_step)(WeftItem *item);
-    // At the top of a loop that may be waiting for another work-item's write.
+    // Called at the top of a loop that may be waiting for another work-item's write.
     void (*poll)(WeftItem *item);
     // Returns once all earlier work-items are at a barrier or finished.
-    void (*await_turn)(WeftItem *item);
+    void (*await_earlier_items)(WeftItem *item);
     // Never returns if the launch must stop.
-    void (*stop_if_told)(WeftItem *item);
+    void (*stop_if_requested)(WeftItem *item);
     WeftCheckServices check;
 } WeftPlainServices;
 

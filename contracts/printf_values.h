@@ -1,5 +1,9 @@
-// How a kernel hands printf's arguments to the driver. Each value is a PrintfValue followed by its elements, and
-// starts at a multiple of PRINTF_VALUE_ALIGNMENT. One of kind PRINTF_END closes the list.
+// How a kernel passes printf's arguments to the driver. The compiler (compiler/lower/lower_printf.c) packs them into a
+// list, and the driver (device/services/printf.c) formats them. The list is not stored in program binaries, so its
+// layout may change between releases.
+//
+// Each argument is a PrintfValue followed by its elements, and starts at a multiple of PRINTF_VALUE_ALIGNMENT. A value
+// of kind PRINTF_END closes the list.
 #pragma once
 
 #include <stdint.h>
@@ -14,7 +18,7 @@ typedef struct PrintfValue {
 
 enum { PRINTF_VALUE_ALIGNMENT = 8 };
 
-// From this value to the next.
+// The distance in bytes from this value to the next.
 static inline uint64_t printf_value_stride(PrintfValue value) {
     uint64_t size = sizeof value + (uint64_t)value.element_size * value.element_count;
     return size + -size % PRINTF_VALUE_ALIGNMENT;

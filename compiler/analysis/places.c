@@ -23,9 +23,10 @@ Places find_places(Arena *arena, Value function, PlaceCounter *count, void *cont
             FOR_EACH_IN_BLOCK (instruction, label) {
                 uint32_t taken = count(context, instruction);
                 if (!taken) continue;
-                if (!is_mirrored) map_set(arena, &places.by_instruction, instruction, ALLOCATE(arena, WeftPlace, 1));
-                WeftPlace *place = map_get(&places.by_instruction, instruction);
-                *place = *place << WEFT_PLACE_HALF | places.count;
+                if (!is_mirrored)
+                    map_set(arena, &places.by_instruction, instruction, ALLOCATE(arena, WeftProgramPoint, 1));
+                WeftProgramPoint *place = map_get(&places.by_instruction, instruction);
+                *place = *place << WEFT_POINT_HALF_BITS | places.count;
                 places.count += taken;
             }
     }

@@ -1,4 +1,4 @@
-// Numbers the points of a function at which a work-item can stop, as WeftPlace describes.
+// Numbers the points of a function at which a work-item can stop, as WeftProgramPoint describes.
 #pragma once
 
 #include "compiler/base/arena.h"
@@ -9,7 +9,7 @@
 typedef uint32_t PlaceCounter(void *context, Value instruction);
 
 // What to add to a place for the one right after it.
-#define NEXT_PLACE ((WeftPlace)1 << WEFT_PLACE_HALF | 1)
+#define NEXT_PLACE ((WeftProgramPoint)1 << WEFT_POINT_HALF_BITS | 1)
 
 typedef struct Places {
     Map by_instruction;
@@ -19,6 +19,6 @@ typedef struct Places {
 Places find_places(Arena *arena, Value function, PlaceCounter *count, void *context);
 
 // The first of the instruction's places, or null if it takes none.
-static inline const WeftPlace *place_of(const Places *places, Value instruction) {
+static inline const WeftProgramPoint *place_of(const Places *places, Value instruction) {
     return map_get(&places->by_instruction, instruction);
 }

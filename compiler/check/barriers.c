@@ -28,9 +28,9 @@ static void mark_path(Instrumenter *in, Value call) {
     uint64_t distance = (site + 1) * GOLDEN_RATIO;
     distance ^= distance >> 29;
     position_before(in->b, call);
-    CHECK_SERVICE(in->b, move, in->nothing, constant64(in->b, (int64_t)distance));
+    CHECK_SERVICE(in->b, add_to_call_path, in->nothing, constant64(in->b, (int64_t)distance));
     position_after(in->b, call);
-    CHECK_SERVICE(in->b, move, in->nothing, constant64(in->b, (int64_t)-distance));
+    CHECK_SERVICE(in->b, add_to_call_path, in->nothing, constant64(in->b, (int64_t)-distance));
 }
 
 void announce_meeting(Instrumenter *in, Value instruction) {
@@ -44,8 +44,8 @@ void announce_meeting(Instrumenter *in, Value instruction) {
     // Lanes that have exchanged values are in step on any device, so programs rely on those functions as barriers.
     bool is_lane_barrier = strcmp(source_name(callee), "sub_group_barrier") == 0;
     Value fences = is_lane_barrier ? operand(instruction, 0) : constant32(in->b, WEFT_FENCE_LOCAL | WEFT_FENCE_GLOBAL);
-    Value site = add_site(in, instruction, (WeftSite){.flags = is_lane_barrier ? WEFT_SITE_NEEDS_LANES : 0});
+    Value site = add_site(in, instruction, (WeftSite){.flags = is_lane_barrier ? WEFT_SITE_SUB_GROUP_BARRIER : 0});
     position_before(in->b, instruction);
-    CHECK_SERVICE(in->b, approach, in->nothing, site, fences);
+    CHECK_SERVICE(in->b, before_wait, in->nothing, site, fences);
     allow_stop_after(in, instruction);
 }

@@ -31,7 +31,7 @@ typedef struct Instrumenter {
 } Instrumenter;
 
 // tables.c
-// These give the new entry's number. `site.spot` is filled in from the instruction.
+// These give the new entry's number. `site.location` is filled in from the instruction.
 Value add_site(Instrumenter *in, Value instruction, WeftSite site);
 uint64_t add_object(Instrumenter *in, const char *name, WeftObjectKind kind, Value position, uint64_t size);
 Value build_tables(Instrumenter *in);

@@ -8,7 +8,7 @@ enum { RESULT_SLOT, FIRST_PARAMETER_SLOT };
 enum { DEEPEST_ARITHMETIC = 4 };
 
 static Value as_origin(Instrumenter *in, uint64_t number) {
-    return constant64(in->b, number < WEFT_MOST_OBJECTS ? (int64_t)(number << WEFT_ORIGIN_ADDRESS_BITS) : 0);
+    return constant64(in->b, number < WEFT_MAX_OBJECTS ? (int64_t)(number << WEFT_ORIGIN_ADDRESS_BITS) : 0);
 }
 
 static Value remember(Instrumenter *in, Value pointer, Value origin) {
@@ -59,7 +59,7 @@ void list_objects(Instrumenter *in) {
     SymbolGraph graph = symbol_graph(job->module);
     ReachableSymbols reach = reachable_symbols(&graph, job->kernel);
     list_layout(in, layout_local_variables(&reach), WEFT_OBJECT_LOCAL);
-    list_layout(in, layout_program_variables(job->module), WEFT_OBJECT_SHARED);
+    list_layout(in, layout_program_variables(job->module), WEFT_OBJECT_PROGRAM_SCOPE);
     for (size_t i = 0; i < reach.count; i++) {
         Value symbol = reach.symbols[i]->value;
         if (LLVMIsAGlobalVariable(symbol) && !LLVMIsDeclaration(symbol) && !map_get(&in->origins, symbol))
@@ -95,7 +95,7 @@ static Value ask_driver(Instrumenter *in, Value pointer) {
     Value slot = LLVMIsALoadInst(pointer)   ? as_word(in, pointer_of(pointer))
                  : LLVMIsAArgument(pointer) ? constant64(in->b, FIRST_PARAMETER_SLOT + parameter_index(pointer))
                                             : constant64(in->b, RESULT_SLOT);
-    return CHECK_SERVICE(in->b, find_origin, in->word, slot, as_word(in, pointer));
+    return CHECK_SERVICE(in->b, load_origin, in->word, slot, as_word(in, pointer));
 }
 
 // An integer may be the address of an allocation, which is then what the pointer belongs to.
@@ -166,7 +166,7 @@ static void leave_origin(Instrumenter *in, Value instruction, unsigned position,
     if (!is_pointer(LLVMTypeOf(pointer))) return;
     Value origin = origin_of(in, pointer);
     position_before(in->b, instruction);
-    CHECK_SERVICE(in->b, leave_origin, in->nothing, is_pointer(LLVMTypeOf(slot)) ? as_word(in, slot) : slot,
+    CHECK_SERVICE(in->b, store_origin, in->nothing, is_pointer(LLVMTypeOf(slot)) ? as_word(in, slot) : slot,
                   as_word(in, pointer), origin);
 }
 

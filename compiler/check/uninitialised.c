@@ -1,5 +1,5 @@
 // Correct kernels read local memory that nothing has written, as in the ragged edge of a tile, and then drop what
-// they computed from it. So each value that may come from local memory gets a WeftBlame beside it, and the driver
+// they computed from it. So each value that may come from local memory gets a WeftTaint beside it, and the driver
 // hears of the blame only where the value is stored, steers the kernel or leaves the function.
 #include "compiler/check/check.h"
 #include "compiler/ir/address.h"
@@ -55,7 +55,7 @@ static Value build_blame(Tracer *tracer, Value value) {
     Builder b = tracer->in->b;
     if (LLVMIsALoadInst(value)) {
         position_after(b, value);
-        return build_load(b, tracer->in->word, build_field(b, build_item_pointer(b), offsetof(WeftItem, blame)), 1);
+        return build_load(b, tracer->in->word, build_field(b, build_item_pointer(b), offsetof(WeftItem, taint)), 1);
     }
     if (!LLVMIsASelectInst(value) || is_vector(LLVMTypeOf(operand(value, 0))))
         return blame_of_operands(tracer, value, 0);

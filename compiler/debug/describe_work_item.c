@@ -55,27 +55,27 @@ static const Member group_members[] = {
 #define BY_DIMENSION(name, array, beyond) {name "(d)", "((unsigned int)(d) < 3 ? " array "[d] : " beyond ")"}
 #define FROM_OFFSET(d) "(get_global_id(" #d ") - get_global_offset(" #d "))"
 #define SUB_GROUPS_FOR(items) "((" items " + get_max_sub_group_size() - 1) / get_max_sub_group_size())"
-#define LANES_LEFT "(__weft_group.item_count - get_sub_group_id() * get_max_sub_group_size())"
+#define LANES_LEFT "(" WEFT_GROUP_VARIABLE ".item_count - get_sub_group_id() * get_max_sub_group_size())"
 
 static const struct {
     const char *name, *body;
 } macros[] = {
-    BY_DIMENSION("get_global_id", "__weft_item.global_id", "0"),
-    BY_DIMENSION("get_local_id", "__weft_item.local_id", "0"),
-    BY_DIMENSION("get_group_id", "__weft_group.id", "0"),
-    BY_DIMENSION("get_global_offset", "__weft_group.global_offset", "0"),
-    BY_DIMENSION("get_global_size", "__weft_group.global_size", "1"),
-    BY_DIMENSION("get_local_size", "__weft_group.size", "1"),
-    BY_DIMENSION("get_enqueued_local_size", "__weft_group.enqueued_size", "1"),
-    BY_DIMENSION("get_num_groups", "__weft_group.count", "1"),
-    {"get_work_dim()", "__weft_group.dimensions"},
+    BY_DIMENSION("get_global_id", WEFT_ITEM_VARIABLE ".global_id", "0"),
+    BY_DIMENSION("get_local_id", WEFT_ITEM_VARIABLE ".local_id", "0"),
+    BY_DIMENSION("get_group_id", WEFT_GROUP_VARIABLE ".id", "0"),
+    BY_DIMENSION("get_global_offset", WEFT_GROUP_VARIABLE ".global_offset", "0"),
+    BY_DIMENSION("get_global_size", WEFT_GROUP_VARIABLE ".global_size", "1"),
+    BY_DIMENSION("get_local_size", WEFT_GROUP_VARIABLE ".size", "1"),
+    BY_DIMENSION("get_enqueued_local_size", WEFT_GROUP_VARIABLE ".enqueued_size", "1"),
+    BY_DIMENSION("get_num_groups", WEFT_GROUP_VARIABLE ".count", "1"),
+    {"get_work_dim()", WEFT_GROUP_VARIABLE ".dimensions"},
     {"get_global_linear_id()",
      "((" FROM_OFFSET(2) " * get_global_size(1) + " FROM_OFFSET(1) ") * get_global_size(0) + " FROM_OFFSET(0) ")"},
     {"get_local_linear_id()", "(get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id())"},
-    {"get_sub_group_id()", "__weft_item.sub_group_id"},
-    {"get_sub_group_local_id()", "__weft_item.lane"},
+    {"get_sub_group_id()", WEFT_ITEM_VARIABLE ".sub_group_id"},
+    {"get_sub_group_local_id()", WEFT_ITEM_VARIABLE ".lane"},
     {"get_sub_group_size()", "(" LANES_LEFT " < get_max_sub_group_size() ? " LANES_LEFT " : get_max_sub_group_size())"},
-    {"get_num_sub_groups()", SUB_GROUPS_FOR("__weft_group.item_count")},
+    {"get_num_sub_groups()", SUB_GROUPS_FOR(WEFT_GROUP_VARIABLE ".item_count")},
     {"get_enqueued_num_sub_groups()",
      SUB_GROUPS_FOR("get_enqueued_local_size(0) * get_enqueued_local_size(1) * get_enqueued_local_size(2)")},
 };
@@ -165,9 +165,9 @@ static void describe_record(const Describer *describer, LLVMMetadataRef unit, co
 }
 
 static void describe_unit(const Describer *describer, LLVMMetadataRef unit) {
-    describe_record(describer, unit, "__weft_item", item_members, sizeof(WeftItem),
+    describe_record(describer, unit, WEFT_ITEM_VARIABLE, item_members, sizeof(WeftItem),
                     locate(describer, (uint64_t[]){0}, 1));
-    describe_record(describer, unit, "__weft_group", group_members, sizeof(WeftGroup),
+    describe_record(describer, unit, WEFT_GROUP_VARIABLE, group_members, sizeof(WeftGroup),
                     locate(describer, (uint64_t[]){offsetof(WeftItem, group), 0}, 2));
     for (size_t i = 0; i < COUNT_OF(macros); i++) debug_add_macro(unit, macros[i].name, macros[i].body);
     debug_add_macro(unit, "get_max_sub_group_size()", heap_format("%uu", describer->job->options.sub_group_size));

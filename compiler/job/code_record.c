@@ -5,7 +5,7 @@
 void export_code(Job *job, Value run, WeftCode code, const Value *further, unsigned count) {
     Builder b = job->builder;
     if (job->options.flush_subnormals) code.flags |= WEFT_CODE_FLUSHES_SUBNORMALS;
-    if (job->waiting.watches_others) code.flags |= WEFT_CODE_WATCHES_OTHERS;
+    if (job->waiting.watches_others) code.flags |= WEFT_CODE_OBSERVES_OTHER_GROUPS;
     if (job->waiting.within_regions || job->waiting.across_barriers) code.flags |= WEFT_CODE_MAY_WAIT;
     Value common[] = {run,
                       constant64(b, (int64_t)code.private_size),

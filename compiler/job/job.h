@@ -42,7 +42,7 @@ typedef struct Frame {
 
 // How work-items may wait for one another, other than at barriers.
 typedef struct Waiting {
-    bool watches_others;  // WEFT_CODE_WATCHES_OTHERS
+    bool watches_others;  // WEFT_CODE_OBSERVES_OTHER_GROUPS
     bool within_regions;  // in a loop between barriers
     bool across_barriers; // as a whole group, in a loop with a barrier
 } Waiting;

@@ -42,8 +42,8 @@ static Value find_local_variable(Job *job, Value function, size_t offset) {
 }
 
 static Value find_collective_slot(Job *job, Value function, size_t offset) {
-    build_service_call(job->builder, offsetof(WeftPlainServices, await_turn), LLVMVoidTypeInContext(job->context), NULL,
-                       0);
+    build_service_call(job->builder, offsetof(WeftPlainServices, await_earlier_items),
+                       LLVMVoidTypeInContext(job->context), NULL, 0);
     return point_into_group(job, function, offset);
 }
 
@@ -60,7 +60,7 @@ static Value exchange(Job *job, Value function, size_t unused) {
     LLVMGetParams(function, given);
     Value arguments[] = {constant32(b, lane_call_kind_of(function)), constant32(b, lane_type_of(LLVMTypeOf(given[0]))),
                          build_lane_bits(b, given[0]), given[1], given[2]};
-    Value bits = build_service_call(b, offsetof(WeftPlainServices, exchange), integer_type(b, 64), arguments,
+    Value bits = build_service_call(b, offsetof(WeftPlainServices, lane_call), integer_type(b, 64), arguments,
                                     COUNT_OF(arguments));
     return is_void(result_of(function)) ? NULL : build_from_lane_bits(b, bits, result_of(function));
 }

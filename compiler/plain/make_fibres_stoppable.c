@@ -9,7 +9,7 @@ void make_fibres_stoppable(Job *job) {
         List jumps = backward_jumps(&job->arena, function);
         FOR_EACH (Value, jump, jumps) {
             position_before(job->builder, jump);
-            build_service_call(job->builder, offsetof(WeftPlainServices, stop_if_told),
+            build_service_call(job->builder, offsetof(WeftPlainServices, stop_if_requested),
                                LLVMVoidTypeInContext(job->context), NULL, 0);
         }
     }

@@ -1,4 +1,4 @@
-// Keeps WeftItem.place up to date, so that the driver can tell which work-items reach a lane primitive together, and
+// Keeps WeftItem.point up to date, so that the driver can tell which work-items reach a lane primitive together, and
 // which may yet reach it. A function takes a run of places, so a call only has to add where that run begins.
 #include "compiler/analysis/places.h"
 #include "compiler/job/primitives.h"
@@ -17,13 +17,13 @@ static uint32_t count_in_call(void *numbering, Value call) {
     return callee && !LLVMIsDeclaration(callee) ? count_in_function(numbering, callee) : 0;
 }
 
-static void move_place(Builder b, WeftPlace distance) {
-    Value address = build_field(b, build_item_pointer(b), offsetof(WeftItem, place));
-    Value place = build_load(b, integer_type(b, 64), address, sizeof(WeftPlace));
-    build_store(b, LLVMBuildAdd(b, place, constant64(b, (int64_t)distance), ""), address, sizeof(WeftPlace));
+static void move_place(Builder b, WeftProgramPoint distance) {
+    Value address = build_field(b, build_item_pointer(b), offsetof(WeftItem, point));
+    Value place = build_load(b, integer_type(b, 64), address, sizeof(WeftProgramPoint));
+    build_store(b, LLVMBuildAdd(b, place, constant64(b, (int64_t)distance), ""), address, sizeof(WeftProgramPoint));
 }
 
-static void place_call(Builder b, Value call, WeftPlace place) {
+static void place_call(Builder b, Value call, WeftProgramPoint place) {
     position_before(b, call);
     move_place(b, place);
     position_after(b, call);
@@ -45,7 +45,7 @@ static uint32_t count_in_function(Numbering *numbering, Value function) {
     if (!has_places(numbering, function)) return 0;
     Places places = find_places(arena, function, count_in_call, numbering);
     FOR_EACH_INSTRUCTION (call, function) {
-        const WeftPlace *place = place_of(&places, call);
+        const WeftProgramPoint *place = place_of(&places, call);
         if (place && *place) place_call(numbering->job->builder, call, *place);
     }
     return *count = places.count;

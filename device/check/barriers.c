@@ -69,6 +69,6 @@ void check_meet_lanes(Checker *checker, WeftItem *lanes, unsigned count, uint64_
         state->acquired = checker->group_state.acquired;
         state->is_announced = false;
     }
-    if (attendance.absentee && checker->sites[leader->site].flags & WEFT_SITE_NEEDS_LANES)
+    if (attendance.absentee && checker->sites[leader->site].flags & WEFT_SITE_SUB_GROUP_BARRIER)
         report_barrier(checker, first, &attendance);
 }

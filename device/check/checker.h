@@ -74,7 +74,7 @@ struct Checker {
     ItemState *item_states;
     uint32_t *published; // for each group, its latest release that reaches other groups
     bool is_exhausted;   // times or work-items have outgrown a Stamp
-    WeftBlame *blames;   // for each byte of local memory
+    WeftTaint *blames;   // for each byte of local memory
 
     struct Finding *findings;
     size_t finding_count;
@@ -108,12 +108,12 @@ extern const WeftCheckServices check_services;
 // races.c: for an access that is inside its object.
 void watch_access(Checker *checker, const Access *access);
 
-// blame.c
+// taint.c
 // Zero if the read cannot be put in so few bits.
-WeftBlame blame_for_read(const Checker *checker, const Access *access);
-// Gives the blame that bytes of local memory have, which a write then clears. The group must have blames.
-WeftBlame exchange_blame(Checker *checker, uintptr_t address, uint64_t size, bool writes);
-void note_use(WeftItem *item, uint32_t site, WeftBlame blame, uint64_t address, uint64_t size);
+WeftTaint blame_for_read(const Checker *checker, const Access *access);
+// Gives the taint that bytes of local memory have, which a write then clears. The group must have blames.
+WeftTaint exchange_blame(Checker *checker, uintptr_t address, uint64_t size, bool writes);
+void note_use(WeftItem *item, uint32_t site, WeftTaint taint, uint64_t address, uint64_t size);
 
 // meetings.c
 void note_fence(WeftItem *item, uint32_t reaches_other_groups);

@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// A forked child inherits the handler, but not the blame.
+// A forked child inherits the handler, but not the taint.
 static _Atomic pid_t faulty_process;
 
 // In glibc, a handler that calls exit changes the status, and the remaining handlers still run.

@@ -34,7 +34,7 @@ static Object describe_object(const Checker *checker, uint64_t number) {
     case WEFT_OBJECT_LOCAL:
         range.start += (uintptr_t)checker->group->worker.local_memory;
         return (Object){range, "local variable", .space = SPACE_LOCAL, .is_known = true, .is_watched = true};
-    case WEFT_OBJECT_SHARED:
+    case WEFT_OBJECT_PROGRAM_SCOPE:
         range.start += (uintptr_t)checker->grid->variables;
         return (Object){range, "program variable", .space = SPACE_GLOBAL, .is_known = true, .is_watched = true};
     case WEFT_OBJECT_CONSTANT:

@@ -15,7 +15,7 @@ typedef struct Watch {
     // What the cells have shown.
     Stamp rival;
     bool rival_writes, saw_written, saw_unwritten;
-    WeftBlame blame;
+    WeftTaint taint;
     uint32_t seen_atomic; // the time of the latest atomic write
 } Watch;
 
@@ -43,7 +43,7 @@ static inline bool is_ordered(const Watch *watch, const Stamp *earlier) {
 
 static uint32_t flags_of(const Watch *watch, const Stamp *stamp) { return watch->checker->sites[stamp->site].flags; }
 
-// OpenCL C 1 has no atomic load, and programs use a volatile one in its place.
+// OpenCL C 1 has no atomic load, and programs use a volatile one in its point.
 static bool are_both_atomic(uint32_t writer, uint32_t other) {
     bool is_volatile_read = other & WEFT_SITE_VOLATILE && !(other & WEFT_SITE_WRITES);
     return writer & WEFT_SITE_ATOMIC && (other & WEFT_SITE_ATOMIC || is_volatile_read);
@@ -90,8 +90,8 @@ static void watch_bytes(Watch *watch, uintptr_t address, uint64_t size) {
     uintptr_t end = address + size;
     bool needs_bytes = (address | size) % (1 << SHADOW_WORD_SHIFT);
     if (watch->space == SPACE_LOCAL && watch->checker->group_state.has_blames) {
-        WeftBlame blame = exchange_blame(watch->checker, address, size, watch->access->flags & WEFT_SITE_WRITES);
-        if (blame) watch->blame = blame;
+        WeftTaint taint = exchange_blame(watch->checker, address, size, watch->access->flags & WEFT_SITE_WRITES);
+        if (taint) watch->taint = taint;
     }
     while (address < end) {
         uintptr_t stop = MIN(end, (address | (SHADOW_PAGE - 1)) + 1);
@@ -118,19 +118,19 @@ static void synchronise(const Watch *watch) {
     if (watch->space == SPACE_GLOBAL) *published = MAX(*published, state->fenced_widely);
 }
 
-// Only a traced read can pass its blame on. For any other, reading is already a use.
+// Only a traced read can pass its taint on. For any other, reading is already a use.
 static void judge_local_read(const Watch *watch) {
     const Access *access = watch->access;
     bool is_traced = access->flags & WEFT_SITE_TRACED, is_structure = access->flags & WEFT_SITE_STRUCTURE;
     if (is_traced)
-        access->item->blame = watch->blame;
+        access->item->taint = watch->taint;
     else if (!is_structure)
-        note_use(access->item, access->site, watch->blame, 0, 0);
+        note_use(access->item, access->site, watch->taint, 0, 0);
     if (watch->checker->grid->safeguards & WEFT_ZERO_LOCAL) return;
     // Without all of its cells, the shadow may have missed the write.
     if (!watch->saw_unwritten || (is_structure && watch->saw_written) || watch->checker->shadow.is_full) return;
-    if (is_traced) access->item->blame = blame_for_read(watch->checker, access);
-    if (!access->item->blame) report_access(watch->checker, FAULT_UNINITIALISED, access);
+    if (is_traced) access->item->taint = blame_for_read(watch->checker, access);
+    if (!access->item->taint) report_access(watch->checker, FAULT_UNINITIALISED, access);
 }
 
 // Flattened, so that the Watch lives in registers.

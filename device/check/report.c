@@ -12,7 +12,7 @@
 
 // A fault that this launch was the first to meet.
 typedef struct Finding {
-    const WeftSpot *spot;
+    const WeftSourceLocation *location;
     Fault fault;
     uint64_t repeats;
 } Finding;
@@ -29,36 +29,37 @@ static const char *const fault_names[] = {
     [FAULT_DIVISION] = "integer division by zero",
 };
 
-static WeftSpot *spot_of(const Checker *checker, uint32_t site) {
-    return &checker->tables->spots[checker->sites[site].spot];
+static WeftSourceLocation *spot_of(const Checker *checker, uint32_t site) {
+    return &checker->tables->locations[checker->sites[site].location];
 }
 
-static bool is_repeat(Checker *checker, WeftSpot *spot, Fault fault) {
-    if (atomic_fetch_or(&spot->reported, 1u << fault) & 1u << fault) {
+static bool is_repeat(Checker *checker, WeftSourceLocation *location, Fault fault) {
+    if (atomic_fetch_or(&location->reported, 1u << fault) & 1u << fault) {
         for (size_t i = 0; i < checker->finding_count; i++)
-            checker->findings[i].repeats += checker->findings[i].spot == spot && checker->findings[i].fault == fault;
+            checker->findings[i].repeats +=
+                checker->findings[i].location == location && checker->findings[i].fault == fault;
         return true;
     }
     Finding *findings = reallocate_array(checker->findings, checker->finding_count + 1, sizeof *findings);
     if (!findings) return false;
-    findings[checker->finding_count++] = (Finding){spot, fault, 0};
+    findings[checker->finding_count++] = (Finding){location, fault, 0};
     checker->findings = findings;
     return false;
 }
 
-static void say_position(const WeftSpot *spot) {
-    if (spot->line)
-        log_part("%s:%" PRIu32, spot->file, spot->line);
+static void say_position(const WeftSourceLocation *location) {
+    if (location->line)
+        log_part("%s:%" PRIu32, location->file, location->line);
     else
         log_part("an unknown line");
 }
 
 static void say_spot(const Checker *checker, uint32_t site) {
-    const WeftSpot *spot = spot_of(checker, site);
+    const WeftSourceLocation *location = spot_of(checker, site);
     log_part("    at ");
-    say_position(spot);
-    if (strcmp(spot->function, checker->launch->kernel) != 0) log_part(" in %s", spot->function);
-    log_part("%s%s\n", *spot->text ? ": " : "", spot->text);
+    say_position(location);
+    if (strcmp(location->function, checker->launch->kernel) != 0) log_part(" in %s", location->function);
+    log_part("%s%s\n", *location->text ? ": " : "", location->text);
 }
 
 static void say_ids(const Checker *checker, const char *label, const uint64_t ids[3]) {
@@ -222,7 +223,7 @@ void report_summary(const Checker *checker) {
         if (!finding->repeats) continue;
         flockfile(stderr);
         log_part("weftcl: the %s at ", fault_names[finding->fault]);
-        say_position(finding->spot);
+        say_position(finding->location);
         log_part(" happened %" PRIu64 " more time%s in this launch\n", finding->repeats, plural(finding->repeats));
         funlockfile(stderr);
     }

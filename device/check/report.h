@@ -1,4 +1,4 @@
-// Telling the user of faults. Each kind is reported once for a spot in the source, and its repeats are counted.
+// Telling the user of faults. Each kind is reported once for a location in the source, and its repeats are counted.
 #pragma once
 
 #include "device/check/checker.h"

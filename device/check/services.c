@@ -24,7 +24,7 @@ static Fault judge(const Access *access, uint32_t alignment) {
 
 __attribute__((noinline)) static void *examine_access(WeftItem *item, uint32_t site, WeftOrigin origin, void *address,
                                                       uint64_t size, const void *value) {
-    item->blame = 0;
+    item->taint = 0;
     if (!size) return address;
     Checker *checker = item->group->checker;
     const WeftSite *listed = &checker->sites[site];
@@ -65,11 +65,11 @@ static StoredOrigin *stored_origin(const WeftItem *item, uint64_t slot) {
     return &item->group->checker->origins[slot * GOLDEN_RATIO >> (64 - STORED_ORIGIN_BITS)];
 }
 
-static void leave_origin(WeftItem *item, uint64_t slot, uint64_t pointer, WeftOrigin origin) {
+static void store_origin(WeftItem *item, uint64_t slot, uint64_t pointer, WeftOrigin origin) {
     *stored_origin(item, slot) = (StoredOrigin){slot, pointer, origin};
 }
 
-static WeftOrigin find_origin(WeftItem *item, uint64_t slot, uint64_t pointer) {
+static WeftOrigin load_origin(WeftItem *item, uint64_t slot, uint64_t pointer) {
     const StoredOrigin *stored = stored_origin(item, slot);
     return stored->slot == slot && stored->pointer == pointer ? stored->origin : address_in(pointer);
 }
@@ -89,6 +89,6 @@ static void check_image_write(WeftItem *item, uint32_t site, const void *handle,
 }
 
 const WeftCheckServices check_services = {
-    check_access,      leave_origin, find_origin,   note_use,  check_division,
+    check_access,      store_origin, load_origin,   note_use,  check_division,
     check_image_write, note_fence,   note_approach, note_move,
 };

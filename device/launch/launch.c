@@ -77,13 +77,13 @@ static void add_busy_time(Run *run, uint64_t nanoseconds) {
 static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count) {
     Run *run = data;
     const Launch *launch = run->launch;
-    unsigned char *scratch = worker_scratch(worker, run->private_offset + run->private_size + WEFT_SLACK);
+    unsigned char *scratch = worker_scratch(worker, run->private_offset + run->private_size + WEFT_PADDING);
     if (!scratch) {
         run->lacked_memory = true;
         return;
     }
     WeftWorker memory = {
-        scratch + WEFT_SLACK, launch->local_size, scratch + run->private_offset, run->private_size, 0, NULL};
+        scratch + WEFT_PADDING, launch->local_size, scratch + run->private_offset, run->private_size, 0, NULL};
     const WeftCode *code = launch->native->code;
     bool flushes = code->flags & WEFT_CODE_FLUSHES_SUBNORMALS;
     uint64_t start = run->is_timed ? clock_now() : 0;
@@ -143,7 +143,8 @@ static void spread_tiles(Run *run, Pool *pool, uint64_t tiles, unsigned cores) {
     const uint64_t *size = run->launch->grid.global_size, *groups = run->launch->grid.group_count;
     float items = (float)(size[0] * size[1] * size[2]);
     float item_nanoseconds = atomic_load_explicit(&native->item_nanoseconds, memory_order_relaxed);
-    bool runs_at_once = native->code->flags & WEFT_CODE_WATCHES_OTHERS && groups[0] * groups[1] * groups[2] <= cores;
+    bool runs_at_once =
+        native->code->flags & WEFT_CODE_OBSERVES_OTHER_GROUPS && groups[0] * groups[1] * groups[2] <= cores;
     uint64_t grain = runs_at_once ? 1 : tiles_in_grain(item_nanoseconds * items / (float)tiles);
     run->is_timed = true;
     if (native->code->flags & WEFT_CODE_MAY_WAIT)
@@ -162,7 +163,7 @@ bool launch_run(Launch *launch, Pool *pool) {
     launch->grid.safeguards = launch->native->safeguards;
     launch->grid.must_stop = launch->native->must_stop;
     Run run = {.launch = launch,
-               .private_offset = WEFT_SLACK + roundup(launch->local_size, WEFT_ALIGNMENT) + WEFT_SLACK,
+               .private_offset = WEFT_PADDING + roundup(launch->local_size, WEFT_ALIGNMENT) + WEFT_PADDING,
                .private_size = private_size_of_tile(&launch->grid, code),
                .stall = STALL_INITIALIZER};
     if (launch->checked && !(run.checker = check_begin(launch->checked, (const WeftPlainCode *)code, &launch->grid)))

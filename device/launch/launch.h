@@ -31,5 +31,3 @@ uint64_t launch_group_limit(uint64_t private_size);
 
 // Only a command's `run` may call it. False if a worker found no local or private memory, so that work is undone.
 bool launch_run(Launch *launch, Pool *pool);
-
-static inline bool launch_must_stop(const WeftLaunch *grid) { return atomic_load((const atomic_int *)grid->must_stop); }

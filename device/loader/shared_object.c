@@ -154,7 +154,7 @@ void shared_object_unload(SharedObject *object) {
     object->symbol = NULL;
     if (!object->handle) return;
     open_count--;
-    if (!current_worker()->is_own_thread || !leave_over(object->handle)) {
+    if (!current_worker()->is_pool_thread || !leave_over(object->handle)) {
         enter_loader();
         dlclose(object->handle);
         leave_loader();

@@ -20,7 +20,7 @@ CoreSet cores_of_process(void) {
     if (sched_getaffinity(getpid(), sizeof cores, (cpu_set_t *)&cores) == 0) return cores;
     // A sandbox may forbid the question.
     long online = sysconf(_SC_NPROCESSORS_ONLN);
-    for (long core = 0; core < MIN(MAX(online, 1), MOST_CORES); core++) cores_add(&cores, core);
+    for (long core = 0; core < MIN(MAX(online, 1), MAX_CORES); core++) cores_add(&cores, core);
     return cores;
 }
 

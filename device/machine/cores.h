@@ -4,10 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MOST_CORES = 8192 }; // that Linux can be built for
+enum { MAX_CORES = 8192 }; // that Linux can be built for
 
 typedef struct CoreSet {
-    uint64_t words[MOST_CORES / 64];
+    uint64_t words[MAX_CORES / 64];
 } CoreSet;
 
 static inline bool cores_have(const CoreSet *cores, unsigned core) { return cores->words[core / 64] >> core % 64 & 1; }

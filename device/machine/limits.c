@@ -1,9 +1,9 @@
 // Measures the limits that depend on the machine.
 #include "device/machine/limits.h"
 
+#include "contracts/image_formats.h"
 #include "device/arch/cpu.h"
 #include "device/machine/cgroup.h"
-#include "device/memory/pixel.h"
 #include "support/settings.h"
 
 #include <pthread.h>
@@ -27,7 +27,7 @@ static void measure_memory(uint64_t quota) {
     // The host needs room for its own copy of the data.
     limits.allocation_size = limits.memory_size / 2 / LIMIT_BASE_ALIGNMENT * LIMIT_BASE_ALIGNMENT;
     limits.allocation_size = lowered(limits.allocation_size, SETTING_MAX_ALLOCATION);
-    limits.image_buffer_size = MIN(limits.allocation_size / LARGEST_PIXEL, LONGEST_IMAGE_BUFFER);
+    limits.image_buffer_size = MIN(limits.allocation_size / WEFT_LARGEST_PIXEL, LONGEST_IMAGE_BUFFER);
 }
 
 static void measure_vectors(void) {

@@ -46,7 +46,7 @@ static void read_node(unsigned core) {
     if (!folder) return;
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (!strncmp(entry->d_name, prefix, strlen(prefix)))
-            topology.group[DOMAIN_NUMA][core] = strtoul(entry->d_name + strlen(prefix), NULL, 10) % MOST_CORES;
+            topology.group[DOMAIN_NUMA][core] = strtoul(entry->d_name + strlen(prefix), NULL, 10) % MAX_CORES;
     closedir(folder);
 }
 
@@ -57,7 +57,7 @@ static void read_caches(unsigned core) {
         long domain = DOMAIN_L1 + 1 - level;
         if (domain < DOMAIN_L4 || read_number("Instruction", CACHE_FOLDER "/type", core, index) == 0) continue;
         long first = read_number("", CACHE_FOLDER "/shared_cpu_list", core, index);
-        if (first >= 0) topology.group[domain][core] = first % MOST_CORES;
+        if (first >= 0) topology.group[domain][core] = first % MAX_CORES;
     }
 }
 
@@ -90,7 +90,7 @@ static void measure_clock(unsigned core) {
 
 static void discover(void) {
     size_t count = 0;
-    for (unsigned core = 0; core < MOST_CORES; core++) {
+    for (unsigned core = 0; core < MAX_CORES; core++) {
         if (!cores_have(&device_limits()->cores, core)) continue;
         read_node(core);
         read_caches(core);

@@ -11,8 +11,8 @@ typedef struct Topology {
     uint64_t cache_size; // of the last level; 0 if unknown
     unsigned cache_line_size;
     unsigned megahertz;
-    uint16_t order[MOST_CORES];               // the device's cores, with neighbours side by side
-    uint16_t group[DOMAIN_COUNT][MOST_CORES]; // below MOST_CORES, and equal for cores that share the domain
+    uint16_t order[MAX_CORES];               // the device's cores, with neighbours side by side
+    uint16_t group[DOMAIN_COUNT][MAX_CORES]; // below MAX_CORES, and equal for cores that share the domain
 } Topology;
 
 const Topology *device_topology(void);

@@ -1,7 +1,6 @@
 // The host's reading of the table of image formats.
 #include "device/memory/pixel.h"
 
-#include "contracts/image_formats.h"
 #include "support/allocate.h"
 
 #include <CL/cl_half.h>
@@ -114,7 +113,7 @@ static void pack_channels(ChannelOrder order, ChannelType type, const Component 
     }
 }
 
-void pixel_pack(cl_image_format format, const void *colour, unsigned char pixel[LARGEST_PIXEL]) {
+void pixel_pack(cl_image_format format, const void *colour, unsigned char pixel[WEFT_LARGEST_PIXEL]) {
     // The caller's rounding mode and traps must not apply, and its flags must not change.
     fenv_t callers;
     fegetenv(&callers);

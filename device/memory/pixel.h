@@ -1,11 +1,11 @@
 // Image formats on the host: which exist, how large a pixel is, and how a colour is stored.
 #pragma once
 
+#include "contracts/image_formats.h"
+
 #include <CL/cl.h>
 
 #include <stdbool.h>
-
-enum { LARGEST_PIXEL = 16 };
 
 extern const cl_image_format pixel_formats[];
 extern const size_t pixel_format_count;
@@ -17,4 +17,4 @@ bool pixel_format_is_supported(cl_image_format format, cl_mem_object_type image_
 // These two need a supported format.
 size_t pixel_size(cl_image_format format);
 // `colour` is four floats, ints or uints, as the format's type decides; for depth it is one float.
-void pixel_pack(cl_image_format format, const void *colour, unsigned char pixel[LARGEST_PIXEL]);
+void pixel_pack(cl_image_format format, const void *colour, unsigned char pixel[WEFT_LARGEST_PIXEL]);

@@ -4,7 +4,6 @@
 #include "device/plain/fibres.h"
 
 #include "device/arch/cpu.h"
-#include "device/launch/launch.h"
 #include "device/waiting/convergence.h"
 #include "device/waiting/lane_calls.h"
 
@@ -37,7 +36,7 @@ enum {
 typedef struct Fibre {
     LaneCall *exchange; // while it awaits its sub-group
     uint64_t polls, polls_in_turn, growth;
-    WeftPlace last_poll;
+    WeftProgramPoint last_poll;
     uint64_t stops;                          // to poll
     uint32_t stack_hashes[REMEMBERED_STOPS]; // at the latest of those
 } Fibre;
@@ -118,7 +117,7 @@ static void count_poll(WeftItem *item) {
     Fibre *fibre = fibre_of(item);
     Scheduler *scheduler = scheduler_of(item);
     scheduler->meetings = 0;
-    fibre->last_poll = item->place;
+    fibre->last_poll = item->point;
     uint64_t turn_length =
         POLLS_PER_TURN + fibre->growth + XXH3_64bits(&fibre->stops, sizeof fibre->stops) % POLLS_PER_TURN;
     fibre->polls++;
@@ -131,11 +130,11 @@ static void count_poll(WeftItem *item) {
     suspend(item, WEFT_ITEM_POLLING);
 }
 
-static void await_turn(WeftItem *item) {
-    if (!has_turn(item)) suspend(item, WEFT_ITEM_AWAITS_TURN);
+static void await_earlier_items(WeftItem *item) {
+    if (!has_turn(item)) suspend(item, WEFT_ITEM_AWAITS_EARLIER_ITEMS);
 }
 
-static void stop_if_told(WeftItem *item) {
+static void stop_if_requested(WeftItem *item) {
     while (launch_must_stop(&item->group->launch)) suspend(item, WEFT_ITEM_POLLING);
 }
 
@@ -168,7 +167,7 @@ static bool make_fibre(Scheduler *scheduler, WeftItem *item) {
 
 static void run_if_able(Scheduler *scheduler, WeftItem *item) {
     bool is_able = item->state == WEFT_ITEM_READY || (item->state == WEFT_ITEM_NEW && make_fibre(scheduler, item)) ||
-                   (item->state == WEFT_ITEM_AWAITS_TURN && has_turn(item));
+                   (item->state == WEFT_ITEM_AWAITS_EARLIER_ITEMS && has_turn(item));
     if (!is_able) return;
     item->state = WEFT_ITEM_READY;
     cpu_switch_stack(&scheduler->stack_pointer, item->stack_pointer);
@@ -190,7 +189,7 @@ static void evaluate_in_sub_group(Scheduler *scheduler, WeftItem *lanes, unsigne
 static bool serve_converged_lanes(Scheduler *scheduler, WeftItem *lanes, unsigned count) {
     unsigned size = scheduler->code->common.sub_group_size;
     LaneRecord *records = &scheduler->lanes[linear_id(lanes)];
-    for (unsigned i = 0; i < count; i++) records[i].now = (LanePosition){lanes[i].state, lanes[i].place};
+    for (unsigned i = 0; i < count; i++) records[i].now = (LanePosition){lanes[i].state, lanes[i].point};
     uint64_t converged = converged_lanes(records, count, size);
     make_ready(lanes, converged);
     if (!converged || records[__builtin_ctzll(converged)].now.state == WEFT_ITEM_AWAITS_WARP) return converged;
@@ -228,7 +227,7 @@ static bool may_hold_lock(const Scheduler *scheduler, uint64_t first) {
     const WeftItem *lanes = scheduler->group.items + first, *end = lanes + packet_size(scheduler, first);
     for (const WeftItem *held = lanes; held < end; held++)
         for (const WeftItem *other = lanes; held->state == WEFT_ITEM_AWAITS_WARP && other < end; other++)
-            if (other->state == WEFT_ITEM_POLLING && fibre_of(held)->polls && fibre_of(held)->last_poll == other->place)
+            if (other->state == WEFT_ITEM_POLLING && fibre_of(held)->polls && fibre_of(held)->last_poll == other->point)
                 return true;
     return false;
 }
@@ -339,11 +338,11 @@ bool fibres_run_groups(const FibreRun *run, uint64_t first, uint64_t count) {
                   .worker = {memory->local_memory, memory->local_size, stacks->first, stacks->count * stacks->size, 0,
                              NULL},
                   .services = {.barrier = await_group,
-                               .exchange = await_lanes,
+                               .lane_call = await_lanes,
                                .lock_step = await_warp,
                                .poll = count_poll,
-                               .await_turn = await_turn,
-                               .stop_if_told = stop_if_told}},
+                               .await_earlier_items = await_earlier_items,
+                               .stop_if_requested = stop_if_requested}},
         .code = run->code,
         .watch.stall = run->stall,
         .stacks = stacks,

@@ -204,7 +204,7 @@ static bool print_within_limit(PrintfOutput *output, const char *format, const P
 
 // The pool's threads have those signals blocked anyway.
 static void block_on_host_thread(PrintfOutput *output) {
-    if (!current_worker()->is_own_thread && !output->shield.is_blocked) block_write_signals(&output->shield);
+    if (!current_worker()->is_pool_thread && !output->shield.is_blocked) block_write_signals(&output->shield);
 }
 
 static int print(const WeftLaunch *launch, const char *format, const void *values) {

@@ -46,7 +46,7 @@ static bool lend_stack(Worker *worker) {
 Worker *current_worker(void) { return &this_worker; }
 
 void worker_begin_own_thread(void) {
-    this_worker.on_large_stack = this_worker.is_own_thread = true;
+    this_worker.on_large_stack = this_worker.is_pool_thread = true;
     cpu_enter_float_mode(false);
 }
 

@@ -12,7 +12,7 @@ typedef struct Worker {
     size_t scratch_mapped; // so much of it has its pages
     unsigned char *stack;  // lent to one of the host's threads; ours have their own
     bool on_large_stack;
-    bool is_own_thread; // of a pool, not of the host
+    bool is_pool_thread; // of a pool, not of the host
     Stacks fibre_stacks;
     struct Range *range; // the pool's, which this thread is working on
 } Worker;

@@ -1,12 +1,12 @@
-// Lanes at a place wait for those of their sub-group, or warp, that are at an earlier place. Every loop with such a
-// place in it ends each round with another (see compiler/lower/converge_loops.c), so no lane gets a round ahead and
+// Lanes at a point wait for those of their sub-group, or warp, that are at an earlier point. Every loop with such a
+// point in it ends each round with another (see compiler/lower/converge_loops.c), so no lane gets a round ahead and
 // "earlier" can ignore loops.
 #include "device/waiting/convergence.h"
 
 #include <stddef.h>
 
-static bool precedes(WeftPlace a, WeftPlace b) {
-    return (uint32_t)a < (uint32_t)b && a >> WEFT_PLACE_HALF < b >> WEFT_PLACE_HALF;
+static bool precedes(WeftProgramPoint a, WeftProgramPoint b) {
+    return (uint32_t)a < (uint32_t)b && a >> WEFT_POINT_HALF_BITS < b >> WEFT_POINT_HALF_BITS;
 }
 
 static bool awaits_lanes(const LanePosition *lane) {
@@ -18,12 +18,12 @@ static bool is_under_way(const LanePosition *lane) { return awaits_lanes(lane) |
 // The aligned run of `size` lanes that holds this one.
 static uint64_t lanes_around(unsigned lane, unsigned size) { return UINT64_MAX >> (64 - size) << (lane & -size); }
 
-static uint64_t converged_with(const LaneRecord *lanes, unsigned count, WeftPlace place, unsigned scope) {
+static uint64_t converged_with(const LaneRecord *lanes, unsigned count, WeftProgramPoint point, unsigned scope) {
     uint64_t present = 0, held = 0;
     for (unsigned i = 0; i < count; i++) {
         const LanePosition *lane = &lanes[i].now;
-        if (awaits_lanes(lane) && lane->place == place) present |= 1ull << i;
-        if (is_under_way(lane) && precedes(lane->place, place)) held |= lanes_around(i, scope);
+        if (awaits_lanes(lane) && lane->point == point) present |= 1ull << i;
+        if (is_under_way(lane) && precedes(lane->point, point)) held |= lanes_around(i, scope);
     }
     return present & ~held;
 }
@@ -40,12 +40,12 @@ uint64_t converged_lanes(LaneRecord *lanes, unsigned count, unsigned sub_group_s
         next = NULL;
         for (unsigned i = 0; i < count; i++) {
             const LanePosition *lane = &lanes[i].now;
-            if (awaits_lanes(lane) && (!tried || lane->place > tried->place) && (!next || lane->place < next->place))
+            if (awaits_lanes(lane) && (!tried || lane->point > tried->point) && (!next || lane->point < next->point))
                 next = lane;
         }
         if (!next) return 0;
         unsigned scope = next->state == WEFT_ITEM_AWAITS_WARP ? WEFT_WARP_SIZE : sub_group_size;
-        uint64_t converged = converged_with(lanes, count, next->place, scope);
+        uint64_t converged = converged_with(lanes, count, next->point, scope);
         if (!converged) continue;
         forget_releases_if_all_met(lanes, count, converged);
         for (unsigned i = 0; i < count; i++) lanes[i].has_met |= converged >> i & 1;
@@ -59,25 +59,25 @@ bool note_arrivals(LaneRecord *lanes, unsigned count) {
         lane->met_in_last_turn = lane->has_met;
         lane->has_met = false;
         if (lane->now.state == WEFT_ITEM_POLLING) continue;
-        if (lane->now.state == lane->last_stop.state && lane->now.place == lane->last_stop.place) continue;
+        if (lane->now.state == lane->last_stop.state && lane->now.point == lane->last_stop.point) continue;
         lane->last_stop = lane->now;
         has_moved = true;
     }
     return has_moved;
 }
 
-static uint64_t bit_of_place(const LaneRecord *lane) { return 1ull << lane->now.place % 64; }
+static uint64_t bit_of_place(const LaneRecord *lane) { return 1ull << lane->now.point % 64; }
 
 static uint64_t rank_for_release(const LaneRecord *lane) {
     enum { REPEATS_PER_TIER = 32 }; // so that a short loop under a lock runs to its end first
     if (lane->now.state != WEFT_ITEM_AWAITS_WARP || lane->met_in_last_turn) return 0;
     uint64_t tier = lane->released_places & bit_of_place(lane) ? lane->repeated_releases / REPEATS_PER_TIER : 0;
-    return ~(tier << WEFT_PLACE_HALF | lane->now.place >> WEFT_PLACE_HALF);
+    return ~(tier << WEFT_POINT_HALF_BITS | lane->now.point >> WEFT_POINT_HALF_BITS);
 }
 
 bool releases_are_in_vain(uint64_t rank) {
     enum { TIERS = 32 };
-    return ~rank >> WEFT_PLACE_HALF >= TIERS;
+    return ~rank >> WEFT_POINT_HALF_BITS >= TIERS;
 }
 
 uint64_t choose_lanes_to_release(const LaneRecord *lanes, unsigned count, uint64_t *rank) {

@@ -49,7 +49,7 @@ typedef struct Scheduler {
     WeftYieldReason reason;
     uint32_t detail;
     uint64_t yielded_lanes;
-    WeftPlace place;
+    WeftProgramPoint point;
     unsigned char *frame, *frame_end;
 
     // The main line is the run of the group function that goes on to later packets.
@@ -59,7 +59,7 @@ typedef struct Scheduler {
     Packet *packets, *last, *current; // in the order of their ids
     bool has_finished_fragment;       // in the current packet's turn
     Sweep sweep;                      // over the packets, so far
-    uint64_t patience;
+    uint64_t yield_interval;
     bool is_breaking_warp; // the current turn is only for lanes that go ahead of their warp
     bool lacked_memory;
 } Scheduler;
@@ -104,7 +104,7 @@ static void suspend_lanes(Scheduler *scheduler, WeftItemState state) {
     if (!shared->is_split && !split_packet(scheduler)) return;
     Fragment *fragment = copy_frame(scheduler, scheduler->frame);
     if (!fragment) return;
-    add_fragment(scheduler->current, fragment, scheduler->yielded_lanes, (LanePosition){state, scheduler->place});
+    add_fragment(scheduler->current, fragment, scheduler->yielded_lanes, (LanePosition){state, scheduler->point});
     scheduler->shared.has_other_lanes = true;
     scheduler->current->yields++;
     if (state == WEFT_ITEM_POLLING) fragment->polling = (uint8_t)scheduler->detail;
@@ -165,9 +165,9 @@ static void wake_polling_lanes(Scheduler *scheduler, Packet *packet) {
 
 static void begin_turn(Scheduler *scheduler, Packet *packet) {
     // After a lock has changed hands, its next holder should get out of the loop soon. Otherwise turns grow long again.
-    uint64_t *patience = &scheduler->patience;
-    if (scheduler->has_finished_fragment || scheduler->is_breaking_warp) *patience = 1;
-    if (packet == scheduler->packets) *patience = MIN(2 * *patience, WEFT_MOST_PATIENCE);
+    uint64_t *yield_interval = &scheduler->yield_interval;
+    if (scheduler->has_finished_fragment || scheduler->is_breaking_warp) *yield_interval = 1;
+    if (packet == scheduler->packets) *yield_interval = MIN(2 * *yield_interval, WEFT_MAX_YIELD_INTERVAL);
     scheduler->current = packet;
     scheduler->has_finished_fragment = false;
     wake_polling_lanes(scheduler, packet);
@@ -175,12 +175,12 @@ static void begin_turn(Scheduler *scheduler, Packet *packet) {
 
 // A lock's loop that never repeats itself is known only by its length, which need not be measured in every group.
 static bool seems_to_be_lock(Stall *stall, const Packet *packet, Fragment *fragment) {
-    if (!(fragment->poll_flags & WEFT_POLL_WAS_LEFT)) return false;
+    if (!(fragment->poll_flags & WEFT_POLL_SOME_LANES_EXITED)) return false;
     if (fragment->polling == WEFT_POLLING_STUCK) return true;
     if (!(fragment->poll_flags & WEFT_POLL_WRITES)) return false;
     if (fragment->polling == WEFT_POLLING_LONG || packet->yields >= WEFT_LONG_POLLING)
-        stall->known_lock = fragment->position.place + 1;
-    if (stall->known_lock == fragment->position.place + 1) fragment->polling = WEFT_POLLING_LONG;
+        stall->known_lock = fragment->position.point + 1;
+    if (stall->known_lock == fragment->position.point + 1) fragment->polling = WEFT_POLLING_LONG;
     return true;
 }
 
@@ -196,7 +196,8 @@ static void end_turn(Scheduler *scheduler, Packet *packet) {
         if (fragment->position.state != WEFT_ITEM_POLLING) continue;
         if (awaits_warp && seems_to_be_lock(scheduler->watch.stall, packet, fragment)) {
             sweep->may_hold_lock = true;
-            if (fragment->polling != WEFT_POLLING_BUSY) scheduler->patience = MIN(scheduler->patience, SHORT_PATIENCE);
+            if (fragment->polling != WEFT_POLLING_BUSY)
+                scheduler->yield_interval = MIN(scheduler->yield_interval, SHORT_PATIENCE);
         }
         sweep->polling = MIN(sweep->polling, fragment->polling);
         sweep->is_within_group &= !(fragment->poll_flags & WEFT_POLL_BEYOND_GROUP);
@@ -277,10 +278,10 @@ static void resume_next(Scheduler *scheduler) {
     Fragment *fragment = choose_fragment(scheduler);
     scheduler->shared.is_split = fragment != NULL;
     scheduler->shared.has_other_lanes = fragment && scheduler->current->fragments;
-    scheduler->shared.patience = scheduler->patience;
+    scheduler->shared.yield_interval = scheduler->yield_interval;
     if (fragment) {
         if (fragment->lanes & scheduler->current->lone_lanes && scheduler->shared.has_other_lanes)
-            scheduler->shared.patience = MIN(scheduler->patience, SHORT_PATIENCE);
+            scheduler->shared.yield_interval = MIN(scheduler->yield_interval, SHORT_PATIENCE);
         FOR_EACH_LANE(lane, fragment->lanes)
         scheduler->shared.values[lane] = scheduler->current->calls[lane].value;
     } else {
@@ -332,22 +333,22 @@ static void serve_yield(void *data, void *stack_pointer) {
 
 // Its frame is copied with the kernel's, so it must hold nothing that a sanitizer guards.
 static uint64_t yield(WeftScheduler *shared, void *frame_end, WeftYieldReason reason, uint32_t detail, uint64_t lanes,
-                      WeftPlace place) {
+                      WeftProgramPoint point) {
     Scheduler *scheduler = (Scheduler *)shared;
     if (reason == WEFT_YIELD_GROUP_POLL) return stall_report(&scheduler->watch, (Sweep){.polling = detail});
     scheduler->frame_end = frame_end;
     scheduler->reason = reason;
     scheduler->detail = detail;
     scheduler->yielded_lanes = lanes;
-    scheduler->place = place;
+    scheduler->point = point;
     cpu_call_with_registers_saved(serve_yield, scheduler);
     return scheduler->lanes;
 }
 
 bool run_waiting_tiles(const WeftCode *code, const WeftLaunch *launch, WeftWorker *memory, Stall *stall, uint64_t first,
                        uint64_t count) {
-    Scheduler scheduler = {.shared = {.yield = yield, .patience = WEFT_MOST_PATIENCE},
-                           .patience = WEFT_MOST_PATIENCE,
+    Scheduler scheduler = {.shared = {.yield = yield, .yield_interval = WEFT_MAX_YIELD_INTERVAL},
+                           .yield_interval = WEFT_MAX_YIELD_INTERVAL,
                            .code = code,
                            .watch.stall = stall};
     memory->scheduler = &scheduler.shared;

@@ -27,8 +27,9 @@ typedef struct Stall {
     uint64_t since;               // the time at which all were stuck, or zero
     uint64_t next_call;           // the time at which to call for another thread, or zero if none has been called
     atomic_bool has_broken_lock_step;
-    _Atomic WeftPlace known_lock; // one more than the place of a loop that ran long while it held up a warp, or zero
-    uint64_t next_call_in_break;  // as next_call, but it outlasts the epoch
+    _Atomic WeftProgramPoint
+        known_lock;              // one more than the point of a loop that ran long while it held up a warp, or zero
+    uint64_t next_call_in_break; // as next_call, but it outlasts the epoch
 } Stall;
 
 #define STALL_INITIALIZER {.lock = PTHREAD_MUTEX_INITIALIZER}

@@ -101,7 +101,8 @@ static bool has_too_much_source(const CompilerRequest *request) {
 }
 
 CompilerReply compiler_run(CompilerRequest request) {
-    static const char too_large[] = "error: the source is larger than the limit of " SPELL(SOURCE_LIMIT_MIB) " MiB\n";
+    static const char too_large[] =
+        "error: the source is larger than the limit of " STRINGIFY(SOURCE_LIMIT_MIB) " MiB\n";
     if (has_too_much_source(&request))
         return (CompilerReply){.status = COMPILER_FAILED, .log = too_large, .report = ""};
     int cancellation = thread_defer_cancellation();

@@ -111,7 +111,7 @@ static bool prepare_spawn(Spawn *spawn, int socket) {
 static int spawn_server(void *argument) {
     Spawn *spawn = argument;
     pid_t process = 0;
-    char *arguments[] = {path, "serve", spawn->memory_mib, SPELL(IDLE_MILLISECONDS), NULL};
+    char *arguments[] = {path, "serve", spawn->memory_mib, STRINGIFY(IDLE_MILLISECONDS), NULL};
     spawn->error = posix_spawn(&process, path, &spawn->actions, &spawn->attributes, arguments, (char *[]){NULL});
     return 0;
 }

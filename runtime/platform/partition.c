@@ -10,7 +10,7 @@
 typedef struct Plan {
     bool is_fission;
     cl_uint part_count;
-    uint16_t part_of[MOST_CORES]; // counted from 1; 0 for a core that is left out
+    uint16_t part_of[MAX_CORES]; // counted from 1; 0 for a core that is left out
     const cl_device_partition_property *properties;
     size_t property_length;
     cl_device_partition_property by_domain[3]; // names the domain that "next partitionable" came to
@@ -82,8 +82,8 @@ static cl_int plan_by_names(Plan *plan, cl_device_id device) {
 
 static void split_along(Plan *plan, cl_device_id device, Domain domain) {
     const uint16_t *group = device_topology()->group[domain];
-    uint16_t part_of_group[MOST_CORES] = {0};
-    for (unsigned core = 0; core < MOST_CORES; core++) {
+    uint16_t part_of_group[MAX_CORES] = {0};
+    for (unsigned core = 0; core < MAX_CORES; core++) {
         if (!cores_have(&device->cores, core)) continue;
         uint16_t *part = &part_of_group[group[core]];
         // Under a CPU quota there can be more groups than compute units.
@@ -142,7 +142,7 @@ static cl_device_id create_sub_device(const Plan *plan, cl_device_id parent, cl_
     if (!device) return NULL;
     device->parent = object_hold(parent);
     device->is_from_fission = plan->is_fission;
-    for (unsigned core = 0; core < MOST_CORES; core++)
+    for (unsigned core = 0; core < MAX_CORES; core++)
         if (plan->part_of[core] == part) cores_add(&device->cores, core);
     device->compute_units = cores_count(&device->cores);
     if (parent->compute_units < cores_count(&parent->cores) && plan->properties == plan->by_domain)

@@ -12,7 +12,7 @@
 static uint64_t this_thread(void) {
     static _Atomic uint64_t thread_count;
     static _Thread_local uint64_t number;
-    if (!number && !current_worker()->is_own_thread) number = ++thread_count;
+    if (!number && !current_worker()->is_pool_thread) number = ++thread_count;
     return number;
 }
 

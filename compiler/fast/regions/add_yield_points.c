@@ -59,7 +59,7 @@ static Value build_active_lanes(Yielder *yielder) {
 }
 
 // Gives the lanes that go on, and leaves the builder where they do.
-static Value build_fork(Yielder *yielder, WeftYieldReason reason, Value detail, WeftPlace place) {
+static Value build_fork(Yielder *yielder, WeftYieldReason reason, Value detail, WeftProgramPoint place) {
     Builder b = yielder->b;
     Value kept = build_yield(b, reason, detail, build_active_lanes(yielder), place);
     Value own_bit = LLVMBuildLShr(b, kept, LLVMGetParam(yielder->function, ITEM_LANE), "");
@@ -118,7 +118,7 @@ static void add_counters(Yielder *yielder, YieldPoint *point) {
     const Wait *wait = &point->wait;
     point->rounds = add_loop_variable(b, wait->loop, integer_type(b, 64));
     point->next_yield = add_loop_variable(b, wait->loop, integer_type(b, 64));
-    LLVMBuildStore(b, constant64(b, WEFT_MOST_PATIENCE), point->next_yield);
+    LLVMBuildStore(b, constant64(b, WEFT_MAX_YIELD_INTERVAL), point->next_yield);
     point->entered_lanes = build_active_lanes(yielder);
     if (!may_repeat_itself(&yielder->analysis->flow, wait)) return;
     point->repeats = add_loop_variable(b, wait->loop, integer_type(b, 64));
@@ -157,12 +157,12 @@ static Value build_poll_flags(Yielder *yielder, const YieldPoint *point) {
     FOR_EACH (Value, poll, point->wait.polls)
         if (looks_beyond_group(poll)) flags |= WEFT_POLL_BEYOND_GROUP;
     Value was_left = LLVMBuildICmp(b, LLVMIntNE, point->entered_lanes, build_active_lanes(yielder), "");
-    return LLVMBuildSelect(b, was_left, constant32(b, flags | WEFT_POLL_WAS_LEFT), constant32(b, flags), "");
+    return LLVMBuildSelect(b, was_left, constant32(b, flags | WEFT_POLL_SOME_LANES_EXITED), constant32(b, flags), "");
 }
 
 static void add_yield_point(Yielder *yielder, const YieldPoint *point) {
     Builder b = yielder->b;
-    WeftPlace place = *place_of(&yielder->places, point->before);
+    WeftProgramPoint place = *place_of(&yielder->places, point->before);
     Label after = open_gap_before(b, point->before), yield = add_label(b, "yield");
     Value rounds = count_up(b, point->rounds);
     Value is_due = LLVMBuildICmp(b, LLVMIntEQ, rounds, read_variable(b, point->next_yield), "");
@@ -179,8 +179,9 @@ static void add_yield_point(Yielder *yielder, const YieldPoint *point) {
                                     build_polling(b, rounds), "");
     build_fork(yielder, WEFT_YIELD_POLL, LLVMBuildOr(b, polling, build_poll_flags(yielder, point), ""), place);
     Value scheduler = build_scheduler(b, LLVMGetParam(yielder->function, ITEM_WORKER));
-    Value patience = build_load(b, LLVMTypeOf(rounds), build_field(b, scheduler, offsetof(WeftScheduler, patience)), 8);
-    LLVMBuildStore(b, LLVMBuildAdd(b, rounds, patience, ""), point->next_yield);
+    Value yield_interval =
+        build_load(b, LLVMTypeOf(rounds), build_field(b, scheduler, offsetof(WeftScheduler, yield_interval)), 8);
+    LLVMBuildStore(b, LLVMBuildAdd(b, rounds, yield_interval, ""), point->next_yield);
     LLVMBuildBr(b, after);
 }
 
@@ -228,7 +229,7 @@ static void add_split_form(Yielder *yielder, Value call) {
     publish_operands(yielder, call);
     WeftLaneType type = has_result ? lane_type_of(LLVMTypeOf(operand(call, 0))) : WEFT_LANE_UINT;
     // A yield point that stands just before the call has the first of its two places.
-    WeftPlace place = *place_of(&yielder->places, call) + (map_get(&yielder->is_point, call) ? NEXT_PLACE : 0);
+    WeftProgramPoint place = *place_of(&yielder->places, call) + (map_get(&yielder->is_point, call) ? NEXT_PLACE : 0);
     Value kept = build_fork(yielder, is_lock_step(call) ? WEFT_YIELD_WARP : WEFT_YIELD_SUB_GROUP,
                             constant32(b, WEFT_LANE_CALL_DETAIL(lane_call_kind_of(callee_of(call)), type)), place);
     Value fetched = has_result ? fetch_result(yielder, call, kept) : NULL;

@@ -2,7 +2,7 @@
 
 #include "compiler/job/primitives.h"
 
-Value build_yield(Builder b, WeftYieldReason reason, Value detail, Value lanes, WeftPlace place) {
+Value build_yield(Builder b, WeftYieldReason reason, Value detail, Value lanes, WeftProgramPoint place) {
     Value arguments[] = {constant32(b, reason), detail, lanes, constant64(b, (int64_t)place)};
     return build_call_by_name(b, YIELD_PRIMITIVE, integer_type(b, 64), arguments, COUNT_OF(arguments));
 }

@@ -5,7 +5,7 @@
 #include "contracts/yield_abi.h"
 
 // A call of YIELD_PRIMITIVE, which lower_yields turns into the real call once it is in the group function.
-Value build_yield(Builder b, WeftYieldReason reason, Value detail, Value lanes, WeftPlace place);
+Value build_yield(Builder b, WeftYieldReason reason, Value detail, Value lanes, WeftProgramPoint place);
 
 // The WeftScheduler of that WeftWorker, and whether its flag at that offset is set.
 Value build_scheduler(Builder b, Value worker);
