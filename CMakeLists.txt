@@ -1,3 +1,5 @@
+# Builds WeftCL: the driver, its compiler, the built-in library, the `weftcl` command, the examples and the benchmark.
+# That needs only the "build" packages of tools/packages.txt. -DBUILD_TESTING=ON adds the tests, which need the rest.
 cmake_minimum_required(VERSION 3.25)
 project(WeftCL VERSION 0.1.0 DESCRIPTION "OpenCL on the CPU's cores and vector lanes" LANGUAGES C CXX)
 
@@ -8,7 +10,7 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-option(BUILD_TESTING "Build the tests and the example" ON)
+option(BUILD_TESTING "Build the tests, which need more packages than the product does" OFF)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(OpenCL REQUIRED)
 find_file(WEFTCL_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/share/clc ${LLVM_INSTALL_PREFIX}/share/clc REQUIRED)
@@ -38,13 +40,13 @@ if(NOT WEFTCL_SANITIZER)
   include(cmake/packages.cmake)
 endif()
 
-# All that is installed.
+# The target `driver` builds all that is installed, and nothing else.
 add_custom_target(driver)
 add_dependencies(driver weftcl weftcl-compiler weftcl-builtins weftcl-command weftcl-manual)
 
+add_subdirectory(examples)
+add_subdirectory(bench)
 if(BUILD_TESTING)
   enable_testing()
-  add_subdirectory(examples)
-  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

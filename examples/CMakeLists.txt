@@ -1,3 +1,4 @@
+# Builds the examples, which are ordinary OpenCL programs. mpi_pi is built only where MPI is installed.
 add_executable(find_edges find_edges.c)
 target_link_libraries(find_edges PRIVATE OpenCL::OpenCL stb m)
 
