@@ -1,3 +1,4 @@
+# Builds the driver, libweftcl.so, and the vendor file through which an ICD loader finds it in the build tree.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(weftcl SHARED ${sources})
 target_link_libraries(weftcl PRIVATE weftcl_runtime weftcl_device weftcl_support weftcl-protocol)

@@ -1,3 +1,4 @@
+# Builds the general support code, which knows nothing of OpenCL, and sets the options for all parts of the driver.
 find_package(Threads REQUIRED)
 
 # What every part of the driver is compiled with. The driver implements the deprecated entry points too.

@@ -1,4 +1,4 @@
-// A stretch of the address space.
+// A range of addresses, with tests for overlap and containment.
 #pragma once
 
 #include <stdbool.h>

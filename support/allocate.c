@@ -1,4 +1,5 @@
-// Every heap allocation of the driver.
+// Wraps the C library's allocators and mmap. Each wrapper first asks the gate with which tests simulate a lack of
+// memory.
 #include "support/allocate.h"
 
 #include <fcntl.h>

@@ -1,4 +1,5 @@
-// Every heap allocation of the driver. Each function returns NULL when memory runs out.
+// The functions through which the driver makes every allocation, so that tests can make any one of them fail. Each
+// returns NULL when memory runs out.
 #pragma once
 
 #include <dirent.h>
@@ -25,10 +26,11 @@ void deallocate(void *block);
 MUST_CHECK void *allocate_pages(size_t size);
 void deallocate_pages(void *pages, size_t size);
 
-// For reading. The C library allocates for these, and they are NULL also if the path cannot be opened.
+// Open a file or a folder for reading. They are here because the C library allocates for them. They also return NULL if
+// the path cannot be opened.
 MUST_CHECK FILE *open_stream(const char *path);
 MUST_CHECK DIR *open_listing(int at, const char *path);
 
-// Tests fail allocations with this: while a gate is set, each allocation asks it first.
+// While a gate is set, each allocation calls it first, and fails if it returns false.
 typedef bool AllocationGate(void);
 void set_allocation_gate(AllocationGate *gate);

@@ -1,4 +1,5 @@
-// File transfers that survive interruptions and short counts.
+// Reads and writes files, retrying after interruptions and short counts. A kept file is recognised by its device and
+// inode.
 #include "support/files.h"
 
 #include "support/allocate.h"

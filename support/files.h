@@ -1,4 +1,4 @@
-// Reading and writing whole files.
+// Reads and writes whole files, and keeps descriptors open safely inside a host program that may close them.
 #pragma once
 
 #include <stdbool.h>
@@ -14,17 +14,19 @@ bool file_write(int file, off_t offset, const void *bytes, size_t size);
 // Whether the host's limit lets a file be this long.
 bool file_size_allowed(size_t size);
 
-// Moves a descriptor that stays open out of the way of a host that closed its standard streams. -1 on failure.
+// If the host program has closed a standard stream, a new descriptor may get its number and receive stray output. This
+// moves such a descriptor to a higher number. -1 on failure.
 int file_move_above_stdio(int file);
 
-// A descriptor that stays open between calls. The host may close it, as daemons do, and use the number again.
+// A descriptor that stays open between calls. The host program may close it, as daemons do, and reuse the number, so
+// the file's identity is kept too.
 typedef struct KeptFile {
     int descriptor; // 0 for none
     dev_t device;
     ino_t inode;
 } KeptFile;
 
-// Takes over the result of a call that opens a file. False, with errno set, if there is none.
+// Takes ownership of `file`, the result of a call such as open(). False, with errno set, if that call failed.
 bool kept_file_take(KeptFile *kept, int file);
 // Whether the descriptor still means that file.
 bool kept_file_is_open(const KeptFile *kept);

@@ -1,4 +1,4 @@
-// HEAD
+// Counts forks, with a pthread_atfork handler that runs in the child.
 #include "support/fork_generation.h"
 
 #include <pthread.h>

@@ -1,4 +1,5 @@
-// The lock's value names its holder's process. No fork handler could wait for a holder that takes seconds.
+// A mutex that survives fork(). It stores the holder's process id, so a child sees a lock inherited from its parent as
+// free. pthread_atfork cannot be used: a build may hold the lock for seconds, and fork() would have to wait for it.
 #include "support/fork_safe_mutex.h"
 
 #include "support/futex.h"

@@ -1,4 +1,4 @@
-// A lock that may be held for long, such as during a compilation. A forked child finds it free.
+// A mutex that may be held for a long time, such as during a compilation. The child of a fork finds it unlocked.
 #pragma once
 
 #include <stdatomic.h>

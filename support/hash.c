@@ -1,4 +1,4 @@
-// The one place where xxHash is compiled into the driver.
+// Computes hashes with the xxHash library, which is compiled into the driver in this file alone.
 #include "support/hash.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-// The 128-bit hash behind checksums and cache keys: XXH3-128.
+// The 128-bit hash, XXH3-128, that the driver uses for checksums and cache keys.
 #pragma once
 
 #include <stdbool.h>

@@ -1,5 +1,6 @@
-// A child without an exit signal raises no SIGCHLD and is not seen by wait(). It borrows the host's memory, which
-// costs nothing however large the host is.
+// Runs a function in a child process that is hidden from the host program. The child is cloned without an exit signal,
+// so it raises no SIGCHLD and wait() does not see it. As with vfork(), it shares the parent's memory, which costs
+// nothing however large the host program is.
 #include "support/hidden_process.h"
 
 #include <errno.h>

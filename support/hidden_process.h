@@ -1,8 +1,9 @@
-// A short-lived process that the host cannot notice.
+// Calls a function in a short-lived child process that the host program cannot notice. The driver starts the compiler
+// from such a process.
 #pragma once
 
 #include <stdbool.h>
 
-// Calls function(data) in a process that has the host's memory, but descriptors, limits and children of its own. All
-// signals are blocked there, and this thread stands still. False, with errno set, if no process can be created.
+// The child shares the host program's memory, but has its own descriptors, limits and children. All signals are blocked
+// there, and the calling thread is suspended until the child ends. False, with errno set, if no process can be created.
 bool call_in_hidden_process(int (*function)(void *), void *data);

@@ -1,4 +1,5 @@
-// Messages on standard error, a whole line at a time.
+// Writes log messages to standard error. Control characters are replaced, and a broken pipe cannot end the host
+// program.
 #include "support/log.h"
 
 #include "support/settings.h"

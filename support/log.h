@@ -1,4 +1,4 @@
-// What the driver says on standard error when WEFTCL_LOG asks for it.
+// Writes the driver's messages to standard error. Most belong to a topic, and appear only if WEFTCL_LOG names it.
 #pragma once
 
 #include <stdbool.h>
@@ -12,5 +12,5 @@ bool log_enabled(const char *topic);
 __attribute__((format(printf, 2, 3))) void log_message(const char *topic, const char *format, ...);
 // The same, whatever the topics: for a fault in a setting that the user gave.
 __attribute__((format(printf, 1, 2))) void log_always(const char *format, ...);
-// Goes on from such a message, with no prefix or newline of its own.
+// Continues a message, with no prefix or newline of its own.
 __attribute__((format(printf, 1, 2))) void log_part(const char *format, ...);

@@ -1,4 +1,5 @@
-// A treap: a search tree by address that is also a heap by a hash of each node's place, and therefore balanced.
+// Keeps a set of address ranges as a treap: a search tree by start address that is also a heap by a pseudo-random
+// priority, which keeps it balanced. A node's priority is the hash of its own address.
 #include "support/range_tree.h"
 
 #include "support/hash.h"

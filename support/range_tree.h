@@ -1,5 +1,5 @@
-// A set of address ranges, which do not overlap. Its nodes lie in their owners, so no operation needs memory or can
-// fail. Each takes logarithmic time. The caller does the locking.
+// A set of address ranges that do not overlap, which finds the range containing an address in logarithmic time. Each
+// node is embedded in the structure that owns it, so no operation allocates or can fail. The caller does the locking.
 #pragma once
 
 #include <stddef.h>
@@ -15,5 +15,5 @@ typedef struct RangeNode {
 void range_tree_add(RangeNode **tree, RangeNode *node, uintptr_t start, size_t size);
 void range_tree_remove(RangeNode **tree, RangeNode *node);
 
-// A node whose range has the address, or NULL.
+// The node whose range contains the address, or NULL.
 RangeNode *range_tree_find(RangeNode *tree, uintptr_t address);

@@ -1,4 +1,4 @@
-// Reads and checks the WEFTCL_* environment variables.
+// Reads and validates the WEFTCL_* environment variables, and suggests the closest name for one that is misspelt.
 #include "support/settings.h"
 
 #include <ctype.h>
@@ -56,7 +56,7 @@ static bool parse_size(const char *text, uint64_t *size) {
     return unit && !end[1] && !__builtin_mul_overflow(*size, UINT64_C(1024) << 10 * (unit - units), size);
 }
 
-// What the value should have been, or NULL if it is good.
+// Describes what the value should have been, or returns NULL if it is good.
 static const char *expected_instead(Setting setting, const char *text) {
     const char *choices = settings[setting].choices;
     uint64_t size;
@@ -114,7 +114,8 @@ static size_t edit_distance(const char *typed, size_t length, const char *name) 
     return row[length];
 }
 
-// The nearest setting that has at least half of its own letters right, or SETTING_COUNT.
+// The setting whose name is closest to `typed`, if at least half of its letters after the prefix are right. Otherwise
+// SETTING_COUNT.
 static Setting closest_setting(const char *typed, size_t length) {
     Setting closest = SETTING_COUNT;
     size_t least = SIZE_MAX;

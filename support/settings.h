@@ -1,10 +1,10 @@
-// The one table of WEFTCL_* environment variables. They are read once, and a bad value is ignored.
+// Lists the WEFTCL_* environment variables, and gives their values. They are read once, and a bad value is ignored.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-// Each row is X(name without WEFTCL_, kind, the choices). A test checks docs/reference/settings.md against it.
+// Each row is X(name without WEFTCL_, kind, the choices). A test checks the manual's page of settings against it.
 #define WEFT_SETTINGS(X)                                                                                               \
     X(LOG, SETTING_IS_LIST, "errors,vectorise")                                                                        \
     X(DEVICE_TYPE, SETTING_IS_CHOICE, "cpu,gpu")                                                                       \
@@ -53,11 +53,11 @@ uint64_t setting_number(Setting setting, uint64_t fallback);
 // Whether `choice` was chosen or listed.
 bool setting_has(Setting setting, const char *choice);
 
-// Makes one complaint for each WEFTCL_* variable with a bad value or an unknown name.
+// Calls `complain` once for each WEFTCL_* variable with a bad value or an unknown name.
 void settings_review(__attribute__((format(printf, 1, 2))) void (*complain)(const char *format, ...));
 
 static inline bool setting_checks_kernels(void) { return setting_has(SETTING_CHECK, "1"); }
-// A stop at a fault is of little use without the kernel's variables.
+// Stopping at a fault in check mode implies debugging, since the user will want to see the kernel's variables.
 static inline bool setting_debugs_kernels(void) {
     return setting_has(SETTING_DEBUG, "1") || (setting_checks_kernels() && setting_has(SETTING_ON_FAULT, "stop"));
 }

@@ -1,4 +1,5 @@
-// Reads UTF-8 as RFC 3629 defines it. The C library's reader would follow the host's locale.
+// Replaces control characters and malformed UTF-8 in text. It decodes UTF-8 itself, as RFC 3629 defines it, because the
+// C library's decoder would follow the host program's locale.
 #include "support/text.h"
 
 #include <stdbool.h>
@@ -6,7 +7,7 @@
 
 // The length of the character at `text`, or 0 if it is malformed or a control character.
 static int printable_length(const unsigned char *text) {
-    // Lower codes are control characters, or should have been shorter.
+    // The lowest code for each length. Lower ones are control characters or overlong encodings.
     static const uint32_t least_code[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
     if (*text < 0x80) {
         bool is_space = *text == '\t' || *text == '\n' || (*text == '\r' && text[1] == '\n');

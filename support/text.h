@@ -1,4 +1,4 @@
-// Keeps names, paths and source that come from users from being anything but text in a log.
+// Makes text from users, such as names, paths and source, safe to print in a log or on a terminal.
 #pragma once
 
 // Puts '?' in place of each byte that is no UTF-8 or is part of a control character. Tabs and line ends stay.

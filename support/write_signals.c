@@ -1,4 +1,5 @@
-// Blocks the signals of failed writes, and takes back those that came meanwhile.
+// Blocks SIGPIPE and SIGXFSZ around a write. Before unblocking them it consumes any that the write raised, and leaves
+// those that were pending already.
 #include "support/write_signals.h"
 
 #include "support/allocate.h"

@@ -1,5 +1,5 @@
-// A write to a broken pipe or past the file size limit raises a signal that ends the process. Behind a shield, this
-// thread's writes only fail.
+// Keeps the driver's writes from ending the host program. A write to a broken pipe raises SIGPIPE, and one past the
+// file size limit SIGXFSZ. Between the two calls below, such a write by this thread only fails.
 #pragma once
 
 #include <signal.h>
@@ -11,5 +11,5 @@ typedef struct BlockedSignals {
 } BlockedSignals;
 
 void block_write_signals(BlockedSignals *saved);
-// Accepts a shield that was never raised.
+// Does nothing if the signals were not blocked.
 void restore_write_signals(BlockedSignals *saved);

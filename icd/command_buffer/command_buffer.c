@@ -1,4 +1,4 @@
-// cl_khr_command_buffer: the entry points that make, enqueue and query a command buffer.
+// The entry points of cl_khr_command_buffer that create, finalize, enqueue and query a command buffer.
 #include "runtime/command_buffer/command_buffer.h"
 
 #include "icd/common/info.h"

@@ -1,5 +1,5 @@
-// Recording kernels, and cl_khr_command_buffer_mutable_dispatch. An update sets the arguments of a clone of the step's
-// kernel and records that anew, so it is checked and specialised as any launch is.
+// Records kernels in a command buffer, and updates them (cl_khr_command_buffer_mutable_dispatch). An update sets the
+// arguments of a clone of the recorded kernel and records that anew, so it is checked and specialised as any launch is.
 #include "icd/command_buffer/recording.h"
 #include "icd/common/info.h"
 #include "icd/common/properties.h"
@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-// Takes over the arrays that are given.
+// Copies those of the range's arrays that are not NULL.
 static void take_sizes(LaunchSizes *sizes, const Range *range) {
     size_t size = range->dimensions * sizeof(size_t);
     if (range->offset) memcpy(sizes->offset, range->offset, size);
@@ -24,7 +24,7 @@ static bool has_all_arguments(cl_kernel kernel) {
     return true;
 }
 
-// With `may_lack_arguments`, a kernel that lacks an argument leaves the step without a command.
+// With `may_lack_arguments`, a kernel with an unset argument is recorded without a command, until an update sets it.
 static cl_int record_launch(RecordedCommand *recorded, cl_command_buffer_khr buffer, cl_kernel kernel,
                             const Range *range, bool may_lack_arguments) {
     WeftLaunch grid;

@@ -1,5 +1,6 @@
-// cl_khr_command_buffer: the entry points that record barriers, copies and fills. Each has its clEnqueue* twin check
-// the arguments and make the command. Kernels are in mutable_dispatch.c.
+// The entry points of cl_khr_command_buffer that record barriers, copies and fills. Each calls the matching clEnqueue*
+// function on the buffer's recorder, a queue that runs nothing, and keeps the command that comes out. So both have the
+// same checks and errors. Kernels are recorded in mutable_dispatch.c.
 #include "icd/command_buffer/recording.h"
 
 #include "icd/common/properties.h"

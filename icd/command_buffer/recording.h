@@ -1,4 +1,4 @@
-// What the clCommand* functions of cl_khr_command_buffer have in common.
+// The argument checks that all the clCommand* functions of cl_khr_command_buffer have in common.
 #pragma once
 
 #include "runtime/command_buffer/command_buffer.h"

@@ -1,5 +1,5 @@
-// Every entry point: the slots of the loader's dispatch table, and the functions that are only looked up by name.
-// Each is defined under its own name by the file of its object family or its extension.
+// Lists every entry point, as macros from which the dispatch table and the lookup by name are built. Each function is
+// defined under its OpenCL name, in the file for its kind of object or its extension.
 #pragma once
 
 // clang-format off

@@ -1,4 +1,5 @@
-// The feature table, in the two forms that queries give it.
+// Macros that turn the lists in contracts/features.h into the two forms that queries return: an array of
+// cl_name_version, and a string of names.
 #pragma once
 
 #include "contracts/features.h"

@@ -1,4 +1,5 @@
-// The rules about sizes that all clGet*Info queries share.
+// Applies the rules that all clGet*Info queries share: the buffer may be NULL, must otherwise be large enough, and the
+// answer's size is returned on request.
 #include "icd/common/info.h"
 
 #include <string.h>

@@ -1,10 +1,13 @@
-// Where the answer to a clGet*Info query goes. The sink owns the rules about sizes.
+// Writes the answer to a clGet*Info query. An InfoSink holds the caller's buffer and sizes, and the functions below
+// apply OpenCL's rules for them, so that each query takes one line:
+//
+//     case CL_MEM_SIZE: return info_size(sink, memory->size);
 #pragma once
 
 #include "runtime/object/error.h"
 
 typedef struct InfoSink {
-    const void *object; // the one asked about, for reasons
+    const void *object; // the one asked about, whose context is told of errors
     size_t capacity;
     void *value;
     size_t *size_ret;

@@ -1,4 +1,4 @@
-// Reads property lists.
+// Checks a property list against a table of the properties that a call accepts, and reads their values.
 #include "icd/common/properties.h"
 
 #include "runtime/object/error.h"

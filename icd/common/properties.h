@@ -1,4 +1,4 @@
-// Reads the zero-terminated lists of names and values that the creating functions take.
+// Reads the zero-terminated lists of names and values that the clCreate* functions take.
 #pragma once
 
 #include "runtime/object/object.h"
@@ -10,7 +10,7 @@ typedef struct Property {
     bool is_given;
 } Property;
 
-// `list`, which may be NULL, may name each of the `known` properties once. Any fault gets `code`.
-// There are at most MAX_PROPERTIES of them.
+// Fills in the `known` properties, of which there are at most MAX_PROPERTIES, and keeps the list in `copy`. `list` may
+// be NULL, and may name each property once. Any fault in it returns `code`.
 cl_int read_properties(const void *object, cl_int code, const cl_properties *list, Property *known, size_t known_count,
                        PropertyList *copy);

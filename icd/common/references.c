@@ -1,4 +1,5 @@
-// HEAD
+// Counts the host program's references to an object. Together they own one hold, which the first reference takes and
+// the last one drops.
 #include "icd/common/references.h"
 
 #include "runtime/object/error.h"

@@ -1,4 +1,4 @@
-// HEAD
+// What every clRetain* and clRelease* entry point does.
 #pragma once
 
 #include "runtime/object/object.h"

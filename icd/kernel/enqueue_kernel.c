@@ -1,4 +1,5 @@
-// Entry points that enqueue kernels.
+// The entry points that enqueue kernels. They check the arguments and the sizes, and choose a work-group size if the
+// host program gives none.
 #include "icd/kernel/enqueue_kernel.h"
 
 #include "device/launch/tiles.h"

@@ -1,10 +1,10 @@
-// The checks of a launch, for the entry points that describe one without enqueueing it.
+// Checks the sizes of a launch without enqueueing it, as command buffers need to.
 #pragma once
 
 #include "contracts/kernel_abi.h"
 #include "runtime/object/opencl.h"
 
-// The sizes as the application gives them. Any of the arrays may be NULL.
+// The sizes as the host program gives them. Any of the arrays may be NULL.
 typedef struct Range {
     cl_uint dimensions;
     const size_t *offset, *global_size, *group_size;

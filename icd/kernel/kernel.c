@@ -1,4 +1,4 @@
-// Entry points that make and release kernels.
+// The entry points that create, clone, retain and release kernels.
 #include "runtime/kernel/kernel.h"
 #include "icd/common/references.h"
 #include "runtime/object/error.h"

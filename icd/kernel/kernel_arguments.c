@@ -1,4 +1,4 @@
-// Entry points that give a kernel its arguments, and tell it of the memory that it reaches without them.
+// The entry points that set a kernel's arguments, and declare the memory that it accesses through other pointers.
 #include "runtime/compiler_client/translator.h"
 #include "runtime/kernel/kernel.h"
 #include "runtime/memory/image.h"

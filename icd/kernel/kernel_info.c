@@ -1,4 +1,4 @@
-// Queries of kernels, their arguments, and their work-groups and sub-groups.
+// The entry points that query a kernel, its arguments, and its work-groups and sub-groups.
 #include "device/machine/limits.h"
 #include "icd/common/info.h"
 #include "runtime/kernel/kernel.h"
@@ -69,7 +69,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return info_size(&sink, kernel_group_multiple(description));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return info_ulong(&sink, description->private_size);
-        // Nothing is compiled before a launch, so this is the room for spills. Zero would promise that there are none.
+        // Nothing is compiled before a launch, so this answers with the room for spills. Zero would claim that there
+        // are none.
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL: return info_ulong(&sink, LIMIT_STACK_SIZE);
     case CL_KERNEL_GLOBAL_WORK_SIZE: return FAIL(kernel, CL_INVALID_VALUE, "the kernel is not a built-in one");
     default: return info_unknown(&sink, param_name);

@@ -1,4 +1,5 @@
-// How the loader and applications find the entry points: the dispatch table, and lookup by name.
+// Lets the ICD loader and the host program find the entry points: it fills in the dispatch table, and looks functions
+// up by name. It also has the stubs for the table's Direct3D slots.
 #include "icd/common/entry_points.h"
 #include "runtime/object/error.h"
 #include "runtime/platform/device.h"

@@ -1,4 +1,4 @@
-// Entry points of the optional features and extensions that WeftCL lacks. Each gives its error code and says why.
+// The entry points for sharing with OpenGL and EGL, which WeftCL does not support. Each returns an error and says why.
 #include "runtime/object/error.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

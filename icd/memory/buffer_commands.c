@@ -1,7 +1,7 @@
 // The entry points that read, write, copy, fill and map buffers.
 #include "icd/memory/memory_checks.h"
 
-// One side of a rectangle's transfer, as the application describes it.
+// One side of a rectangle's transfer, as the host program describes it.
 typedef struct Layout {
     const size_t *origin;
     size_t row_pitch, slice_pitch;

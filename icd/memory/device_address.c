@@ -1,4 +1,5 @@
-// cl_ext_buffer_device_address. No buffer ever moves, and every device sees it where the host does.
+// Implements cl_ext_buffer_device_address. No buffer ever moves, so its address on every device is its address in the
+// host program.
 #include "icd/memory/device_address.h"
 
 #include "runtime/kernel/kernel.h"

@@ -1,4 +1,4 @@
-// cl_ext_buffer_device_address, as clGetMemObjectInfo sees it.
+// Answers the query CL_MEM_DEVICE_ADDRESS_EXT of cl_ext_buffer_device_address.
 #pragma once
 
 #include "icd/common/info.h"

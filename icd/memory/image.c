@@ -14,7 +14,7 @@ typedef struct ImageRequest {
     const cl_image_format *format;
     const cl_image_desc *description;
     void *host_pointer;
-    bool is_deprecated_call; // which has rules and error codes of its own
+    bool is_deprecated_call; // clCreateImage2D or 3D, which have rules and error codes of their own
 } ImageRequest;
 
 static cl_int check_description(cl_context context, const cl_image_desc *description) {
@@ -108,7 +108,7 @@ static cl_int read_pitches(const ImageRequest *request, WeftImage *layout) {
     return CL_SUCCESS;
 }
 
-// Orders with the same result may view each other's pixels.
+// An image may be made from another if their channel orders give the same result here.
 static cl_channel_order plain_order(cl_channel_order order) {
     switch (order) {
     case CL_sRGBA: return CL_RGBA;

@@ -38,7 +38,7 @@ static cl_int locate_host_pixels(cl_command_queue queue, MemorySpan pixels, cons
                                  size_t slice_pitch, Block *host) {
     REQUIRE(!slice_pitch || shape_has_slices(image_shape(pixels.memory->type)), queue, CL_INVALID_VALUE,
             "the slice pitch must be zero for a 1D or 2D image");
-    // The layers of a 1D array are the block's rows, but the application spaces them by the slice pitch.
+    // The layers of a 1D array are the block's rows, but the host program spaces them by the slice pitch.
     bool rows_are_layers = pixels.memory->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
     size_t region[3] = {pixels.block.width, pixels.block.rows, pixels.block.slices};
     if (rows_are_layers) region[1] = 1, region[2] = pixels.block.rows;

@@ -1,4 +1,4 @@
-// The entry points that take a buffer and an image alike.
+// The entry points that apply to any memory object: retaining, releasing, querying, unmapping and migrating it.
 #include "icd/common/info.h"
 #include "icd/common/references.h"
 #include "icd/memory/device_address.h"

@@ -1,4 +1,5 @@
-// The argument checks that buffers, images and shared virtual memory have in common.
+// Checks the flags, ranges, rectangles and fill patterns that the memory entry points are given. Sizes saturate instead
+// of wrapping, so no overflow can pass a range check.
 #include "icd/memory/memory_checks.h"
 
 #include "device/machine/limits.h"

@@ -1,4 +1,4 @@
-// The entry points of samplers.
+// The entry points that create, query and release samplers.
 #include "runtime/memory/sampler.h"
 
 #include "icd/common/info.h"
@@ -10,8 +10,8 @@
 #include <float.h>
 #include <string.h>
 
-// A property holds a float's bits in its low half. C converts a plain number to an integer instead, which cannot be
-// mistaken: as bits it would be subnormal.
+// A level of detail is given as a float's bits, in the low half of the property. A program that writes a plain number
+// gets an integer from C instead. That is accepted too, and is easy to tell: as a float's bits it would be subnormal.
 static float read_lod(cl_sampler_properties value) {
     uint32_t bits = (uint32_t)value;
     float lod;
@@ -76,7 +76,7 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized, cl_addressing
                                           0};
     cl_sampler sampler = NULL;
     set_error(errcode_ret, create_sampler(context, properties, &sampler));
-    if (sampler) sampler->settings.properties.length = 0; // the application gave no list
+    if (sampler) sampler->settings.properties.length = 0; // the host program gave no list
     return sampler;
 }
 

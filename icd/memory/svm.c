@@ -1,4 +1,5 @@
-// The entry points of shared virtual memory. Any host address is valid in them, as system SVM demands.
+// The entry points of shared virtual memory (SVM). They accept any address of the host program's, as system SVM
+// demands.
 #include "runtime/memory/svm.h"
 
 #include "icd/memory/memory_checks.h"

@@ -1,4 +1,5 @@
-// cl_intel_unified_shared_memory. Host, device and shared allocations are all the same memory as SVM's.
+// The entry points of cl_intel_unified_shared_memory. Its host, device and shared allocations are all ordinary memory,
+// allocated as SVM is.
 #include "icd/common/info.h"
 #include "icd/common/properties.h"
 #include "icd/memory/memory_checks.h"

@@ -1,4 +1,4 @@
-// Entry points for contexts.
+// The entry points that create, query, release and terminate contexts.
 #include "runtime/platform/context.h"
 #include "contracts/kernel_abi.h"
 #include "icd/common/info.h"

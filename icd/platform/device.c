@@ -1,4 +1,4 @@
-// Entry points that find, divide and count references to devices, and their timers.
+// The entry points that list, partition, retain and release devices, and read their timers.
 #include "icd/platform/device.h"
 
 #include "device/machine/limits.h"

@@ -1,4 +1,5 @@
-// cl_ext_device_fission, the forerunner of sub-devices. Its lists differ from the core's in their first two words.
+// Implements cl_ext_device_fission, the forerunner of OpenCL 1.2's sub-devices, by translating its property lists and
+// error codes to and from the core's. The lists differ only in their first two words.
 #include "icd/platform/device_fission.h"
 
 #include "runtime/platform/partition.h"
@@ -28,7 +29,7 @@ static const ValuePair domains[] = {
     {0},
 };
 
-// False if the word is not in the table.
+// Replaces a value of one API by that of the other. False if it is not in the table.
 static bool translate(Word *word, const ValuePair *table, Api from) {
     while ((*table)[from] && (*table)[from] != *word) table++;
     *word = (*table)[!from];
@@ -41,7 +42,8 @@ static bool translate_list(Word *list, Api from) {
     return translate(list, schemes, from) && (!has_domain || translate(list + 1, domains, from));
 }
 
-// Counts the word that should end the list. Nothing is read past an entry that is bound to be refused.
+// The length of a list, including the word that should end it. Nothing is read past an entry that is bound to be
+// refused.
 static size_t list_length(const Word *list, cl_uint compute_units) {
     bool has_names = list[0] == CL_DEVICE_PARTITION_BY_NAMES_EXT;
     if (!has_names && list[0] != CL_DEVICE_PARTITION_BY_COUNTS_EXT) return 3;

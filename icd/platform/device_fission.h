@@ -1,4 +1,4 @@
-// cl_ext_device_fission.
+// Answers the device queries of cl_ext_device_fission.
 #pragma once
 
 #include "icd/common/info.h"

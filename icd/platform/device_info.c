@@ -1,4 +1,4 @@
-// clGetDeviceInfo. Answers that are the same on every machine stand in a table.
+// Implements clGetDeviceInfo. Answers that are the same on every machine stand in a table, and the rest in a switch.
 #include "device/arch/cpu.h"
 #include "device/machine/limits.h"
 #include "device/machine/topology.h"
@@ -56,7 +56,7 @@ static const Answer fixed_answers[] = {
     ANSWER(CL_DEVICE_LUID_KHR, cl_uchar, [CL_LUID_SIZE_KHR - 1] = 0),
     ANSWER(CL_DEVICE_NODE_MASK_KHR, cl_uint, 0),
 
-    // The language. The old query may name no version whose features are not all here.
+    // The language. CL_DEVICE_OPENCL_C_VERSION may name only a version whose features are all supported.
     ANSWER(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
     ANSWER(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, cl_version, CL_MAKE_VERSION(1, 0, 0)),
@@ -182,7 +182,8 @@ static cl_int answer_name(const InfoSink *sink) {
     return info_text(sink, name);
 }
 
-// Libraries keep program binaries under this version, and those of an ordinary run have no debug information.
+// Libraries cache program binaries by the driver's version. A binary from an ordinary run has no debug information, so
+// debugging and check mode report another version, which makes them build from source.
 static cl_int answer_driver_version(const InfoSink *sink) {
     bool needs_source = setting_debugs_kernels() || setting_checks_kernels();
     return info_text(sink, needs_source ? WEFTCL_VERSION "-debug" : WEFTCL_VERSION);

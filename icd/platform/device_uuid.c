@@ -1,4 +1,5 @@
-// Identifiers that are hashes of what they name, in the form of RFC 9562's version 8.
+// Makes the device's UUID from the processor and the machine's id, and the driver's from its version and build. Each is
+// a hash, in the form of RFC 9562's version 8.
 #include "icd/platform/device_uuid.h"
 
 #include "contracts/compiler_protocol.h"
@@ -19,7 +20,7 @@ static cl_int answer_hash(const InfoSink *sink, Hash hash) {
     return info_bytes(sink, uuid, sizeof uuid);
 }
 
-// Many containers have none.
+// Many containers have no machine id, and it is then left out.
 static void add_machine_id(Hash *hash) {
     char id[32];
     FILE *file = open_stream("/etc/machine-id");

@@ -1,4 +1,4 @@
-// cl_khr_device_uuid.
+// Answers the queries of cl_khr_device_uuid.
 #pragma once
 
 #include "icd/common/info.h"

@@ -1,4 +1,5 @@
-// The extensions that need the translator come last in each list, which ends early where it is missing.
+// Answers the queries for the device's extensions, from the lists in contracts/features.h. Those that need the SPIR-V
+// translator come last, and are cut off if it is not installed.
 #include "icd/platform/extensions.h"
 
 #include "icd/common/feature_lists.h"

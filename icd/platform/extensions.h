@@ -1,4 +1,4 @@
-// The device's extensions: those of the feature table that this installation can offer.
+// Tells which extensions and optional features the device offers in this installation.
 #pragma once
 
 #include "icd/common/info.h"

@@ -1,4 +1,4 @@
-// The platform's entry points.
+// The entry points that list and query the platform. The first call also warns of mistyped WEFTCL_* settings.
 #include "device/threads/thread.h"
 #include "icd/common/entry_points.h"
 #include "icd/common/feature_lists.h"
@@ -48,7 +48,7 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info para
     }
 }
 
-// Both are hints. The compiler is another process, which leaves by itself when it is idle.
+// Unloading is only a hint. The compiler is another process, which exits by itself when it is idle.
 cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
     ENTER();
     REQUIRE_HANDLE(platform, OBJECT_PLATFORM);

@@ -1,5 +1,5 @@
-// Most of what a SPIR-V module may use follows from an OpenCL extension or feature, as the environment
-// specification lays down.
+// Lists the SPIR-V versions, capabilities and extensions that the device accepts. Each capability and extension is
+// paired with the OpenCL extension or feature that brings it, as the SPIR-V environment specification lays down.
 #include "icd/platform/spirv_info.h"
 
 #include "icd/common/feature_lists.h"

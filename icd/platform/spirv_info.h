@@ -1,4 +1,4 @@
-// The device's answers about SPIR-V, which are all empty without the translator.
+// Answers the device queries about SPIR-V. All the answers are empty if the translator is not installed.
 #pragma once
 
 #include "icd/common/info.h"

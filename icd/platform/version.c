@@ -1,4 +1,4 @@
-// The version of OpenCL that the platform and its devices claim.
+// Gives the claimed version of OpenCL, 3.0 or 3.1, as text and as a number.
 #include "icd/platform/version.h"
 
 #include "icd/common/feature_lists.h"

@@ -1,4 +1,4 @@
-// The version of OpenCL that the platform and its devices claim.
+// Answers the queries for the version of OpenCL that the platform and its devices claim.
 #pragma once
 
 #include "icd/common/info.h"

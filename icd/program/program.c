@@ -1,4 +1,4 @@
-// Entry points that make, build and release programs.
+// The entry points that create, build, compile, link and release programs.
 #include "icd/common/references.h"
 #include "runtime/compiler_client/translator.h"
 #include "runtime/object/error.h"

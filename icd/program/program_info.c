@@ -1,4 +1,4 @@
-// Queries of programs and their builds.
+// Implements clGetProgramInfo and clGetProgramBuildInfo.
 #include "icd/common/info.h"
 #include "runtime/kernel/constructors.h"
 #include "runtime/program/program.h"
@@ -99,7 +99,7 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
     REQUIRE(index >= 0, program, CL_INVALID_DEVICE, "the device is not one of the program's");
     InfoSink sink = {program, param_value_size, param_value, param_value_size_ret};
     Module *module = program_module(program, (cl_uint)index);
-    // The status is how a program follows a build without blocking.
+    // The status and the options are answered at once, so that a program can follow a build without blocking.
     if (param_name != CL_PROGRAM_BUILD_STATUS && param_name != CL_PROGRAM_BUILD_OPTIONS) module_await(module);
     cl_int error = answer_about_build(&sink, module, param_name);
     object_drop(module);

@@ -1,4 +1,4 @@
-// Entry points for events, markers and barriers.
+// The entry points that create, wait for and query events, and enqueue markers and barriers.
 #include "icd/common/info.h"
 #include "icd/common/references.h"
 #include "runtime/schedule/enqueue.h"
@@ -51,7 +51,8 @@ static cl_int check_events(cl_uint count, const cl_event *events) {
 cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
     ENTER();
     TRY(check_events(num_events, event_list));
-    // While this thread sees to the first, those of other queues should not stand still.
+    // This thread runs commands only for the event that it is waiting for, so the pools start those of other queues
+    // now.
     for (cl_uint i = 1; i < num_events; i++)
         if (event_list[i]->queue != event_list[0]->queue) event_flush(event_list[i]);
 

@@ -1,4 +1,4 @@
-// Entry points for command queues.
+// The entry points that create, query, flush and finish command queues, both on the host and on the device.
 #include "runtime/schedule/queue.h"
 #include "device/machine/limits.h"
 #include "icd/common/info.h"
@@ -76,7 +76,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
     set_error(errcode_ret, properties & CL_QUEUE_ON_DEVICE
                                ? FAIL(NULL, CL_INVALID_VALUE, "a device queue needs clCreateCommandQueueWithProperties")
                                : create_queue(context, device, list, &queue));
-    if (queue) queue->property_list.length = 0; // the application gave no list
+    if (queue) queue->property_list.length = 0; // the host program gave no list
     return queue;
 }
 

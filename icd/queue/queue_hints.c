@@ -1,4 +1,5 @@
-// A priority orders the commands that are ready to start. A low throttle leaves half of the cores idle.
+// Implements a queue's priority and throttle hints. The priority orders the commands that are ready to start, and a low
+// throttle leaves half of the cores idle.
 #include "icd/queue/queue_hints.h"
 
 #include "runtime/object/error.h"

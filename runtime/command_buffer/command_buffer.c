@@ -1,11 +1,12 @@
-// The life of a command buffer, and the changes of state that several threads may ask for at once.
+// Creates command buffers, appends to them, finalizes them and replaces their command lists. Several threads may ask
+// for these changes at once, so each is made under the buffer's lock.
 #include "runtime/command_buffer/command_buffer.h"
 
 #include "runtime/object/error.h"
 
 static void destroy_command_buffer(void *object) {
     cl_command_buffer_khr buffer = object;
-    // A replay can keep the steps, and with them their handles, for longer than the buffer lasts.
+    // A replay can keep the recorded commands, and with them their handles, for longer than the buffer lasts.
     for (size_t i = 0; buffer->list && i < buffer->list->count; i++)
         if (buffer->list->entries[i]->handle) buffer->list->entries[i]->handle->buffer = NULL;
     object_drop(buffer->list);

@@ -1,4 +1,5 @@
-// Command buffers. Recording a command is enqueueing it on a queue that runs nothing, and keeping what comes out.
+// The command buffer object of cl_khr_command_buffer. It owns a recorder: a queue that makes commands but runs none.
+// Recording a command is enqueueing it on the recorder and keeping the command that comes out.
 #pragma once
 
 #include "runtime/command_buffer/command_list.h"
@@ -11,7 +12,7 @@ enum {
 
 struct _cl_command_buffer_khr {
     Object object;
-    cl_command_queue queue;    // held; the application's
+    cl_command_queue queue;    // held; the host program's
     cl_command_queue recorder; // held; on the same device
     PropertyList properties;
     bool is_mutable;
@@ -22,29 +23,29 @@ struct _cl_command_buffer_khr {
     CommandList *list; // held; it grows in place until the buffer is finalized
 };
 
-// What no update changes about a kernel command.
+// The handle of a recorded kernel command, with those of its properties that no update changes.
 struct _cl_mutable_command_khr {
     Object object;
     cl_command_buffer_khr buffer; // not held; NULL once it is gone
-    size_t index;                 // of its step
-    cl_kernel kernel;             // held; the application's
+    size_t index;                 // in the buffer's command list
+    cl_kernel kernel;             // held; the host program's
     cl_uint dimensions;
     PropertyList properties;
     cl_mutable_dispatch_fields_khr fields;
 };
 
 cl_int command_buffer_create(cl_command_queue queue, cl_command_buffer_khr *created);
-// Gives the step a handle, whose other fields the caller fills in.
+// Gives the recorded command a handle, whose other fields the caller fills in.
 cl_int recorded_command_add_handle(RecordedCommand *recorded, cl_command_buffer_khr buffer, cl_kernel kernel);
 
-// Sync points count the steps from 1.
+// A command's sync point is its place in the list, counted from 1.
 cl_int command_buffer_append(cl_command_buffer_khr buffer, RecordedCommand *recorded, cl_sync_point_khr *sync_point);
 bool command_buffer_has_sync_point(cl_command_buffer_khr buffer, cl_sync_point_khr sync_point);
 // False if it was finalized already.
 bool command_buffer_finalize(cl_command_buffer_khr buffer);
 cl_command_buffer_state_khr command_buffer_state(cl_command_buffer_khr buffer);
 
-// The present script of a finalized buffer, held.
+// The present command list of a finalized buffer, held.
 CommandList *command_buffer_list(cl_command_buffer_khr buffer);
 // Puts `updated` in the place of `old`. False if another thread has replaced that first.
 bool command_buffer_replace_list(cl_command_buffer_khr buffer, CommandList *old, CommandList *updated);

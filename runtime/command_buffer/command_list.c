@@ -1,4 +1,4 @@
-// Keeps recorded commands, and replays them.
+// Keeps a command buffer's recorded commands, and replays them one after another within a single command.
 #include "runtime/command_buffer/command_list.h"
 
 #include "runtime/object/error.h"
@@ -57,7 +57,7 @@ void command_list_replace(CommandList *list, size_t index, RecordedCommand *reco
     list->entries[index] = object_hold(recorded);
 }
 
-// A step can wait only for earlier ones, so the order of recording satisfies every sync point and barrier.
+// A recorded command can wait only for earlier ones, so the order of recording satisfies every sync point and barrier.
 static cl_int run_replay(void *payload, Pool *pool) {
     const CommandList *list = *(CommandList **)payload;
     for (size_t i = 0; i < list->count; i++) {

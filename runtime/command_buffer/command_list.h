@@ -1,23 +1,23 @@
-// What a command buffer has recorded. A replay holds the script that it was enqueued with, so an update never changes
-// one: it makes another, which shares the steps that stay.
+// The list of commands that a command buffer has recorded. A replay holds the list that it was enqueued with, so an
+// update never changes a list: it makes a copy, which shares the commands that stay the same.
 #pragma once
 
 #include "runtime/schedule/enqueue.h"
 
-// A launch's sizes as the application gave them, with zeros for what it left out.
+// A launch's sizes as the host program gave them, with zeros for what it left out.
 typedef struct LaunchSizes {
     size_t offset[3], global[3], local[3];
     bool has_local;
 } LaunchSizes;
 
-// It holds what it points to.
+// It holds all the objects that it points to.
 typedef struct RecordedCommand {
     Object object;
     Command *command; // never queued; NULL while a kernel's argument is unset
 
-    // For a kernel command whose handle the application asked for.
+    // For a kernel command whose handle the host program asked for.
     cl_mutable_command_khr handle;
-    cl_kernel kernel; // a clone, with this step's arguments
+    cl_kernel kernel; // a clone, with this command's arguments
     LaunchSizes sizes;
     bool has_uniform_groups;
 } RecordedCommand;
@@ -26,7 +26,7 @@ typedef struct CommandList {
     Object object;
     RecordedCommand **entries; // held
     size_t count, capacity;
-    size_t incomplete_count; // of the steps without a command
+    size_t incomplete_count; // the entries that have no command yet
 } CommandList;
 
 // Each is NULL without memory.
@@ -34,9 +34,9 @@ RecordedCommand *recorded_command_create(void);
 CommandList *command_list_create(void);
 CommandList *command_list_copy(const CommandList *list);
 
-// Both hold the step. False without memory.
+// Both take a hold on `recorded`. Appending returns false without memory.
 bool command_list_append(CommandList *list, RecordedCommand *recorded);
 void command_list_replace(CommandList *list, size_t index, RecordedCommand *recorded);
 
-// One command that runs the steps of a complete script.
+// Enqueues one command that runs all those of the list, which must have no incomplete entry.
 cl_int enqueue_replay(const Enqueue *request, CommandList *list);

@@ -1,5 +1,9 @@
-// One folder of checksummed entries, published by rename. Processes share it without locks, so one that is stopped
-// or killed at any moment holds nobody up.
+// Stores the kernel cache as one folder, with a file for each entry that is named by its key.
+//
+// Processes share the folder without locks, so one that is stopped or killed at any moment holds nobody up. An entry is
+// written under a temporary name and then renamed, and ends in a checksum, so a reader gets all of it or a miss. A hit
+// updates the file's modification time, and the least recently used entries are removed when the folder reaches its
+// cap. A counter file tracks the space in use, so that the folder seldom has to be listed.
 #include "runtime/compiler_client/cache.h"
 
 #include "support/allocate.h"
@@ -80,7 +84,7 @@ static void name_entry(Hash key, char name[KEY_DIGITS + 1]) {
     snprintf(name, KEY_DIGITS + 1, "%016" PRIx64 "%016" PRIx64, key.high, key.low);
 }
 
-// It covers the key too, so an entry under another's name is damaged.
+// The checksum covers the key too, so an entry under another's name counts as damaged.
 static Hash checksum_of(Hash key, ByteSpan content) {
     hash_add(&key, content.data, content.size);
     return key;
@@ -108,13 +112,13 @@ ByteSpan cache_load(Hash key) {
     close(folder);
     if (file < 0) return (ByteSpan){0};
     ByteSpan content = read_entry(file, (size_t)status.st_size, key);
-    // Access times are often off, and do not survive an archive.
+    // The modification time marks the last use, since access times are often off and do not survive an archive.
     if (content.data) futimens(file, NULL);
     close(file);
     return content;
 }
 
-// Entries, and what killed writers left. Whatever else is in the folder is the user's.
+// Whether the name is that of an entry, or of a temporary file that a killed writer left. Any other file is the user's.
 static bool is_ours(const char *name) {
     if (strspn(name, "0123456789abcdef") != KEY_DIGITS || strlen(name) >= NAME_SIZE) return false;
     return !name[KEY_DIGITS] || strncmp(name + KEY_DIGITS, ".new", 4) == 0;
@@ -173,7 +177,7 @@ static bool add_to_counter(int counter, uint64_t blocks) {
     return true;
 }
 
-// Counts a new entry before it exists, so that a killed writer leaves the tally too high, never too low. Eviction
+// Counts a new entry before it exists, so that a killed writer leaves the counter too high, never too low. Eviction
 // frees an eighth more than it must, which makes listing the folder rare.
 static bool reserve_blocks(int folder, uint64_t blocks) {
     uint64_t cap = cap_in_bytes() / BLOCK_SIZE;
@@ -187,7 +191,7 @@ static bool reserve_blocks(int folder, uint64_t blocks) {
     uint64_t used = (uint64_t)status.st_size, room = cap - blocks;
     bool counted = true;
     if (used == 0 || used > room) {
-        // Emptied first, the tally keeps what other processes add during the listing.
+        // The counter is emptied before the listing, so that it keeps what other processes add meanwhile.
         counted = ftruncate(counter, 0) == 0;
         blocks += evict(folder, used ? room - room / 8 : room);
     }

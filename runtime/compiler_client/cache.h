@@ -1,4 +1,5 @@
-// The disk cache: bytes under a key. Any failure is a miss. docs/reference/cache.md describes it.
+// The kernel cache's storage on disk: it keeps bytes under a 128-bit key. Any failure is only a miss. compiler.c
+// decides what is stored, and under which key.
 #pragma once
 
 #include "contracts/compiler_protocol.h"

@@ -1,4 +1,6 @@
-// Decides what a cached reply depends on, and whether it still holds.
+// Answers a request to the compiler from the kernel cache if it can, and otherwise sends it on and caches the reply.
+// The key is a hash of the whole request. A reply also lists the files that its build included or looked for, and is
+// used again only while all of those are unchanged.
 #include "runtime/compiler_client/compiler.h"
 
 #include "contracts/compiler_limits.h"
@@ -28,7 +30,7 @@ static const char *const request_names[REQUEST_KIND_COUNT] = {
     [REQUEST_VARIABLES] = "compile program variables",
 };
 
-// The key is the whole request as it would travel, which starts with the build id, so no field can be forgotten.
+// Hashes the encoded request, so that no field can be forgotten. The encoding starts with WeftCL's build id.
 static bool find_key(const CompilerRequest *request, Hash *key) {
     ByteSpan message = request_encode(request);
     if (!message.data) return false;

@@ -1,11 +1,15 @@
-// The compiler as the rest of the driver sees it: the cache first, and the helper on a miss.
+// The compiler as the rest of the driver sees it: one call that takes a request and returns a reply.
+//
+// The compiler is a separate program, weftcl-compiler, so that the host program never meets LLVM and a crash is only a
+// build log. A request passes through three layers: compiler.c looks in the kernel cache, on a miss requests.c sends
+// the request and reads the reply, and compiler_process.c starts the compiler when it is needed.
 #pragma once
 
 #include "runtime/compiler_client/requests.h"
 #include "runtime/object/opencl.h"
 
-// Fills in what the device decides: the instruction set and the widths. Free the reply with
-// compiler_free_reply.
+// Completes the request with what the device and the settings decide, such as the instruction set, and blocks until the
+// reply is there. Free the reply with compiler_free_reply.
 CompilerReply compiler_run(CompilerRequest request);
 
 // The error for a failed reply, given those that the calling function has for a bad program and for bad options.

@@ -1,4 +1,8 @@
-// The weftcl-compiler process: starting it unseen by the host, and opening connections to it.
+// Starts the compiler server without the host program noticing, and connects to it.
+//
+// The driver keeps one control socket to the server. For each request it makes a socket pair, and passes one end over
+// the control socket together with the current folder, so any number of requests can be under way at once. The server
+// exits when it has been idle for a while, and is then started again on demand.
 #include "runtime/compiler_client/compiler_process.h"
 
 #include "contracts/compiler_limits.h"
@@ -24,14 +28,14 @@
 
 static char path[PATH_MAX];
 
-// What the helper takes over from the host. If the host gives up privileges or changes a limit, it gets a new helper.
+// What the server inherits from the host program. If that gives up privileges or changes a limit, it gets a new server.
 typedef struct InheritedState {
     uid_t user;
     gid_t group;
     struct rlimit time, data, address_space, file_size;
 } InheritedState;
 
-// Held across fork, so that no child inherits the helper's end of a socket and keeps it from closing.
+// Held across fork, so that no child inherits the server's end of a socket and keeps it from closing.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     KeptFile socket;
@@ -54,7 +58,8 @@ static void after_fork_in_child(void) {
     pthread_mutex_unlock(&lock);
 }
 
-// At load time, because the library's name may be relative to a folder that the host later leaves.
+// The compiler lies beside the driver. It is located at load time, because the driver's path may be relative to a
+// folder that the host program later leaves.
 __attribute__((constructor)) static void find_compiler(void) {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
     Dl_info library;
@@ -89,9 +94,9 @@ typedef struct Spawn {
     int error;
 } Spawn;
 
-// The helper gets the socket and no other descriptor or signal setting of the host's. A process group of its own keeps
-// the terminal's signals from it, and the host's session keeps it under the user's priority. Its standard streams can
-// be neither read nor written; a sandbox may have no /dev/null.
+// The server gets the socket, and no other descriptor or signal setting of the host program's. It has its own process
+// group, to be spared the terminal's signals, but stays in the session, to keep the user's scheduling priority. Its
+// standard streams can be neither read nor written; they are not /dev/null, which a sandbox may lack.
 static bool prepare_spawn(Spawn *spawn, int socket) {
     sigset_t none, all;
     sigemptyset(&none);
@@ -107,7 +112,7 @@ static bool prepare_spawn(Spawn *spawn, int socket) {
            posix_spawn_file_actions_adddup2(&spawn->actions, STDIN_FILENO, STDERR_FILENO) == 0;
 }
 
-// The environment is empty, so that the host's LD_PRELOAD and its like do not reach the helper.
+// The environment is empty, so that variables such as LD_PRELOAD do not reach the server.
 static int spawn_server(void *argument) {
     Spawn *spawn = argument;
     pid_t process = 0;
@@ -116,8 +121,8 @@ static int spawn_server(void *argument) {
     return 0;
 }
 
-// A child of the host would raise SIGCHLD and show up in wait(). So a hidden process spawns the helper and leaves it
-// an orphan. Gives an error number.
+// A child of the host program would raise SIGCHLD and show up in wait(). So a hidden process spawns the server and
+// exits, which leaves the server an orphan. Returns an error number.
 static int spawn_orphan(int socket) {
     Spawn spawn = {0};
     // In a small container, a runaway compilation must leave room for the host.
@@ -145,7 +150,8 @@ static bool start_server(void) {
     return false;
 }
 
-// A host that may not search its own folder sends none, and then finds no header by a relative path.
+// Passes the connection and the current folder to the server. If the folder cannot be opened it is left out, and the
+// compiler then finds no header by a relative path.
 static bool send_connection(int connection) {
     int descriptors[] = {connection, open(".", O_PATH | O_DIRECTORY | O_CLOEXEC)};
     size_t size = descriptors[1] >= 0 ? sizeof descriptors : sizeof connection;

@@ -1,4 +1,5 @@
-// Sends requests to weftcl-compiler, and makes a reply of whatever happens to them.
+// Sends requests to the compiler process and decodes its replies. Whatever goes wrong, such as a missing compiler or a
+// closed connection, becomes a failed reply with a log, so callers have only one kind of result to handle.
 #include "runtime/compiler_client/requests.h"
 
 #include "runtime/compiler_client/compiler_process.h"
@@ -10,7 +11,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-// A connection also closes unanswered when the helper was just leaving for idleness, or someone killed it.
+// A connection may close unanswered because the server was just exiting for idleness, or was killed.
 enum { ATTEMPTS = 3 };
 
 static CompilerReply failure_reply(CompilerStatus status, const char *log) {
@@ -21,7 +22,7 @@ static CompilerReply out_of_host_memory(void) {
     return failure_reply(COMPILER_OUT_OF_HOST_MEMORY, "error: out of memory\n");
 }
 
-// Takes the message.
+// Takes ownership of the message.
 static CompilerReply decode_reply(ByteSpan message) {
     if (!message.data) return out_of_host_memory();
     CompilerReply reply;
@@ -34,7 +35,7 @@ static CompilerReply decode_reply(ByteSpan message) {
                          "If it was upgraded, restart this program; otherwise install it again.\n");
 }
 
-// Takes the log.
+// Takes ownership of the log.
 static CompilerReply failure_reply_owning(CompilerStatus status, char *log) {
     if (!log) return out_of_host_memory();
     text_make_printable(log);
@@ -55,7 +56,7 @@ static CompilerReply send_and_receive(ByteSpan request) {
         int connection = compiler_connect();
         if (connection < 0 && errno != EPIPE && errno != ECONNRESET) return cannot_start(errno);
         if (connection < 0) continue;
-        // A helper that refuses a request may answer before it has read all of it.
+        // A compiler that refuses a request may answer before it has read all of it, so a failure to send is ignored.
         message_send(connection, request);
         shutdown(connection, SHUT_WR);
         ByteSpan reply = {0};
@@ -77,8 +78,8 @@ static CompilerReply encode_and_send(CompilerRequest request) {
     return reply;
 }
 
-// A fallback is always reported. It is cached only if trying again would take long: a crash or a lack of memory may
-// have been the machine's doing.
+// Adds to the vectoriser's report why the kernel was compiled at width 1. Such a reply may be cached only after a
+// timeout, which is slow to repeat: a crash or a lack of memory may have been the machine's fault.
 static CompilerReply as_fallback(CompilerReply reply, const char *kernel, const CompilerReply *failure) {
     reply.is_repeatable = reply.is_repeatable && failure->status == COMPILER_OUT_OF_TIME;
     char *report = allocate_text("%s%s: stayed scalar after this %s", reply.report, kernel, failure->log);

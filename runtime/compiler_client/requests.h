@@ -1,5 +1,5 @@
-// The driver's link to weftcl-compiler, which starts on first need. Every call blocks until its reply is there, and
-// any number of threads may call at once. A reply that is not COMPILER_OK says why in its log. Free every reply.
+// Sends a request to the compiler process, bypassing the cache. Every call blocks until its reply is there, and any
+// number of threads may call at once. A reply that is not COMPILER_OK says why in its log. Free every reply.
 #pragma once
 
 #include "contracts/compiler_protocol.h"
@@ -7,7 +7,7 @@
 // A kernel whose compilation crashes or passes a limit is tried again at width 1.
 CompilerReply compiler_send_request(CompilerRequest request);
 
-// Makes a reply again from a copy of an earlier reply's `message`, as the cache stores it. Starts no helper.
+// Decodes a copy of an earlier reply's `message`, as the cache stores it. It starts no compiler.
 CompilerReply compiler_restore_reply(ByteSpan message);
 
 void compiler_free_reply(CompilerReply *reply);

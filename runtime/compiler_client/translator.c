@@ -1,4 +1,5 @@
-// HEAD
+// Looks for the SPIR-V translator at the path in WEFTCL_SPIRV_TRANSLATOR, or else beside the compiler and then where
+// Debian installs it.
 #include "runtime/compiler_client/translator.h"
 
 #include "runtime/compiler_client/compiler_process.h"

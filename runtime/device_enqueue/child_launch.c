@@ -1,4 +1,5 @@
-// Launches the kernel of a block. Its arguments are the block, and then its local pointers.
+// Launches kernels for device-side enqueue. The compiler has made each enqueued block into a kernel, whose arguments
+// are a pointer to the block and then its local pointers.
 #include "runtime/device_enqueue/child_launch.h"
 
 #include "device/threads/thread.h"

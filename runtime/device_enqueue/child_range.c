@@ -1,4 +1,5 @@
-// HEAD
+// Validates the ndrange_t and the local sizes that a kernel passes to enqueue_kernel, and chooses a work-group size if
+// the range gives none.
 #include "runtime/device_enqueue/child_range.h"
 
 #include "device/launch/tiles.h"

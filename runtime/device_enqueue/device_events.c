@@ -1,4 +1,6 @@
-// A family's events, in a table. A handle is a serial number above a slot, so a stale one matches nothing.
+// Keeps a launch tree's events in a table. A handle has a serial number in its high half and the slot in its low half,
+// so a stale handle matches nothing. A slot is freed once its event has no references, no waiting nodes and no
+// unfinished command.
 #include "runtime/device_enqueue/device_events.h"
 
 #include "device/machine/limits.h"

@@ -1,5 +1,6 @@
-// Finds device queues in their context's list, under its lock. The list holds no queue, so one that the application
-// has released may still be there.
+// Creates device queues, and tracks which one is a device's default. The default is found in the context's list of
+// queues, under the context's lock. That list does not hold its queues, so one that the host program has released may
+// still be there.
 #include "runtime/device_enqueue/device_queue.h"
 
 #include "runtime/object/error.h"
@@ -20,7 +21,7 @@ static void replace_default(cl_command_queue queue) {
     queue->on_device.is_default = true;
 }
 
-// Gives the default queue that the application is to have.
+// Makes `queue` the default unless there is one already, in which case that one is retained. Returns the default.
 static cl_command_queue propose_default(cl_command_queue queue) {
     cl_context context = queue->object.context;
     object_lock(context);

@@ -1,6 +1,8 @@
-// Runs a family in rounds: a batch of the members that are ready, side by side, and then the bookkeeping. The newest
-// generation goes first, so a recursion fills its queue by its depth and not by its breadth. Nothing here recurses.
-// Between rounds no kernel runs, and so the lock is not needed.
+// Runs a launch tree in rounds. Each round runs a batch of ready nodes in parallel, and then works out which nodes have
+// become ready or complete. No kernel runs between rounds, so that step needs no lock.
+//
+// The newest nodes go first, so a recursive kernel fills its queue in proportion to its depth and not its breadth.
+// Nothing here recurses, so a tree of any depth fits the stack.
 #include "runtime/device_enqueue/launch_tree.h"
 
 #include "device/threads/thread.h"
@@ -34,7 +36,8 @@ static bool list_queues(LaunchTree *tree) {
     return true;
 }
 
-// A member's launch has ended: its children may start, and without any it is complete, as its ancestors may then be.
+// Lets the children of a node whose launch has ended start. A node without children is now complete, and its ancestors
+// may be too.
 static void end_node_launch(TreeNode *node) {
     for (TreeNode *child = node->children, *next; child; child = next) {
         next = child->next;

@@ -1,4 +1,6 @@
-// What a family's kernels call: the checks of enqueue_kernel and enqueue_marker, the queries, and the event functions.
+// Implements the driver's half of enqueue_kernel, enqueue_marker, the queries about blocks and the functions on
+// clk_event_t. Running kernels call these, from many threads at once. An enqueue only adds a node to the launch tree;
+// the node runs after the calling kernel has ended.
 #include "runtime/device_enqueue/services.h"
 
 #include "runtime/device_enqueue/child_range.h"
@@ -10,7 +12,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-// OpenCL C's results.
+// The results that OpenCL C defines for enqueue_kernel.
 enum {
     CLK_SUCCESS = 0,
     CLK_OUT_OF_RESOURCES = -5,
@@ -23,7 +25,7 @@ enum {
     CLK_DEVICE_QUEUE_FULL = -161,
 };
 
-// What a command takes of its queue, besides its block and its wait list.
+// How much of its queue's size a command uses, besides its block and its wait list.
 enum { COMMAND_BYTES = 64 };
 
 typedef struct EnqueueResult {
@@ -65,7 +67,7 @@ static EnqueueResult plan_child(const WeftEnqueue *request, TreeNode *plan) {
     return accepted;
 }
 
-// All the checks that need no lock.
+// Makes all the checks that need no lock, and fills in `plan`.
 static EnqueueResult plan_node(const WeftEnqueue *request, TreeNode *plan) {
     plan->queue = find_queue(plan->tree, request->queue);
     REFUSE_UNLESS(plan->queue, CLK_INVALID_QUEUE,
@@ -79,7 +81,7 @@ static EnqueueResult plan_node(const WeftEnqueue *request, TreeNode *plan) {
     return request->kernel_name ? plan_child(request, plan) : accepted;
 }
 
-// One allocation holds the member, its waits, its local sizes and its copy of the block.
+// One allocation holds the node, its waits, its local sizes and its copy of the block.
 static TreeNode *make_node(const WeftEnqueue *request, const TreeNode *plan) {
     const WeftBlock block = plan->variants ? *request->block : (WeftBlock){0};
     size_t alignment = MAX(block.alignment, _Alignof(max_align_t));

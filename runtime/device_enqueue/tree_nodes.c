@@ -1,4 +1,4 @@
-// HEAD
+// The operations on a launch tree that its other modules share: finding a queue, and making a node ready to run.
 #include "runtime/device_enqueue/tree_nodes.h"
 
 QueueUsage *find_queue(const LaunchTree *tree, WeftQueue handle) {

@@ -1,4 +1,5 @@
-// What the files of this folder share: a family's members, its events, and what waits for what.
+// The data structures of device-side enqueue: a launch tree, its nodes and its events. A launch tree is a kernel that
+// the host program enqueued, with all that it and its descendants enqueue on the device.
 #pragma once
 
 #include "contracts/enqueue_abi.h"
@@ -6,6 +7,7 @@
 
 #include <pthread.h>
 
+// The launch that the host program enqueued.
 typedef struct RootKernel {
     const Launch *launch; // with its default queue
     const Variants *variants;
@@ -16,7 +18,7 @@ typedef struct RootKernel {
 typedef struct LaunchTree LaunchTree;
 typedef struct WeftParent TreeNode;
 
-// Says that a member waits for the event in whose list it is. The member owns it.
+// An entry in an event's list of waiting nodes. Its memory is a part of the node.
 typedef struct Wait {
     TreeNode *node;
     struct Wait *next;
@@ -24,15 +26,15 @@ typedef struct Wait {
 
 typedef struct QueueUsage {
     WeftQueue handle;
-    uint64_t bytes; // of the members that have not started
+    uint64_t bytes; // used by the nodes that have not started
 } QueueUsage;
 
-// The founder, a child kernel or a marker. It lives until it and all its descendants have run.
+// A node: the root kernel, a child kernel or a marker. It lives until it and all its descendants have run.
 struct WeftParent {
     LaunchTree *tree;
     TreeNode *parent;
     TreeNode *children;        // newest first, until it has run
-    TreeNode *next;            // among its parent's children, and later among the ready members
+    TreeNode *next;            // among its parent's children, and later among the ready nodes
     uint32_t dependency_count; // its parent's launch and the events that it still waits for
     uint32_t unfinished;       // its own launch and its children
     cl_int status;             // the first failure among those
@@ -59,7 +61,8 @@ typedef struct DeviceEvent {
     void *capture;     // where they are to go, or NULL
 } DeviceEvent;
 
-// Why something went wrong. It is reported later: a kernel's stack is no place for the application's callback.
+// Why an enqueue failed. It is reported when the tree ends, since the host program's callback must not run on a
+// kernel's stack.
 typedef struct EnqueueError {
     const char *kernel, *reason;
 } EnqueueError;
@@ -67,14 +70,14 @@ typedef struct EnqueueError {
 struct LaunchTree {
     const RootKernel *root;
     Pool *pool;
-    QueueUsage *queues; // the default one and the founder's arguments, each once
+    QueueUsage *queues; // the default one and the root's arguments, each once
     unsigned queue_count;
 
-    pthread_mutex_t lock; // for what follows, for the queues' bytes and for the members' links and counts
+    pthread_mutex_t lock; // guards what follows, the queues' bytes, and the nodes' links and counts
     TreeNode *ready;      // a stack
     DeviceEvent *events;
     uint32_t event_count, event_capacity, first_free_event;
-    EnqueueError first_error; // the first
+    EnqueueError first_error;
 };
 
 // NULL if the tree's kernels cannot use that queue.

@@ -1,4 +1,5 @@
-// The description is a copy, since the kernel's arguments may change before the launch runs.
+// Records the kind, address and size of each of a launch's arguments for check mode. The record is a copy, since the
+// kernel's arguments may change before the launch runs.
 #include "runtime/kernel/checked_launch.h"
 
 #include "runtime/memory/memory.h"

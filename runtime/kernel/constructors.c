@@ -1,4 +1,5 @@
-// Each constructor is a kernel that the application cannot see, launched on one work-item.
+// Runs a module's constructors once for each device, before its first kernel. The compiler makes each constructor a
+// hidden kernel, listed among the module's blocks, and it is launched on one work-item.
 #include "runtime/kernel/constructors.h"
 
 #include "runtime/kernel/checked_launch.h"
@@ -12,7 +13,7 @@ bool module_has_constructors(const Module *module) {
     return false;
 }
 
-// Reports no error, since the application's callback must not run during the turn.
+// The caller reports a failure, since the host program's callback must not run while the mutex is held.
 static bool launch_once(Variables *variables, size_t block, Launch *launch, Pool *pool) {
     fork_safe_lock(&variables->constructing);
     if (variables->constructed <= block && launch_run(launch, pool)) variables->constructed = block + 1;

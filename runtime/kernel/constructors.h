@@ -1,4 +1,4 @@
-// Runs the constructors of a C++ program's variables.
+// Runs the constructors of program-scope variables, which a program in C++ for OpenCL may have.
 #pragma once
 
 #include "runtime/program/variables.h"

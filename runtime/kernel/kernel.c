@@ -1,4 +1,5 @@
-// The life of a kernel, and what follows from its description.
+// Creates, clones and destroys kernel objects. A kernel is looked up in the module of each of its program's devices,
+// and must have the same arguments in all.
 #include "runtime/kernel/kernel.h"
 
 #include "runtime/object/error.h"

@@ -1,13 +1,14 @@
-// Kernels: a function of a built program, and the arguments that have been set for it.
+// The kernel object: a function of a built program, and the arguments that have been set for it.
 #pragma once
 
 #include "runtime/program/program.h"
 
-// What the argument block does not say about an argument.
+// What the driver must know about an argument besides its bytes, which are in the kernel's argument block.
 typedef struct Argument {
     bool is_set;
     const void *pointer; // if it was set as an address and not as a buffer
-    cl_mem memory;       // not held, as the specification has it
+    cl_mem memory;       // not held: the specification says that setting an argument retains nothing
+    // Tells `memory` from a later object at the same address.
     uint64_t memory_serial;
     size_t local_size;
 } Argument;
@@ -28,5 +29,5 @@ cl_int kernel_clone(cl_kernel kernel, cl_kernel *created);
 // NULL if the kernel was not built for the device, which may be any value.
 Variants *kernel_on_device(cl_kernel kernel, cl_device_id device);
 
-// Of the kernel's own variables and its arguments, as far as they are set. It saturates.
+// The local memory that the kernel's own variables and its arguments need, as far as those are set. It saturates.
 uint64_t kernel_local_size(cl_kernel kernel, const KernelDescription *description);

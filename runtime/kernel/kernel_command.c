@@ -1,4 +1,6 @@
-// A kernel command carries a copy of its arguments, so the kernel object can change or go as soon as it is enqueued.
+// Makes and runs the command behind clEnqueueNDRangeKernel. Enqueueing chooses the kernel's variant and copies its
+// arguments into the command, so the kernel object may change or be released at once. A kernel that can enqueue others
+// runs as the root of a launch tree.
 #include "runtime/kernel/kernel_command.h"
 
 #include "runtime/device_enqueue/device_queue.h"
@@ -98,7 +100,8 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
         cl_mem memory = kernel->arguments[i].memory;
         if (!memory) continue;
         command_hold(command, memory);
-        // An image's pixels are not named in the payload, and here they may lie in unified memory.
+        // The address of an image's pixels is not in the payload, so a blocking free of unified memory would not find
+        // it.
         command->follows_pointers |= memory->flags & CL_MEM_USE_HOST_PTR && !memory_is_buffer(memory) &&
                                      allocation_containing((uintptr_t)memory->bytes).kind == ALLOCATION_UNIFIED;
     }

@@ -1,4 +1,6 @@
-// Derives a WeftVariant from a launch. Each promise is checked here, at every enqueue, so code may rely on it.
+// Derives a kernel's variant from a launch's arguments: whether its buffers are small and do not overlap, and which
+// image formats and samplers it uses. Each assumption is checked here, at every enqueue, so the compiled code may rely
+// on it.
 #include "runtime/kernel/launch_variant.h"
 
 #include "runtime/memory/memory.h"
@@ -8,7 +10,8 @@
 
 enum { MAX_COMPARED = 64, BUFFER_ASSUMPTIONS = WEFT_ASSUME_SMALL_BUFFERS | WEFT_ASSUME_DISJOINT_BUFFERS };
 
-// Whatever lies in none of our allocations may be a part of anything.
+// The memory that a kernel can access through an argument. A pointer outside every registered allocation could lead
+// anywhere.
 static AddressRange accessible_range(const Argument *argument) {
     if (argument->memory) return (AddressRange){(uintptr_t)argument->memory->bytes, argument->memory->size};
     if (!argument->pointer) return (AddressRange){0};

@@ -1,7 +1,7 @@
-// What a launch can promise the compiler.
+// Works out which variant of a kernel a launch needs: what the compiler may assume about its grid and its arguments.
 #pragma once
 
 #include "runtime/kernel/kernel.h"
 
-// The most special variant that serves this grid with the kernel's present arguments.
+// The most specialised variant that serves this grid with the kernel's present arguments.
 WeftVariant variant_of_launch(cl_kernel kernel, const Variants *variants, const WeftLaunch *grid);

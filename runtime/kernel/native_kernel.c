@@ -1,4 +1,5 @@
-// HEAD
+// Makes and runs the command behind clEnqueueNativeKernel. The command has a copy of the arguments, in which each
+// buffer's handle is replaced by its address.
 #include "runtime/kernel/native_kernel.h"
 
 #include "runtime/memory/memory.h"

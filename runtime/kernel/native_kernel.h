@@ -1,4 +1,4 @@
-// HEAD
+// Enqueues a native kernel: a function of the host program's, as clEnqueueNativeKernel takes it.
 #pragma once
 
 #include "runtime/schedule/enqueue.h"

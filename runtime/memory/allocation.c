@@ -1,9 +1,10 @@
-// The process's one list of allocations.
+// Keeps the process's SVM, unified and device-address allocations in one tree, to find the one that contains an
+// address.
 #include "runtime/memory/allocation.h"
 
 #include "runtime/object/object.h"
 
-static RangeNode *allocations; // under the lock of its own address
+static RangeNode *allocations; // guarded by object_lock(&allocations)
 
 static AllocationEntry *find_containing(uintptr_t address) {
     return (AllocationEntry *)range_tree_find(allocations, address);

@@ -1,5 +1,6 @@
-// The memory that applications name by address: SVM, unified shared memory, and buffers with a device address.
-// Kernels can use any address of the process, so these are listed only to be checked, queried and freed.
+// A registry of the memory that the host program refers to by address: shared virtual memory (SVM), Intel's unified
+// shared memory, and buffers with a device address. Kernels can use any address of the process, so the registry serves
+// only to check, query and free such memory.
 #pragma once
 
 #include "runtime/object/opencl.h"
@@ -18,15 +19,15 @@ typedef struct Allocation {
     cl_device_id device;
 } Allocation;
 
-// Lies in the allocation's owner, so that listing needs no memory and cannot fail.
+// It is embedded in the allocation's owner, so that registering needs no memory and cannot fail.
 typedef struct AllocationEntry {
-    RangeNode node; // first, so that it leads here
+    RangeNode node; // comes first, so that a pointer to it points to the whole
     Allocation allocation;
 } AllocationEntry;
 
-// The range overlaps no other that is listed.
+// The range must overlap no other that is registered.
 void allocation_register(AllocationEntry *entry);
-// Takes out the listing of that kind which starts at the address. NULL if there is none.
+// Removes and returns the entry of that kind which starts at the address. NULL if there is none.
 AllocationEntry *allocation_unregister(AllocationKind kind, const void *start);
 
 // All zeros if there is none.

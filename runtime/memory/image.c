@@ -1,4 +1,4 @@
-// Creates images and finds regions in them.
+// Creates images, lays out their mipmap levels, and turns a region of pixels into a block of bytes.
 #include "runtime/memory/image.h"
 
 #include "device/memory/copy.h"
@@ -20,7 +20,7 @@ ImageShape image_shape(cl_mem_object_type type) {
     }
 }
 
-// Row by row, since the application's memory may end with its last pixel.
+// Copies row by row, since the host program's memory may end with the last pixel and not with a whole pitch.
 static void copy_pixels_from(cl_mem image, void *host_pointer) {
     size_t extent[3];
     image_extent(image, 0, extent);
@@ -33,7 +33,7 @@ static size_t level_size(const WeftImage *level) {
     return saturating_product(level->slice_pitch, (size_t)level->depth * level->layers);
 }
 
-// Its pixels are left to the caller.
+// The layout of the next smaller level. The caller sets its `pixels`.
 static WeftImage next_level(WeftImage level) {
     level.width = MAX(level.width / 2, 1);
     level.height = MAX(level.height / 2, 1);

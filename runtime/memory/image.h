@@ -1,4 +1,4 @@
-// Images: memory objects whose bytes are laid out as their WeftImage says.
+// Images: memory objects that hold pixels. Their layout is a WeftImage, the same structure that kernels read.
 #pragma once
 
 #include "device/memory/block.h"
@@ -30,7 +30,8 @@ static inline cl_image_format layout_format(const WeftImage *layout) {
 
 static inline cl_image_format image_format(cl_mem image) { return layout_format(&image->image); }
 
-// Coordinates here are the API's: an array's layer takes the first coordinate that its type leaves free.
+// The size of a level in the API's coordinates, where an array's layer is the first coordinate that its type leaves
+// free.
 void image_extent(cl_mem image, size_t level, size_t extent[3]);
-// The region lies within the extent.
+// The bytes of a region, which must lie within the level's extent.
 Block image_block(cl_mem image, size_t level, const size_t origin[3], const size_t region[3]);

@@ -1,4 +1,5 @@
-// HEAD
+// Counts a memory object's mappings by address. Mappings at one address share a node, because some programs map a
+// buffer in every frame and never unmap it.
 #include "runtime/memory/mapping.h"
 
 #include "support/allocate.h"

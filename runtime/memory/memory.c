@@ -1,4 +1,4 @@
-// Creates and destroys memory objects.
+// Creates and destroys memory objects. An object's bytes are its own, the host program's, or a part of its parent's.
 #include "runtime/memory/memory.h"
 
 #include "device/memory/copy.h"
@@ -53,7 +53,7 @@ cl_int buffer_create(const MemorySource *source, size_t size, cl_mem *created) {
     if (source->flags & CL_MEM_COPY_HOST_PTR)
         copy_block(NULL, block_of_range(buffer->bytes, size), block_of_range(source->host_pointer, size));
     buffer->has_device_address = source->parent ? source->parent->has_device_address : source->has_device_address;
-    // The application's own memory is not listed: its addresses may be used beyond the buffer.
+    // The host program's own memory is not registered, since kernels may use its addresses beyond the buffer's bounds.
     if (buffer->has_device_address && buffer->storage.bytes) {
         buffer->entry.allocation =
             (Allocation){ALLOCATION_BUFFER, {(uintptr_t)buffer->bytes, size}, source->context, .flags = buffer->flags};

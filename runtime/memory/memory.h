@@ -1,4 +1,5 @@
-// Memory objects. The host and every device see the same bytes, so nothing is ever mirrored or migrated.
+// The memory object behind buffers, images and pipes. The host and every device see the same bytes, so nothing is ever
+// mirrored or migrated.
 #pragma once
 
 #include "contracts/kernel_abi.h"
@@ -13,7 +14,7 @@ enum {
     HOST_ACCESS_FLAGS = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS,
     HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
     MEMORY_OBJECT_FLAGS = KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS | CL_MEM_IMMUTABLE_EXT,
-    KERNEL_READ_ONLY_FLAGS = CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT, // by kernels
+    KERNEL_READ_ONLY_FLAGS = CL_MEM_READ_ONLY | CL_MEM_IMMUTABLE_EXT,
 };
 
 // Sizes stick at SIZE_MAX instead of wrapping, and no range check lets that pass.
@@ -27,13 +28,13 @@ struct _cl_mem {
     uint64_t serial; // tells it from an earlier object at the same address
     cl_mem_object_type type;
     cl_mem_flags flags;   // as given, plus what is inherited
-    unsigned char *bytes; // in `storage`, in the parent, or the application's own
+    unsigned char *bytes; // in `storage`, in the parent, or the host program's own
     size_t size;
     cl_mem parent; // held; what a sub-buffer or an image was made from
     Storage storage;
     PropertyList properties;
     bool has_device_address;
-    AllocationEntry entry; // if it has one, in storage of its own
+    AllocationEntry entry; // registered only if it has a device address and storage of its own
     WeftImage image;       // its first level
     WeftImage *levels;     // all of them, if the image was made with num_mip_levels
 

@@ -1,4 +1,4 @@
-// Turns a sampler's settings into the bits that kernels read.
+// Creates samplers, and packs their settings into the 32 bits that a kernel receives.
 #include "runtime/memory/sampler.h"
 
 #include "contracts/kernel_abi.h"
@@ -14,6 +14,7 @@ static uint32_t addressing_bits(cl_addressing_mode mode) {
     }
 }
 
+// A level of detail in fixed point, clamped and rounded to the nearest step.
 static uint32_t lod_field(float lod) {
     float steps = lod * WEFT_LOD_ONE;
     return steps <= 0 ? 0 : steps >= WEFT_LOD_MASK ? WEFT_LOD_MASK : (uint32_t)(2 * steps + 1) / 2;

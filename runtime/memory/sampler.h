@@ -1,4 +1,4 @@
-// Samplers.
+// The sampler object: the settings that the host program gave, and their encoding for kernels.
 #pragma once
 
 #include "runtime/object/object.h"

@@ -1,4 +1,5 @@
-// Allocates and frees memory that has an address but no handle.
+// Allocates and frees SVM and unified shared memory. For a blocking free, it also finds the unfinished commands that
+// may use an allocation.
 #include "runtime/memory/svm.h"
 
 #include "device/memory/storage.h"
@@ -71,8 +72,9 @@ cl_int enqueue_svm_free(const Enqueue *request, cl_uint count, void *const *poin
     return command_submit(command);
 }
 
-// Whatever its class, a command keeps the addresses that it was given in its payload. So, as a conservative garbage
-// collector does, take any word there for one. An address just past the end counts too. Payloads hold no stale bytes.
+// Every command keeps the addresses that it was given in its payload. So, like a conservative garbage collector, this
+// treats each word of the payload as an address. One just past the end of the range counts too. Payloads start zeroed,
+// so no stale bytes can match.
 static bool may_use(const Command *command, AddressRange range) {
     for (const unsigned char *word = command->payload; word < (const unsigned char *)command->edges;
          word += sizeof(void *)) {
@@ -92,7 +94,8 @@ static Command *hold_last_user(cl_command_queue queue, uint64_t before_sequence,
     return user;
 }
 
-// Not for every command, since one that has nothing to do with the allocation may be waiting for the caller.
+// It must not wait for all commands, since one that has nothing to do with the allocation may be waiting for the
+// caller.
 void svm_wait_for_users(const Allocation *allocation) {
     for (cl_command_queue queue = NULL; (queue = queue_visit_next(allocation->context, queue));) {
         uint64_t before = UINT64_MAX;

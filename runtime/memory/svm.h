@@ -1,4 +1,4 @@
-// Shared virtual memory, and Intel's unified shared memory, which differs from it only in what it is called.
+// Allocates and frees shared virtual memory (SVM) and Intel's unified shared memory. On a CPU both are ordinary memory.
 #pragma once
 
 #include "runtime/memory/allocation.h"
@@ -10,7 +10,7 @@ typedef void(CL_CALLBACK *SvmFreeCallback)(cl_command_queue queue, cl_uint count
 cl_int svm_allocate(Allocation wanted, size_t alignment, void **pointer);
 // Refuses a pointer that svm_allocate did not return for this kind. Accepts NULL.
 cl_int svm_free(cl_context context, AllocationKind kind, void *pointer);
-// Calls `callback` instead of svm_free, if there is one.
+// When it runs, the command calls `callback` if there is one, and svm_free otherwise.
 cl_int enqueue_svm_free(const Enqueue *request, cl_uint count, void *const *pointers, SvmFreeCallback callback,
                         void *user_data);
 

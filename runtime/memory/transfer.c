@@ -1,4 +1,5 @@
-// The commands that move bytes.
+// Enqueues and runs copies and fills. Maps, unmaps and migrations move no bytes, so their commands only keep their
+// place in the queue's order.
 #include "runtime/memory/transfer.h"
 
 #include "runtime/memory/memory.h"

@@ -1,10 +1,11 @@
-// Every read, write, copy and fill of a buffer, an image or shared memory is one of two commands on blocks.
+// The commands that copy, fill, map and migrate memory. Every read, write or copy of a buffer, an image or SVM is the
+// same copy between two blocks of bytes, and every fill is the same fill.
 #pragma once
 
 #include "device/memory/copy.h"
 #include "runtime/schedule/enqueue.h"
 
-// Bytes, and the object that they belong to. That is NULL for the application's memory.
+// A block of bytes, and the memory object that it lies in. That is NULL for the host program's memory and for SVM.
 typedef struct MemorySpan {
     cl_mem memory;
     Block block;
@@ -15,5 +16,6 @@ cl_int enqueue_fill(const Enqueue *request, MemorySpan to, const Pattern *patter
 // There is nowhere to move anything to, so this only holds the objects and keeps the order.
 cl_int enqueue_migration(const Enqueue *request, cl_uint count, const cl_mem *objects);
 
+// A mapping lasts from the call that enqueues the map to the call that enqueues the unmap.
 cl_int enqueue_map(const Enqueue *request, cl_mem memory, const void *pointer);
 cl_int enqueue_unmap(const Enqueue *request, cl_mem memory, const void *pointer);

@@ -1,4 +1,4 @@
-// A list of destructor callbacks, the newest first.
+// Keeps an object's destructor callbacks in a stack, since OpenCL calls them in the reverse order of registration.
 #include "runtime/object/destructor_callbacks.h"
 
 #include "runtime/object/error.h"

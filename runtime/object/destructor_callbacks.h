@@ -1,4 +1,4 @@
-// The callbacks that the application wants when a context or a memory object is destroyed.
+// The callbacks that the host program registers to be told when a context or a memory object is destroyed.
 #pragma once
 
 #include "runtime/object/opencl.h"
@@ -12,8 +12,8 @@ typedef struct DestructorCallback {
     struct DestructorCallback *next;
 } DestructorCallback;
 
-// `list` belongs to `object`.
+// `list` is a field of `object`, whose lock guards it.
 cl_int destructor_callback_add(void *object, DestructorCallback **list, AnyCallback callback, void *user_data);
 
-// Takes out the newest. False if there is none.
+// Removes the newest callback and copies it to `entry`. False if there is none.
 bool destructor_callback_take(DestructorCallback **list, DestructorCallback *entry);

@@ -1,4 +1,5 @@
-// Delivers the reasons for errors.
+// Formats the reason for an error as "entry point: code: reason", and delivers it to the log and the context's
+// callback.
 #include "runtime/object/error.h"
 
 #include "support/allocate.h"

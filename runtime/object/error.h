@@ -1,4 +1,10 @@
-// Errors with reasons. A reason goes to the context's callback, and to the log under WEFTCL_LOG=errors.
+// The macros with which the driver checks arguments and returns errors. Every error has a reason in words, which goes
+// to the context's callback, and to the log under WEFTCL_LOG=errors. An entry point reads like this:
+//
+//     ENTER();
+//     REQUIRE_HANDLE(queue, OBJECT_QUEUE);
+//     REQUIRE(size, queue, CL_INVALID_VALUE, "the size is zero");
+//     TRY(check_map_flags(queue, flags));
 #pragma once
 
 #include "runtime/object/object.h"
@@ -17,7 +23,7 @@ extern _Thread_local const char *current_entry_point;
 // The first statement of every entry point, so that reasons can name it.
 #define ENTER() (current_entry_point = __func__)
 
-// Calls another entry point, whose reasons then name the present one.
+// Wraps a call of one entry point from another, so that reasons still name the one that the host program called.
 #define DELEGATE(call) (begin_delegation(), end_delegation(call))
 void begin_delegation(void);
 cl_int end_delegation(cl_int result);

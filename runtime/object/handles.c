@@ -1,4 +1,5 @@
-// Changes the map of handles. Tables are made on first need and never go, so nothing is locked.
+// Adds handles to the table of live objects, and removes them. Its levels are allocated on first need, installed with a
+// compare-and-swap and never freed, so no lock is needed.
 #include "runtime/object/handles.h"
 
 #include "support/allocate.h"

@@ -1,4 +1,9 @@
-// Which addresses hold one of the driver's objects. A wild or released handle is refused without being read.
+// Records which addresses hold one of the driver's objects, so that a wild or released handle is refused without being
+// dereferenced.
+//
+// The record is a three-level table over the address space, like a page table. A leaf has one byte, a mark, for each
+// granule of HANDLE_SPACING bytes. A lookup is three loads and takes no lock. It is inline, since every entry point
+// makes at least one.
 #pragma once
 
 #include <stdatomic.h>
@@ -13,16 +18,15 @@ enum { HANDLE_SPACING = 64 };
 bool handle_add(const void *handle);
 void handle_remove(const void *handle);
 
-// A map of the address space in three levels, like a page table, with one byte for each HANDLE_SPACING bytes. It is
-// read in line, since every entry point does so at least once.
+// The entries of the root or a middle table, and those of a leaf.
 enum { HANDLE_BRANCHES = 1 << 13, HANDLE_MARKS = 1 << 16 }; // with the spacing, 48 bits of address
 
 typedef void *_Atomic HandleBranch;
-typedef atomic_uchar HandleMark; // says where in its stretch a handle begins, or is zero
+typedef atomic_uchar HandleMark; // 1 + the offset of the handle in its granule, or zero if there is none
 
 extern HandleBranch handle_root[HANDLE_BRANCHES];
 
-// Gives the branch's table, or NULL without memory.
+// Allocates the table that an empty branch leads to. NULL without memory.
 void *handle_grow_branch(HandleBranch *branch, size_t size);
 
 static inline void *handle_follow(HandleBranch *branch, size_t size, bool may_grow) {

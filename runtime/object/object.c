@@ -1,4 +1,5 @@
-// The lifetimes of objects, and the locks that they share.
+// Allocates, counts and destroys objects. It also has their locks: a small array of mutexes, chosen by a hash of the
+// object's address, which is few enough for a fork handler to take them all.
 #include "runtime/object/object.h"
 
 #include "support/allocate.h"
@@ -6,8 +7,9 @@
 #include <pthread.h>
 #include <string.h>
 
-// The loader reads a handle's dispatch pointer before the driver can refuse it, and free() writes its links over the
-// start of a block. Behind this margin, the pointer lasts until the memory is used again.
+// Unused bytes before each object. The loader reads a released handle's dispatch pointer before the driver can refuse
+// the handle, and free() overwrites the start of a block. Behind this margin, the pointer survives until the memory is
+// reused.
 enum { MARGIN = 4 * sizeof(void *) };
 
 _Static_assert(MARGIN + sizeof(Object) >= HANDLE_SPACING, "no two objects share a mark");
@@ -16,7 +18,7 @@ DispatchTable dispatch_table;
 const void *permanent_objects[OBJECT_DEVICE + 1];
 
 void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object)) {
-    // Not allocate(): glibc's calloc passes by the thread's own cache, and a command is an object.
+    // allocate() would be slower, since glibc's calloc bypasses the per-thread cache. Every command comes through here.
     char *block = allocate_aligned(_Alignof(max_align_t), MARGIN + size);
     if (!block || !handle_add(block + MARGIN)) {
         deallocate(block);

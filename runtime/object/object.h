@@ -1,4 +1,11 @@
-// The header of every OpenCL object: its type, and the counts that decide its lifetime.
+// The header that begins every OpenCL object, and the rules for an object's lifetime.
+//
+// An object has two counts. `references` is the host program's: clRetain* and clRelease* change it, and
+// CL_*_REFERENCE_COUNT shows it. `holds` counts the driver's own references, as from a command to its buffers, plus one
+// while `references` is above zero. The object is destroyed when its last hold is dropped. So the host program may
+// release a buffer that a command still uses, and releasing too often cannot free it under the driver.
+//
+// Throughout the driver, a pointer that is described as "held" owns one hold.
 #pragma once
 
 #include "runtime/object/handles.h"
@@ -19,13 +26,13 @@ typedef enum ObjectType {
     OBJECT_COMMAND_BUFFER,
     OBJECT_MUTABLE_COMMAND,
     OBJECT_TYPE_END,
-    // Never handed to the application.
+    // Never handed to the host program.
     OBJECT_MODULE,
     OBJECT_COMMAND_LIST,
     OBJECT_RECORDED_COMMAND,
 } ObjectType;
 
-// Headers from before OpenCL 3.1 lack its slot, which follows those of 3.0.
+// The loader's table of entry points. Headers from before OpenCL 3.1 lack its one new slot, which follows those of 3.0.
 enum { SLOT_OF_3_1 = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1 };
 typedef union DispatchTable {
     cl_icd_dispatch named;
@@ -36,13 +43,13 @@ typedef union DispatchTable {
 typedef struct Object {
     const DispatchTable *dispatch;
     ObjectType type;
-    atomic_uint references; // the application's
-    atomic_uint holds;      // the driver's, plus one while the application has any reference
+    atomic_uint references; // the host program's
+    atomic_uint holds;      // the driver's, plus one while the host program has any reference
     cl_context context;     // held; NULL for a platform, a device or a context
     void (*destroy)(void *object);
 } Object;
 
-enum { MAX_PROPERTIES = 6 }; // that any kind of object knows
+enum { MAX_PROPERTIES = 6 }; // the most that any kind of object accepts
 
 // An object's properties as they were given. The length counts the final zero, and is zero for a NULL list.
 typedef struct PropertyList {
@@ -50,11 +57,11 @@ typedef struct PropertyList {
     size_t length;
 } PropertyList;
 
-// The loader finds the entry points through this.
+// Every object points to this table, through which the loader calls the driver. It is filled in when the driver loads.
 extern DispatchTable dispatch_table;
 
-// A zeroed object with one reference, or NULL without memory. When the last hold goes, `destroy` (or NULL) frees what
-// the object owns; then the object itself is freed and its context dropped.
+// Returns a zeroed object with one reference, or NULL without memory. When its last hold is dropped, `destroy` (or
+// NULL) frees what the object owns; then the object itself is freed and its context dropped.
 void *object_create(size_t size, ObjectType type, cl_context context, void (*destroy)(void *object));
 
 // The platform and its root device, by their types. They are static objects, and are listed here because adding them to
@@ -69,15 +76,15 @@ static inline bool object_is(const void *handle, ObjectType type) {
 
 cl_uint object_reference_count(const void *object);
 
-// The driver's own references. Both accept NULL. object_hold returns its argument.
+// Take and drop a hold. Both accept NULL. object_hold returns its argument.
 void *object_hold(void *object);
 void object_drop(void *handle);
-// For an object in a list that does not hold it. False if it is being destroyed.
+// Takes a hold on an object found in a list that does not hold it. False if it is being destroyed.
 bool object_try_hold(void *handle);
-// Likewise, for a reference of the application's. False if it has released them all.
+// Likewise takes a reference for the host program. False if that has released them all.
 bool object_try_retain(void *handle);
 
-// Guards a few instructions on an object's fields, also across fork. Objects share these locks: while holding one,
-// take no other and call no callback.
+// A lock for short changes to an object's fields, which is safe across fork. Objects share these locks, so while
+// holding one, take no other and call no callback.
 void object_lock(const void *object);
 void object_unlock(const void *object);

@@ -1,4 +1,5 @@
-// The OpenCL API as WeftCL implements it, from any Khronos headers since February 2023. Include it before those.
+// Declares the OpenCL API as WeftCL implements it, on top of any release of the Khronos headers since February 2023.
+// Include this file before any of those headers.
 #pragma once
 
 // Command buffers are provisional, and these names have changed their meaning. Whichever revision the installed

@@ -1,5 +1,5 @@
-// Names that are newer than the Khronos headers of February 2023. A later header repeats them, which C allows as long
-// as each macro is spelled as the registry spells it. Include runtime/object/opencl.h instead of this.
+// Declares the OpenCL names that the Khronos headers of February 2023 lack. A later header repeats them, which C allows
+// as long as each macro is spelled as the registry spells it. Include runtime/object/opencl.h instead of this file.
 #pragma once
 
 #include <CL/cl.h>

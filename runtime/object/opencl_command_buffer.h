@@ -1,5 +1,5 @@
-// What cl_khr_command_buffer 0.9.8 and its mutable dispatch 0.9.5 changed since the Khronos headers of February 2023.
-// Include runtime/object/opencl.h instead of this.
+// Declares what cl_khr_command_buffer 0.9.8 and its mutable dispatch extension 0.9.5 changed since the Khronos headers
+// of February 2023. Include runtime/object/opencl.h instead of this file.
 #pragma once
 
 #include <CL/cl_ext.h>
@@ -28,7 +28,7 @@ typedef struct {
 cl_int clUpdateMutableCommandsKHR(cl_command_buffer_khr command_buffer, cl_uint num_configs,
                                   const cl_command_buffer_update_type_khr *config_types, const void **configs);
 
-// The parameters of a clCommand* function: those of its clEnqueue* twin, between the ones that they all have.
+// The parameters of a clCommand* function: its own, between the ones that all of these functions have.
 #define RECORDING_PARAMETERS(...)                                                                                      \
     cl_command_buffer_khr command_buffer, cl_command_queue command_queue, const cl_command_properties_khr *properties, \
         __VA_ARGS__ __VA_OPT__(, ) cl_uint num_sync_points, const cl_sync_point_khr *sync_point_wait_list,             \

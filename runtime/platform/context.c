@@ -1,4 +1,4 @@
-// Contexts.
+// Creates and destroys contexts, and checks that one may still be used.
 #include "runtime/platform/context.h"
 
 #include "support/allocate.h"

@@ -1,4 +1,5 @@
-// Contexts. All devices share the host's memory and one instruction set, so a context is little more than a list.
+// The context object. All devices share the host's memory and one instruction set, so a context is little more than a
+// list of devices, some properties and the host program's callbacks.
 #pragma once
 
 #include "runtime/object/destructor_callbacks.h"
@@ -7,19 +8,21 @@
 
 typedef void(CL_CALLBACK *ContextDestructor)(cl_context context, void *user_data);
 
+// How far clTerminateContextKHR has got.
 typedef enum TerminationPhase {
     CONTEXT_ALIVE,
-    CONTEXT_STOPPING,   // no work starts, and kernels give up
-    CONTEXT_TERMINATED, // no work touches memory any more, so events may say so
+    CONTEXT_STOPPING,   // no command starts, and running kernels are told to stop
+    CONTEXT_TERMINATED, // no command touches memory any more, so events may report that they have ended
 } TerminationPhase;
 
 // Stays zero unless the context was made with CL_CONTEXT_TERMINATE_KHR.
 typedef struct Termination {
     atomic_int phase;
-    atomic_int running_count; // how many commands are doing the driver's own work
-    unsigned generation;      // under the context's lock: the fork_generation that `running_count` counts for
-    cl_event
-        user_events; // under the context's lock: open user events that commands wait for, held and linked by `later`
+    atomic_int running_count; // commands that are running, apart from those that call the host program
+    unsigned generation;      // under the context's lock: the fork_generation that `running_count` is for
+
+    // The unfinished user events that commands wait for: held, linked by `later`, and under the context's lock.
+    cl_event user_events;
 } Termination;
 
 struct _cl_context {

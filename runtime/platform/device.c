@@ -1,4 +1,4 @@
-// The platform and its root device, which last for good.
+// Defines the platform and the root device, which are static and never destroyed, and searches lists of devices.
 #include "runtime/platform/device.h"
 
 #include "device/machine/limits.h"

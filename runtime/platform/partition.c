@@ -1,4 +1,5 @@
-// Divides a device into sub-devices. Each scheme only says which part each core goes to.
+// Divides a device into sub-devices. Each partition scheme fills in a plan that assigns cores to parts, and common code
+// then makes a sub-device of each part.
 #include "runtime/platform/partition.h"
 
 #include "device/machine/topology.h"
@@ -13,7 +14,7 @@ typedef struct Plan {
     uint16_t part_of[MAX_CORES]; // counted from 1; 0 for a core that is left out
     const cl_device_partition_property *properties;
     size_t property_length;
-    cl_device_partition_property by_domain[3]; // names the domain that "next partitionable" came to
+    cl_device_partition_property by_domain[3]; // the properties to report, with "next partitionable" resolved
 } Plan;
 
 static cl_device_affinity_domain domain_bit(Domain domain) {

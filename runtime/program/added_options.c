@@ -1,4 +1,5 @@
-// The added options come last, since of two options that conflict the compiler takes the later.
+// Appends WEFTCL_BUILD_OPTIONS to a program's own build options. They come last, since of two options that conflict the
+// compiler takes the later.
 #include "runtime/program/added_options.h"
 
 #include "support/allocate.h"

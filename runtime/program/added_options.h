@@ -1,4 +1,5 @@
-// WEFTCL_BUILD_OPTIONS: build options that the user adds to those of a program which cannot be changed.
+// Gives the build options in WEFTCL_BUILD_OPTIONS, with which a user adds options to a host program that cannot be
+// changed.
 #pragma once
 
 // NULL if there are none.

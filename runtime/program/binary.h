@@ -1,4 +1,5 @@
-// The stored form of a program, which every later release must load. docs/reference/binaries.md describes it.
+// Reads and writes program binaries, as CL_PROGRAM_BINARIES gives them and clCreateProgramWithBinary takes them. They
+// hold portable bitcode, and every later release must load them. The manual describes the format.
 #pragma once
 
 #include "contracts/compiler_protocol.h"

@@ -1,5 +1,6 @@
-// A build is planned on the caller's thread, which copies or holds all that it needs, and then carried out there or
-// on a thread of its own. Devices with the same inputs share one step, and so one module.
+// Builds, compiles and links programs. A build is first planned on the caller's thread, which copies or holds all that
+// it needs. It then runs on that thread or, if it has a callback, on a thread of its own. It has one step for each of
+// the program's devices, and devices with the same inputs share one module, which is compiled once.
 #include "runtime/program/build.h"
 
 #include "device/threads/thread.h"
@@ -79,7 +80,8 @@ static bool copy_headers(Build *build, const BuildCall *call) {
     return true;
 }
 
-// The device's objects and libraries among the inputs, of which there must be all or none.
+// Collects the compiled objects and libraries that the input programs have for `device`. Either all of them must have
+// one, or none.
 static cl_int gather_linked(BuildStep *step, const BuildCall *call, cl_program program, cl_device_id device,
                             bool *any) {
     cl_uint found = 0;

@@ -1,4 +1,4 @@
-// Building, compiling and linking programs, at once or in the background.
+// Carries out clBuildProgram, clCompileProgram and clLinkProgram, at once or in the background.
 #pragma once
 
 #include "runtime/program/program.h"
@@ -18,5 +18,5 @@ typedef struct BuildCall {
 } BuildCall;
 
 // Waits for earlier builds of the program, and of those that it links. With a callback it then returns as soon as the
-// build has begun. An error in the order or its options begins nothing, and no callback comes.
+// build has begun. After an error in the arguments or the options, the callback is not called.
 cl_int build_program(cl_program program, const BuildCall *call);

@@ -1,4 +1,5 @@
-// Compiles a part of a module and loads the shared object that comes back.
+// Compiles a kernel or a module's variables to a shared object, and loads that. It is loaded from memory, unless it has
+// debug information and can be written to a file.
 #include "runtime/program/code_loading.h"
 
 #include "device/loader/debug_folder.h"
@@ -19,7 +20,8 @@ static void log_report(const char *report) {
     }
 }
 
-// Profilers and core dumps need a file that outlives the process. A name from a binary may hold any character.
+// Profilers and core dumps need a file that outlives the process. The file is named after the kernel, but only as far
+// as is safe: a name from a binary may hold any character.
 static bool load_from_debug_folder(const CompilerRequest *request, ByteSpan image, SharedObject *object) {
     if (!request->debug_folder || !*request->debug_folder) return false;
     char path[PATH_MAX], stem[64 + 1] = "kernel";

@@ -1,9 +1,10 @@
-// Asks the compiler for a module's native code, which is one kernel or the program-scope variables, and loads it.
+// Asks the compiler for a part of a module as native code, and loads it. The part is one kernel or the program-scope
+// variables.
 #pragma once
 
 #include "runtime/program/module.h"
 
-// Why loading failed. It is kept until the caller holds no lock, since reporting it calls the application.
+// Why loading failed. It is kept until the caller holds no lock, since reporting it calls the host program.
 typedef struct LoadFailure {
     char reason[1024];
 } LoadFailure;

@@ -1,4 +1,5 @@
-// HEAD
+// Describes a launch's grid as a part of a kernel's variant. Global sizes are sorted into a few classes, so that
+// launches of similar sizes share their code.
 #include "runtime/program/grid_variant.h"
 
 #include <sys/param.h>
@@ -21,7 +22,8 @@ void variant_describe_grid(WeftVariant *variant, const WeftLaunch *grid, bool ob
     for (int d = 0; fixes_groups && d < 3; d++) variant->group_size[d] = (uint32_t)grid->group_size[d];
 }
 
-// Kernels often work a child's local size out from their data, and each odd one would cost a compilation.
+// Only a group size that is a power of two is specialised for. Kernels often compute a child's local size from their
+// data, and each odd size would cost a compilation.
 WeftVariant variant_of_child(const Variants *variants, const WeftLaunch *grid) {
     WeftVariant variant = {0};
     uint64_t items = grid->group_size[0] * grid->group_size[1] * grid->group_size[2];

@@ -1,4 +1,4 @@
-// HEAD
+// Derives a kernel's work-group and sub-group sizes from its attributes, its private memory and the device's limits.
 #include "runtime/program/group_limits.h"
 
 #include "device/launch/launch.h"

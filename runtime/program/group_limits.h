@@ -1,4 +1,4 @@
-// HEAD
+// The work-group and sub-group sizes that a kernel allows and prefers.
 #pragma once
 
 #include "contracts/compiler_protocol.h"
@@ -6,5 +6,5 @@
 // CL_KERNEL_WORK_GROUP_SIZE.
 size_t kernel_group_limit(const KernelDescription *description);
 size_t kernel_sub_group_size(const KernelDescription *description);
-// CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
+// CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE.
 size_t kernel_group_multiple(const KernelDescription *description);

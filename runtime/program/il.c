@@ -1,4 +1,5 @@
-// The driver keeps a module's bytes and the values of its constants. Only the compiler reads SPIR-V.
+// Stores a program's SPIR-V and the values of its specialisation constants. The driver does not parse SPIR-V: it asks
+// the compiler to check the module and list its constants.
 #include "runtime/program/il.h"
 
 #include "runtime/compiler_client/compiler.h"

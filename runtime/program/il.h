@@ -1,4 +1,4 @@
-// Programs made from SPIR-V, and the translator that they need.
+// Gives a program its SPIR-V module, and sets the module's specialisation constants.
 #pragma once
 
 #include "runtime/program/program.h"

@@ -1,4 +1,4 @@
-// HEAD
+// Unloads a module's kernels and variables when the module is destroyed.
 #include "runtime/program/loaded_code.h"
 
 #include "runtime/object/object.h"

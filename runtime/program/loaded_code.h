@@ -1,4 +1,5 @@
-// HEAD
+// The native code that a module has loaded: the variants of each kernel, and each device's copy of the program-scope
+// variables. variants.c and variables.c fill these structures in when a launch first needs them.
 #pragma once
 
 #include "contracts/compiler_protocol.h"
@@ -7,7 +8,7 @@
 #include "runtime/object/opencl.h"
 #include "support/fork_safe_mutex.h"
 
-// Past this many special variants, launches take the general one.
+// Once a kernel has this many specialised variants, other launches use the general one, which assumes nothing.
 enum { VARIANT_LIMIT = 8 };
 
 typedef struct CompiledVariant {
@@ -16,23 +17,24 @@ typedef struct CompiledVariant {
     NativeCode native;
 } CompiledVariant;
 
+// One kernel of a module, with all the variants that have been compiled for it.
 typedef struct Variants {
     struct Module *module;
     const KernelDescription *description;
     bool is_debugged, is_checked;
-    bool is_plain; // so that the general variant serves all launches
+    bool is_plain; // it runs on the plain executor, where the general variant serves all launches
     // Filled from the front and never changed, so launches read it without a lock. The last is the general variant.
     CompiledVariant *_Atomic compiled[VARIANT_LIMIT + 1];
     ForkSafeMutex compiling;
 } Variants;
 
-// One device's copy. It lasts as long as its module.
+// One device's copy of the program-scope variables. It lasts as long as its module.
 typedef struct Variables {
     struct Variables *next;
     cl_device_id device; // held, so that no later device gets its address
     SharedObject object; // its symbol is WeftLaunch.variables; NULL if the program has none
     ForkSafeMutex constructing;
-    _Atomic size_t constructed; // so many of the module's blocks have run, or are no constructors
+    _Atomic size_t constructed; // the constructors among this many of the module's blocks have run
 } Variables;
 
 void variants_unload(Variants *variants);

@@ -1,4 +1,4 @@
-// The life of a module.
+// Creates modules, completes them with the compiler's reply, and answers questions about their status, log and kernels.
 #include "runtime/program/module.h"
 
 #include "runtime/compiler_client/requests.h"

@@ -1,5 +1,6 @@
-// A module is the outcome of one build, or a loaded binary. Once its status is final it never changes, but for the
-// native code that its kernels gain. Programs, kernels and commands hold it.
+// A module is the result of one build, or a loaded binary: portable bitcode, the build log and the descriptions of its
+// kernels. Once its status is final it never changes, except that it gains native code as its kernels are launched. A
+// program that is built again gets a new module, so commands can go on using the old one, which they hold.
 #pragma once
 
 #include "runtime/object/object.h"
@@ -22,7 +23,7 @@ typedef struct Module {
     // A list with a copy for each device that has launched a kernel. It only grows, so launches read it without a lock.
     Variables *_Atomic variables;
     ForkSafeMutex loading_variables;
-    char *_Atomic extended_log; // with a note, or once a kernel has failed to compile
+    char *_Atomic extended_log; // replaces the reply's log once a note or a kernel's failure is added
 } Module;
 
 // Each of these gives NULL without memory.

@@ -1,4 +1,4 @@
-// The life of a program, and access to its modules.
+// Creates and destroys programs, and finds a device's module, waiting for a build in progress where that is needed.
 #include "runtime/program/program.h"
 
 #include "support/allocate.h"

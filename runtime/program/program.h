@@ -1,4 +1,4 @@
-// Programs. Each of a program's devices has the module that was last built or loaded for it.
+// The program object: its source or IL, and for each of its devices the module that was last built or loaded.
 #pragma once
 
 #include "runtime/platform/context.h"
@@ -32,7 +32,7 @@ typedef struct DeviceList {
     const cl_device_id *devices;
 } DeviceList;
 
-// Whether the list has that device of the program's, or one that it stands in for.
+// Whether the list selects that device of the program's, directly or through a sub-device made by fission.
 bool program_device_is_selected(cl_program program, cl_uint device_index, DeviceList list);
 
 // A program for some of the context's devices, with no source and no modules. NULL without memory.
@@ -43,10 +43,10 @@ cl_program program_create(cl_context context, ProgramOrigin origin, DeviceList d
 int program_find_device(cl_program program, cl_device_id device);
 
 // Takes the program's lock at a moment when no build is in progress for the listed devices, and waits for that if need
-// be. A build is over before it calls the application, so its callbacks do not wait for themselves.
+// be. A build is over before it calls the host program, so its callbacks do not wait for themselves.
 void program_lock_when_idle(cl_program program, DeviceList devices);
 
-// These give the caller a hold, or NULL. A sub-device that nothing was built for has its parent's module. All but the
+// These return a held module, or NULL. A sub-device that nothing was built for has its parent's module. All but the
 // first wait for a build in progress.
 Module *program_module(cl_program program, cl_uint device_index);
 Module *program_finished_module(cl_program program, cl_uint device_index);
@@ -56,5 +56,5 @@ Module *program_any_executable(cl_program program);
 // Attaching waits for a build in progress, and gives false if the program has no executable.
 bool program_attach_kernel(cl_program program);
 void program_detach_kernel(cl_program program);
-// As program_module, with no lock and no hold.
+// As program_module, but it takes no lock and no hold. A kernel must be attached, or the lock held.
 Module *program_module_unlocked(cl_program program, cl_uint device_index);

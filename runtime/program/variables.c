@@ -1,5 +1,6 @@
-// Each copy of a program's variables is a separate load of one shared object. Loading relocates it, so a pointer among
-// the initial values points into the same copy.
+// Loads a module's program-scope variables for a device, on its first launch. The compiler makes them into a shared
+// object, and each device's copy is a separate load of it. Loading relocates it, so a pointer among the initial values
+// points into the same copy.
 #include "runtime/program/variables.h"
 
 #include "device/threads/thread.h"

@@ -1,4 +1,4 @@
-// Program-scope variables. Devices share a module's code, but each device has variables of its own.
+// Gives a launch its program-scope variables. Devices share a module's code, but each device has variables of its own.
 #pragma once
 
 #include "runtime/program/module.h"

@@ -1,4 +1,5 @@
-// Compiles and loads kernels on first use. Threads that want the same kernel wait for the one that compiles it.
+// Finds a kernel's variant, or compiles and loads it on first use. A lookup is a short search that takes no lock.
+// Threads that need a missing variant of the same kernel wait for the one that compiles it.
 #include "runtime/program/variants.h"
 
 #include "device/loader/debug_folder.h"

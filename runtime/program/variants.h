@@ -1,4 +1,8 @@
-// The native code of one kernel: a few variants, each compiled when a launch first calls for it.
+// Gives a launch its native code.
+//
+// clBuildProgram makes only portable bitcode. Native code is made at a launch, so it can be specialised for that
+// launch: for example for its work-group size, or for buffers that do not overlap. A kernel compiled under one such set
+// of assumptions is a variant. Later launches with the same assumptions reuse it.
 #pragma once
 
 #include "runtime/program/module.h"

@@ -1,10 +1,10 @@
-// Makes commands. One allocation holds the event, the payload, the edges and the holds.
+// Runs one command on the calling thread, records it in the trace, and drops its holds afterwards.
 #include "runtime/schedule/command.h"
 
 #include "runtime/object/error.h"
 #include "runtime/schedule/trace.h"
 
-// A kernel traces itself, under its own name.
+// NULL for a command that is not traced here. A kernel is traced under its own name, where it is launched.
 static const char *traced_name(cl_command_type type) {
 #define NAME(type)                                                                                                     \
     case CL_COMMAND_##type: return #type

@@ -1,9 +1,10 @@
-// The one way to enqueue a command.
+// What a command is: a payload, a function that runs it, and holds on the objects that it uses. Each kind of command,
+// such as a copy or a kernel, defines a CommandClass and a payload, and is queued through enqueue.h.
 #pragma once
 
 #include "runtime/schedule/event.h"
 
-// What every clEnqueue* call is given. The caller has checked `queue`; the rest is checked here.
+// The arguments that every clEnqueue* call has. The entry point checks `queue`, and command_create the rest.
 typedef struct Enqueue {
     cl_command_queue queue;
     cl_command_type type;
@@ -18,7 +19,8 @@ typedef struct CommandClass {
     // the default floating-point mode. An error becomes the event's status. NULL if there is nothing to do.
     // It leaves the payload as it is: other threads may read that, and a command buffer may run it on several at once.
     cl_int (*run)(void *payload, Pool *pool);
-    // `run` calls the application's code, which must not find itself on a borrowed application thread.
+    // Whether `run` calls the host program's code. Such a command is left to the pool's threads, since a waiting thread
+    // of the host program may hold a lock that the code needs.
     bool calls_host_program;
 } CommandClass;
 
@@ -29,9 +31,9 @@ static inline void command_hold(Command *command, void *object) {
     if (object) command->holds[command->hold_count++] = object_hold(object);
 }
 
-// For the graph: does a command's work on this thread.
+// Does a command's work on this thread, switching to a large stack and the default floating-point mode.
 cl_int command_run(Command *command);
-// The same from within another command's `run`, which has the stack and the floating-point mode already.
+// Does the work from within another command's `run`, which has made that switch already.
 cl_int command_run_nested(Command *command, Pool *pool);
 void command_drop_holds(Command *command);
 // Frees a command that was never queued.

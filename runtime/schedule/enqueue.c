@@ -1,4 +1,5 @@
-// HEAD
+// Checks a wait list, allocates the command and hands it to the command graph; a blocking call then waits for it. One
+// allocation holds the event, the payload, the edges of the graph and the holds.
 #include "runtime/schedule/enqueue.h"
 
 #include "runtime/object/error.h"

@@ -1,4 +1,9 @@
-// HEAD
+// How entry points put a command into a queue, and wait for a queue to finish. A simple command needs one call of
+// enqueue_command. One with a payload of varying size is built in place:
+//
+//     TRY(command_create(request, &class, payload_size, hold_count, &command));
+//     ... fill in command_payload(command), and call command_hold for each object that it uses ...
+//     return command_submit(command);
 #pragma once
 
 #include "runtime/schedule/command.h"
@@ -10,7 +15,7 @@ cl_int command_create(const Enqueue *request, const CommandClass *class, size_t 
 // Queues the command, hands out its event, and waits if the call is blocking. It consumes the command, even on failure.
 cl_int command_submit(Command *command);
 
-// All of the above, for a payload that is copied in and up to two holds.
+// Creates and submits a command whose payload is copied in, with up to two holds.
 cl_int enqueue_command(const Enqueue *request, const CommandClass *class, const void *payload, size_t payload_size,
                        void *first_hold, void *second_hold);
 
@@ -18,6 +23,8 @@ cl_int enqueue_command(const Enqueue *request, const CommandClass *class, const 
 extern const CommandClass empty_command;
 cl_int enqueue_nothing(const Enqueue *request);
 
-// Also fails in a terminated context, and in a forked child if the queue had unfinished commands at the fork.
+// Fails for a device queue, in a terminated context, and in a forked child if the queue had unfinished commands at the
+// fork.
 cl_int queue_check_usable(cl_command_queue queue);
+// Waits for the commands enqueued so far, and reports any failure among them.
 cl_int queue_finish(cl_command_queue queue);

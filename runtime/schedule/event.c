@@ -1,4 +1,5 @@
-// An event's status, and those who watch it.
+// Creates events, changes their status, and notifies the threads and callbacks that wait for it. A waiting thread spins
+// briefly and then sleeps on the status word itself.
 #include "runtime/schedule/event.h"
 
 #include "device/threads/thread.h"
@@ -15,7 +16,7 @@ typedef struct CallbackEntry {
     struct CallbackEntry *next;
 } CallbackEntry;
 
-// Takes out the listeners that `status` satisfies: those of the earliest status first, then the oldest first.
+// Removes the callbacks that `status` satisfies, and returns them in calling order: by status, then oldest first.
 static CallbackEntry *take_callbacks(cl_event event, cl_int status) {
     CallbackEntry *taken = NULL;
     for (cl_int awaited = status < CL_COMPLETE ? CL_COMPLETE : status; awaited <= CL_SUBMITTED; awaited++) {
@@ -96,7 +97,7 @@ void event_sleep(cl_event event) {
 cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback, void *user_data) {
     CallbackEntry *entry = allocate(sizeof *entry);
     if (!entry) return OUT_OF_MEMORY(event);
-    // Once the listener is in, another thread may call it, and it may release the event.
+    // Once the callback is in the list, another thread may call it, and it may release the event.
     object_hold(event);
     event_lock(event);
     *entry = (CallbackEntry){callback, user_data, status, event->callbacks[status]};

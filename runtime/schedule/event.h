@@ -1,4 +1,5 @@
-// Events: a status that only falls, the callbacks that watch it, and the commands that depend on it.
+// The event object, which is also the command that it stands for. An event has a status that only ever falls, from
+// CL_QUEUED to CL_COMPLETE or an error, the callbacks that wait for a status, and the commands that depend on it.
 #pragma once
 
 #include "runtime/schedule/queue.h"
@@ -9,7 +10,7 @@ typedef void(CL_CALLBACK *EventCallback)(cl_event event, cl_int status, void *us
 // A command is its own event.
 typedef struct _cl_event Command;
 
-// Says that `dependent` waits for the event in whose list it is. The dependent owns it.
+// An entry in an event's list of dependents. Its memory is a part of the dependent command.
 typedef struct Edge {
     Command *dependent;
     struct Edge *next;
@@ -26,7 +27,7 @@ struct _cl_event {
     bool is_profiled;
     unsigned generation;           // fork_generation when it was made
     cl_ulong times[CL_QUEUED + 1]; // when it reached each status
-    cl_ulong own_end_time;         // of a kernel that may have children, without them; otherwise zero
+    cl_ulong own_end_time;         // when a kernel that can enqueue children itself ended; otherwise zero
     _Atomic uint64_t cancellation; // the number of the latest cancellation that fails it, or zero; see graph.c
 
     // Guarded by event_lock.
@@ -37,11 +38,11 @@ struct _cl_event {
     const struct CommandClass *class;
     const struct Enqueue *request; // until it is submitted
     Task task;
-    atomic_int dependency_count;           // what it still waits for
+    atomic_int dependency_count;           // how many things it still waits for
     atomic_bool has_failed_dependency;     // one of those failed
-    atomic_bool waits_for_cancelled_event; // a user event in its own wait list did
-    atomic_bool ended_before_termination;  // its work did, so its context's termination leaves its status alone
-    bool follows_pointers;                 // so that it may use memory whose address is not in its payload
+    atomic_bool waits_for_cancelled_event; // its own wait list has a user event that failed
+    atomic_bool ended_before_termination;  // so termination of its context leaves its status alone
+    bool follows_pointers;                 // it may use memory whose address is not in its payload
     void **holds;
     size_t hold_count;
     Edge *edges;
@@ -52,7 +53,7 @@ struct _cl_event {
     Command *earlier, *later;
     uint64_t sequence;
     bool awaits_all_earlier;
-    uint64_t earlier_cancellation; // the latest that failed a command before it
+    uint64_t earlier_cancellation; // the latest cancellation that failed a command before it
 
     _Alignas(16) unsigned char payload[];
 };
@@ -60,7 +61,7 @@ struct _cl_event {
 // With `extra_size` bytes of payload. NULL without memory.
 cl_event event_create(cl_context context, cl_command_queue queue, cl_command_type type, size_t extra_size);
 
-// The commands of a queue share its lock.
+// A command is guarded by its queue's lock, and a user event by its own.
 static inline void event_lock(cl_event event) { object_lock(event->queue ? (void *)event->queue : event); }
 static inline void event_unlock(cl_event event) { object_unlock(event->queue ? (void *)event->queue : event); }
 
@@ -71,9 +72,9 @@ cl_int event_status(cl_event event);
 void event_set_status(cl_event event, cl_int status);
 // Wakes the threads and calls the callbacks that wait for the status now reached. Hold no lock.
 void event_notify(cl_event event);
-// Flushes for the sake of an unfinished command.
+// If the event is an unfinished command, has its pool start the waiting commands now.
 void event_flush(cl_event event);
-// Until the event has ended. May return early.
+// Sleeps until the event has ended. May return early.
 void event_sleep(cl_event event);
 
 cl_int event_add_callback(cl_event event, cl_int status, EventCallback callback, void *user_data);

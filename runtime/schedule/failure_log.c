@@ -1,4 +1,8 @@
-// HEAD
+// Adds failed commands to a queue's log, and takes them out as they are reported.
+//
+// A failure is reported to the first thread that waits for the command, and also to the thread that enqueued it.
+// Otherwise, of two threads that share a queue, one could take the error and leave the other to think that its work
+// ran.
 #include "runtime/schedule/failure_log.h"
 
 #include "support/allocate.h"
@@ -11,7 +15,7 @@ static ThreadFailures *find_record(FailureLog *log, uint64_t thread) {
     return record;
 }
 
-// Without memory, the failure is still reported once.
+// Without memory, the failure goes into the shared record, and is still reported once.
 static ThreadFailures *find_or_add_record(FailureLog *log, uint64_t thread) {
     ThreadFailures *record = find_record(log, thread);
     if (record) return record;
@@ -52,7 +56,7 @@ void failure_log_take_one(FailureLog *log, FailureNote *note) {
     note->number = 0;
 }
 
-// Returns whether the tally had a failure up to `sequence` that is news to this thread.
+// Returns whether the record had a failure up to `sequence` that is yet to be reported to `thread`.
 static bool take_from_record(ThreadFailures *record, uint64_t thread, uint64_t sequence) {
     bool is_own = !record->thread || record->thread == thread;
     uint64_t first = is_own ? record->first : record->first_unseen;

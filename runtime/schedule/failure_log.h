@@ -1,22 +1,25 @@
-// HEAD
+// A queue's record of the failed commands that the host program has not yet been told about. A command may have no
+// event, so its failure must be remembered until some call that waits for it has returned an error.
+//
+// Commands are named by their sequence numbers in the queue, which start at 1. For each thread that enqueued a failed
+// command, the log keeps only the range of those numbers, so it does not grow in a program that never waits.
 #pragma once
 
 #include "runtime/object/opencl.h"
 
-// The failures among the commands that one thread enqueued. Commands are named by their sequence numbers, which start
-// at 1. Only the bounds are kept, so an application that never waits does not make this grow.
+// The failures among the commands that one thread enqueued.
 typedef struct ThreadFailures {
     struct ThreadFailures *next;
     uint64_t thread;       // zero if any thread may take the report
-    uint64_t first;        // the earliest that this thread has not been told about; zero if the tally is empty
+    uint64_t first;        // the earliest that this thread has not been told about; zero if the record is empty
     uint64_t first_unseen; // the earliest that no thread has been told about, or zero
     uint64_t last;
-    uint64_t first_number; // the FailureNote.number of the failure that began the tally
-    size_t count;          // at least as many as are left
-    cl_int run_error;      // of the first that failed while it ran; zero if none of them ran
+    uint64_t first_number; // the FailureNote.number of the failure that began the record
+    size_t count;          // an upper bound on the failures left to report
+    cl_int run_error;      // the status of the first that failed while running; zero if none of them ran
 } ThreadFailures;
 
-// A queue's part. It is guarded by the queue's lock, but `count` may be read without it.
+// It is guarded by the queue's lock, but `count` may be read without it.
 typedef struct FailureLog {
     _Atomic uint64_t count;   // of all failures so far
     ThreadFailures by_thread; // the list starts with the one for no particular thread
@@ -24,7 +27,7 @@ typedef struct FailureLog {
     uint64_t last_unexpected; // the latest failed command that did not itself wait for a cancelled user event
 } FailureLog;
 
-// A command's part. All but `thread` is set when the command ends, under its queue's lock.
+// What each command keeps for the log. All but `thread` is set when the command ends, under its queue's lock.
 typedef struct FailureNote {
     uint64_t thread;          // that enqueued it
     uint64_t number;          // its place among the queue's failures; zero if it succeeded or has been reported

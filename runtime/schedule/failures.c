@@ -1,6 +1,6 @@
-// A failure is reported to the first thread that waits for the command, and also to the thread that enqueued it.
-// Otherwise, of two threads that share a queue, one could take the error and leave the other to think that its work
-// ran.
+// Decides which failed commands a wait must report. When a command ends, it notes how far back in its queue a wait for
+// it reaches: to itself in an in-order queue, and otherwise to the last barrier. A wait then takes the failures up to
+// that point from the queue's log.
 #include "runtime/schedule/failures.h"
 
 #include "device/threads/worker.h"
@@ -8,7 +8,8 @@
 
 #include <sys/param.h>
 
-// Unlike a pthread_t, it is never used again. It is zero for a pool's thread, which enqueues on behalf of callbacks.
+// A number for this thread which, unlike a pthread_t, is never reused. It is zero for a pool's thread: that enqueues
+// only from callbacks, so any thread may be told of its failures.
 static uint64_t this_thread(void) {
     static _Atomic uint64_t thread_count;
     static _Thread_local uint64_t number;
@@ -54,8 +55,8 @@ cl_int failures_take_after_blocking(Command *command) {
     return take(command->queue, command, &command->failure.waited_through);
 }
 
-// clWaitForEvents is specified to succeed if its events are complete. So it fails for the sake of other commands only
-// if the application did not cancel them itself, and thus cannot know that they are lost.
+// clWaitForEvents is specified to succeed if its events are complete. So it reports the failure of an earlier command
+// only if the host program did not cancel that command directly, and so cannot know that it was lost.
 cl_int failures_take_after_event_wait(cl_event event) {
     if (!event->queue) return CL_SUCCESS;
     if (event_status(event) < CL_COMPLETE) return failures_take_after_blocking(event);

@@ -1,10 +1,14 @@
-// The failed commands of a queue that the application has not been told about. A command may have no event, so the
-// queue remembers each failure until a call that waits for the command has returned an error.
+// Makes sure that no failed command goes unnoticed: clFinish, clWaitForEvents and blocking calls return an error if a
+// command that they waited for, directly or through the queue's order, has failed. For example:
+//
+//     clEnqueueWriteBuffer(queue, ..., 1, &user_event, NULL);   // has no event of its own
+//     clSetUserEventStatus(user_event, -1);                     // so it never runs
+//     clFinish(queue);                                          // returns an error, once
 #pragma once
 
 #include "runtime/schedule/event.h"
 
-// For the graph. The second is called with the queue locked, before the command has its final status.
+// The command graph calls these. The second needs the queue locked, and comes before the command has its final status.
 void failures_note_enqueue(Command *command);
 void failures_note_end(Command *command, cl_int status);
 

@@ -1,10 +1,15 @@
-// The command graph. A command counts its obstacles, and goes to its device's pool when the count reaches zero.
-// Wait lists and barriers are edges. "After all earlier commands" needs none: it means being first in the queue's list.
-// So adding a command and ending one both take constant time for each event named.
+// Orders commands and decides which thread runs them.
+//
+// A command counts its unfinished dependencies, and goes to its device's thread pool when the count reaches zero, so no
+// worker ever blocks on an event. An entry of a wait list is an edge from that event to the command, and so is a
+// barrier in an out-of-order queue. "After all earlier commands" needs no edges: it is one dependency, met when the
+// command becomes the first in its queue's list of unfinished commands. So adding a command and ending one both take
+// constant time for each event named. A thread that waits takes ready commands back from the pool and runs them itself,
+// since waking a worker costs more than a small kernel does.
 //
 // A command fails without running if an event in its wait list has failed. The order of a queue, in contrast, passes on
 // only a cancellation (a user event set to an error), and only to the commands that were enqueued before it. To tell
-// which those are, cancellations are numbered. Thus the order of the application's calls decides which commands run,
+// which those are, cancellations are numbered. Thus the order of the host program's calls decides which commands run,
 // and the speed of the pool's threads does not.
 #include "runtime/schedule/graph.h"
 
@@ -54,7 +59,7 @@ static void inherit_from_queue(Command *command, uint64_t cancellation) {
     if (cancellation > command->cancellations_before) fail_dependency(command, cancellation);
 }
 
-// Returns whether that was the last one.
+// Returns whether the command is now ready to run.
 static bool remove_dependency(Command *command) {
     if (atomic_fetch_sub(&command->dependency_count, 1) != 1) return false;
     event_set_status(command, CL_SUBMITTED);
@@ -62,10 +67,12 @@ static bool remove_dependency(Command *command) {
     return true;
 }
 
-// The thread that ended a command of `source` may go on with the next of that queue. Any other needs a thread now.
+// Tells a command that one of its dependencies, from the queue `source`, has ended. If it is now ready and of the same
+// queue, this thread will probably run it next, so no other is woken.
 static void release_dependent(cl_command_queue source, Command *dependent) {
     if (event_is_inherited(dependent)) return;
-    bool is_local = runs_locally(dependent); // then its own thread keeps an obstacle, and may free it at any time
+    // A command that runs on its enqueueing thread may be freed as soon as the count falls, so this is read first.
+    bool is_local = runs_locally(dependent);
     if (!remove_dependency(dependent)) {
         if (is_local) wake_sleepers(&dependent->dependency_count, 1);
         return;
@@ -75,6 +82,7 @@ static void release_dependent(cl_command_queue source, Command *dependent) {
     if (!pool_submit(pool, &dependent->task) || !same_queue) pool_flush(pool);
 }
 
+// The list has the newest edge first. It is reversed, so that dependents start in the order of their enqueueing.
 static void release_dependents(Edge *newest, Outcome outcome) {
     Edge *oldest = NULL;
     for (Edge *edge = newest, *next; edge; edge = next) {
@@ -105,8 +113,9 @@ static Command *leave_queue(Command *command) {
     return !earlier && later->awaits_all_earlier ? later : NULL;
 }
 
-// With the queue locked. Freeing on one thread what another allocates costs more than a small command does. So while
-// the queue is busy, an ended command that nobody can ask about is left for the next enqueue to free.
+// With the queue locked. Freeing on one thread what another allocated costs more than a small command does. So while
+// the queue is busy, an ended command that nothing else refers to is retired: the next enqueue frees it. Returns
+// whether the command was retired.
 static bool retire(Command *command) {
     cl_command_queue queue = command->queue;
     if (!queue->first || command->object.holds > 1 || command->has_callbacks) return false;
@@ -158,12 +167,13 @@ static void run_command(Command *command) {
         event_notify(command);
         status = is_terminable(command) ? run_terminable(command) : command_run(command);
     }
-    // First, so that whoever sees the command end also sees its memory objects go.
+    // The holds go first, so that a thread which sees the command end also sees its released memory objects destroyed.
     command_drop_holds(command);
     end_command(command, status);
 }
 
-// The application's threads are not confined to a sub-device, and may hold locks that its callbacks want.
+// Whether a waiting thread of the host program may run the command. Such a thread is not confined to a sub-device's
+// cores, and may hold locks that callbacks need.
 static bool waiter_may_run(Command *command) {
     return !command->queue->device->parent && !command->class->calls_host_program &&
            !atomic_load(&command->has_callbacks);
@@ -199,6 +209,7 @@ static void join_queue(Command *command, const Enqueue *request) {
     free_retired(retired);
 }
 
+// For a command that must run on its enqueueing thread: waits until only graph_add's own count is left.
 static void await_dependencies(Command *command, const Enqueue *request) {
     for (cl_uint i = 0; i < request->wait_count; i++) event_flush(request->wait_list[i]);
     for (int left; (left = atomic_load(&command->dependency_count)) > 1;)
@@ -280,7 +291,8 @@ static bool try_to_run(Command *command) {
     return true;
 }
 
-// A waiter runs only what it cannot return without: anything else might in turn be waiting for the waiter.
+// Runs a command that must end before `goal` can, or `goal` itself, and returns whether it did. A waiting thread runs
+// nothing else, since an unrelated command might in turn be waiting for that thread.
 static bool run_next_needed_for(Command *goal) {
     if (!goal->awaits_all_earlier) return try_to_run(goal);
     Command *first = hold_first(goal->queue, goal->sequence);

@@ -1,4 +1,4 @@
-// Command queues. Their commands' order is kept by graph.c.
+// Creates and destroys command queues, and keeps each context's list of them. graph.c orders their commands.
 #include "runtime/schedule/queue.h"
 
 #include "runtime/object/error.h"
@@ -16,7 +16,7 @@ static void destroy_queue(void *object) {
 
 cl_int queue_create(cl_context context, cl_device_id device, cl_command_queue_properties properties,
                     cl_command_queue *queue) {
-    // A pool of one thread leaves a whole range to its caller.
+    // With a pool of one thread, a kernel runs wholly on the thread that launches it.
     Pool *pool = pool_for_cores(&device->cores, properties & QUEUE_LOCAL_THREAD ? 1 : device->compute_units);
     cl_command_queue made = pool ? object_create(sizeof *made, OBJECT_QUEUE, context, destroy_queue) : NULL;
     if (!made) return OUT_OF_MEMORY(context);

@@ -1,4 +1,4 @@
-// Command queues.
+// The command queue object: a device, the thread pool that serves it, and a list of the unfinished commands.
 #pragma once
 
 #include "runtime/platform/context.h"
@@ -6,18 +6,20 @@
 
 // Each command runs within the call that enqueues it, on that thread alone.
 #define QUEUE_LOCAL_THREAD CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL
-// Programs pass these back as they are, and must not get a queue that blocks.
+// The properties that the device's queries report. QUEUE_LOCAL_THREAD is left out, because programs pass the answer
+// straight to clCreateCommandQueue and must not get a queue that blocks.
 #define QUEUE_REPORTED_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
 #define QUEUE_PROPERTIES (QUEUE_REPORTED_PROPERTIES | QUEUE_LOCAL_THREAD)
 
-// Two threads write the start for each command. The property list keeps that off the cache lines that they only read.
+// The enqueueing thread and a worker both write the first fields for every command. The property list lies between
+// those and the fields that are only read, to keep them on separate cache lines.
 struct _cl_command_queue {
     Object object;
 
     // The unfinished commands, guarded by the object's lock.
     cl_event first, last;
-    cl_event barrier;  // the latest among them
-    cl_event retired;  // ended ones that are yet to be freed; none once the others have ended
+    cl_event barrier;  // the latest barrier among them
+    cl_event retired;  // ended commands that are yet to be freed; empty whenever the queue is
     uint64_t sequence; // how many commands were ever enqueued
 
     PropertyList property_list;
@@ -26,8 +28,8 @@ struct _cl_command_queue {
     Priority priority;
     _Atomic cl_command_queue_properties properties;
     FailureLog failures;
-    bool is_recorder; // for a command buffer: a command is made and handed out as its event, but not run
-    cl_command_queue next_in_context, *link_in_context; // the link leads to this queue
+    bool is_recorder; // for a command buffer: commands are made and handed out as events, but not run
+    cl_command_queue next_in_context, *link_in_context; // the link is the pointer that points to this queue
 
     struct {
         uint64_t handle; // its WeftQueue

@@ -1,5 +1,6 @@
-// Every unfinished command is running, or waits in the end for one that is, or for a user event. Kernels are told to
-// stop and the waits for user events are cut, and the graph then drains by itself, without running anything.
+// Supports cl_khr_terminate_context. Every unfinished command is running, or waits in the end for a running command or
+// for a user event. So it is enough to stop the running kernels, which poll the context's phase, and to fail the waits
+// for user events. The command graph then drains by itself, without running anything.
 #include "runtime/schedule/termination.h"
 
 #include "runtime/object/error.h"
@@ -7,7 +8,8 @@
 
 #include <limits.h>
 
-// A command that fails tells the context's callback, which may terminate the context from within that command.
+// The context whose command this thread is running. A failing command calls the context's callback, which may terminate
+// the context. It must not then wait for that very command.
 static _Thread_local cl_context running_context;
 
 cl_context set_running_context(cl_context context) {
@@ -16,7 +18,7 @@ cl_context set_running_context(cl_context context) {
     return outer;
 }
 
-// The work that was going on at a fork is the parent's, and would never end here.
+// Commands that were running at a fork are the parent's, and would never end in the child.
 static void forget_inherited_work(cl_context context) {
     object_lock(context);
     if (context->termination.generation != fork_generation) context->termination.running_count = 0;
@@ -28,7 +30,7 @@ cl_int run_terminable(Command *command) {
     cl_context context = command->object.context, outer = running_context;
     Termination *termination = &context->termination;
     forget_inherited_work(context);
-    // The application's own function can be neither stopped nor waited for.
+    // The host program's own function can be neither stopped nor waited for.
     bool is_counted = !command->class->calls_host_program;
     termination->running_count += is_counted;
     if (is_counted) running_context = context;
@@ -43,7 +45,7 @@ cl_int run_terminable(Command *command) {
     return status;
 }
 
-// With the context locked. The link that leads to the event, or the last one.
+// With the context locked. Returns the link that points to the event, or else the list's final NULL link.
 static cl_event *link_to(cl_event event) {
     cl_event *link = &event->object.context->termination.user_events;
     while (*link && *link != event) link = &(*link)->later;

@@ -1,5 +1,6 @@
-// Each span overwrites the closing bracket of the file's array and writes it anew, so the trace is whole JSON at
-// every moment and nothing is left to do at exit. Processes that run at the same time share one trace.
+// Writes the trace file, a JSON array of spans. Each span overwrites the array's closing bracket and writes it anew, so
+// the file is valid at every moment and nothing is left to do at exit. Processes that run at the same time share one
+// trace: each holds a read lock on it, and only one that finds no such lock empties the file.
 #include "runtime/schedule/trace.h"
 
 #include "device/threads/thread.h"
@@ -64,7 +65,7 @@ uint64_t trace_begin(void) {
     return *trace_path ? clock_now() : 0;
 }
 
-// A long name is cut.
+// Escapes a name for a JSON string. A long name is cut.
 static void escape(const char *name, char *escaped) {
     char text[NAME_LIMIT + 1];
     (void)snprintf(text, sizeof text, "%s", name);

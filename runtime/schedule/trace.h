@@ -1,4 +1,4 @@
-// WEFTCL_TRACE: where the time goes, as a Chrome trace.
+// Records how long builds and commands take, in the file that WEFTCL_TRACE names, as a Chrome trace.
 #pragma once
 
 #include <stdint.h>
