@@ -1,4 +1,6 @@
 // Fences, and the barriers of groups and sub-groups: what they order, and whether everyone came.
+#include "device/check/barriers.h"
+
 #include "device/check/report.h"
 
 void note_fence(WeftItem *item, uint32_t reaches_other_groups) {
@@ -8,14 +10,14 @@ void note_fence(WeftItem *item, uint32_t reaches_other_groups) {
     if (reaches_other_groups) state->fenced_widely = state->fenced;
 }
 
-void note_approach(WeftItem *item, uint32_t site, uint32_t fences) {
+void note_wait(WeftItem *item, uint32_t site, uint32_t fences) {
     ItemState *state = state_of(item->group->checker, item);
     state->site = site;
     state->lane_fences = fences;
     state->is_announced = true;
 }
 
-void note_move(WeftItem *item, uint64_t distance) { state_of(item->group->checker, item)->path += distance; }
+void add_to_call_path(WeftItem *item, uint64_t key) { state_of(item->group->checker, item)->path += key; }
 
 void check_reach_barrier(Checker *checker, const WeftItem *item, uint32_t fences) {
     ItemState *state = state_of(checker, item);

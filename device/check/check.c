@@ -1,5 +1,9 @@
 // The life of a checked launch.
+#include "device/check/check.h"
+
+#include "device/check/objects.h"
 #include "device/check/report.h"
+#include "device/check/services.h"
 #include "support/allocate.h"
 
 #include <string.h>
@@ -41,7 +45,7 @@ void check_enter_group(Checker *checker, WeftGroup *group, uint64_t number) {
     checker->group = group;
     group->checker = checker;
     group->services.check = check_services;
-    if (number == 0) place_objects(checker);
+    if (number == 0) locate_objects(checker);
     tick(checker);
     checker->group_state =
         (GroupState){.first_item = (uint32_t)number * checker->group_capacity, .start = checker->now};

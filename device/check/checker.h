@@ -1,7 +1,8 @@
 // The state of one checked launch, which the files of this folder share.
 #pragma once
 
-#include "device/check/check.h"
+#include "contracts/plain_abi.h"
+#include "device/check/checked_launch.h"
 #include "device/check/shadow.h"
 
 // The memories that work-items share. Bit 1 << space is the space's fence flag.
@@ -35,7 +36,7 @@ typedef struct ItemState {
     uint32_t acquired;                  // the latest atomic write that it has seen
     uint32_t site, fences, lane_fences; // of the built-in in which it waits
     uint64_t path;                      // stands for the calls that led there
-    bool is_announced;                  // by note_approach, since its latest meeting
+    bool is_announced;                  // by note_wait, since its latest meeting
 } ItemState;
 
 typedef struct GroupState {
@@ -53,7 +54,27 @@ typedef struct StoredOrigin {
 
 enum { STORED_ORIGIN_BITS = 12 };
 
-struct Checker {
+typedef enum Fault {
+    FAULT_NONE,
+    FAULT_BOUNDS,
+    FAULT_NULL,
+    FAULT_ALIGNMENT,
+    FAULT_READ_ONLY,
+    FAULT_UNINITIALISED,
+    FAULT_RACE,
+    FAULT_IMAGE,
+    FAULT_BARRIER,
+    FAULT_DIVISION,
+} Fault;
+
+// A fault that this launch was the first to meet.
+typedef struct Finding {
+    const WeftSourceLocation *location;
+    Fault fault;
+    uint64_t repeats;
+} Finding;
+
+typedef struct Checker {
     const CheckedLaunch *launch;
     const WeftPlainCode *code;
     const WeftCheckTables *tables;
@@ -76,9 +97,9 @@ struct Checker {
     bool is_exhausted;   // times or work-items have outgrown a Stamp
     WeftTaint *blames;   // for each byte of local memory
 
-    struct Finding *findings;
+    Finding *findings;
     size_t finding_count;
-};
+} Checker;
 
 static inline uint32_t index_in_group(const WeftItem *item) { return (uint32_t)(item - item->group->items); }
 
@@ -96,26 +117,3 @@ static inline uint32_t tick(Checker *checker) {
     checker->is_exhausted |= checker->now == UINT32_MAX;
     return checker->now++;
 }
-
-// objects.c
-void place_objects(Checker *checker);
-// For a pointer whose origin is unknown. Null if the address is in no object and not mapped.
-const Object *find_object(Checker *checker, uintptr_t address, uintptr_t first_seen);
-
-// services.c
-extern const WeftCheckServices check_services;
-
-// races.c: for an access that is inside its object.
-void watch_access(Checker *checker, const Access *access);
-
-// taint.c
-// Zero if the read cannot be put in so few bits.
-WeftTaint blame_for_read(const Checker *checker, const Access *access);
-// Gives the taint that bytes of local memory have, which a write then clears. The group must have blames.
-WeftTaint exchange_blame(Checker *checker, uintptr_t address, uint64_t size, bool writes);
-void note_use(WeftItem *item, uint32_t site, WeftTaint taint, uint64_t address, uint64_t size);
-
-// meetings.c
-void note_fence(WeftItem *item, uint32_t reaches_other_groups);
-void note_approach(WeftItem *item, uint32_t site, uint32_t fences);
-void note_move(WeftItem *item, uint64_t distance);

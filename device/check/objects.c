@@ -1,5 +1,5 @@
 // The objects that a launch may touch: where they lie, and which one an address belongs to.
-#include "device/check/checker.h"
+#include "device/check/objects.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -51,7 +51,7 @@ static bool may_be_written(const Checker *checker, AddressRange range) {
     return false;
 }
 
-void place_objects(Checker *checker) {
+void locate_objects(Checker *checker) {
     const WeftCheckTables *tables = checker->tables;
     for (uint64_t i = WEFT_FIRST_ARGUMENT; i < tables->object_count; i++) {
         checker->objects[i] = describe_object(checker, i);

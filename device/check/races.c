@@ -1,7 +1,11 @@
 // Finds races, and reads of local memory that nothing has written. Two accesses race unless a barrier or an atomic
 // operation orders them, whatever order they ran in here. One clock stands in for a vector clock of millions of
 // work-items; where that blurs the answer, the accesses count as ordered.
+#include "device/check/races.h"
+
+#include "device/check/barriers.h"
 #include "device/check/report.h"
+#include "device/check/uninitialised.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -90,7 +94,7 @@ static void watch_bytes(Watch *watch, uintptr_t address, uint64_t size) {
     uintptr_t end = address + size;
     bool needs_bytes = (address | size) % (1 << SHADOW_WORD_SHIFT);
     if (watch->space == SPACE_LOCAL && watch->checker->group_state.has_blames) {
-        WeftTaint taint = exchange_blame(watch->checker, address, size, watch->access->flags & WEFT_SITE_WRITES);
+        WeftTaint taint = access_taint(watch->checker, address, size, watch->access->flags & WEFT_SITE_WRITES);
         if (taint) watch->taint = taint;
     }
     while (address < end) {
@@ -129,12 +133,12 @@ static void judge_local_read(const Watch *watch) {
     if (watch->checker->grid->safeguards & WEFT_ZERO_LOCAL) return;
     // Without all of its cells, the shadow may have missed the write.
     if (!watch->saw_unwritten || (is_structure && watch->saw_written) || watch->checker->shadow.is_full) return;
-    if (is_traced) access->item->taint = blame_for_read(watch->checker, access);
+    if (is_traced) access->item->taint = taint_for_read(watch->checker, access);
     if (!access->item->taint) report_access(watch->checker, FAULT_UNINITIALISED, access);
 }
 
 // Flattened, so that the Watch lives in registers.
-__attribute__((flatten)) void watch_access(Checker *checker, const Access *access) {
+__attribute__((flatten)) void check_history(Checker *checker, const Access *access) {
     Watch watch = {.checker = checker,
                    .access = access,
                    .state = state_of(checker, access->item),

@@ -10,13 +10,6 @@
 #include <stdio.h>
 #include <string.h>
 
-// A fault that this launch was the first to meet.
-typedef struct Finding {
-    const WeftSourceLocation *location;
-    Fault fault;
-    uint64_t repeats;
-} Finding;
-
 static const char *const fault_names[] = {
     [FAULT_BOUNDS] = "access out of bounds",
     [FAULT_NULL] = "access through a null pointer",

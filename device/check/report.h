@@ -3,19 +3,6 @@
 
 #include "device/check/checker.h"
 
-typedef enum Fault {
-    FAULT_NONE,
-    FAULT_BOUNDS,
-    FAULT_NULL,
-    FAULT_ALIGNMENT,
-    FAULT_READ_ONLY,
-    FAULT_UNINITIALISED,
-    FAULT_RACE,
-    FAULT_IMAGE,
-    FAULT_BARRIER,
-    FAULT_DIVISION,
-} Fault;
-
 // Who came to a barrier.
 typedef struct Attendance {
     const char *team;

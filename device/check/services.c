@@ -1,5 +1,11 @@
 // What instrumented code calls: the checks that need no history, and the origins of pointers in memory.
+#include "device/check/services.h"
+
+#include "device/check/barriers.h"
+#include "device/check/objects.h"
+#include "device/check/races.h"
 #include "device/check/report.h"
+#include "device/check/uninitialised.h"
 
 #include <string.h>
 
@@ -43,7 +49,7 @@ __attribute__((noinline)) static void *examine_access(WeftItem *item, uint32_t s
         report_access(checker, fault, &access);
         return listed->flags & WEFT_SITE_COPIES ? NULL : memset(checker->spare, 0, size);
     }
-    if (object->is_watched && !checker->is_exhausted) watch_access(checker, &access);
+    if (object->is_watched && !checker->is_exhausted) check_history(checker, &access);
     return address;
 }
 
@@ -89,6 +95,13 @@ static void check_image_write(WeftItem *item, uint32_t site, const void *handle,
 }
 
 const WeftCheckServices check_services = {
-    check_access,      store_origin, load_origin,   note_use,  check_division,
-    check_image_write, note_fence,   note_approach, note_move,
+    .access = check_access,
+    .store_origin = store_origin,
+    .load_origin = load_origin,
+    .use = note_use,
+    .divide = check_division,
+    .write_image = check_image_write,
+    .fence = note_fence,
+    .before_wait = note_wait,
+    .add_to_call_path = add_to_call_path,
 };

@@ -1,4 +1,7 @@
 // Follows values that were read from unwritten local memory, until the kernel does something that depends on one.
+#include "device/check/uninitialised.h"
+
+#include "device/check/objects.h"
 #include "device/check/report.h"
 #include "device/machine/limits.h"
 #include "support/allocate.h"
@@ -24,7 +27,7 @@ static WeftTaint *blames_at(const Checker *checker, uintptr_t address) {
     return checker->blames + (address - local_memory(checker).start);
 }
 
-WeftTaint blame_for_read(const Checker *checker, const Access *access) {
+WeftTaint taint_for_read(const Checker *checker, const Access *access) {
     uint64_t offset = access->address - local_memory(checker).start;
     Culprit culprit = {
         .offset = offset, .size = access->size, .item = index_in_group(access->item), .site = access->site};
@@ -33,7 +36,7 @@ WeftTaint blame_for_read(const Checker *checker, const Access *access) {
 }
 _Static_assert(LIMIT_GROUP_SIZE <= 1 << 13, "a Culprit must hold any work-item of a group");
 
-WeftTaint exchange_blame(Checker *checker, uintptr_t address, uint64_t size, bool writes) {
+WeftTaint access_taint(Checker *checker, uintptr_t address, uint64_t size, bool writes) {
     WeftTaint *blames = blames_at(checker, address), found = 0;
     for (uint64_t i = 0; i < size && !found; i++) found = blames[i];
     if (writes) memset(blames, 0, size * sizeof *blames);

@@ -4,7 +4,6 @@
 #include "device/memory/storage.h"
 
 #include "device/machine/limits.h"
-#include "device/memory/slabs.h"
 #include "support/allocate.h"
 
 #include <stdatomic.h>

@@ -1,13 +1,15 @@
 // The bytes behind buffers, images and shared virtual memory.
 #pragma once
 
+#include "device/memory/slabs.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Storage {
     unsigned char *bytes;
     void *allocation;
-    struct Slab *slab;  // that `allocation` lies in, or NULL
+    Slab *slab;         // that `allocation` lies in, or NULL
     size_t mapped_size; // of `allocation` if that is a mapping of its own, or zero
 } Storage;
 

@@ -4,6 +4,7 @@
 #include "device/plain/fibres.h"
 
 #include "device/arch/cpu.h"
+#include "device/check/barriers.h"
 #include "device/waiting/convergence.h"
 #include "device/waiting/lane_calls.h"
 

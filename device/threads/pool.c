@@ -63,6 +63,7 @@ struct Pool {
 static pthread_mutex_t pools_lock = PTHREAD_MUTEX_INITIALIZER;
 static Pool *pools;
 static bool is_forked_child;
+static _Thread_local Range *current_range; // the one that this thread is working on
 
 static void *serve(void *data);
 
@@ -82,10 +83,10 @@ static bool run_chunk(Range *range, Worker *worker) {
 // A spare thread would only take time from the others, so it leaves after one chunk.
 static void run_chunks(Range *range, bool is_spare) {
     Worker *worker = current_worker();
-    Range *outer = worker->range;
-    worker->range = range;
+    Range *outer = current_range;
+    current_range = range;
     while (run_chunk(range, worker) && !is_spare) continue;
-    worker->range = outer;
+    current_range = outer;
     worker_trim(worker);
 }
 
@@ -334,7 +335,7 @@ void pool_run_open_range(Pool *pool, OpenRange shape, RangeBody *body, void *dat
 }
 
 RangeStatus pool_range_status(void) {
-    const Range *range = current_worker()->range;
+    const Range *range = current_range;
     uint64_t taken = MIN(atomic_load(&range->taken), range->count);
     return (RangeStatus){count_helpers(range) + !range->owner_is_done, taken,
                          taken < range->count && range->count <= MIN(range->pool->thread_count, range->most_threads)};
@@ -348,7 +349,7 @@ static unsigned room_in(const Range *range, unsigned limit) {
 }
 
 void pool_widen_range(unsigned threads) {
-    Range *range = current_worker()->range;
+    Range *range = current_range;
     pthread_mutex_lock(&range->pool->state.lock);
     threads = MIN(threads, room_in(range, range->pool->thread_count));
     range->vacancies += threads;
@@ -356,7 +357,7 @@ void pool_widen_range(unsigned threads) {
 }
 
 void pool_add_spare_thread(void) {
-    Range *range = current_worker()->range;
+    Range *range = current_range;
     Pool *pool = range->pool;
     PoolState *state = &pool->state;
     unsigned limit = pool->thread_count + MOST_SPARE_THREADS;

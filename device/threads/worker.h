@@ -14,7 +14,6 @@ typedef struct Worker {
     bool on_large_stack;
     bool is_pool_thread; // of a pool, not of the host
     Stacks fibre_stacks;
-    struct Range *range; // the pool's, which this thread is working on
 } Worker;
 
 Worker *current_worker(void);

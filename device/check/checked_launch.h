@@ -1,0 +1,33 @@
+// What the runtime tells check mode about a launch: the buffers behind the kernel's arguments, and how to find any
+// other allocation from an address.
+#pragma once
+
+#include "support/address_range.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Memory that a kernel may reach by its address alone.
+typedef struct CheckedAllocation {
+    AddressRange range;
+    bool is_buffer, is_read_only;
+} CheckedAllocation;
+
+typedef enum CheckedKind { CHECKED_VALUE, CHECKED_BUFFER, CHECKED_POINTER, CHECKED_LOCAL, CHECKED_IMAGE } CheckedKind;
+
+typedef struct CheckedArgument {
+    CheckedKind kind;
+    AddressRange range; // of a shared virtual pointer or a WeftImage only the start; a local one starts at its offset
+    bool is_read_only;
+} CheckedArgument;
+
+// What only the runtime knows about a launch.
+typedef struct CheckedLaunch {
+    const char *kernel;
+    const CheckedArgument *arguments;
+    CheckedAllocation (*find_allocation)(uintptr_t address); // with an empty range if none is around it
+    // For a kernel that was enqueued on the device: the arguments of its first ancestor, which its block may capture.
+    const CheckedArgument *inherited;
+    size_t inherited_count;
+} CheckedLaunch;
