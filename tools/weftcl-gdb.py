@@ -1,6 +1,8 @@
-"""gdb commands for kernels that WeftCL built for debugging. docs/guide/debugging.md describes them.
+"""Teaches gdb about the work-items of an OpenCL kernel that WeftCL built for debugging.
 
-The records that they read are declared in contracts/plain_abi.h and described to gdb by the compiler.
+It adds the commands `weftcl where`, `weftcl items` and `weftcl print`, and keeps stepping on one work-item.
+docs/guide/debugging.md shows their use. Work-items are fibres, which gdb does not know of, so the script reads the
+driver's records of them. contracts/plain_abi.h declares those, and the compiler describes them in debug information.
 """
 
 from __future__ import annotations
@@ -11,7 +13,10 @@ from contextlib import contextmanager, suppress
 import gdb
 from gdb.unwinder import register_unwinder
 
-# By WeftItemState.
+# These must match WEFT_ITEM_VARIABLE and WEFT_GROUP_VARIABLE in contracts/plain_abi.h.
+ITEM_VARIABLE = "__weft_item"
+GROUP_VARIABLE = "__weft_group"
+# In the order of WeftItemState in contracts/yield_abi.h.
 STATES = ("not started", "ready", "polls memory", "waits for its sub-group", "waits for its warp", "waits for its turn",
           "waits at a barrier", "finished")
 # What cpu_switch_stack leaves on the stack of a work-item that waits.
@@ -19,9 +24,9 @@ SAVED_REGISTERS = ("r15", "r14", "r13", "r12", "rbx", "rbp", "rip")
 STEPPING_COMMANDS = ("next", "step", "finish", "until", "advance")
 
 
-def is_kernel_code(place: gdb.Symtab_and_line) -> bool:
-    source = place.symtab
-    record = gdb.lookup_symbol("__weft_item", source.static_block())[0] if source else None
+def is_kernel_code(location: gdb.Symtab_and_line) -> bool:
+    source = location.symtab
+    record = gdb.lookup_symbol(ITEM_VARIABLE, source.static_block())[0] if source else None
     return record is not None and record.symtab.objfile == source.objfile
 
 
@@ -39,12 +44,12 @@ def kernel_frames(frame: gdb.Frame | None) -> list[gdb.Frame]:
     return frames
 
 
-def place_of(frame: gdb.Frame) -> str:
-    place = frame.find_sal()
-    return f"{frame.name()} at {place.symtab.filename}:{place.line}"
+def location_of(frame: gdb.Frame) -> str:
+    location = frame.find_sal()
+    return f"{frame.name()} at {location.symtab.filename}:{location.line}"
 
 
-class Redirection:
+class FibreUnwinder:
     """An unwinder that shows a waiting work-item's frames as the newest frame's callers. It writes nothing."""
 
     def __init__(self) -> None:
@@ -57,7 +62,7 @@ class Redirection:
             return None
         word = gdb.lookup_type("void").pointer()
         saved = gdb.Value(self.stack_pointer).cast(word.pointer())
-        # As the lowest of all frames, it may be called from any stack.
+        # gdb wants a caller's frame above its callee's. With the lowest address, any fibre's stack will do.
         identity = type("FrameId", (), {"sp": gdb.Value(1).cast(word), "pc": pending_frame.read_register("rip")})
         caller = pending_frame.create_unwind_info(identity)
         for index, register in enumerate(SAVED_REGISTERS):
@@ -80,7 +85,7 @@ class Redirection:
 class Group:
     """The work-group that the selected thread runs."""
 
-    redirection = Redirection()
+    unwinder = FibreUnwinder()
 
     def __init__(self) -> None:
         try:
@@ -90,10 +95,10 @@ class Group:
             frames = []
         if not frames:
             raise gdb.GdbError("This thread is not in a kernel built with -g -cl-opt-disable or WEFTCL_DEBUG=1.")
-        self.kernel, self.function, self.place = frames[-1].name(), frames[0].name(), place_of(frames[0])
-        self.record = frames[0].read_var("__weft_group")
+        self.kernel, self.function, self.location = frames[-1].name(), frames[0].name(), location_of(frames[0])
+        self.record = frames[0].read_var(GROUP_VARIABLE)
         self.record.fetch_lazy()
-        running = frames[0].read_var("__weft_item").address
+        running = frames[0].read_var(ITEM_VARIABLE).address
         self.items = self.record["items"].cast(running.type)
         self.running = int(running - self.items)
         self.count = int(self.record["item_count"])
@@ -108,7 +113,7 @@ class Group:
         return self.state_of(index) not in (STATES[0], STATES[-1])
 
     def find_item(self, local_id: str) -> int:
-        """From X, X,Y or X,Y,Z."""
+        """Gives the linear id for a local id written as X, X,Y or X,Y,Z."""
         index, stride = 0, 1
         parts = local_id.split(",")
         for dimension, part in enumerate(parts):
@@ -125,7 +130,7 @@ class Group:
             if index == self.running:
                 yield kernel_frames(gdb.newest_frame())
             else:
-                with self.redirection.to(int(self.items[index]["stack_pointer"])):
+                with self.unwinder.to(int(self.items[index]["stack_pointer"])):
                     yield kernel_frames(gdb.newest_frame().older())
         finally:
             frame = gdb.newest_frame()
@@ -153,7 +158,7 @@ class Where(gdb.Command):
         print(f"kernel {group.kernel}, group {show(group.record['id'])} of {show(group.record['count'])}, "
               f"local id {show(item['local_id'])} of {show(group.record['size'])}, "
               f"global id {show(item['global_id'])}")
-        print(f"in {group.place}")
+        print(f"in {group.location}")
 
 
 class Items(gdb.Command):
@@ -167,7 +172,7 @@ class Items(gdb.Command):
         if not group.has_frames(index):
             return group.state_of(index)
         with group.frames_of(index) as frames:
-            return f"{group.state_of(index)} in {place_of(frames[0])}"
+            return f"{group.state_of(index)} in {location_of(frames[0])}"
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         group = Group()
@@ -206,7 +211,10 @@ The numbers are its local id. The expression is read in its call of the selected
 
 
 class Conditions:
-    """gdb 13 gives `&&` the opposite result in OpenCL C. It reads a pending breakpoint's condition as C, though."""
+    """Sets breakpoints' conditions, and warns of a fault in gdb 13, which gives `&&` the opposite result in OpenCL C.
+
+    The condition of a pending breakpoint is not affected, since gdb reads it as C.
+    """
 
     def __init__(self) -> None:
         self.known: dict[int, str | None] = {}
@@ -243,7 +251,7 @@ Stepping over a barrier runs the rest of the group. For that long, this is a con
     def running_item() -> int | None:
         with suppress(gdb.error):
             if is_kernel_code(gdb.selected_frame().find_sal()):
-                return int(gdb.selected_frame().read_var("__weft_item").address)
+                return int(gdb.selected_frame().read_var(ITEM_VARIABLE).address)
         return None
 
     def invoke(self, *arguments: gdb.Value) -> int:
@@ -266,7 +274,7 @@ Stepping over a barrier runs the rest of the group. For that long, this is a con
 
 
 def hook_stepping(focus: Focus) -> None:
-    """Leaves alone the hooks that the user has defined."""
+    """Makes each stepping command stay on its work-item, unless the user has defined a hook for that command."""
     # No command may fail here. When this loads with the driver, gdb would put the program into the background.
     defined = gdb.execute("show user", to_string=True) or ""
     for command in STEPPING_COMMANDS:
@@ -279,7 +287,7 @@ def hook_stepping(focus: Focus) -> None:
 
 weftcl_focus = Focus()
 hook_stepping(weftcl_focus)
-register_unwinder(None, Group.redirection, replace=True)  # type: ignore[arg-type]  # gdb takes any such object
+register_unwinder(None, Group.unwinder, replace=True)  # type: ignore[arg-type]  # gdb takes any such object
 Prefix()
 Where()
 Items()

@@ -1,4 +1,5 @@
-// The x86-64 processor: its instruction sets, its floating-point mode and its stacks.
+// Implements cpu.h for x86-64: finds the instruction set with CPUID, sets the SSE and x87 floating-point modes, and
+// switches stacks in assembly. It is the driver's only file that is specific to a processor.
 #include "device/arch/cpu.h"
 
 #include <cpuid.h>
@@ -63,8 +64,8 @@ void cpu_relax(void) { _mm_pause(); }
 
 enum { MXCSR_FLAGS = 0x003f, MXCSR_DEFAULT = 0x1f80, MXCSR_FLUSH_SUBNORMALS = 0x8040 };
 
-// A mode is MXCSR, and above it the x87 unit's control word, which is where the C library's printf looks for the
-// direction of rounding.
+// A FloatMode holds MXCSR in its low half and the x87 control word in its high half. The latter matters because the C
+// library's printf takes its rounding direction from there.
 enum { X87_SHIFT = 16 };
 
 static FloatMode read_float_mode(void) {
@@ -73,7 +74,7 @@ static FloatMode read_float_mode(void) {
     return (FloatMode)control << X87_SHIFT | (uint16_t)_mm_getcsr();
 }
 
-// Writing stalls the pipeline, so only what must change is written.
+// Writing these registers stalls the pipeline, so only one that differs is written.
 static void change_float_mode(FloatMode from, FloatMode to) {
     fpu_control_t control = to >> X87_SHIFT;
     if (from >> X87_SHIFT != control) _FPU_SETCW(control);
@@ -89,7 +90,7 @@ FloatMode cpu_enter_float_mode(bool flush_subnormals) {
 
 void cpu_restore_float_mode(FloatMode mode) { change_float_mode(read_float_mode(), mode); }
 
-// As a signal frame, it may sit on another stack than its callee without gdb ending the backtrace.
+// The function is marked as a signal frame. Otherwise gdb would end a backtrace where the stack changes.
 __asm__(".pushsection .text\n"
         ".globl cpu_call_on_stack\n"
         ".hidden cpu_call_on_stack\n"

@@ -6,9 +6,9 @@
 // The plain executor calls these three.
 void check_reach_barrier(Checker *checker, const WeftItem *item, uint32_t fences);
 // Each work-item of the group is now at a barrier or finished.
-void check_open_barrier(Checker *checker);
+void check_complete_barrier(Checker *checker);
 // Some of a sub-group's `count` lanes go through a lane primitive together. `converged` has a bit for each of them.
-void check_meet_lanes(Checker *checker, WeftItem *lanes, unsigned count, uint64_t converged);
+void check_converged_lanes(Checker *checker, WeftItem *lanes, unsigned count, uint64_t converged);
 
 // The kernel calls these three, through WeftCheckServices.
 void note_fence(WeftItem *item, uint32_t reaches_other_groups);

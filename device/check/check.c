@@ -1,4 +1,4 @@
-// The life of a checked launch.
+// Creates and frees the state of a launch in check mode, and resets the part of it that belongs to one work-group.
 #include "device/check/check.h"
 
 #include "device/check/objects.h"
@@ -11,10 +11,10 @@
 static void destroy(Checker *checker) {
     shadow_free(&checker->shadow);
     deallocate(checker->findings);
-    deallocate(checker->blames);
-    deallocate(checker->published);
+    deallocate(checker->taints);
+    deallocate(checker->group_releases);
     deallocate(checker->item_states);
-    deallocate(checker->spare);
+    deallocate(checker->dummy_memory);
     deallocate(checker->objects);
     deallocate(checker);
 }
@@ -31,12 +31,12 @@ Checker *check_begin(const CheckedLaunch *launch, const WeftPlainCode *code, con
     checker->grid = grid;
     checker->now = 1;
     checker->group_capacity = (uint32_t)volume(grid->group_size);
-    checker->is_exhausted = volume(grid->group_count) > UINT32_MAX / checker->group_capacity;
+    checker->has_overflowed = volume(grid->group_count) > UINT32_MAX / checker->group_capacity;
     checker->objects = allocate_array(checker->tables->object_count, sizeof(Object));
-    checker->spare = allocate_aligned(WEFT_ALIGNMENT, checker->tables->largest_access);
+    checker->dummy_memory = allocate_aligned(WEFT_ALIGNMENT, checker->tables->largest_access);
     checker->item_states = allocate_array(checker->group_capacity, sizeof(ItemState));
-    checker->published = allocate_array(checker->is_exhausted ? 0 : volume(grid->group_count), sizeof(uint32_t));
-    if (checker->objects && checker->spare && checker->item_states && checker->published) return checker;
+    checker->group_releases = allocate_array(checker->has_overflowed ? 0 : volume(grid->group_count), sizeof(uint32_t));
+    if (checker->objects && checker->dummy_memory && checker->item_states && checker->group_releases) return checker;
     destroy(checker);
     return NULL;
 }

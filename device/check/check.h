@@ -1,4 +1,6 @@
-// Check mode, as launching and the plain executor see it. A checked launch runs on one thread, a group at a time.
+// Starts and ends check mode for one launch. Check mode reports faults in a running kernel, such as accesses out of
+// bounds, data races and divergent barriers. A checked launch runs on the plain executor, on one thread, a group at a
+// time.
 #pragma once
 
 #include "contracts/plain_abi.h"
@@ -10,5 +12,5 @@ typedef struct Checker Checker;
 Checker *check_begin(const CheckedLaunch *launch, const WeftPlainCode *code, const WeftLaunch *grid);
 void check_end(Checker *checker);
 
-// Once the group's work-items have their ids.
+// Called before each group runs, once its work-items have their ids. Groups come in the order of their numbers.
 void check_enter_group(Checker *checker, WeftGroup *group, uint64_t number);

@@ -1,4 +1,5 @@
-// The state of one checked launch, which the files of this folder share.
+// The state of one launch in check mode, which all the checks in this folder share. It includes the logical clock by
+// which races.c orders accesses.
 #pragma once
 
 #include "contracts/plain_abi.h"
@@ -8,13 +9,14 @@
 // The memories that work-items share. Bit 1 << space is the space's fence flag.
 typedef enum Space { SPACE_LOCAL, SPACE_GLOBAL, SHARED_SPACE_COUNT, SPACE_PRIVATE = SHARED_SPACE_COUNT } Space;
 
+// A variable, buffer or allocation that accesses must stay within.
 typedef struct Object {
     AddressRange range;
     const char *role, *name; // as in "local variable 'tile'"; the name may be null
     Space space;
-    bool is_known;     // so that the range holds
-    bool is_read_only; // to the kernel
-    bool is_watched;   // for races
+    bool is_known;      // whether `range` is valid
+    bool is_read_only;  // to the kernel
+    bool needs_history; // its accesses are recorded in shadow memory, to find races and uninitialised reads
 } Object;
 
 // One access on its way through the checks.
@@ -27,26 +29,30 @@ typedef struct Access {
     const unsigned char *value;
 } Access;
 
-// Times are those of Checker.now. Each of them covers all that happened up to and at it.
+// How one work-item has synchronised. Times are values of Checker.now, and each covers the accesses up to and at that
+// time.
 typedef struct ItemState {
-    uint32_t met[SHARED_SPACE_COUNT];   // its sub-group's latest barrier
-    uint32_t fenced, fenced_widely;     // its latest fence, and the latest that reaches other groups
-    uint32_t released;                  // the latest fence that an atomic write has followed
-    uint32_t shown;                     // the latest fence on global memory that a barrier of any kind has followed
+    // Its sub-group's latest barrier.
+    uint32_t sub_group_barrier_time[SHARED_SPACE_COUNT];
+    uint32_t fenced;                    // its latest fence
+    uint32_t fenced_for_device;         // its latest fence that reaches other groups
+    uint32_t released;                  // its latest fence that an atomic write has followed
+    uint32_t fenced_before_barrier;     // its latest fence on global memory that any barrier has followed
     uint32_t acquired;                  // the latest atomic write that it has seen
     uint32_t site, fences, lane_fences; // of the built-in in which it waits
-    uint64_t path;                      // stands for the calls that led there
-    bool is_announced;                  // by note_wait, since its latest meeting
+    uint64_t call_path;                 // a hash of the calls that led there
+    bool is_in_builtin;                 // between note_wait and the barrier or lane primitive that follows
 } ItemState;
 
 typedef struct GroupState {
-    uint32_t first_item;                 // Stamp.item of its first work-item
-    uint32_t start;                      // earlier times belong to other groups
-    uint32_t opened[SHARED_SPACE_COUNT]; // its latest barrier
-    uint32_t released, acquired;         // by any of its work-items
-    bool has_blames;                     // so that Checker.blames is its own
+    uint32_t first_item;                       // AccessStamp.item of its first work-item
+    uint32_t start;                            // earlier times belong to other groups
+    uint32_t barrier_time[SHARED_SPACE_COUNT]; // its latest barrier
+    uint32_t released, acquired;               // the latest of any of its work-items
+    bool has_taints;                           // whether Checker.taints is valid for this group
 } GroupState;
 
+// The origin of a pointer that lies in memory, or is being passed to or from a function.
 typedef struct StoredOrigin {
     uint64_t slot, pointer;
     WeftOrigin origin;
@@ -67,7 +73,7 @@ typedef enum Fault {
     FAULT_DIVISION,
 } Fault;
 
-// A fault that this launch was the first to meet.
+// A fault that this launch was the first to report, and how often it has happened since.
 typedef struct Finding {
     const WeftSourceLocation *location;
     Fault fault;
@@ -78,24 +84,24 @@ typedef struct Checker {
     const CheckedLaunch *launch;
     const WeftPlainCode *code;
     const WeftCheckTables *tables;
-    const WeftSite *sites; // the tables' own, one load nearer
+    const WeftSite *sites; // the same as tables->sites, to save a load
     const WeftLaunch *grid;
     WeftGroup *group;
 
-    Object *objects;      // as in the tables
-    Object allocation;    // the latest that was looked up
-    uintptr_t host_page;  // the latest that was found to be mapped
-    unsigned char *spare; // where skipped accesses go
+    Object *objects;             // as in the tables
+    Object allocation;           // a cache of the latest lookup by address
+    uintptr_t host_page;         // the latest that was found to be mapped
+    unsigned char *dummy_memory; // where faulty accesses are redirected
     StoredOrigin origins[1 << STORED_ORIGIN_BITS];
 
     Shadow shadow;
-    uint32_t now; // moves on whenever work-items synchronise
+    uint32_t now; // the logical clock, which ticks at each fence and barrier
     uint32_t group_capacity;
     GroupState group_state;
     ItemState *item_states;
-    uint32_t *published; // for each group, its latest release that reaches other groups
-    bool is_exhausted;   // times or work-items have outgrown a Stamp
-    WeftTaint *blames;   // for each byte of local memory
+    uint32_t *group_releases; // for each group, its latest release that reaches other groups
+    bool has_overflowed;      // the clock or the work-items' numbers do not fit in an AccessStamp
+    WeftTaint *taints;        // for each byte of local memory
 
     Finding *findings;
     size_t finding_count;
@@ -112,8 +118,8 @@ static inline uint32_t number_of(const Checker *checker, const WeftItem *item) {
     return checker->group_state.first_item + index_in_group(item);
 }
 
-// Gives the time that has just ended.
+// Advances the clock, and gives the time that has just ended.
 static inline uint32_t tick(Checker *checker) {
-    checker->is_exhausted |= checker->now == UINT32_MAX;
+    checker->has_overflowed |= checker->now == UINT32_MAX;
     return checker->now++;
 }

@@ -1,4 +1,6 @@
-// Fails the process's run, or stops in its debugger. Unless the user asked and a fault was found, nothing is installed.
+// Acts on a fault that check mode has reported. To make the process fail, it installs an exit handler that changes a
+// successful status. To stop in a debugger, it tells the work-item to trap. Nothing is installed unless the user asked
+// for it and a fault was found.
 #include "device/check/fault_actions.h"
 
 #include "support/allocate.h"
@@ -13,11 +15,11 @@
 #include <string.h>
 #include <unistd.h>
 
-// A forked child inherits the handler, but not the taint.
+// The process that had a fault. A forked child inherits the exit handler, but must not fail for its parent's fault.
 static _Atomic pid_t faulty_process;
 
 // In glibc, a handler that calls exit changes the status, and the remaining handlers still run.
-static void fail_run(int status, void *unused) {
+static void fail_at_exit(int status, void *unused) {
     (void)unused;
     if (status != EXIT_SUCCESS || faulty_process != getpid()) return;
     log_always("kernels had faults, so the exit status is %d", FAULT_EXIT_STATUS);
@@ -43,10 +45,10 @@ void list_faulty_process(const char *list) {
     if (file >= 0) close(file);
 }
 
-void draw_consequences(WeftItem *culprit) {
+void run_fault_actions(WeftItem *item) {
     pid_t earlier = atomic_exchange(&faulty_process, getpid());
     const char *list = setting_text(SETTING_FAULT_LIST);
     if (list && earlier != getpid()) list_faulty_process(list);
-    if (!earlier && setting_has(SETTING_ON_FAULT, "fail")) on_exit(fail_run, NULL);
-    if (setting_has(SETTING_ON_FAULT, "stop")) culprit->must_stop = has_debugger();
+    if (!earlier && setting_has(SETTING_ON_FAULT, "fail")) on_exit(fail_at_exit, NULL);
+    if (setting_has(SETTING_ON_FAULT, "stop")) item->must_stop = has_debugger();
 }

@@ -1,4 +1,5 @@
-// What WEFTCL_ON_FAULT and WEFTCL_FAULT_LIST ask for, beyond a report.
+// What check mode does about a fault besides printing a report, as WEFTCL_ON_FAULT and WEFTCL_FAULT_LIST ask: make the
+// process fail, stop in a debugger, or name the process in a file.
 #pragma once
 
 #include "contracts/plain_abi.h"
@@ -6,7 +7,8 @@
 // The exit status of a process that would have succeeded but for its kernels' faults.
 enum { FAULT_EXIT_STATUS = 66 };
 
-void draw_consequences(WeftItem *culprit);
+// Called after each report, with the work-item that had the fault.
+void run_fault_actions(WeftItem *item);
 
 // Appends a line that names this process to the file.
 void list_faulty_process(const char *list);

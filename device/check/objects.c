@@ -1,4 +1,6 @@
-// The objects that a launch may touch: where they lie, and which one an address belongs to.
+// Works out the bounds of everything that a checked launch may touch. Variables and arguments come from the compiler's
+// table and from the launch. A pointer of unknown origin is looked up by its address: among those objects, then among
+// the runtime's allocations, and last in the host program's mapped memory.
 #include "device/check/objects.h"
 
 #include <sys/mman.h>
@@ -33,10 +35,10 @@ static Object describe_object(const Checker *checker, uint64_t number) {
     case WEFT_OBJECT_PRIVATE: return (Object){range, "private variable", .space = SPACE_PRIVATE, .is_known = true};
     case WEFT_OBJECT_LOCAL:
         range.start += (uintptr_t)checker->group->worker.local_memory;
-        return (Object){range, "local variable", .space = SPACE_LOCAL, .is_known = true, .is_watched = true};
+        return (Object){range, "local variable", .space = SPACE_LOCAL, .is_known = true, .needs_history = true};
     case WEFT_OBJECT_PROGRAM_SCOPE:
         range.start += (uintptr_t)checker->grid->variables;
-        return (Object){range, "program variable", .space = SPACE_GLOBAL, .is_known = true, .is_watched = true};
+        return (Object){range, "program variable", .space = SPACE_GLOBAL, .is_known = true, .needs_history = true};
     case WEFT_OBJECT_CONSTANT:
         return (Object){range, "constant", .space = SPACE_GLOBAL, .is_known = true, .is_read_only = true};
     default: return describe_argument(checker, &checker->launch->arguments[number - WEFT_FIRST_ARGUMENT]);
@@ -61,10 +63,10 @@ void locate_objects(Checker *checker) {
     for (uint64_t i = WEFT_FIRST_ARGUMENT; i < tables->object_count; i++)
         if (tables->objects[i].kind == WEFT_OBJECT_INPUT &&
             checker->launch->arguments[i - WEFT_FIRST_ARGUMENT].kind == CHECKED_BUFFER)
-            checker->objects[i].is_watched = may_be_written(checker, checker->objects[i].range);
+            checker->objects[i].needs_history = may_be_written(checker, checker->objects[i].range);
 }
 
-// Of several buffers around the address, one that allows the most.
+// Searches the kernel's own objects. Of several that hold the address, it prefers a writable one, and then the largest.
 static const Object *find_listed(const Checker *checker, uintptr_t address) {
     const Object *found = NULL;
     for (const Object *object = checker->objects; object < checker->objects + checker->tables->object_count; object++) {
@@ -76,7 +78,8 @@ static const Object *find_listed(const Checker *checker, uintptr_t address) {
     return found;
 }
 
-// Of several inherited buffers around the address, the largest, which may be written if any of them may.
+// Searches the runtime's allocations and the buffers that an enqueued block inherits. Of several that hold the address,
+// it takes the largest, and counts it as writable if any of them is.
 static Object find_unlisted(const CheckedLaunch *launch, uintptr_t address) {
     CheckedAllocation found = launch->find_allocation(address);
     for (size_t i = 0; i < launch->inherited_count; i++) {
@@ -90,10 +93,11 @@ static Object find_unlisted(const CheckedLaunch *launch, uintptr_t address) {
                     .space = SPACE_GLOBAL,
                     .is_known = true,
                     .is_read_only = found.is_read_only,
-                    .is_watched = true};
+                    .needs_history = true};
 }
 
-// An argument has a name, so it comes first. But a read-only one may be a sub-buffer of memory that can be written.
+// Prefers the kernel's own objects, since a report can name them. But a read-only one may be a sub-buffer of memory
+// that can be written.
 static const Object *find_around(Checker *checker, uintptr_t address) {
     const Object *listed = find_listed(checker, address);
     if (listed && !listed->is_read_only) return listed;
@@ -112,14 +116,14 @@ static bool is_mapped(Checker *checker, uintptr_t address) {
 
 const Object *find_object(Checker *checker, uintptr_t address, uintptr_t first_seen) {
     static const Object stack = {{0, UINT64_MAX}, "private memory", .space = SPACE_PRIVATE};
-    static const Object host = {{0, UINT64_MAX}, "the host's memory", .space = SPACE_GLOBAL, .is_watched = true};
+    static const Object host = {{0, UINT64_MAX}, "the host's memory", .space = SPACE_GLOBAL, .needs_history = true};
     const WeftWorker *worker = &checker->group->worker;
     if (range_holds((AddressRange){(uintptr_t)worker->private_memory, worker->private_size}, address, 1)) {
         uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
         bool is_own = (address ^ frame) < checker->code->stack_size && address > frame;
         return is_own ? &stack : NULL;
     }
-    // A pointer may have been stored while it was just outside its object, so the address itself has the first say.
+    // A pointer may have been stored while it was just outside its object, so the address is tried before `first_seen`.
     const Object *object = find_around(checker, address);
     if (!object && first_seen) object = find_around(checker, first_seen);
     if (object) return object;

@@ -1,4 +1,5 @@
-// The wording of reports. Standard error stays locked from a report's heading to its last line.
+// Words check mode's reports and writes them to standard error. A report names the fault, the work-item, the source
+// line and the memory concerned. The stream stays locked throughout, so that reports from several threads do not mix.
 #include "device/check/report.h"
 
 #include "device/check/fault_actions.h"
@@ -22,7 +23,7 @@ static const char *const fault_names[] = {
     [FAULT_DIVISION] = "integer division by zero",
 };
 
-static WeftSourceLocation *spot_of(const Checker *checker, uint32_t site) {
+static WeftSourceLocation *location_of(const Checker *checker, uint32_t site) {
     return &checker->tables->locations[checker->sites[site].location];
 }
 
@@ -40,29 +41,29 @@ static bool is_repeat(Checker *checker, WeftSourceLocation *location, Fault faul
     return false;
 }
 
-static void say_position(const WeftSourceLocation *location) {
+static void print_position(const WeftSourceLocation *location) {
     if (location->line)
         log_part("%s:%" PRIu32, location->file, location->line);
     else
         log_part("an unknown line");
 }
 
-static void say_spot(const Checker *checker, uint32_t site) {
-    const WeftSourceLocation *location = spot_of(checker, site);
+static void print_location(const Checker *checker, uint32_t site) {
+    const WeftSourceLocation *location = location_of(checker, site);
     log_part("    at ");
-    say_position(location);
+    print_position(location);
     if (strcmp(location->function, checker->launch->kernel) != 0) log_part(" in %s", location->function);
     log_part("%s%s\n", *location->text ? ": " : "", location->text);
 }
 
-static void say_ids(const Checker *checker, const char *label, const uint64_t ids[3]) {
+static void print_ids(const Checker *checker, const char *label, const uint64_t ids[3]) {
     log_part("%s", label);
     for (uint32_t d = 0; d < checker->grid->dimensions; d++) log_part("%s%" PRIu64, d ? ", " : " (", ids[d]);
     log_part(")");
 }
 
-// By its number, since its group may be long gone.
-static void say_item(const Checker *checker, uint64_t group_number, uint64_t index) {
+// Takes numbers and not a WeftItem, since the work-item's group may have finished long ago.
+static void print_item(const Checker *checker, uint64_t group_number, uint64_t index) {
     const WeftLaunch *grid = checker->grid;
     uint64_t global[3], local[3], group[3];
     for (int d = 0; d < 3; d++) {
@@ -74,46 +75,47 @@ static void say_item(const Checker *checker, uint64_t group_number, uint64_t ind
         index /= size;
         global[d] = grid->global_offset[d] + start + local[d];
     }
-    say_ids(checker, "work-item", global);
-    say_ids(checker, ", local id", local);
-    say_ids(checker, " in group", group);
+    print_ids(checker, "work-item", global);
+    print_ids(checker, ", local id", local);
+    print_ids(checker, " in group", group);
 }
 
-static void say_running_item(const Checker *checker, const WeftItem *item) {
+static void print_running_item(const Checker *checker, const WeftItem *item) {
     const uint64_t *id = item->group->id, *count = checker->grid->group_count;
-    say_item(checker, id[0] + count[0] * (id[1] + count[1] * id[2]), index_in_group(item));
+    print_item(checker, id[0] + count[0] * (id[1] + count[1] * id[2]), index_in_group(item));
 }
 
-// False for a repeat. Otherwise says who did the deed and where, and end_report must follow.
-static bool begin_report(Checker *checker, Fault fault, const char *deed, const WeftItem *item, uint32_t site) {
-    if (is_repeat(checker, spot_of(checker, site), fault)) return false;
+// Prints the heading, the work-item and the source line, after which end_report must follow. For a repeat it prints
+// nothing and gives false.
+static bool begin_report(Checker *checker, Fault fault, const char *action, const WeftItem *item, uint32_t site) {
+    if (is_repeat(checker, location_of(checker, site), fault)) return false;
     flockfile(stderr);
     log_always("%s in kernel '%s'", fault_names[fault], checker->launch->kernel);
-    log_part("  %s by ", deed);
-    say_running_item(checker, item);
+    log_part("  %s by ", action);
+    print_running_item(checker, item);
     log_part("\n");
-    say_spot(checker, site);
+    print_location(checker, site);
     return true;
 }
 
 static void end_report(WeftItem *item) {
     funlockfile(stderr);
-    draw_consequences(item);
+    run_fault_actions(item);
 }
 
-static const char *deed_of(uint32_t flags, bool writes) {
+static const char *action_of(uint32_t flags, bool writes) {
     if (flags & WEFT_SITE_ATOMIC) return writes ? "atomic write" : "atomic read";
     return writes ? "write" : "read";
 }
 
 static bool begin_access_report(Checker *checker, Fault fault, const Access *access) {
-    return begin_report(checker, fault, deed_of(access->flags, access->flags & WEFT_SITE_WRITES), access->item,
+    return begin_report(checker, fault, action_of(access->flags, access->flags & WEFT_SITE_WRITES), access->item,
                         access->site);
 }
 
 static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
 
-static void say_target(const Access *access) {
+static void print_target(const Access *access) {
     const Object *object = access->object;
     log_part("  %" PRIu64 " byte%s at ", access->size, plural(access->size));
     if (!object || !object->is_known) {
@@ -130,7 +132,7 @@ static void say_target(const Access *access) {
 
 void report_access(Checker *checker, Fault fault, const Access *access) {
     if (!begin_access_report(checker, fault, access)) return;
-    say_target(access);
+    print_target(access);
     if (fault == FAULT_ALIGNMENT)
         log_part("  the type needs a multiple of %" PRIu32 "\n", checker->sites[access->site].alignment);
     end_report(access->item);
@@ -138,23 +140,23 @@ void report_access(Checker *checker, Fault fault, const Access *access) {
 
 void report_use(Checker *checker, const Access *read, WeftItem *user, uint32_t site) {
     if (!begin_access_report(checker, FAULT_UNINITIALISED, read)) return;
-    if (user != read->item || spot_of(checker, site)->line != spot_of(checker, read->site)->line) {
+    if (user != read->item || location_of(checker, site)->line != location_of(checker, read->site)->line) {
         log_part("  used by ");
-        say_running_item(checker, user);
+        print_running_item(checker, user);
         log_part("\n");
-        say_spot(checker, site);
+        print_location(checker, site);
     }
-    say_target(read);
+    print_target(read);
     end_report(user);
 }
 
-void report_race(Checker *checker, const Access *access, Stamp rival, bool rival_writes) {
+void report_race(Checker *checker, const Access *access, AccessStamp conflict, bool conflict_writes) {
     if (!begin_access_report(checker, FAULT_RACE, access)) return;
-    log_part("  %s by ", deed_of(checker->sites[rival.site].flags, rival_writes));
-    say_item(checker, rival.item / checker->group_capacity, rival.item % checker->group_capacity);
+    log_part("  %s by ", action_of(checker->sites[conflict.site].flags, conflict_writes));
+    print_item(checker, conflict.item / checker->group_capacity, conflict.item % checker->group_capacity);
     log_part("\n");
-    say_spot(checker, rival.site);
-    say_target(access);
+    print_location(checker, conflict.site);
+    print_target(access);
     end_report(access->item);
 }
 
@@ -164,7 +166,7 @@ static const char *name_of_image(const Checker *checker, const WeftImage *image)
     return "";
 }
 
-static void say_pixel(const WeftImage *image, const char *name, const int32_t at[3], uint32_t level) {
+static void print_pixel(const WeftImage *image, const char *name, const int32_t at[3], uint32_t level) {
     uint32_t size[] = {image[level].width, image[level].height, image[level].depth * image->layers};
     int dimensions = size[2] > 1 || at[2] ? 3 : 2;
     log_part("  pixel");
@@ -181,25 +183,25 @@ void report_image_write(Checker *checker, WeftItem *item, uint32_t site, const W
     if (!begin_report(checker, FAULT_IMAGE, "write", item, site)) return;
     const char *name = name_of_image(checker, image);
     if (level <= image->last_level)
-        say_pixel(image, name, at, level);
+        print_pixel(image, name, at, level);
     else
         log_part("  level %" PRId32 " of argument '%s', whose last is %" PRIu32 "\n", (int32_t)level, name,
                  image->last_level);
     end_report(item);
 }
 
-void report_barrier(Checker *checker, WeftItem *item, const Attendance *attendance) {
-    uint32_t site = state_of(checker, item)->site, other_site = state_of(checker, attendance->absentee)->site;
+void report_barrier(Checker *checker, WeftItem *item, const BarrierArrivals *arrivals) {
+    uint32_t site = state_of(checker, item)->site, other_site = state_of(checker, arrivals->first_missing)->site;
     if (!begin_report(checker, FAULT_BARRIER, "reached", item, site)) return;
-    log_part("  only %" PRIu32 " of the %s's %" PRIu32 " work-items came; ", attendance->count, attendance->team,
-             attendance->size);
-    say_running_item(checker, attendance->absentee);
-    if (attendance->absentee->state == WEFT_ITEM_FINISHED) {
+    log_part("  only %" PRIu32 " of the %s's %" PRIu32 " work-items came; ", arrivals->count, arrivals->scope,
+             arrivals->size);
+    print_running_item(checker, arrivals->first_missing);
+    if (arrivals->first_missing->state == WEFT_ITEM_FINISHED) {
         log_part(" has finished\n");
-    } else if (state_of(checker, attendance->absentee)->is_announced ||
-               attendance->absentee->state == WEFT_ITEM_AWAITS_GROUP) {
+    } else if (state_of(checker, arrivals->first_missing)->is_in_builtin ||
+               arrivals->first_missing->state == WEFT_ITEM_AWAITS_GROUP) {
         log_part(" waits%s\n", other_site == site ? " in another call" : "");
-        say_spot(checker, other_site);
+        print_location(checker, other_site);
     } else {
         log_part(" has gone past\n");
     }
@@ -216,11 +218,11 @@ void report_summary(const Checker *checker) {
         if (!finding->repeats) continue;
         flockfile(stderr);
         log_part("weftcl: the %s at ", fault_names[finding->fault]);
-        say_position(finding->location);
+        print_position(finding->location);
         log_part(" happened %" PRIu64 " more time%s in this launch\n", finding->repeats, plural(finding->repeats));
         funlockfile(stderr);
     }
-    if ((checker->is_exhausted || checker->shadow.is_full) && !atomic_flag_test_and_set(&has_warned))
+    if ((checker->has_overflowed || checker->shadow.is_full) && !atomic_flag_test_and_set(&has_warned))
         log_always("a launch of kernel '%s' was too large to check all of it for races and uninitialised reads",
                    checker->launch->kernel);
 }

@@ -1,4 +1,6 @@
-// What instrumented code calls: the checks that need no history, and the origins of pointers in memory.
+// The entry points that a kernel compiled for check mode calls. The checks that need no history are here: bounds, null
+// pointers, alignment, read-only memory, image coordinates and division by zero. So is the hash table that remembers
+// the origins of pointers that are stored in memory.
 #include "device/check/services.h"
 
 #include "device/check/barriers.h"
@@ -14,12 +16,13 @@ enum { NULL_REGION = 64 << 10 };
 
 static uintptr_t address_in(WeftOrigin origin) { return origin & ((1ull << WEFT_ORIGIN_ADDRESS_BITS) - 1); }
 
-// The offset counts too, since a buffer in the host's memory may start anywhere, and on another device it would not.
+// An access passes if either its address or its offset in the object is aligned. A buffer in the host's memory may
+// start anywhere, whereas on another device it would be aligned.
 static bool is_misaligned(const Access *access, uint32_t alignment) {
     return access->address & (alignment - 1) && (access->address - access->object->range.start) & (alignment - 1);
 }
 
-static Fault judge(const Access *access, uint32_t alignment) {
+static Fault find_fault(const Access *access, uint32_t alignment) {
     const Object *object = access->object;
     if (!object) return access->address < NULL_REGION ? FAULT_NULL : FAULT_BOUNDS;
     if (!range_holds(object->range, access->address, access->size))
@@ -44,29 +47,30 @@ __attribute__((noinline)) static void *examine_access(WeftItem *item, uint32_t s
         object = &variable;
     }
     Access access = {item, site, listed->flags, object, (uintptr_t)address, size, value};
-    Fault fault = judge(&access, listed->alignment);
+    Fault fault = find_fault(&access, listed->alignment);
     if (fault != FAULT_NONE) {
         report_access(checker, fault, &access);
-        return listed->flags & WEFT_SITE_COPIES ? NULL : memset(checker->spare, 0, size);
+        return listed->flags & WEFT_SITE_COPIES ? NULL : memset(checker->dummy_memory, 0, size);
     }
-    if (object->is_watched && !checker->is_exhausted) check_history(checker, &access);
+    if (object->needs_history && !checker->has_overflowed) check_history(checker, &access);
     return address;
 }
 
-// Most accesses are sound reads of a buffer that has no races. Those pass here, without a stack frame.
+// Most accesses are valid reads of a buffer that nothing writes. Those return from here, without even a stack frame.
 static void *check_access(WeftItem *item, uint32_t site, WeftOrigin origin, void *address, uint64_t size,
                           const void *value) {
     const Checker *checker = item->group->checker;
     const WeftSite *listed = &checker->sites[site];
     const Object *object = &checker->objects[origin >> WEFT_ORIGIN_ADDRESS_BITS];
     bool is_plain_read = listed->flags == WEFT_SITE_READS && !((uintptr_t)address & (listed->alignment - 1));
-    if (is_plain_read && object->space == SPACE_GLOBAL && !object->is_watched &&
+    if (is_plain_read && object->space == SPACE_GLOBAL && !object->needs_history &&
         range_holds(object->range, (uintptr_t)address, size))
         return address;
     return examine_access(item, site, origin, address, size, value);
 }
 
-// An origin that another has pushed out, or whose pointer was overwritten as bytes, is merely unknown again.
+// The table is only a cache. If an entry is evicted, or its pointer is overwritten byte by byte, the origin becomes
+// unknown.
 static StoredOrigin *stored_origin(const WeftItem *item, uint64_t slot) {
     return &item->group->checker->origins[slot * GOLDEN_RATIO >> (64 - STORED_ORIGIN_BITS)];
 }
@@ -84,7 +88,7 @@ static void check_division(WeftItem *item, uint32_t site, uint32_t is_by_zero) {
     if (is_by_zero) report_division(item->group->checker, item, site);
 }
 
-// The built-in itself skips such a write.
+// This only reports a write outside the image. The built-in itself skips it.
 static void check_image_write(WeftItem *item, uint32_t site, const void *handle, uint32_t x, uint32_t y, uint32_t z,
                               uint32_t level) {
     const WeftImage *image = handle;

@@ -1,11 +1,13 @@
-// Pages of shadow memory are made when they are first touched, and last for one launch.
+// Stores check mode's shadow memory as a hash table of pages, with linear probing. A page is allocated when it is first
+// touched and lasts for one launch. It starts with a cell for each word, and is split into a cell for each byte only if
+// needed, which takes four times the space.
 #include "device/check/shadow.h"
 
 #include "contracts/check_abi.h"
 #include "device/machine/limits.h"
 #include "support/allocate.h"
 
-// The cells may take this share of the device's memory.
+// The cells may take up to 1 / MEMORY_SHARE of the device's memory.
 enum { MEMORY_SHARE = 4, FIRST_CAPACITY = 256 };
 
 static ShadowPage *find_slot(const Shadow *shadow, uintptr_t number) {
@@ -30,6 +32,7 @@ static bool grow_table(Shadow *shadow) {
 
 static size_t size_of_cells(unsigned shift) { return (SHADOW_PAGE >> shift) * sizeof(Cell); }
 
+// Allocates a page, or splits an existing one into bytes.
 static ShadowPage *make_page(Shadow *shadow, uintptr_t number, unsigned shift) {
     if (shadow->size > device_limits()->memory_size / MEMORY_SHARE) return NULL;
     if (2 * shadow->page_count >= shadow->capacity && !grow_table(shadow)) return NULL;

@@ -1,4 +1,9 @@
-// Lends memory to tiles, and spreads them over the cores if that is worth waking them for.
+// Runs a kernel launch: cuts the grid into tiles, decides how many threads to use, gives each thread local and private
+// memory, and calls the kernel's code for the thread's tiles. That call is direct, or goes through the packet scheduler
+// if work-items may wait for one another, or through the plain executor.
+//
+// Waking a thread takes longer than many launches do. So launches are timed, and the time of a kernel's last launch
+// sets the grain of its next: the fewest tiles that are worth a thread.
 #include "device/launch/launch.h"
 
 #include "device/arch/cpu.h"
@@ -16,11 +21,12 @@
 #include <string.h>
 #include <sys/param.h>
 
-// About what it costs to wake a thread. No less work than this is handed to one.
+// About what it costs to wake a thread, and so the least work that one is given.
 enum { GRAIN_NANOSECONDS = 10000 };
-// For code that may wait: a launch of few tiles hands them out one by one, and a larger one in chunks of this many
-// work-items, so that threads seldom meet at the counter. A vast one must still end soon when it is told to stop.
-enum { FEW_TILES = 256, CHUNK_ITEMS = 1024, MOST_CHUNKS = 1 << 18 };
+// Chunk sizes for code that may wait. A launch with few tiles hands them out one by one. A larger one uses chunks of
+// CHUNK_ITEMS work-items, so that threads seldom contend for the counter. The number of chunks is bounded, so that a
+// vast launch still ends soon when it is told to stop.
+enum { FEW_TILES = 256, CHUNK_ITEMS = 1024, MAX_CHUNKS = 1 << 18 };
 
 typedef struct Run {
     const Launch *launch;
@@ -29,7 +35,7 @@ typedef struct Run {
     Checker *checker; // or NULL
     Stall stall;
     bool is_timed;
-    atomic_bool may_widen; // it started on fewer threads than it may have
+    atomic_bool may_add_threads; // it started on fewer threads than it may have
     _Atomic uint64_t busy_nanoseconds;
     atomic_bool lacked_memory;
 } Run;
@@ -58,6 +64,7 @@ static bool run_packets(Run *run, WeftWorker *memory, uint64_t first, uint64_t c
     return true;
 }
 
+// Applies the context's safeguards, which needs one call for each tile.
 static bool run_guarded_tiles(Run *run, WeftWorker *memory, uint64_t first, uint64_t count) {
     const WeftLaunch *grid = &run->launch->grid;
     for (uint64_t tile = first; tile < first + count && !launch_must_stop(grid); tile++) {
@@ -67,13 +74,15 @@ static bool run_guarded_tiles(Run *run, WeftWorker *memory, uint64_t first, uint
     return true;
 }
 
+// Also brings in the remaining threads, once a launch that began on few has proved to be long.
 static void add_busy_time(Run *run, uint64_t nanoseconds) {
     nanoseconds += atomic_fetch_add_explicit(&run->busy_nanoseconds, nanoseconds, memory_order_relaxed);
-    if (nanoseconds > (uint64_t)2 * GRAIN_NANOSECONDS && run->may_widen && atomic_exchange(&run->may_widen, false))
-        pool_widen_range(UINT_MAX);
+    if (nanoseconds > (uint64_t)2 * GRAIN_NANOSECONDS && run->may_add_threads &&
+        atomic_exchange(&run->may_add_threads, false))
+        pool_add_range_threads(UINT_MAX);
 }
 
-// Scratch memory holds slack, local memory, slack, private memory and slack.
+// The body of the pool's range. Scratch memory holds padding, local memory, padding, private memory and padding.
 static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count) {
     Run *run = data;
     const Launch *launch = run->launch;
@@ -120,13 +129,14 @@ static unsigned thread_limit(const Run *run) {
 static void spread_waiting_tiles(Run *run, Pool *pool, uint64_t tiles, uint64_t grain, unsigned cores) {
     const uint64_t *size = run->launch->grid.tile_size;
     uint64_t chunk = MIN(howmany(CHUNK_ITEMS, size[0] * size[1] * size[2]), tiles / FEW_TILES + (tiles < FEW_TILES));
-    OpenRange range = {.count = tiles, .chunk = MAX(chunk, tiles / MOST_CHUNKS), .most_threads = thread_limit(run)};
-    range.first_threads = (unsigned)MIN(MIN(cores, range.most_threads), (tiles - 1) / grain + 1);
-    run->may_widen = range.first_threads < MIN(cores, tiles);
-    pool_run_open_range(pool, range, run_tiles, run);
+    ElasticRange range = {.count = tiles, .chunk = MAX(chunk, tiles / MAX_CHUNKS), .max_threads = thread_limit(run)};
+    range.first_threads = (unsigned)MIN(MIN(cores, range.max_threads), (tiles - 1) / grain + 1);
+    run->may_add_threads = range.first_threads < MIN(cores, tiles);
+    pool_run_elastic_range(pool, range, run_tiles, run);
 }
 
-// Arguments can make a cheap kernel costly, so one that was cheap has to show with its first tile that it still is.
+// New arguments can make a cheap kernel costly. So if the whole launch is expected to fit in one grain, its first tile
+// is run and timed before that is believed.
 static void spread_independent_tiles(Run *run, Pool *pool, uint64_t tiles, uint64_t grain) {
     if (grain >= tiles) {
         pool_run_range(pool, 1, 1, run_tiles, run);
@@ -136,8 +146,8 @@ static void spread_independent_tiles(Run *run, Pool *pool, uint64_t tiles, uint6
     pool_run_range(pool, tiles - run->first_tile, MAX(grain, (tiles - 1) / thread_limit(run) + 1), run_tiles, run);
 }
 
-// A grid's size says little about its cost, so the last launch's time decides how many threads start. But groups that
-// can tell whether the others run all get a thread, if there are enough cores.
+// A grid's size says little about its cost, so the last launch's time decides how many threads start. But if the groups
+// can observe one another and there is a core for each, each gets a thread.
 static void spread_tiles(Run *run, Pool *pool, uint64_t tiles, unsigned cores) {
     NativeCode *native = run->launch->native;
     const uint64_t *size = run->launch->grid.global_size, *groups = run->launch->grid.group_count;

@@ -1,4 +1,5 @@
-// Runs a kernel's native code over a grid, on a pool's threads.
+// Runs one launch of a compiled kernel on a pool's threads. This is where the runtime hands an NDRange command to the
+// device. It also gives the limits that private memory puts on a launch.
 #pragma once
 
 #include "contracts/kernel_abi.h"
@@ -7,13 +8,13 @@
 
 #include <stdatomic.h>
 
-// A kernel's loaded code, and what running it has taught us.
+// A kernel's loaded code, and how long it took when it last ran.
 typedef struct NativeCode {
     const WeftCode *code;
     bool is_debugged;
     uint32_t safeguards;            // WeftSafeguard
-    const atomic_int *must_stop;    // its context's
-    _Atomic float item_nanoseconds; // in the latest launch that was timed, or zero
+    const atomic_int *must_stop;    // the flag that clTerminateContextKHR sets
+    _Atomic float item_nanoseconds; // for one work-item, in the latest timed launch, or zero
 } NativeCode;
 
 // The caller sets the grid's dimensions, offset, size and group size, and its arguments and variables.
@@ -29,5 +30,6 @@ uint64_t launch_private_limit(void);
 // The most work-items in a group whose items need this much private memory each. Zero if even one is too many.
 uint64_t launch_group_limit(uint64_t private_size);
 
-// Only a command's `run` may call it. False if a worker found no local or private memory, so that work is undone.
+// Returns when the kernel has finished. Only a command's `run` may call it. False if a thread could not allocate local
+// or private memory, in which case some work-items have not run.
 bool launch_run(Launch *launch, Pool *pool);

@@ -1,4 +1,9 @@
-// Chooses work-group and tile sizes that fill the vector lanes and balance the cores.
+// Chooses the sizes of work-groups and tiles, so that vector lanes are full and the cores are evenly loaded.
+//
+// A tile is normally one work-group. But many kernels use no local memory, barrier or group id, so they cannot tell
+// where groups begin (WEFT_CODE_ANY_TILE). Their tiles ignore the groups, and run in long rows along the dimension that
+// is on vector lanes. For example, on two cores a grid of 1024 x 1024 in groups of 16 x 16 becomes 64 tiles of 1024 x
+// 16.
 #include "device/launch/tiles.h"
 
 #include <string.h>
@@ -7,10 +12,10 @@
 enum {
     // Fixed, so that launches of many global sizes share few variants of a kernel.
     PREFERRED_GROUP_ITEMS = 256,
-    PREFERRED_PRIVATE_MEMORY = 64 << 20, // the most for such a group
+    PREFERRED_PRIVATE_MEMORY = 64 << 20, // the most that a group of the driver's choosing may need
     // Enough that a core which starts late, or meets the costly work-items, delays the launch little.
     TILES_PER_CORE = 32,
-    MOST_TILE_ITEMS = 1 << 16,
+    MAX_TILE_ITEMS = 1 << 16,
 };
 
 static uint64_t divide_up(uint64_t size, uint64_t step) { return size / step + (size % step != 0); }
@@ -29,33 +34,34 @@ static uint64_t best_divisor(uint64_t size, uint64_t limit) {
     return divisor;
 }
 
-void choose_group_size(WeftLaunch *launch, uint64_t most_items, uint64_t private_size, unsigned cores) {
-    uint64_t room = PREFERRED_GROUP_ITEMS;
-    while (room > WEFT_MAX_WIDTH && room * cores > item_count(launch)) room /= 2;
-    while (room > 1 && private_size > PREFERRED_PRIVATE_MEMORY / room) room /= 2;
-    room = MIN(room, most_items);
+void choose_group_size(WeftLaunch *launch, uint64_t max_items, uint64_t private_size, unsigned cores) {
+    uint64_t budget = PREFERRED_GROUP_ITEMS;
+    while (budget > WEFT_MAX_WIDTH && budget * cores > item_count(launch)) budget /= 2;
+    while (budget > 1 && private_size > PREFERRED_PRIVATE_MEMORY / budget) budget /= 2;
+    budget = MIN(budget, max_items);
     for (int d = 0; d < 3; d++) {
-        launch->group_size[d] = best_divisor(launch->global_size[d], room);
-        room /= launch->group_size[d];
+        launch->group_size[d] = best_divisor(launch->global_size[d], budget);
+        budget /= launch->group_size[d];
     }
 }
 
-// A tile grows along the lanes first, and into another dimension only once it spans whole rows.
-static void choose_free_tile(WeftLaunch *launch, const WeftCode *code, unsigned cores) {
+// Chooses a tile that ignores groups. It grows along the lanes first, and into another dimension only once it spans
+// whole rows.
+static void choose_box_tile(WeftLaunch *launch, const WeftCode *code, unsigned cores) {
     uint64_t tiles = cores > 1 ? (uint64_t)cores * TILES_PER_CORE : 1;
-    uint64_t room = MIN(divide_up(item_count(launch), tiles), MOST_TILE_ITEMS);
-    if (code->item_size) room = MIN(room, launch->group_size[0] * launch->group_size[1] * launch->group_size[2]);
+    uint64_t budget = MIN(divide_up(item_count(launch), tiles), MAX_TILE_ITEMS);
+    if (code->item_size) budget = MIN(budget, launch->group_size[0] * launch->group_size[1] * launch->group_size[2]);
 
     uint64_t row = launch->global_size[code->lane_dimension];
-    uint64_t piece = divide_up(row, divide_up(row, divide_up(room, code->joined_rows)));
+    uint64_t piece = divide_up(row, divide_up(row, divide_up(budget, code->joined_rows)));
     piece = MIN(divide_up(piece, code->width) * code->width, row);
     launch->tile_size[code->lane_dimension] = piece;
-    room /= piece;
+    budget /= piece;
     uint64_t step = code->joined_rows;
     for (uint32_t d = 0; d < 3; d++) {
         if (d == code->lane_dimension) continue;
-        launch->tile_size[d] = MIN(launch->global_size[d], MAX(room / step, 1) * step);
-        room /= launch->tile_size[d];
+        launch->tile_size[d] = MIN(launch->global_size[d], MAX(budget / step, 1) * step);
+        budget /= launch->tile_size[d];
         step = 1;
     }
 }
@@ -75,7 +81,7 @@ uint64_t choose_tiles(WeftLaunch *launch, const WeftCode *code, unsigned cores) 
     if (code->flags & WEFT_CODE_ANY_TILE && code->flags & WEFT_CODE_MAY_WAIT)
         choose_tile_of_groups(launch, code);
     else if (code->flags & WEFT_CODE_ANY_TILE)
-        choose_free_tile(launch, code, cores);
+        choose_box_tile(launch, code, cores);
     uint64_t tiles = 1;
     for (int d = 0; d < 3; d++) {
         launch->group_count[d] = divide_up(launch->global_size[d], launch->group_size[d]);

@@ -1,4 +1,5 @@
-// Native code is loaded from this folder, so it is used only if no other user can have written there.
+// Creates, checks and prunes the folder that holds kernels' files for debuggers and profilers. Native code is loaded
+// from it, so it is used only if no other user can have written there.
 #include "device/loader/debug_folder.h"
 
 #include "support/files.h"
@@ -41,12 +42,12 @@ void debug_folder_find(char path[PATH_MAX]) {
 }
 
 bool debug_folder_publish(const char *path, const void *content, size_t size) {
-    char draft[PATH_MAX];
-    if (snprintf(draft, sizeof draft, "%s.XXXXXX", path) >= PATH_MAX) return false;
-    int file = mkostemp(draft, O_CLOEXEC);
+    char temporary[PATH_MAX];
+    if (snprintf(temporary, sizeof temporary, "%s.XXXXXX", path) >= PATH_MAX) return false;
+    int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0) return false;
-    bool is_published = file_write(file, 0, content, size) && !rename(draft, path);
+    bool is_published = file_write(file, 0, content, size) && !rename(temporary, path);
     close(file);
-    if (!is_published) unlink(draft);
+    if (!is_published) unlink(temporary);
     return is_published;
 }

@@ -1,4 +1,6 @@
-// The compiler's objects have no constructors or thread-local data, and each relocation is a whole address.
+// A minimal ELF loader, for processes that load very many kernels. It maps the segments, applies the relocations and
+// looks up one symbol. That is enough because it loads only our compiler's objects, which have no constructors or
+// thread-local data, and in which each relocation is a whole address.
 #include "device/loader/mapped_object.h"
 
 #include <dlfcn.h>
@@ -30,7 +32,8 @@ static bool map_segment(char *base, const Elf64_Phdr *segment, int file) {
         mmap(start, stored, access, MAP_PRIVATE | MAP_FIXED, file, (off_t)(segment->p_offset - lead)) == MAP_FAILED)
         return false;
     if (whole == stored) return true;
-    // Zeroed data begins within the file's last page, and goes on in the reserved ones.
+    // The zero-filled data (.bss) begins within the last page that comes from the file, and goes on in the reserved
+    // pages.
     if (mprotect(start, whole, access)) return false;
     memset(start + stored, 0, roundup(stored, page) - stored);
     return true;

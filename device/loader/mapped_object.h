@@ -1,5 +1,5 @@
-// Maps a kernel's shared object without the C library's loader, whose every load walks all that is loaded. Debuggers
-// do not hear of such an object.
+// Loads a kernel's shared object without dlopen, which gets slower with each object that is already loaded. Debuggers
+// do not learn of an object that is loaded this way.
 #pragma once
 
 #include <stddef.h>

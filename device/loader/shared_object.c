@@ -1,4 +1,6 @@
-// An object goes into a memfd and is opened through /proc, so loading needs no writable or executable folder.
+// Loads compiled kernels into the host program. An object's bytes go into a memfd, which dlopen opens through /proc, so
+// loading needs no writable or executable folder. Once many objects are open, those without debug information go
+// through the cheaper loader in mapped_object.c instead.
 #include "device/loader/shared_object.h"
 
 #include "device/threads/worker.h"
@@ -20,49 +22,50 @@ enum { LABEL_SIZE = 64, THREAD_SIZE = 32, PADDING_SIZE = 2 * 64 + 1, PATH_SIZE =
 
 // dlopen tells debuggers a kernel's name, but costs more with each object that it holds. Past this many, only those
 // with debug information go through it.
-enum { MOST_OPEN_OBJECTS = 256 };
+enum { MAX_OPEN_OBJECTS = 256 };
 static atomic_uint open_count;
 
-// Shared by all who are in the dynamic loader, and taken by fork: a child must not find the loader's lists half
-// changed.
-static pthread_rwlock_t loader_use = PTHREAD_RWLOCK_INITIALIZER;
+// Threads hold this for reading while they call the dynamic loader, and fork takes it for writing. So a child never
+// finds the loader's lists half changed.
+static pthread_rwlock_t loader_lock = PTHREAD_RWLOCK_INITIALIZER;
 
-static void before_fork(void) { pthread_rwlock_wrlock(&loader_use); }
-static void after_fork_in_parent(void) { pthread_rwlock_unlock(&loader_use); }
-static void after_fork_in_child(void) { loader_use = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER; }
+static void before_fork(void) { pthread_rwlock_wrlock(&loader_lock); }
+static void after_fork_in_parent(void) { pthread_rwlock_unlock(&loader_lock); }
+static void after_fork_in_child(void) { loader_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER; }
 
 __attribute__((constructor)) static void prepare_for_fork(void) {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
-// A library's constructors and destructors run with the loader locked, and may wait there for a command. So a pool's
-// thread does not call dlclose: it leaves that to the next thread that loads or unloads.
-typedef struct Leftover {
+// The pool's threads must not call dlclose. A library's constructor or destructor runs with the dynamic loader locked,
+// and may wait there for a command, which would deadlock. They leave the handle to the next thread that loads or
+// unloads.
+typedef struct DeferredClose {
     void *handle;
-    struct Leftover *next;
-} Leftover;
+    struct DeferredClose *next;
+} DeferredClose;
 
-static Leftover *_Atomic leftovers;
+static DeferredClose *_Atomic deferred_closes;
 
-static bool leave_over(void *handle) {
-    Leftover *leftover = allocate(sizeof *leftover);
-    if (!leftover) return false;
-    *leftover = (Leftover){handle, leftovers};
-    while (!atomic_compare_exchange_weak(&leftovers, &leftover->next, leftover)) {
+static bool defer_close(void *handle) {
+    DeferredClose *deferred = allocate(sizeof *deferred);
+    if (!deferred) return false;
+    *deferred = (DeferredClose){handle, deferred_closes};
+    while (!atomic_compare_exchange_weak(&deferred_closes, &deferred->next, deferred)) {
     }
     return true;
 }
 
 static void enter_loader(void) {
-    pthread_rwlock_rdlock(&loader_use);
-    for (Leftover *leftover = atomic_exchange(&leftovers, NULL), *next; leftover; leftover = next) {
-        next = leftover->next;
-        dlclose(leftover->handle);
-        deallocate(leftover);
+    pthread_rwlock_rdlock(&loader_lock);
+    for (DeferredClose *deferred = atomic_exchange(&deferred_closes, NULL), *next; deferred; deferred = next) {
+        next = deferred->next;
+        dlclose(deferred->handle);
+        deallocate(deferred);
     }
 }
 
-static void leave_loader(void) { pthread_rwlock_unlock(&loader_use); }
+static void leave_loader(void) { pthread_rwlock_unlock(&loader_lock); }
 
 static const char *open_in_loader(SharedObject *object, const char *path, const char *symbol) {
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
@@ -90,9 +93,10 @@ static bool has_debug_information(const void *image, size_t size) {
     return memmem(image, size, section, sizeof section) != NULL;
 }
 
-// dlopen takes two objects of one name for the same, and descriptor numbers come round again. So the path spells
-// out the inode's number, which no other loaded object has, in steps that lead nowhere: "/" for 0 and "./" for 1.
-static void spell_in_padding(uint64_t number, char *padding) {
+// dlopen treats two objects with the same path as one, and descriptor numbers are reused. So each path is made unique
+// by the inode's number, written in binary as components that change nothing: "/" for 0 and "./" for 1. For example,
+// inode 6 and descriptor 9 give ".../fd//././9".
+static void encode_as_padding(uint64_t number, char *padding) {
     for (; number; number >>= 1) padding = stpcpy(padding, number & 1 ? "./" : "/");
 }
 
@@ -101,7 +105,7 @@ static bool find_path(const KeptFile *file, char path[PATH_SIZE]) {
     // an outer namespace, and the process's own folder lists no descriptors once the main thread has ended.
     char thread[THREAD_SIZE] = "", padding[PADDING_SIZE] = "";
     if (readlink("/proc/thread-self", thread, sizeof thread - 1) < 0) return false;
-    spell_in_padding(file->inode, padding);
+    encode_as_padding(file->inode, padding);
     snprintf(path, PATH_SIZE, "/proc/%s/fd/%s%d", thread, padding, file->descriptor);
     return true;
 }
@@ -120,7 +124,8 @@ static int write_up_to_hard_limit(void *data) {
     return setrlimit(RLIMIT_FSIZE, &limit) || !file_write(image->file, 0, image->bytes, image->size);
 }
 
-// The limit on file sizes is meant for disks, but binds a memfd too. The host's own limit must stay as it is.
+// RLIMIT_FSIZE is meant for disks, but applies to a memfd too. The host program's limit must not change, so an object
+// above it is written by a short-lived process that raises its own.
 static const char *write_image(Image *image) {
     if (file_size_allowed(image->size))
         return file_write(image->file, 0, image->bytes, image->size) ? NULL : strerrordesc_np(errno);
@@ -138,7 +143,7 @@ const char *shared_object_load(SharedObject *object, const void *image, size_t s
     if (!kept_file_take(&file, memory_file_create(name))) return strerrordesc_np(errno);
     const char *failure = write_image(&(Image){image, size, file.descriptor});
     bool is_debuggable = has_debug_information(image, size);
-    if (!failure && !is_debuggable && open_count >= MOST_OPEN_OBJECTS)
+    if (!failure && !is_debuggable && open_count >= MAX_OPEN_OBJECTS)
         object->symbol = mapped_object_load(&object->mapped, file.descriptor, size, symbol);
     if (!failure && !object->symbol)
         failure = find_path(&file, path) ? shared_object_open(object, path, symbol) : "/proc is not mounted";
@@ -154,7 +159,7 @@ void shared_object_unload(SharedObject *object) {
     object->symbol = NULL;
     if (!object->handle) return;
     open_count--;
-    if (!current_worker()->is_pool_thread || !leave_over(object->handle)) {
+    if (!current_worker()->is_pool_thread || !defer_close(object->handle)) {
         enter_loader();
         dlclose(object->handle);
         leave_loader();

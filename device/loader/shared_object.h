@@ -1,4 +1,4 @@
-// Loads the compiler's ELF shared objects straight from memory.
+// Loads the ELF shared objects that the compiler makes for kernels and program variables, from memory or from a file.
 #pragma once
 
 #include "device/loader/mapped_object.h"

@@ -1,4 +1,6 @@
-// Reads control groups, as cgroups(7) and proc(5) describe them. A group is also bound by all groups above it.
+// Reads this process's limits from its control groups, as cgroups(7) and proc(5) describe them. It finds the mounted
+// hierarchies in mountinfo and the process's group in each. It then takes the lowest limit of that group and its
+// ancestors.
 #include "device/machine/cgroup.h"
 
 #include "support/allocate.h"
@@ -47,7 +49,7 @@ static void apply_group(const char *folder, bool unified, CgroupLimits *limits) 
     int64_t period = unified || !quota ? cpu.second : read_numbers(folder, "cpu.cfs_period_us").first;
     if (period > 0) lower(&limits->cores, (quota - 1) / period + 1);
     lower(&limits->memory, read_numbers(folder, unified ? "memory.max" : "memory.limit_in_bytes").first);
-    // Past this one, a process is slowed to a crawl.
+    // Past memory.high a process is throttled so hard that it counts as a limit too.
     if (unified) lower(&limits->memory, read_numbers(folder, "memory.high").first);
 }
 
@@ -135,7 +137,7 @@ CgroupLimits cgroup_limits(const char *root) {
     CgroupLimits limits = {UINT64_MAX, UINT64_MAX};
     FILE *mounts = open_in(root, "proc/self/mountinfo");
     if (!mounts) return limits;
-    // The line of a container's root lists all its layers, so it has no bound.
+    // The line for a container's root lists all its layers, so lines can be of any length.
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, mounts) > 0;) {
         Mount mount;

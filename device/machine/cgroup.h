@@ -1,4 +1,5 @@
-// What the process's control groups allow it, in version 1 or 2.
+// Finds the limits on processor time and memory that Linux's control groups, version 1 or 2, put on this process. In a
+// container they are often far below what the machine has.
 #pragma once
 
 #include <stdint.h>

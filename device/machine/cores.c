@@ -1,4 +1,4 @@
-// Sets of cores, and affinity masks.
+// Counts and intersects sets of cores, and reads and sets affinity masks through the scheduler's system calls.
 #include "device/machine/cores.h"
 
 #include "support/allocate.h"
@@ -18,7 +18,7 @@ CoreSet cores_in_common(const CoreSet *a, const CoreSet *b) {
 CoreSet cores_of_process(void) {
     CoreSet cores = {0};
     if (sched_getaffinity(getpid(), sizeof cores, (cpu_set_t *)&cores) == 0) return cores;
-    // A sandbox may forbid the question.
+    // A sandbox may forbid sched_getaffinity.
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     for (long core = 0; core < MIN(MAX(online, 1), MAX_CORES); core++) cores_add(&cores, core);
     return cores;

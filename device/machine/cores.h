@@ -1,10 +1,11 @@
-// Sets of cores. The C library's cpu_set_t ends at 1024, and the kernel refuses it on a machine that could have more.
+// Sets of processor cores, and threads' affinity masks. The C library's cpu_set_t holds only 1024 cores, and Linux
+// refuses it on a machine that could have more.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_CORES = 8192 }; // that Linux can be built for
+enum { MAX_CORES = 8192 }; // the most that Linux can be built for
 
 typedef struct CoreSet {
     uint64_t words[MAX_CORES / 64];

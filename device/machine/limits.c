@@ -1,4 +1,5 @@
-// Measures the limits that depend on the machine.
+// Works out the device's limits, once, from the processor, the affinity mask, the control groups and the user's
+// settings.
 #include "device/machine/limits.h"
 
 #include "contracts/image_formats.h"

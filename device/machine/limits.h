@@ -1,4 +1,5 @@
-// The one record of this device's limits. It feeds clGetDeviceInfo, argument checks and kernels.
+// The device's limits that depend on the machine and on settings, such as its compute units and its memory. Queries,
+// argument checks and launches all read this one record. contracts/device_limits.h has the fixed limits.
 #pragma once
 
 #include "contracts/device_limits.h"
@@ -10,7 +11,7 @@
 
 typedef struct Limits {
     CoreSet cores;          // the affinity mask
-    unsigned compute_units; // as many of those cores as the cgroup's quota pays for and the settings allow
+    unsigned compute_units; // as many of those cores as the cgroup's quota and the settings allow
     bool poses_as_gpu;
     size_t group_size;
     uint64_t local_memory_size;
@@ -21,7 +22,7 @@ typedef struct Limits {
     unsigned vector_bits;
     unsigned forced_width;   // WEFTCL_WIDTH, or 0
     unsigned sub_group_size; // vector_bits / 32
-    unsigned group_multiple; // that is preferred
+    unsigned group_multiple; // CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
 } Limits;
 
 // Measured on the first call.

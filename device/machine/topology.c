@@ -1,5 +1,5 @@
-// Reads the topology from sysfs. hwloc would do the same, but first load its plug-ins into the host, and with them
-// libstdc++, libxml2 and X11.
+// Reads the cores' caches, NUMA nodes and clock rate from sysfs. hwloc would do the same, but it would load its
+// plug-ins into the host program, and with them libstdc++, libxml2 and X11.
 #include "device/machine/topology.h"
 
 #include "device/machine/limits.h"
@@ -50,7 +50,7 @@ static void read_node(unsigned core) {
     closedir(folder);
 }
 
-// A cache goes by the first of the cores that share it.
+// A cache is identified by the first of the cores that share it.
 static void read_caches(unsigned core) {
     long level;
     for (unsigned index = 0; (level = read_number("", CACHE_FOLDER "/level", core, index)) > 0; index++) {

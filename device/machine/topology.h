@@ -1,5 +1,5 @@
-// How the device's cores share caches and memory. Finding out reads files for each core, so only a query or a
-// partition asks.
+// Describes how the device's cores share caches and NUMA nodes, for device queries and for partitioning by affinity
+// domain. Finding out reads several files for each core, so it is done only on first use.
 #pragma once
 
 #include "device/machine/cores.h"

@@ -1,4 +1,5 @@
-// The exact test for overlap between blocks.
+// Tests exactly whether two blocks of rows and slices share a byte, which decides whether a copy's source and
+// destination overlap. Each row of one block is located in the other by division.
 #include "device/memory/block.h"
 
 #include <stdint.h>

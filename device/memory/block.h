@@ -1,4 +1,5 @@
-// A block is a box of bytes: slices of rows, at any pitches. A plain range is a block of one row.
+// A Block describes the bytes that a read, write, copy or fill touches: slices of rows, at any pitches. It serves
+// rectangles of buffers and regions of images alike. A plain range is a block of one row.
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,5 @@
-// A block's bytes are numbered row after row and cut into equal pieces, so any shape spreads evenly over the cores.
+// Copies and fills blocks of memory in parallel. A block's bytes are numbered row after row and cut into equal pieces,
+// so that any shape spreads evenly over the cores.
 #include "device/memory/copy.h"
 
 #include <string.h>
@@ -7,15 +8,16 @@
 enum {
     PIECE = 64 << 10,
     PIECES_WORTH_A_THREAD = 8, // waking a thread takes about as long as copying these
-    STAMP = 4 << 10,
+    REPEATED_SIZE = 4 << 10,
 };
 
-_Static_assert(PIECE % LARGEST_PATTERN == 0 && STAMP % LARGEST_PATTERN == 0, "no cut may fall inside a pattern");
+_Static_assert(PIECE % LARGEST_PATTERN == 0 && REPEATED_SIZE % LARGEST_PATTERN == 0,
+               "no cut may fall inside a pattern");
 
 // The part of a block's bytes that one thread has yet to visit.
-typedef struct Walk {
+typedef struct Cursor {
     size_t row, column, remaining;
-} Walk;
+} Cursor;
 
 typedef struct Copy {
     Block to, from;
@@ -24,20 +26,20 @@ typedef struct Copy {
 typedef struct Fill {
     Block to;
     bool is_one_byte_repeated;
-    unsigned char stamp[STAMP]; // the pattern, repeated
+    unsigned char repeated[REPEATED_SIZE]; // the pattern, repeated
 } Fill;
 
-static Walk walk_pieces(const Block *block, uint64_t first, uint64_t count) {
+static Cursor cursor_at_piece(const Block *block, uint64_t first, uint64_t count) {
     size_t begin = first * PIECE;
-    return (Walk){begin / block->width, begin % block->width, MIN(count * PIECE, block_size(block) - begin)};
+    return (Cursor){begin / block->width, begin % block->width, MIN(count * PIECE, block_size(block) - begin)};
 }
 
-static size_t length_in_row(const Walk *walk, const Block *block) {
-    return MIN(walk->remaining, block->width - walk->column);
+static size_t length_in_row(const Cursor *cursor, const Block *block) {
+    return MIN(cursor->remaining, block->width - cursor->column);
 }
 
-static void next_row(Walk *walk, const Block *block) {
-    *walk = (Walk){walk->row + 1, 0, walk->remaining - length_in_row(walk, block)};
+static void next_row(Cursor *cursor, const Block *block) {
+    *cursor = (Cursor){cursor->row + 1, 0, cursor->remaining - length_in_row(cursor, block)};
 }
 
 static bool has_no_gaps(const Block *block) {
@@ -59,7 +61,7 @@ static void copy_pieces(void *data, Worker *worker, uint64_t first, uint64_t cou
     (void)worker;
     const Block *to = &((Copy *)data)->to, *from = &((Copy *)data)->from;
     // Not memcpy: an application may read an object into the host memory that the object already uses.
-    for (Walk at = walk_pieces(to, first, count); at.remaining; next_row(&at, to))
+    for (Cursor at = cursor_at_piece(to, first, count); at.remaining; next_row(&at, to))
         memmove(block_row(to, at.row) + at.column, block_row(from, at.row) + at.column, length_in_row(&at, to));
 }
 
@@ -72,15 +74,16 @@ void copy_block(Pool *pool, Block to, Block from) {
 
 static void fill_range(const Fill *fill, unsigned char *start, size_t size) {
     if (fill->is_one_byte_repeated)
-        memset(start, fill->stamp[0], size);
+        memset(start, fill->repeated[0], size);
     else
-        for (size_t done = 0; done < size; done += STAMP) memcpy(start + done, fill->stamp, MIN(STAMP, size - done));
+        for (size_t done = 0; done < size; done += REPEATED_SIZE)
+            memcpy(start + done, fill->repeated, MIN(REPEATED_SIZE, size - done));
 }
 
 static void fill_pieces(void *data, Worker *worker, uint64_t first, uint64_t count) {
     (void)worker;
     const Fill *fill = data;
-    for (Walk at = walk_pieces(&fill->to, first, count); at.remaining; next_row(&at, &fill->to))
+    for (Cursor at = cursor_at_piece(&fill->to, first, count); at.remaining; next_row(&at, &fill->to))
         fill_range(fill, block_row(&fill->to, at.row) + at.column, length_in_row(&at, &fill->to));
 }
 
@@ -89,8 +92,8 @@ void fill_block(Pool *pool, Block to, const Pattern *pattern) {
     Fill fill;
     fill.to = has_no_gaps(&to) ? as_one_row(&to) : to;
     fill.is_one_byte_repeated = !memcmp(pattern->bytes, pattern->bytes + 1, pattern->size - 1);
-    memcpy(fill.stamp, pattern->bytes, pattern->size);
-    for (size_t size = pattern->size; size < MIN(STAMP, fill.to.width); size *= 2)
-        memcpy(fill.stamp + size, fill.stamp, size);
+    memcpy(fill.repeated, pattern->bytes, pattern->size);
+    for (size_t size = pattern->size; size < MIN(REPEATED_SIZE, fill.to.width); size *= 2)
+        memcpy(fill.repeated + size, fill.repeated, size);
     run_pieces(pool, &fill.to, fill_pieces, &fill);
 }

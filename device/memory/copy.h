@@ -1,4 +1,5 @@
-// Copies and fills blocks, on all of a pool's cores when they are large.
+// Copies and fills blocks of memory, for the commands that read, write, copy and fill buffers and images. Large blocks
+// are spread over a pool's threads.
 #pragma once
 
 #include "device/memory/block.h"

@@ -1,4 +1,4 @@
-// The host's reading of the table of image formats.
+// Answers questions about image formats and encodes a colour as a pixel, from the table in contracts/image_formats.h.
 #include "device/memory/pixel.h"
 
 #include "support/allocate.h"

@@ -1,4 +1,5 @@
-// Image formats on the host: which exist, how large a pixel is, and how a colour is stored.
+// Image formats as the driver needs them: which are supported, how large a pixel is, and how to encode the colour for
+// clEnqueueFillImage. Kernels have their own code for pixels, in builtins/images/.
 #pragma once
 
 #include "contracts/image_formats.h"

@@ -1,5 +1,6 @@
-// A slab is one mapping with 64 blocks of one size: gap, block, gap, block, ..., gap. Its bookkeeping lies elsewhere,
-// so an overrun cannot damage that, and a block that was never used is known to be zero without touching it.
+// A slab allocator for small buffers. A slab is one mapping with 64 blocks of one size: gap, block, gap, block, ...,
+// gap. Its bookkeeping lies elsewhere, so an overrun cannot damage that, and a block that was never used is known to be
+// zero without touching it.
 #include "device/memory/slabs.h"
 
 #include "support/allocate.h"
@@ -13,8 +14,8 @@
 
 enum {
     BLOCKS = 64,
-    SIZE_CLASSES = 6,           // the blocks of class n have 2^n units
-    MOST_IDLE_BYTES = 16 << 20, // of empty slabs that are kept to save page faults; a class's last always stays
+    SIZE_CLASSES = 6,          // the blocks of class n have 2^n units
+    MAX_IDLE_BYTES = 16 << 20, // of empty slabs, kept to save page faults; one of each class always stays
 };
 #define ALL_BLOCKS UINT64_MAX
 
@@ -91,7 +92,7 @@ void slab_free(Slab *slab, const unsigned char *block) {
     slab->free |= UINT64_C(1) << index;
     bool is_empty = slab->free == ALL_BLOCKS;
     bool is_last = LIST_FIRST(&slabs_with_room[size_class]) == slab && !LIST_NEXT(slab, link);
-    bool is_surplus = is_empty && !is_last && idle_bytes + capacity(size_class) > MOST_IDLE_BYTES;
+    bool is_surplus = is_empty && !is_last && idle_bytes + capacity(size_class) > MAX_IDLE_BYTES;
     if (is_surplus)
         LIST_REMOVE(slab, link);
     else if (is_empty)

@@ -1,4 +1,5 @@
-// Blocks for small buffers, with a gap between neighbours that takes up no memory until it is touched.
+// Allocates the memory of small buffers. Neighbours are separated by a gap, so that a kernel's small overrun does no
+// harm. The gap takes up no memory until it is touched.
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,7 @@
-// Takes small storage from slabs, medium storage from the heap and large storage from huge pages. It staggers where
-// each starts, and pads it: kernels written for GPUs often stray a little outside their buffers, and get away with it.
-// Valgrind is told where each object begins and ends, so it still reports those accesses.
+// Allocates the memory of memory objects: small ones from slabs, medium ones from the heap and large ones in huge
+// pages. Objects start at staggered offsets, to avoid cache conflicts. They are also padded, because kernels written
+// for GPUs often stray a little outside their buffers. Valgrind is told each object's exact bounds, so it still reports
+// those accesses.
 #include "device/memory/storage.h"
 
 #include "device/machine/limits.h"
@@ -21,7 +22,7 @@ enum {
     STAGGER_COUNT = L1_WAY / LIMIT_BASE_ALIGNMENT,
     // A global size that is rounded up to a local size of 1024 passes the end by up to 1023 elements, such as float4.
     PADDING = 1024 * 16,
-    MOST_PADDING = 4 << 20,
+    MAX_PADDING = 4 << 20,
 };
 
 _Static_assert((size_t)SLAB_GAP >= PADDING, "the gaps of a slab are its blocks' padding");
@@ -29,7 +30,7 @@ _Static_assert(SMALLEST_ON_HEAP + L1_WAY <= SLAB_LARGEST_BLOCK, "a slab takes al
 
 // A grid of two dimensions passes the end by whole rows. For groups of 32 x 32 over a square of 500 x 500 or more,
 // those are at most a sixteenth of the buffer.
-static size_t padding_after(size_t size) { return MIN(MAX(size / 16, (size_t)PADDING), (size_t)MOST_PADDING); }
+static size_t padding_after(size_t size) { return MIN(MAX(size / 16, (size_t)PADDING), (size_t)MAX_PADDING); }
 
 static unsigned char *align_up(unsigned char *address, size_t alignment) {
     return address + (-(uintptr_t)address & (alignment - 1));

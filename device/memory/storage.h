@@ -1,4 +1,4 @@
-// The bytes behind buffers, images and shared virtual memory.
+// Allocates the memory behind buffers, images and shared virtual memory.
 #pragma once
 
 #include "device/memory/slabs.h"

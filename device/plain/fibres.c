@@ -1,6 +1,12 @@
-// Runs work-groups on the plain executor. Work-items run in the order of their linear ids, each until it waits. A
-// packet (a sub-group, or a warp in a kernel that runs in lock step) goes as far as it can before the next one starts.
-// Until a work-item waits, all share one stack.
+// Schedules the work-items of a group on the plain executor, where the kernel is an ordinary function that runs one
+// work-item. A work-item that must wait, as at a barrier, keeps its stack and switches back to the scheduler. It is
+// thus a fibre: a cooperative thread. Until some work-item waits, all run one after another on a single stack.
+//
+// The scheduler makes sweeps over the group, in the order of linear ids. A sweep gives a time slice to each packet,
+// which here is a sub-group, or a warp in a kernel that runs in lock step. In its slice a packet goes as far as it can:
+// each lane runs until it waits, those that have converged do their lane primitive, and so on. A barrier completes when
+// every work-item has reached it or finished. A loop that polls memory is suspended every few polls, so that others get
+// to run.
 #include "device/plain/fibres.h"
 
 #include "device/arch/cpu.h"
@@ -15,19 +21,20 @@
 #include <xxhash.h>
 
 enum {
-    // A work-item's first turn is long, so that one which does not wait runs on undisturbed.
-    POLLS_IN_FIRST_TURN = 240,
-    POLLS_PER_TURN = 4, // and up to as many more, so that two work-items cannot always stop in each other's way
-    // Turns grow in a loop that keeps changing, by one poll for so many that it has made, up to a limit.
+    // A work-item's first slice is long, so that one which is not really waiting runs on undisturbed.
+    POLLS_IN_FIRST_SLICE = 240,
+    POLLS_PER_SLICE = 4, // plus up to as many at random, so that two work-items cannot livelock
+    // In a loop that keeps changing, slices grow by one poll for every GROWTH_PERIOD polls made, up to MAX_GROWTH.
     GROWTH_PERIOD = 256,
-    MOST_GROWTH = 256,
+    MAX_GROWTH = 256,
     REMEMBERED_STOPS = 16,
     LARGEST_HASHED_STACK = 16 << 10,
-    // A loop may also watch plain memory, and count on barriers or lane primitives to refresh it.
-    MEETINGS_PER_TURN = 256,
+    // A loop may also poll through ordinary reads, with a barrier or a lane primitive between them. These bound a slice
+    // of such a loop, and the sweeps after which it counts as long.
+    CONVERGENCES_PER_SLICE = 256,
     LONG_SWEEPS = 4096,
     // Each stack costs two of the 65,530 mappings that Linux allows a process.
-    MOST_STACKS = 8192,
+    MAX_STACKS = 8192,
     // Stacks start at different offsets, or all their frames would fall in the same cache sets.
     STAGGER_STEP = 5 * 64,
     STAGGER_RANGE = 4096,
@@ -35,15 +42,15 @@ enum {
 
 // What only the scheduler knows of a work-item.
 typedef struct Fibre {
-    LaneCall *exchange; // while it awaits its sub-group
-    uint64_t polls, polls_in_turn, growth;
+    LaneCall *lane_call; // while it awaits its sub-group
+    uint64_t polls, polls_in_slice, growth;
     WeftProgramPoint last_poll;
-    uint64_t stops;                          // to poll
-    uint32_t stack_hashes[REMEMBERED_STOPS]; // at the latest of those
+    uint64_t stops;                          // the times that it was suspended while polling
+    uint32_t stack_hashes[REMEMBERED_STOPS]; // of its stack, at the latest of those stops
 } Fibre;
 
 typedef struct Scheduler {
-    WeftGroup group; // first, so that a work-item leads here
+    WeftGroup group; // first, so that WeftItem.group also points to the scheduler
     const WeftPlainCode *code;
     Stacks *stacks;
     Fibre *fibres;     // by linear id
@@ -51,11 +58,11 @@ typedef struct Scheduler {
     void *stack_pointer;
     uint64_t fibre_count;
     uint64_t settled_count; // of the leading work-items that are known to be at a barrier or finished
-    StallWatch watch;
-    WeftPolling polling; // the least in this sweep over the work-items
+    StallReporter reporter;
+    WeftPolling polling; // the least that any work-item has reported in this sweep
     uint64_t sweeps;
-    unsigned meetings;   // in this turn of a packet, since any of its lanes polled
-    bool has_progressed; // in this sweep
+    unsigned convergences; // in this slice of a packet, since any of its lanes polled
+    bool has_progressed;   // in this sweep
     bool has_waited, lacked_memory;
 } Scheduler;
 
@@ -73,9 +80,9 @@ static uint64_t count_settled(Scheduler *scheduler) {
     return scheduler->settled_count;
 }
 
-static bool has_turn(const WeftItem *item) { return count_settled(scheduler_of(item)) == linear_id(item); }
+static bool is_next_in_order(const WeftItem *item) { return count_settled(scheduler_of(item)) == linear_id(item); }
 
-// On a fibre.
+// These functions run on a work-item's fibre.
 
 static void suspend(WeftItem *item, WeftItemState state) {
     Scheduler *scheduler = scheduler_of(item);
@@ -91,17 +98,17 @@ static void await_group(WeftItem *item, uint32_t fences) {
 
 static uint64_t await_lanes(WeftItem *item, WeftLaneCallKind kind, WeftLaneType type, uint64_t value, uint32_t first,
                             uint32_t second) {
-    LaneCall exchange = {kind, type, first, second, value};
-    fibre_of(item)->exchange = &exchange;
+    LaneCall lane_call = {kind, type, first, second, value};
+    fibre_of(item)->lane_call = &lane_call;
     suspend(item, WEFT_ITEM_AWAITS_SUB_GROUP);
-    return exchange.value;
+    return lane_call.value;
 }
 
 static void await_warp(WeftItem *item) { suspend(item, WEFT_ITEM_AWAITS_WARP); }
 
-// Unoptimised code keeps all that it knows on its stack. If that is as it was some turns ago, the work-item is stuck.
-// `frame` is where the kernel's part of the stack begins.
-static WeftPolling judge_polling(WeftItem *item, const unsigned char *frame) {
+// Unoptimised code keeps all its state on its stack. If the stack is the same as at a recent stop, the loop is
+// repeating itself and the work-item is stuck. `frame` is the low end of the kernel's part of the stack.
+static WeftPolling classify_polling(WeftItem *item, const unsigned char *frame) {
     size_t size = -(uintptr_t)frame % scheduler_of(item)->code->stack_size;
     Fibre *fibre = fibre_of(item);
     WeftPolling polling =
@@ -117,29 +124,30 @@ static WeftPolling judge_polling(WeftItem *item, const unsigned char *frame) {
 static void count_poll(WeftItem *item) {
     Fibre *fibre = fibre_of(item);
     Scheduler *scheduler = scheduler_of(item);
-    scheduler->meetings = 0;
+    scheduler->convergences = 0;
     fibre->last_poll = item->point;
-    uint64_t turn_length =
-        POLLS_PER_TURN + fibre->growth + XXH3_64bits(&fibre->stops, sizeof fibre->stops) % POLLS_PER_TURN;
+    uint64_t slice_length =
+        POLLS_PER_SLICE + fibre->growth + XXH3_64bits(&fibre->stops, sizeof fibre->stops) % POLLS_PER_SLICE;
     fibre->polls++;
-    if (++fibre->polls_in_turn < turn_length || fibre->polls < POLLS_IN_FIRST_TURN) return;
+    if (++fibre->polls_in_slice < slice_length || fibre->polls < POLLS_IN_FIRST_SLICE) return;
     fibre->stops++;
-    WeftPolling polling = judge_polling(item, __builtin_frame_address(0));
+    WeftPolling polling = classify_polling(item, __builtin_frame_address(0));
     scheduler->polling = MIN(scheduler->polling, polling);
-    bool is_waiting = polling == WEFT_POLLING_STUCK || scheduler->watch.stall->has_broken_lock_step;
-    fibre->growth = is_waiting ? 0 : MIN(fibre->polls / GROWTH_PERIOD, MOST_GROWTH);
+    bool is_waiting = polling == WEFT_POLLING_STUCK || scheduler->reporter.stall->has_broken_lock_step;
+    fibre->growth = is_waiting ? 0 : MIN(fibre->polls / GROWTH_PERIOD, MAX_GROWTH);
     suspend(item, WEFT_ITEM_POLLING);
 }
 
 static void await_earlier_items(WeftItem *item) {
-    if (!has_turn(item)) suspend(item, WEFT_ITEM_AWAITS_EARLIER_ITEMS);
+    if (!is_next_in_order(item)) suspend(item, WEFT_ITEM_AWAITS_EARLIER_ITEMS);
 }
 
 static void stop_if_requested(WeftItem *item) {
     while (launch_must_stop(&item->group->launch)) suspend(item, WEFT_ITEM_POLLING);
 }
 
-// `data` is the stack's last word.
+// The body of a fibre. It runs further work-items on the same stack for as long as none has waited. `data` is the
+// stack's last word, which points to the running work-item.
 static void run_work_items(void *data) {
     WeftItem **running = data;
     Scheduler *scheduler = scheduler_of(*running);
@@ -152,7 +160,7 @@ static void run_work_items(void *data) {
     suspend(*running, WEFT_ITEM_FINISHED);
 }
 
-// On the thread's own stack.
+// These functions run on the thread's own stack.
 
 static bool make_fibre(Scheduler *scheduler, WeftItem *item) {
     uint64_t index = scheduler->fibre_count++;
@@ -168,7 +176,7 @@ static bool make_fibre(Scheduler *scheduler, WeftItem *item) {
 
 static void run_if_able(Scheduler *scheduler, WeftItem *item) {
     bool is_able = item->state == WEFT_ITEM_READY || (item->state == WEFT_ITEM_NEW && make_fibre(scheduler, item)) ||
-                   (item->state == WEFT_ITEM_AWAITS_EARLIER_ITEMS && has_turn(item));
+                   (item->state == WEFT_ITEM_AWAITS_EARLIER_ITEMS && is_next_in_order(item));
     if (!is_able) return;
     item->state = WEFT_ITEM_READY;
     cpu_switch_stack(&scheduler->stack_pointer, item->stack_pointer);
@@ -181,12 +189,12 @@ static void make_ready(WeftItem *lanes, uint64_t chosen) {
 static void evaluate_in_sub_group(Scheduler *scheduler, WeftItem *lanes, unsigned count, uint64_t converged) {
     LaneCall *calls[WEFT_MAX_WIDTH] = {0};
     for (unsigned i = 0; i < count; i++)
-        if (converged >> i & 1) calls[i] = fibre_of(&lanes[i])->exchange;
-    if (scheduler->group.checker) check_meet_lanes(scheduler->group.checker, lanes, count, converged);
+        if (converged >> i & 1) calls[i] = fibre_of(&lanes[i])->lane_call;
+    if (scheduler->group.checker) check_converged_lanes(scheduler->group.checker, lanes, count, converged);
     evaluate_lane_calls(calls, scheduler->code->common.sub_group_size);
 }
 
-// False if no lanes have converged.
+// Finds lanes that have converged, computes their lane primitive and makes them ready. False if there are none.
 static bool serve_converged_lanes(Scheduler *scheduler, WeftItem *lanes, unsigned count) {
     unsigned size = scheduler->code->common.sub_group_size;
     LaneRecord *records = &scheduler->lanes[linear_id(lanes)];
@@ -205,25 +213,25 @@ static unsigned packet_size(const Scheduler *scheduler, uint64_t first) {
     return MIN(scheduler->code->common.width, scheduler->group.item_count - first);
 }
 
-// Until all its lanes poll or wait. False if none has made progress.
+// Gives a packet its time slice, which lasts until all its lanes poll or wait. False if none has made progress.
 static bool run_packet(Scheduler *scheduler, uint64_t first) {
     WeftItem *lanes = scheduler->group.items + first;
     unsigned count = packet_size(scheduler, first);
-    for (scheduler->meetings = 0; scheduler->meetings < MEETINGS_PER_TURN; scheduler->meetings++) {
+    for (scheduler->convergences = 0; scheduler->convergences < CONVERGENCES_PER_SLICE; scheduler->convergences++) {
         for (unsigned i = 0; i < count; i++) run_if_able(scheduler, &lanes[i]);
-        if (!serve_converged_lanes(scheduler, lanes, count)) return note_arrivals(scheduler->lanes + first, count);
+        if (!serve_converged_lanes(scheduler, lanes, count)) return record_progress(scheduler->lanes + first, count);
     }
     return true;
 }
 
 static void wake_polling_lanes(Scheduler *scheduler, uint64_t first) {
     for (uint64_t i = first; i < first + packet_size(scheduler, first); i++) {
-        scheduler->fibres[i].polls_in_turn = 0;
+        scheduler->fibres[i].polls_in_slice = 0;
         if (scheduler->group.items[i].state == WEFT_ITEM_POLLING) scheduler->group.items[i].state = WEFT_ITEM_READY;
     }
 }
 
-// Whether a lane that awaits its warp has come through the loop in which another polls.
+// Whether a lane that waits for its warp has left the loop in which another still polls, as a lock's holder would have.
 static bool may_hold_lock(const Scheduler *scheduler, uint64_t first) {
     const WeftItem *lanes = scheduler->group.items + first, *end = lanes + packet_size(scheduler, first);
     for (const WeftItem *held = lanes; held < end; held++)
@@ -233,9 +241,10 @@ static bool may_hold_lock(const Scheduler *scheduler, uint64_t first) {
     return false;
 }
 
+// Reports the sweep, and releases lanes from lock step if the launch has stalled on them.
 static void end_sweep(Scheduler *scheduler) {
     Sweep sweep = {.polling = scheduler->polling};
-    bool seems_to_wait = sweep.polling == WEFT_POLLING_STUCK || scheduler->watch.stall->has_broken_lock_step;
+    bool seems_to_wait = sweep.polling == WEFT_POLLING_STUCK || scheduler->reporter.stall->has_broken_lock_step;
     uint64_t holders = 0, holders_first = 0;
     for (uint64_t first = 0; !scheduler->has_progressed && first < scheduler->group.item_count;
          first += scheduler->code->common.width) {
@@ -244,20 +253,21 @@ static void end_sweep(Scheduler *scheduler) {
         if (lanes) holders = lanes, holders_first = first;
         if (lanes && seems_to_wait) sweep.may_hold_lock |= may_hold_lock(scheduler, first);
     }
-    // Meeting again and again is progress of a kind, but a group that has done so for long may be waiting for another.
+    // Passing barriers or lane primitives counts as progress, but a group that has done so for long may be waiting for
+    // another group.
     if (scheduler->has_progressed)
         sweep.polling = ++scheduler->sweeps < LONG_SWEEPS ? WEFT_POLLING_BUSY : WEFT_POLLING_LONG;
     scheduler->has_progressed = false;
-    if (!stall_report(&scheduler->watch, sweep)) return;
+    if (!stall_report(&scheduler->reporter, sweep)) return;
     note_release(scheduler->lanes + holders_first, holders);
     make_ready(scheduler->group.items + holders_first, holders);
     run_packet(scheduler, holders_first);
 }
 
-// Needs all work-items to be at a barrier or finished. False if all are finished.
-static bool open_barrier(Scheduler *scheduler) {
+// Requires every work-item to be at a barrier or finished. False if all are finished.
+static bool complete_barrier(Scheduler *scheduler) {
     WeftGroup *group = &scheduler->group;
-    if (group->checker) check_open_barrier(group->checker);
+    if (group->checker) check_complete_barrier(group->checker);
     bool any_waits = false;
     for (WeftItem *item = group->items; item < group->items + group->item_count; item++) {
         if (item->state == WEFT_ITEM_FINISHED) continue;
@@ -288,7 +298,8 @@ static void run_group(Scheduler *scheduler) {
     memset(scheduler->fibres, 0, scheduler->group.item_count * sizeof(Fibre));
     memset(scheduler->lanes, 0, scheduler->group.item_count * sizeof(LaneRecord));
     do sweep(scheduler);
-    while (may_go_on(scheduler) && (count_settled(scheduler) < scheduler->group.item_count || open_barrier(scheduler)));
+    while (may_go_on(scheduler) &&
+           (count_settled(scheduler) < scheduler->group.item_count || complete_barrier(scheduler)));
 }
 
 static void enter_group(WeftGroup *group, uint64_t number, unsigned sub_group_size) {
@@ -314,25 +325,25 @@ static void enter_group(WeftGroup *group, uint64_t number, unsigned sub_group_si
     }
 }
 
-static uint64_t most_items(const WeftLaunch *launch) {
+static uint64_t max_items(const WeftLaunch *launch) {
     return launch->group_size[0] * launch->group_size[1] * launch->group_size[2];
 }
 
 uint64_t fibres_record_size(const WeftLaunch *launch) {
-    return most_items(launch) * (sizeof(WeftItem) + sizeof(Fibre) + sizeof(LaneRecord));
+    return max_items(launch) * (sizeof(WeftItem) + sizeof(Fibre) + sizeof(LaneRecord));
 }
 
 uint64_t fibres_thread_limit(const WeftPlainCode *code, const WeftLaunch *launch, uint64_t memory_size) {
-    return MIN(MOST_STACKS, memory_size / code->stack_size) / most_items(launch);
+    return MIN(MAX_STACKS, memory_size / code->stack_size) / max_items(launch);
 }
 
 bool fibres_run_groups(const FibreRun *run, uint64_t first, uint64_t count) {
     const WeftLaunch *launch = run->launch;
     const WeftWorker *memory = run->memory;
     Stacks *stacks = run->stacks;
-    if (!stacks_reserve(stacks, run->code->stack_size, most_items(launch))) return false;
+    if (!stacks_reserve(stacks, run->code->stack_size, max_items(launch))) return false;
     WeftItem *items = (WeftItem *)memory->private_memory;
-    Fibre *fibres = (Fibre *)(items + most_items(launch));
+    Fibre *fibres = (Fibre *)(items + max_items(launch));
     Scheduler scheduler = {
         .group = {.items = items,
                   .launch = *launch,
@@ -345,10 +356,10 @@ bool fibres_run_groups(const FibreRun *run, uint64_t first, uint64_t count) {
                                .await_earlier_items = await_earlier_items,
                                .stop_if_requested = stop_if_requested}},
         .code = run->code,
-        .watch.stall = run->stall,
+        .reporter.stall = run->stall,
         .stacks = stacks,
         .fibres = fibres,
-        .lanes = (LaneRecord *)(fibres + most_items(launch)),
+        .lanes = (LaneRecord *)(fibres + max_items(launch)),
     };
     for (uint64_t number = first; number < first + count && may_go_on(&scheduler); number++) {
         if (launch->safeguards & WEFT_ZERO_LOCAL) memset(memory->local_memory, 0, memory->local_size);

@@ -1,4 +1,5 @@
-// The plain executor: runs work-groups with one fibre for each work-item that has to wait.
+// The driver's half of the plain executor, which runs a kernel unvectorised for debugging and for check mode. It runs
+// work-groups on the calling thread, with a fibre for each work-item that has to wait.
 #pragma once
 
 #include "contracts/plain_abi.h"
@@ -18,7 +19,7 @@ typedef struct FibreRun {
     Checker *checker; // NULL unless the code is for check mode
 } FibreRun;
 
-// Runs groups [first, first + count) in order. False if it found no memory for a stack, so that work is undone.
+// Runs groups [first, first + count) in order. False if there was no memory for a stack, so that some have not run.
 bool fibres_run_groups(const FibreRun *run, uint64_t first, uint64_t count);
 
 // How many threads may run this launch's groups at once, within that much memory.

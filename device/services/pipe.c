@@ -1,16 +1,17 @@
-// A ring without locks. Reservations may be committed in any order and nobody waits for an earlier one: packets pass
-// to the other end whenever a commit leaves no reservation open.
+// Implements an OpenCL pipe as a lock-free ring of packets. Each end, reading and writing, counts the packets that have
+// been reserved, committed and published. Reservations may be committed in any order, and nobody waits for an earlier
+// one. Instead, a commit that leaves no reservation open publishes all committed packets to the other end.
 #include "device/services/pipe.h"
+
+#include "device/arch/cpu.h"
 
 #include <stdatomic.h>
 
-enum { CACHE_LINE = 64 };
-
-// These count packets from the pipe's creation on.
+// One end of a pipe. The counts run from the pipe's creation and do not wrap with the ring.
 typedef struct End {
-    _Alignas(CACHE_LINE) _Atomic uint64_t reserved;
+    _Alignas(CPU_CACHE_LINE) _Atomic uint64_t reserved;
     _Atomic uint64_t committed;
-    _Atomic uint64_t passed; // all packets before this one are committed
+    _Atomic uint64_t published; // all packets before this one are committed
 } End;
 
 typedef struct Pipe {
@@ -28,8 +29,8 @@ void pipe_initialise(void *bytes, uint32_t packet_size, uint32_t capacity) {
 
 // How far an end's reservations may reach.
 static uint64_t limit_of(Pipe *pipe, WeftPipeEnd end) {
-    if (end == WEFT_PIPE_READ) return atomic_load(&pipe->ends[WEFT_PIPE_WRITE].passed);
-    return atomic_load(&pipe->ends[WEFT_PIPE_READ].passed) + pipe->ring.capacity;
+    if (end == WEFT_PIPE_READ) return atomic_load(&pipe->ends[WEFT_PIPE_WRITE].published);
+    return atomic_load(&pipe->ends[WEFT_PIPE_READ].published) + pipe->ring.capacity;
 }
 
 static WeftReservation reserve(WeftPipe *ring, uint32_t end, uint32_t count) {
@@ -45,8 +46,8 @@ static void commit(WeftPipe *ring, uint32_t end, uint32_t count) {
     End *state = &((Pipe *)ring)->ends[end];
     uint64_t committed = atomic_fetch_add(&state->committed, count) + count;
     if (committed != atomic_load(&state->reserved)) return;
-    uint64_t passed = atomic_load(&state->passed);
-    while (passed < committed && !atomic_compare_exchange_weak(&state->passed, &passed, committed)) {
+    uint64_t published = atomic_load(&state->published);
+    while (published < committed && !atomic_compare_exchange_weak(&state->published, &published, committed)) {
     }
 }
 

@@ -1,4 +1,4 @@
-// The state of a pipe, and the services through which kernels change it.
+// The memory behind an OpenCL pipe, and the functions that kernels call to reserve, commit and count its packets.
 #pragma once
 
 #include "contracts/pipe_abi.h"

@@ -1,5 +1,6 @@
-// OpenCL C's printf: reads the format, and has the C library format one element at a time. Values carry their own
-// types, so a format that does not fit them gives an error and never a wild read.
+// Formats and prints the output of OpenCL C's printf. It parses the format, including vector specifiers such as %v4f,
+// and has the C library format one element at a time. Each argument carries its own type, so a format that does not fit
+// its arguments gives an error and never a wild read.
 #include "device/services/printf.h"
 
 #include "contracts/printf_values.h"
@@ -20,7 +21,7 @@
 // Most calls fit in this many bytes on the stack.
 enum { SHORT_TEXT = 1024 };
 
-// Counts what does not fit, as snprintf does.
+// An output buffer. As with snprintf, `size` also counts what did not fit.
 typedef struct Text {
     char *data;
     size_t capacity, size;
@@ -69,11 +70,11 @@ static int64_t sign_extend(uint64_t bits, unsigned size) {
 static double element_as_double(const PrintfValue *value, unsigned index) {
     union {
         uint64_t bits;
-        float single;
-        double twice;
+        float as_float;
+        double as_double;
     } element = {element_bits(value, index)};
-    if (value->element_size == sizeof(double)) return element.twice;
-    return value->element_size == sizeof(float) ? element.single : cl_half_to_float((cl_half)element.bits);
+    if (value->element_size == sizeof(double)) return element.as_double;
+    return value->element_size == sizeof(float) ? element.as_float : cl_half_to_float((cl_half)element.bits);
 }
 
 // Digits, or a star that takes an argument. Numbers are clamped to just past the output limit.
@@ -202,9 +203,10 @@ static bool print_within_limit(PrintfOutput *output, const char *format, const P
     return written && valid;
 }
 
-// The pool's threads have those signals blocked anyway.
+// A failed write must not raise a signal, such as SIGPIPE, in the host program. The pool's threads block those anyway.
 static void block_on_host_thread(PrintfOutput *output) {
-    if (!current_worker()->is_pool_thread && !output->shield.is_blocked) block_write_signals(&output->shield);
+    if (!current_worker()->is_pool_thread && !output->blocked_signals.is_blocked)
+        block_write_signals(&output->blocked_signals);
 }
 
 static int print(const WeftLaunch *launch, const char *format, const void *values) {
@@ -224,7 +226,7 @@ static int print(const WeftLaunch *launch, const char *format, const void *value
 void printf_begin(PrintfOutput *output, bool is_immediate) {
     output->is_immediate = is_immediate;
     output->services.print = print;
-    output->shield.is_blocked = false;
+    output->blocked_signals.is_blocked = false;
     atomic_init(&output->size, 0);
 }
 
@@ -234,7 +236,7 @@ void printf_end(PrintfOutput *output) {
         block_on_host_thread(output);
         (void)fflush(stdout);
     }
-    restore_write_signals(&output->shield);
+    restore_write_signals(&output->blocked_signals);
     if (size > LIMIT_PRINTF_BUFFER)
         log_message(LOG_ERRORS, "printf: a launch passed CL_DEVICE_PRINTF_BUFFER_SIZE (%d); the rest was dropped",
                     LIMIT_PRINTF_BUFFER);

@@ -1,4 +1,5 @@
-// OpenCL C's printf. Each call's text goes whole to the host's stdout.
+// Gives a launch the service behind OpenCL C's printf. The text of each call goes to the host program's stdout in one
+// piece.
 #pragma once
 
 #include "contracts/kernel_abi.h"
@@ -11,8 +12,8 @@
 typedef struct PrintfOutput {
     WeftServices services;
     _Atomic uint64_t size;
-    bool is_immediate;     // each call flushes
-    BlockedSignals shield; // of the thread that began the launch
+    bool is_immediate;              // each call flushes
+    BlockedSignals blocked_signals; // of the thread that began the launch
 } PrintfOutput;
 
 void printf_begin(PrintfOutput *output, bool is_immediate);

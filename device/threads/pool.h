@@ -1,4 +1,5 @@
-// The threads of one device. A pool runs tasks, and a task may spread a range over the pool's cores.
+// A device's thread pool. It runs two kinds of work. A task is a command that is ready, and runs on one thread. A range
+// is a parallel loop, such as that over a kernel's tiles, which a running task shares with the pool's other threads.
 #pragma once
 
 #include "device/machine/cores.h"
@@ -13,7 +14,7 @@ typedef struct Pool Pool;
 // Of the tasks that wait in a pool, those of a higher priority start first.
 typedef enum Priority { PRIORITY_HIGH = -1, PRIORITY_NORMAL, PRIORITY_LOW } Priority;
 
-// Embedded in whatever is to be run. The pool owns all fields but the first two.
+// Embedded in whatever is to be run. The caller sets the first two fields, and the pool owns the rest.
 typedef struct Task {
     void (*run)(struct Task *task);
     Priority priority;
@@ -21,14 +22,16 @@ typedef struct Task {
     uint64_t ticket; // its place in the order of submission; 0 unless it is waiting in the pool
 } Task;
 
-// The pool of at most `thread_count` threads confined to `cores`, or NULL without memory. It lasts for good.
+// The pool of at most `thread_count` threads confined to `cores`, or NULL without memory. Pools are shared and never
+// freed.
 Pool *pool_for_cores(const CoreSet *cores, unsigned thread_count);
 unsigned pool_thread_count(const Pool *pool);
 
-// The task starts within a millisecond or so. The delay lets a thread that is about to wait for it take it back,
-// which is far cheaper than handing it over. False if no thread can be created: it then waits for a flush.
+// Queues a task, which starts within a millisecond or so. The delay lets a thread that is about to wait for the task
+// withdraw it and run it itself, which is far cheaper than waking another thread. False if no thread can be created:
+// the task then waits for pool_flush.
 bool pool_submit(Pool *pool, Task *task);
-// Takes a task back, unless it is not waiting in the pool.
+// Removes a task from the queue. False if it is not there, as when it has started.
 bool pool_withdraw(Pool *pool, Task *task);
 // Starts the submitted tasks without that delay. If no thread can be created, the caller runs them.
 void pool_flush(Pool *pool);
@@ -40,24 +43,24 @@ typedef void RangeBody(void *data, Worker *worker, uint64_t first, uint64_t coun
 // Chunks shrink as the range runs out, but hold at least `grain` items: a range within one grain wakes nobody.
 void pool_run_range(Pool *pool, uint64_t count, uint64_t grain, RangeBody *body, void *data);
 
-// How to share out a range whose items may wait for one another. Its chunks are small and are taken in order, so that
-// few items lie unstarted behind one that waits.
-typedef struct OpenRange {
+// Describes a range that can gain threads while it runs, for items that may wait for one another. Its chunks are small
+// and are taken in order, so that few items lie unstarted behind one that waits.
+typedef struct ElasticRange {
     uint64_t count, chunk;
-    unsigned first_threads, most_threads;
-} OpenRange;
+    unsigned first_threads, max_threads;
+} ElasticRange;
 
 // As pool_run_range, but the body may call the functions below, which concern the range that it is running.
-void pool_run_open_range(Pool *pool, OpenRange shape, RangeBody *body, void *data);
+void pool_run_elastic_range(Pool *pool, ElasticRange plan, RangeBody *body, void *data);
 
 typedef struct RangeStatus {
-    unsigned threads; // that are at work on it
+    unsigned threads; // that are working on it
     uint64_t taken;
     bool expects_threads; // all its items are meant to run at once, and some have not started
 } RangeStatus;
 
 RangeStatus pool_range_status(void);
-// Calls more threads to the range, while it has items left and the pool has cores.
-void pool_widen_range(unsigned threads);
-// Starts a thread beyond the number of cores, for a task that is waiting in the pool or else for one more chunk.
+// Adds threads to the range, as far as it has items left and the pool has cores.
+void pool_add_range_threads(unsigned threads);
+// Starts a spare thread, beyond the number of cores, to run a queued task or else one more chunk of the range.
 void pool_add_spare_thread(void);

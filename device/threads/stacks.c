@@ -1,4 +1,5 @@
-// Reserves address space for a whole group, and opens a stack only when a work-item needs one.
+// Maps the stacks of the plain executor's fibres. Addresses are reserved for a whole work-group at once, but a stack is
+// made accessible only when a work-item needs it. If none waits, one stack serves all.
 #include "device/threads/stacks.h"
 
 #include "contracts/plain_abi.h"
@@ -16,8 +17,8 @@ bool stacks_reserve(Stacks *stacks, size_t size, size_t count) {
 }
 
 unsigned char *stacks_top(Stacks *stacks, size_t index) {
-    for (; stacks->open_count <= index; stacks->open_count++) {
-        unsigned char *bottom = stacks->first + stacks->open_count * stacks->size;
+    for (; stacks->committed_count <= index; stacks->committed_count++) {
+        unsigned char *bottom = stacks->first + stacks->committed_count * stacks->size;
         if (mprotect(bottom + WEFT_STACK_GUARD, stacks->size - WEFT_STACK_GUARD, PROT_READ | PROT_WRITE)) return NULL;
     }
     return stacks->first + (index + 1) * stacks->size;

@@ -1,4 +1,5 @@
-// The stacks of one thread's fibres: equal in size, aligned to it, and each above a guard.
+// The stacks on which one thread runs the plain executor's fibres. They are equal in size and aligned to it, and each
+// has a guard region at its bottom.
 #pragma once
 
 #include <stdbool.h>
@@ -8,12 +9,12 @@ typedef struct Stacks {
     void *mapping;
     unsigned char *first;
     size_t size, count;
-    size_t open_count; // the others are only address space
+    size_t committed_count; // the stacks that can be used; the rest are only reserved addresses
 } Stacks;
 
 // Makes room for `count` stacks of `size`, a power of two, and keeps those that already suit. False without memory.
 bool stacks_reserve(Stacks *stacks, size_t size, size_t count);
-// The end of a stack, or NULL without memory.
+// Commits the stacks up to this one, and gives its upper end. NULL without memory.
 unsigned char *stacks_top(Stacks *stacks, size_t index);
 // Accepts a Stacks of zeros.
 void stacks_free(Stacks *stacks);

@@ -1,4 +1,5 @@
-// Starts threads, reads the clock and spins on a word of memory.
+// Starts the driver's threads through pthreads, with the host program's signals blocked. It also reads the monotonic
+// clock, and times the short spin that comes before a sleep.
 #include "device/threads/thread.h"
 
 #include "device/arch/cpu.h"
@@ -9,10 +10,10 @@
 #include <signal.h>
 #include <time.h>
 
-enum { SECOND = 1000000000, SPIN_NANOSECONDS = 50000, TURNS_BETWEEN_CLOCK_READS = 32 };
+enum { SECOND = 1000000000, SPIN_NANOSECONDS = 50000, SPINS_BETWEEN_CLOCK_READS = 32 };
 
 bool thread_start(void *(*function)(void *), void *data) {
-    // Faults stay open: blocked, they would kill the process without reaching the host's handler.
+    // Signals for faults stay unblocked. A blocked one would kill the process without reaching the host's handler.
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;
     sigfillset(&blocked);
@@ -55,7 +56,7 @@ bool spin_while_equal(atomic_int *word, int value) {
     // With one core, spinning only delays the thread that would change the word.
     if (device_limits()->compute_units == 1) return atomic_load(word) != value;
     for (uint64_t deadline = clock_now() + SPIN_NANOSECONDS; clock_now() < deadline;) {
-        for (int turn = 0; turn < TURNS_BETWEEN_CLOCK_READS; turn++) {
+        for (int spin = 0; spin < SPINS_BETWEEN_CLOCK_READS; spin++) {
             if (atomic_load(word) != value) return true;
             cpu_relax();
         }

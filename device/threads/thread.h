@@ -1,4 +1,5 @@
-// Starts threads, reads the clock and spins on a word of memory.
+// The driver's basic tools for threads: starting one that does not disturb the host program, deferring cancellation,
+// reading the clock, and spinning briefly before a sleep.
 #pragma once
 
 #include <stdatomic.h>

@@ -1,4 +1,6 @@
-// Each thread's stack and scratch memory. Both are made on first need and go when the thread does.
+// Keeps each thread's Worker in thread-local storage. Its stack and scratch memory are allocated on first use and freed
+// when the thread exits. A thread of the host program may have a small stack, so it switches to the Worker's for each
+// command.
 #include "device/threads/worker.h"
 
 #include "device/arch/cpu.h"
@@ -13,8 +15,8 @@
 enum {
     STACK_MAPPING = LIMIT_STACK_GUARD + LIMIT_STACK_SIZE,
     SMALLEST_SCRATCH = 1 << 20,
-    MOST_IDLE_SCRATCH = 64 << 20,
-    MOST_IDLE_STACKS = 256,
+    MAX_IDLE_SCRATCH = 64 << 20,
+    MAX_IDLE_STACKS = 256,
 };
 
 static _Thread_local Worker this_worker;
@@ -33,7 +35,7 @@ __attribute__((constructor)) static void create_exit_key(void) {
     has_exit_key = !pthread_key_create(&exit_key, free_worker);
 }
 
-static bool lend_stack(Worker *worker) {
+static bool allocate_stack(Worker *worker) {
     if (!has_exit_key || pthread_setspecific(exit_key, worker)) return false;
     worker->stack = allocate_pages(STACK_MAPPING);
     if (!worker->stack) return false;
@@ -45,16 +47,16 @@ static bool lend_stack(Worker *worker) {
 
 Worker *current_worker(void) { return &this_worker; }
 
-void worker_begin_own_thread(void) {
+void worker_begin_pool_thread(void) {
     this_worker.on_large_stack = this_worker.is_pool_thread = true;
     cpu_enter_float_mode(false);
 }
 
-void worker_end_own_thread(void) { free_worker(&this_worker); }
+void worker_end_pool_thread(void) { free_worker(&this_worker); }
 
 bool worker_call(void (*function)(void *), void *data) {
     Worker *worker = &this_worker;
-    if (!worker->on_large_stack && !worker->stack && !lend_stack(worker)) return false;
+    if (!worker->on_large_stack && !worker->stack && !allocate_stack(worker)) return false;
     int cancellation = thread_defer_cancellation();
     FloatMode mode = cpu_enter_float_mode(false);
     if (worker->on_large_stack) {
@@ -69,8 +71,9 @@ bool worker_call(void (*function)(void *), void *data) {
     return true;
 }
 
-// A masked access maps no page that only its idle lanes reach, and is very slow for as long as that page is missing.
-static void map_scratch_ahead(Worker *worker, size_t size) {
+// Faults in the first pages. A masked vector access does not fault in a page that only its idle lanes reach, and it is
+// very slow for as long as that page is missing.
+static void prefault_scratch(Worker *worker, size_t size) {
     size = MIN(size, SMALLEST_SCRATCH);
     if (size <= worker->scratch_mapped) return;
     madvise(worker->scratch, size, MADV_POPULATE_WRITE); // only advice
@@ -84,15 +87,15 @@ void *worker_scratch(Worker *worker, size_t size) {
         worker->scratch = allocate_pages(worker->scratch_size);
         worker->scratch_mapped = 0;
     }
-    if (worker->scratch) map_scratch_ahead(worker, size);
+    if (worker->scratch) prefault_scratch(worker, size);
     return worker->scratch;
 }
 
 void worker_trim(Worker *worker) {
     Stacks *stacks = &worker->fibre_stacks;
-    if (stacks->open_count > MOST_IDLE_STACKS || stacks->open_count * stacks->size > MOST_IDLE_SCRATCH)
+    if (stacks->committed_count > MAX_IDLE_STACKS || stacks->committed_count * stacks->size > MAX_IDLE_SCRATCH)
         stacks_free(stacks);
-    if (worker->scratch_size <= MOST_IDLE_SCRATCH) return;
+    if (worker->scratch_size <= MAX_IDLE_SCRATCH) return;
     deallocate_pages(worker->scratch, worker->scratch_size);
     worker->scratch = NULL;
     worker->scratch_size = 0;

@@ -1,4 +1,5 @@
-// What a thread needs to run commands: a large stack, the default floating-point mode and scratch memory.
+// A Worker holds what one thread needs to run commands: a large stack, the default floating-point mode and scratch
+// memory. The pool's threads have one, and so does a thread of the host program that runs a command itself.
 #pragma once
 
 #include "device/threads/stacks.h"
@@ -9,18 +10,18 @@
 typedef struct Worker {
     void *scratch;
     size_t scratch_size;
-    size_t scratch_mapped; // so much of it has its pages
-    unsigned char *stack;  // lent to one of the host's threads; ours have their own
+    size_t scratch_mapped; // the bytes at its start that have been faulted in
+    unsigned char *stack;  // for a thread of the host program; the pool's threads start with a large one
     bool on_large_stack;
-    bool is_pool_thread; // of a pool, not of the host
+    bool is_pool_thread;
     Stacks fibre_stacks;
 } Worker;
 
 Worker *current_worker(void);
 
 // The first and the last call of a pool's thread.
-void worker_begin_own_thread(void);
-void worker_end_own_thread(void);
+void worker_begin_pool_thread(void);
+void worker_end_pool_thread(void);
 
 // Calls function(data) on a stack of LIMIT_STACK_SIZE and in the default floating-point mode, whatever thread this is.
 // False without memory for the stack.

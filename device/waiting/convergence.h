@@ -1,4 +1,6 @@
-// Decides when work-items that wait at a lane primitive, or at an access in lock step, may go on together.
+// Decides when work-items that wait at a sub-group function, or at an access that their warp makes in lock step, may go
+// on. It also chooses which lanes go ahead when keeping lock step would deadlock. The fast path's packet scheduler and
+// the plain executor share these rules.
 #pragma once
 
 #include "contracts/yield_abi.h"
@@ -12,25 +14,29 @@ typedef struct LanePosition {
 
 typedef struct LaneRecord {
     LanePosition now;
-    LanePosition last_stop;         // where it last ended a turn other than by polling
-    bool has_met, met_in_last_turn; // others, as it was meant to; such a lane is not being held up
-    // Since its whole warp last met: a bit for each point at which it went ahead, and how often it did so there again.
-    uint64_t released_places, repeated_releases;
+    LanePosition last_stop;                      // where it last ended a time slice other than by polling
+    bool has_converged, converged_in_last_slice; // with its sub-group or warp, so it is not being held up
+    // Since its whole warp last converged: a bit for each point at which it was released from lock step, and the number
+    // of times that it was released at such a point again.
+    uint64_t released_points, repeated_releases;
 } LaneRecord;
 
 // These take the lanes of one packet, none of which is ready to run. A set of lanes has a bit for each.
 
-// The lanes that may go on now, all from one point. None if each that waits has another in its sub-group or warp that
-// may yet join it.
+// Gives the lanes that may go on now, which are all at one point. Gives none if every waiting lane has another in its
+// sub-group or warp that may still arrive.
 uint64_t converged_lanes(LaneRecord *lanes, unsigned count, unsigned sub_group_size);
 
-// Called at the end of the packet's turn. True if a lane has stopped somewhere new, which is a sign of progress.
-bool note_arrivals(LaneRecord *lanes, unsigned count);
+// Called at the end of the packet's time slice. True if a lane has stopped somewhere new, which is a sign of progress.
+bool record_progress(LaneRecord *lanes, unsigned count);
 
-// If lock step must be broken, the lanes at the earliest point go ahead: they are the likeliest to have just taken a
-// lock. Lanes that keep coming back to the same places give way to others, so that none is passed over for ever. Gives
-// the best lanes to release, if their rank is above `*rank`, which then becomes theirs. Ranks are above zero.
+// Ranks the lanes that wait for their warp, in case lock step must be broken. Those at the earliest point rank highest,
+// since they are the likeliest to have just taken a lock. Lanes that keep being released at the same points sink, so
+// that no other starves. Ranks are above zero.
+//
+// If the best lanes rank above `*rank`, it gives them and stores their rank there. Otherwise it gives none.
 uint64_t choose_lanes_to_release(const LaneRecord *lanes, unsigned count, uint64_t *rank);
 void note_release(LaneRecord *lanes, uint64_t released);
-// Whether the lanes of that rank have gone ahead very often without getting anywhere.
-bool releases_are_in_vain(uint64_t rank);
+// Whether the lanes of that rank have been released very often at the same points, so that releasing them seems not to
+// help.
+bool releases_make_no_progress(uint64_t rank);

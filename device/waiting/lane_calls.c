@@ -1,4 +1,5 @@
-// Reals are combined in the order that a packet of the fast path combines them, so that they round alike.
+// Computes a sub-group's ballot, shuffle, reduction or scan in scalar code, from the operands that each lane has left.
+// Floating-point values are combined in the same order as in the fast path's vector code, so that both round alike.
 #include "device/waiting/lane_calls.h"
 
 #include "contracts/lane_operation.h"
@@ -28,7 +29,7 @@ static Lane identity(const LaneCall *call) {
     }
 }
 
-// Extending a uint's sign keeps both its signed and its unsigned order.
+// A 32-bit value arrives sign-extended, which keeps both its signed and its unsigned order.
 static uint64_t combine_integers(WeftLaneOperation operation, int64_t a, int64_t b) {
     switch (operation) {
     case WEFT_LANE_ADD: return (uint64_t)a + (uint64_t)b;
@@ -69,6 +70,7 @@ static void reduce(const LaneCall *call, Lane *values, unsigned width, unsigned 
             for (unsigned i = 0; i < half; i++) first[i] = combine(call, first[i], first[i + half]);
 }
 
+// An exclusive scan, in the steps of Hillis and Steele.
 static void scan(const LaneCall *call, Lane *values, unsigned width) {
     for (unsigned i = width; i--;) values[i] = i ? values[i - 1] : identity(call);
     for (unsigned distance = 1; distance < width; distance *= 2)

@@ -1,5 +1,6 @@
-// The lane primitives of builtins/primitives.h, for lanes that do not run together: those of the plain executor, and
-// those of a packet that has been split.
+// Computes the lane primitives of builtins/primitives.h (ballot, shuffle, reduce and scan) in the driver. That is
+// needed when a sub-group's work-items are not in one vector: on the plain executor, and in a packet that has been
+// split.
 #pragma once
 
 #include "contracts/yield_abi.h"

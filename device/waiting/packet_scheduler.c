@@ -1,12 +1,21 @@
-// Gives each work-item of the fast path the progress that a thread of its own would have, at no cost until one waits.
+// Lets the work-items of a vectorised kernel wait for one another as if each had its own thread, at no cost until one
+// does. A kernel's group function runs its packets one after another, so without help this would never end:
 //
-// A group function runs its packets one after another. When some lanes have polled for a while it calls `yield`, which
-// forks it. A copy of its stack frame, with those lanes, is put aside as a *fragment*, and the function goes on with
-// the packet's other lanes and then with the later packets. To resume a fragment, its frame is copied back to where
-// it was. A resumed fragment ends with its packet, and a region ends when no fragment is left.
+//     if (id == 0) while (!atomic_load(flag)) {}      // a lane of the first packet waits
+//     if (id == 63) atomic_store(flag, 1);            // for a lane of a later one
 //
-// The fragments of a packet never merge. Instead they meet here at each lane primitive, and their values are exchanged
-// for them. NVIDIA's GPUs since Volta split warps in much the same way.
+// When lanes have polled for a while, the kernel calls `yield`, which forks it. A copy of the group function's stack
+// frame and registers is put aside as a *fragment*, which owns the polling lanes. The original, called the *primary*,
+// goes on with the packet's other lanes and then with the later packets. To resume a fragment, its frame is copied back
+// to the same address, so that `yield` returns a second time, now with the fragment's lanes. A fragment finishes at the
+// end of its packet, and the primary waits at the end of the region until no fragment is left.
+//
+// Meanwhile the split packets are scheduled round robin. A packet's *time slice* lasts until all its lanes poll or
+// wait. A *sweep* gives each packet a slice, and its outcome goes to stall.c.
+//
+// The fragments of a packet never merge. Instead each yields at every lane primitive, and when they have converged
+// (convergence.c) the driver computes the primitive for them. NVIDIA's GPUs since Volta split warps in much the same
+// way.
 #include "device/waiting/packet_scheduler.h"
 
 #include "device/arch/cpu.h"
@@ -17,8 +26,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-// Of lanes that keep a lock's holder waiting, and of one that has been parted from the rest to try its luck alone.
-enum { SHORT_PATIENCE = 16 };
+// The yield interval of lanes that keep a lock's holder waiting, and of a lane that has been isolated.
+enum { SHORT_YIELD_INTERVAL = 16 };
 
 typedef struct Fragment {
     struct Fragment *next;
@@ -29,13 +38,13 @@ typedef struct Fragment {
     unsigned char frame[];
 } Fragment;
 
-// One that has been split.
+// A packet that has been split into fragments.
 typedef struct Packet {
     struct Packet *next;
     Fragment *fragments;
-    uint64_t lone_lanes;
-    uint64_t yields;     // since it last ended a turn with no lanes that await their warp
-    uint64_t long_turns; // since a fragment last finished
+    uint64_t isolated_lanes;
+    uint64_t yields;      // since it last ended a slice with no lane waiting for its warp
+    uint64_t long_slices; // slices spent in a long loop, since a fragment last finished
     LaneRecord lanes[WEFT_MAX_WIDTH];
     LaneCall calls[WEFT_MAX_WIDTH];
 } Packet;
@@ -43,7 +52,7 @@ typedef struct Packet {
 typedef struct Scheduler {
     WeftScheduler shared; // first, so that the kernel's pointer leads here
     const WeftCode *code;
-    StallWatch watch;
+    StallReporter reporter;
 
     // The call of `yield` that is being served.
     WeftYieldReason reason;
@@ -52,15 +61,14 @@ typedef struct Scheduler {
     WeftProgramPoint point;
     unsigned char *frame, *frame_end;
 
-    // The main line is the run of the group function that goes on to later packets.
-    Fragment *main; // while it is suspended
-    bool main_ends_region;
-    uint64_t lanes;                   // of what is running
+    Fragment *primary; // its saved frame while it is suspended, or NULL
+    bool primary_ends_region;
+    uint64_t lanes;                   // of the fragment or the primary that is running
     Packet *packets, *last, *current; // in the order of their ids
-    bool has_finished_fragment;       // in the current packet's turn
+    bool has_finished_fragment;       // in the current packet's slice
     Sweep sweep;                      // over the packets, so far
     uint64_t yield_interval;
-    bool is_breaking_warp; // the current turn is only for lanes that go ahead of their warp
+    bool is_breaking_warp; // the current slice is only for lanes that were released from lock step
     bool lacked_memory;
 } Scheduler;
 
@@ -97,6 +105,7 @@ static bool split_packet(Scheduler *scheduler) {
 #define FOR_EACH_LANE(lane, lanes)                                                                                     \
     for (uint64_t left_ = (lanes), lane; left_ && (lane = (uint64_t)__builtin_ctzll(left_), true); left_ &= left_ - 1)
 
+// Moves the lanes that have yielded into a new fragment.
 static void suspend_lanes(Scheduler *scheduler, WeftItemState state) {
     const WeftScheduler *shared = &scheduler->shared;
     if (!shared->is_split) scheduler->lanes = UINT64_MAX >> (64 - scheduler->code->width);
@@ -115,7 +124,7 @@ static void suspend_lanes(Scheduler *scheduler, WeftItemState state) {
                                                  shared->firsts[lane], shared->seconds[lane], shared->values[lane]};
 }
 
-// The fragment's other lanes stay where they are.
+// Makes these lanes ready to run. A fragment that also has other lanes is split, and those keep waiting.
 static void make_ready(Scheduler *scheduler, Packet *packet, uint64_t lanes) {
     for (Fragment *fragment = packet->fragments; fragment; fragment = fragment->next) {
         if (!(fragment->lanes & lanes)) continue;
@@ -126,7 +135,7 @@ static void make_ready(Scheduler *scheduler, Packet *packet, uint64_t lanes) {
     }
 }
 
-// False if no lanes have converged.
+// Finds lanes that have converged, computes their lane primitive and makes them ready. False if there are none.
 static bool serve_converged_lanes(Scheduler *scheduler, Packet *packet) {
     unsigned width = scheduler->code->width;
     for (unsigned lane = 0; lane < width; lane++) packet->lanes[lane].now = (LanePosition){WEFT_ITEM_FINISHED, 0};
@@ -143,28 +152,30 @@ static bool serve_converged_lanes(Scheduler *scheduler, Packet *packet) {
     return true;
 }
 
-// Lanes that try for a lock together and back off together may do so for ever. A loop that is merely long is probably
-// doing useful work, so it loses its lanes ever more slowly.
-static bool needs_lone_lane(Packet *packet, const Fragment *fragment) {
+// Whether to split one lane off a polling fragment. Lanes that try for a lock together and back off together can
+// livelock. A loop that is merely long is probably doing useful work, so it loses a lane only in its slices 1, 8, 64
+// and so on.
+static bool must_isolate_lane(Packet *packet, const Fragment *fragment) {
     if (!(fragment->poll_flags & WEFT_POLL_WRITES) || !(fragment->lanes & (fragment->lanes - 1))) return false;
     if (fragment->polling != WEFT_POLLING_LONG) return fragment->polling == WEFT_POLLING_STUCK;
-    uint64_t turn = ++packet->long_turns;
-    return powerof2(turn) && __builtin_ctzll(turn) % 3 == 0;
+    uint64_t slice = ++packet->long_slices;
+    return powerof2(slice) && __builtin_ctzll(slice) % 3 == 0;
 }
 
 static void wake_polling_lanes(Scheduler *scheduler, Packet *packet) {
     for (Fragment *fragment = packet->fragments; fragment; fragment = fragment->next) {
         if (fragment->position.state != WEFT_ITEM_POLLING) continue;
         fragment->position.state = WEFT_ITEM_READY;
-        if (!needs_lone_lane(packet, fragment)) continue;
+        if (!must_isolate_lane(packet, fragment)) continue;
         uint64_t lane = first_lane(fragment);
-        packet->lone_lanes |= lane;
+        packet->isolated_lanes |= lane;
         make_ready(scheduler, packet, lane);
     }
 }
 
-static void begin_turn(Scheduler *scheduler, Packet *packet) {
-    // After a lock has changed hands, its next holder should get out of the loop soon. Otherwise turns grow long again.
+static void begin_slice(Scheduler *scheduler, Packet *packet) {
+    // After a lock has changed hands, its next holder should get out of the loop soon, so the interval drops. Otherwise
+    // it doubles with each sweep.
     uint64_t *yield_interval = &scheduler->yield_interval;
     if (scheduler->has_finished_fragment || scheduler->is_breaking_warp) *yield_interval = 1;
     if (packet == scheduler->packets) *yield_interval = MIN(2 * *yield_interval, WEFT_MAX_YIELD_INTERVAL);
@@ -173,7 +184,9 @@ static void begin_turn(Scheduler *scheduler, Packet *packet) {
     wake_polling_lanes(scheduler, packet);
 }
 
-// A lock's loop that never repeats itself is known only by its length, which need not be measured in every group.
+// Whether the fragment seems to poll a lock that other lanes of its packet have taken. A loop that keeps changing, as
+// by counting its attempts, can be recognised only by running long. The launch remembers such a loop, so that later
+// groups need not run as long again.
 static bool seems_to_be_lock(Stall *stall, const Packet *packet, Fragment *fragment) {
     if (!(fragment->poll_flags & WEFT_POLL_SOME_LANES_EXITED)) return false;
     if (fragment->polling == WEFT_POLLING_STUCK) return true;
@@ -184,20 +197,21 @@ static bool seems_to_be_lock(Stall *stall, const Packet *packet, Fragment *fragm
     return true;
 }
 
-static void end_turn(Scheduler *scheduler, Packet *packet) {
+// Adds the packet's outcome to that of the sweep.
+static void end_slice(Scheduler *scheduler, Packet *packet) {
     Sweep *sweep = &scheduler->sweep;
-    if (note_arrivals(packet->lanes, scheduler->code->width)) sweep->polling = WEFT_POLLING_BUSY;
-    if (scheduler->has_finished_fragment) packet->long_turns = 0;
+    if (record_progress(packet->lanes, scheduler->code->width)) sweep->polling = WEFT_POLLING_BUSY;
+    if (scheduler->has_finished_fragment) packet->long_slices = 0;
     bool awaits_warp = false;
     for (const Fragment *fragment = packet->fragments; fragment; fragment = fragment->next)
         awaits_warp |= fragment->position.state == WEFT_ITEM_AWAITS_WARP;
     if (!awaits_warp) packet->yields = 0;
     for (Fragment *fragment = packet->fragments; fragment; fragment = fragment->next) {
         if (fragment->position.state != WEFT_ITEM_POLLING) continue;
-        if (awaits_warp && seems_to_be_lock(scheduler->watch.stall, packet, fragment)) {
+        if (awaits_warp && seems_to_be_lock(scheduler->reporter.stall, packet, fragment)) {
             sweep->may_hold_lock = true;
             if (fragment->polling != WEFT_POLLING_BUSY)
-                scheduler->yield_interval = MIN(scheduler->yield_interval, SHORT_PATIENCE);
+                scheduler->yield_interval = MIN(scheduler->yield_interval, SHORT_YIELD_INTERVAL);
         }
         sweep->polling = MIN(sweep->polling, fragment->polling);
         sweep->is_within_group &= !(fragment->poll_flags & WEFT_POLL_BEYOND_GROUP);
@@ -218,20 +232,22 @@ static void free_finished_packets(Scheduler *scheduler) {
     scheduler->shared.has_suspended = scheduler->packets != NULL;
 }
 
-// True if some lanes are to go ahead of their warp. Their packet is then the current one.
+// Reports the sweep. True if some lanes have been released from lock step, in which case their packet is the current
+// one.
 static bool end_sweep(Scheduler *scheduler) {
     uint64_t holders = 0;
     for (Packet *packet = scheduler->packets; packet; packet = packet->next) {
         uint64_t lanes = choose_lanes_to_release(packet->lanes, scheduler->code->width, &scheduler->sweep.release_rank);
         if (lanes) holders = lanes, scheduler->current = packet;
     }
-    if (!stall_report(&scheduler->watch, scheduler->sweep)) return false;
+    if (!stall_report(&scheduler->reporter, scheduler->sweep)) return false;
     note_release(scheduler->current->lanes, holders);
     make_ready(scheduler, scheduler->current, holders);
     return true;
 }
 
-// In the order of their lanes, so that a loop which gets nowhere repeats itself exactly.
+// Fragments run in the order of their lanes, so that a loop which makes no progress repeats itself exactly and is seen
+// to be stuck.
 static Fragment *take_ready_fragment(Packet *packet) {
     Fragment **first = NULL;
     for (Fragment **link = &packet->fragments; *link; link = &(*link)->next)
@@ -242,25 +258,26 @@ static Fragment *take_ready_fragment(Packet *packet) {
     return fragment;
 }
 
-// Once the main line has started all packets, they take turns in sweeps. False if the main line is to go on instead.
-static bool begin_next_turn(Scheduler *scheduler) {
+// Chooses the packet that runs next. Sweeps begin only once the primary has started all packets. False if the primary
+// is to go on instead.
+static bool begin_next_slice(Scheduler *scheduler) {
     Packet *packet = scheduler->current;
     bool is_in_sweep = packet && !scheduler->is_breaking_warp;
     // A fragment that finished may have freed a lock for the others of its packet.
     Packet *next = !is_in_sweep ? NULL : scheduler->has_finished_fragment ? packet : packet->next;
     if (!next) {
         free_finished_packets(scheduler);
-        if (!scheduler->packets || !scheduler->main_ends_region) return false;
+        if (!scheduler->packets || !scheduler->primary_ends_region) return false;
         if (is_in_sweep && end_sweep(scheduler)) return scheduler->is_breaking_warp = true;
         scheduler->sweep = (Sweep){.polling = packet ? WEFT_POLLING_STUCK : WEFT_POLLING_BUSY, .is_within_group = true};
         next = scheduler->packets;
     }
-    begin_turn(scheduler, next);
+    begin_slice(scheduler, next);
     scheduler->is_breaking_warp = false;
     return true;
 }
 
-// A packet's turn lasts until all its lanes poll or wait. Gives NULL for the main line.
+// Chooses the fragment that runs next, or gives NULL for the primary.
 static Fragment *choose_fragment(Scheduler *scheduler) {
     do {
         Packet *packet = scheduler->current;
@@ -269,24 +286,25 @@ static Fragment *choose_fragment(Scheduler *scheduler) {
             Fragment *fragment = take_ready_fragment(packet);
             if (fragment) return fragment;
         } while (serve_converged_lanes(scheduler, packet));
-        end_turn(scheduler, packet);
-    } while (begin_next_turn(scheduler));
+        end_slice(scheduler, packet);
+    } while (begin_next_slice(scheduler));
     return NULL;
 }
 
+// Overwrites the kernel's stack frame with that of the next fragment, for which `yield` then returns.
 static void resume_next(Scheduler *scheduler) {
     Fragment *fragment = choose_fragment(scheduler);
     scheduler->shared.is_split = fragment != NULL;
     scheduler->shared.has_other_lanes = fragment && scheduler->current->fragments;
     scheduler->shared.yield_interval = scheduler->yield_interval;
     if (fragment) {
-        if (fragment->lanes & scheduler->current->lone_lanes && scheduler->shared.has_other_lanes)
-            scheduler->shared.yield_interval = MIN(scheduler->yield_interval, SHORT_PATIENCE);
+        if (fragment->lanes & scheduler->current->isolated_lanes && scheduler->shared.has_other_lanes)
+            scheduler->shared.yield_interval = MIN(scheduler->yield_interval, SHORT_YIELD_INTERVAL);
         FOR_EACH_LANE(lane, fragment->lanes)
         scheduler->shared.values[lane] = scheduler->current->calls[lane].value;
     } else {
-        fragment = scheduler->main;
-        scheduler->main = NULL;
+        fragment = scheduler->primary;
+        scheduler->primary = NULL;
     }
     scheduler->lanes = fragment->lanes;
     memcpy(scheduler->frame, fragment->frame, frame_size(scheduler));
@@ -301,19 +319,20 @@ static void free_packets(Scheduler *scheduler) {
     scheduler->shared.is_split = scheduler->shared.has_other_lanes = false;
 }
 
-static void suspend_main(Scheduler *scheduler) {
-    scheduler->main = copy_frame(scheduler, scheduler->frame);
-    scheduler->main_ends_region = scheduler->reason == WEFT_YIELD_END_REGION;
+static void suspend_primary(Scheduler *scheduler) {
+    scheduler->primary = copy_frame(scheduler, scheduler->frame);
+    scheduler->primary_ends_region = scheduler->reason == WEFT_YIELD_END_REGION;
     scheduler->is_breaking_warp = false;
-    // The main line has run the packet's other lanes to their end, which may have freed a lock.
+    // The primary has run the packet's other lanes to their end, which may have freed a lock.
     scheduler->has_finished_fragment = scheduler->lanes;
-    if (scheduler->main_ends_region) scheduler->current = NULL;
-    if (scheduler->main)
+    if (scheduler->primary_ends_region) scheduler->current = NULL;
+    if (scheduler->primary)
         resume_next(scheduler);
     else
         free_packets(scheduler);
 }
 
+// Runs below the part of the stack that is copied, which reaches from `stack_pointer` to the end of the kernel's frame.
 static void serve_yield(void *data, void *stack_pointer) {
     static const WeftItemState states[] = {[WEFT_YIELD_POLL] = WEFT_ITEM_POLLING,
                                            [WEFT_YIELD_SUB_GROUP] = WEFT_ITEM_AWAITS_SUB_GROUP,
@@ -322,20 +341,20 @@ static void serve_yield(void *data, void *stack_pointer) {
     scheduler->frame = stack_pointer;
     if (scheduler->reason < COUNT_OF(states)) {
         suspend_lanes(scheduler, states[scheduler->reason]);
-        if (scheduler->main && !scheduler->lanes) resume_next(scheduler);
-    } else if (scheduler->main) {
+        if (scheduler->primary && !scheduler->lanes) resume_next(scheduler);
+    } else if (scheduler->primary) {
         scheduler->has_finished_fragment = true;
         resume_next(scheduler);
     } else {
-        suspend_main(scheduler);
+        suspend_primary(scheduler);
     }
 }
 
-// Its frame is copied with the kernel's, so it must hold nothing that a sanitizer guards.
+// This function's frame is copied along with the kernel's, so it must have no local that a sanitizer would guard.
 static uint64_t yield(WeftScheduler *shared, void *frame_end, WeftYieldReason reason, uint32_t detail, uint64_t lanes,
                       WeftProgramPoint point) {
     Scheduler *scheduler = (Scheduler *)shared;
-    if (reason == WEFT_YIELD_GROUP_POLL) return stall_report(&scheduler->watch, (Sweep){.polling = detail});
+    if (reason == WEFT_YIELD_GROUP_POLL) return stall_report(&scheduler->reporter, (Sweep){.polling = detail});
     scheduler->frame_end = frame_end;
     scheduler->reason = reason;
     scheduler->detail = detail;
@@ -350,12 +369,12 @@ bool run_waiting_tiles(const WeftCode *code, const WeftLaunch *launch, WeftWorke
     Scheduler scheduler = {.shared = {.yield = yield, .yield_interval = WEFT_MAX_YIELD_INTERVAL},
                            .yield_interval = WEFT_MAX_YIELD_INTERVAL,
                            .code = code,
-                           .watch.stall = stall};
+                           .reporter.stall = stall};
     memory->scheduler = &scheduler.shared;
     code->run(launch, memory, first, count);
     memory->scheduler = NULL;
-    // A launch that was told to stop returns from wherever it is.
+    // A launch that was told to stop returns from wherever it is, and may leave fragments behind.
     free_packets(&scheduler);
-    deallocate(scheduler.main);
+    deallocate(scheduler.primary);
     return !scheduler.lacked_memory;
 }

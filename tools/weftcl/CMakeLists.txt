@@ -1,4 +1,5 @@
-# The `weftcl` command. It takes the settings, the limits and the cache from the driver's own code.
+# Builds the `weftcl` command and its manual page. The command links the driver's own code for the settings, the limits
+# and the cache, so the two cannot disagree.
 add_library(weftcl_parts STATIC $<TARGET_OBJECTS:weftcl_runtime> $<TARGET_OBJECTS:weftcl_device>
   $<TARGET_OBJECTS:weftcl_support>)
 set_target_properties(weftcl_parts PROPERTIES LINKER_LANGUAGE C)

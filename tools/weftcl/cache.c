@@ -1,4 +1,4 @@
-// `weftcl cache`: shows or clears the kernel cache.
+// `weftcl cache` shows or clears the on-disk cache of compiled kernels, and explains why the cache cannot be used.
 #include "tools/weftcl/cache.h"
 
 #include "support/log.h"
@@ -20,7 +20,7 @@ void print_cache(const CacheSummary *cache) {
               size_text(cache->size), size_text(cache->cap));
 }
 
-const char *cache_foothold(const CacheSummary *cache) {
+const char *cache_nearest_folder(const CacheSummary *cache) {
     const char *folder = cache->folder;
     while (access(folder, F_OK) && strcmp(folder, folder_of(folder))) folder = folder_of(folder);
     return folder;
@@ -37,7 +37,7 @@ static const char *folder_obstacle(const CacheSummary *cache) {
 const char *cache_obstacle(const CacheSummary *cache) {
     if (!cache_enabled()) return "WEFTCL_CACHE is off";
     if (folder_obstacle(cache)) return folder_obstacle(cache);
-    const char *folder = cache_foothold(cache);
+    const char *folder = cache_nearest_folder(cache);
     if (access(folder, W_OK | X_OK))
         return text("%s cannot be written (%s); WEFTCL_CACHE_DIR can name another folder", folder, strerror(errno));
     struct statvfs disk;

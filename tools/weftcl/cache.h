@@ -1,4 +1,4 @@
-// What `weftcl cache` and `weftcl doctor` both say of the kernel cache.
+// Describes the state of the kernel cache, for both `weftcl cache` and `weftcl doctor`.
 #pragma once
 
 #include "runtime/compiler_client/cache.h"
@@ -9,4 +9,4 @@ void print_cache(const CacheSummary *cache);
 const char *cache_obstacle(const CacheSummary *cache);
 
 // The cache's folder, or the nearest one above it that exists.
-const char *cache_foothold(const CacheSummary *cache);
+const char *cache_nearest_folder(const CacheSummary *cache);

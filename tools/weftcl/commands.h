@@ -1,4 +1,4 @@
-// The sub-commands of `weftcl`. Each parses its own arguments, the first of which is its name, and gives the exit
+// The sub-commands of `weftcl`. Each parses its own arguments, the first of which is its name, and returns the exit
 // status.
 #pragma once
 

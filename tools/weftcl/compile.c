@@ -1,5 +1,5 @@
-// `weftcl compile`: builds source files through the driver, as a program would. Listings are the work of
-// `weftcl-compiler show`, which is given this device's facts.
+// `weftcl compile` builds OpenCL C files through the driver, as a host program would, and prints their errors or saves
+// a program binary. For a report, IR or assembly it runs `weftcl-compiler show` with this device's instruction set.
 #include "contracts/compiler_limits.h"
 #include "contracts/compiler_protocol.h"
 #include "device/machine/limits.h"
@@ -113,7 +113,7 @@ static ByteSpan read_source(const char *path, struct stat *status) {
     return source;
 }
 
-// Editors jump to FILE:LINE:COLUMN.
+// Prints the build log with the file's path in place of SOURCE_NAME, so that editors can jump to FILE:LINE:COLUMN.
 static void print_log(const char *log, const char *path) {
     if (*log && !strstr(log, SOURCE_NAME ":")) (void)fprintf(stderr, "%s: ", path);
     for (const char *name; (name = strstr(log, SOURCE_NAME ":")); log = name + strlen(SOURCE_NAME))
@@ -121,7 +121,7 @@ static void print_log(const char *log, const char *path) {
     (void)fputs(log, stderr);
 }
 
-// The driver would only refuse these at a launch.
+// Checks the limits that the driver would otherwise enforce only at a launch.
 static bool fits_device(const Session *session, cl_program program, const char *name, const char *path) {
     const Limits *limits = device_limits();
     cl_kernel kernel = cl.CreateKernel(program, name, NULL);
@@ -144,7 +144,7 @@ static bool fits_device(const Session *session, cl_program program, const char *
 
 static bool check_kernels(const Compile *compile, cl_program program, const char *path) {
     bool all_fit = true, has_chosen = !compile->kernel;
-    char *names = ANSWER(cl.GetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+    char *names = QUERY_TEXT(cl.GetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
     for (const char *name; (name = strsep(&names, ";")) && *name;) {
         all_fit &= fits_device(&compile->session, program, name, path);
         has_chosen = has_chosen || !strcmp(name, compile->kernel);
@@ -165,7 +165,7 @@ static void write_binary(cl_program program, const char *path, const struct stat
     if (!file || fwrite(bytes, size, 1, file) != 1 || fclose(file)) error(EXIT_FAILURE, errno, "cannot write %s", path);
 }
 
-// For the commonest launch: no offset, and buffers of an ordinary size that do not overlap.
+// Prints the variant for the commonest launch: no offset, and buffers of an ordinary size that do not overlap.
 static bool print_stage(const Compile *compile, const char *path, const char *build_options) {
     enum {
         USUAL = WEFT_ASSUME_SMALL_IDS | WEFT_ASSUME_SMALL_BUFFERS | WEFT_ASSUME_DISJOINT_BUFFERS | WEFT_ASSUME_NO_OFFSET

@@ -1,4 +1,5 @@
-// `weftcl doctor`: shows the machine, then follows a program's way to a kernel's result and names what blocks it.
+// `weftcl doctor` diagnoses an installation. It shows the machine, the settings and the cache. Then it takes each step
+// that a host program would, from finding the ICD loader to running a kernel, and explains the one that fails.
 #include "device/arch/cpu.h"
 #include "device/machine/cgroup.h"
 #include "device/machine/limits.h"
@@ -57,7 +58,7 @@ static void show_cache(void) {
     const char *obstacle = cache_obstacle(&cache);
     if (obstacle)
         note("kernels are compiled anew in every run, since %s", obstacle);
-    else if (is_mounted_noexec(cache_foothold(&cache)))
+    else if (is_mounted_noexec(cache_nearest_folder(&cache)))
         note("the cache's disk is mounted noexec. That does no harm, since kernels are loaded from memory");
 }
 
@@ -74,7 +75,8 @@ static bool check_file(const char *what, const char *path, int mode) {
     return false;
 }
 
-// The driver does not hear what the compiler says while it starts, such as the name of a missing library.
+// Runs the compiler directly, because the driver does not capture what it prints while starting, such as the name of a
+// missing library.
 static void check_compiler_starts(const char *compiler) {
     setenv("COMPILER", compiler, true);
     FILE *output =
@@ -118,7 +120,7 @@ static void explain_no_driver(const Probe *probe) {
         explain_absence();
 }
 
-static void check_way_to_kernel(void) {
+static void check_kernel_runs(void) {
     const Probe *probe = probe_opencl(AS_ANY_PROGRAM);
     print_row("Loader", "%s", *probe->loader ? probe->loader : "none");
     print_row("Platforms", "%s", *probe->platforms ? probe->platforms : "none");
@@ -144,8 +146,8 @@ int doctor_command(int argc, char **argv) {
     show_settings();
     show_cache();
     check_installation();
-    // Broken files would only show again, in vaguer words.
-    if (!problem_count()) check_way_to_kernel();
+    // If files are broken, running a kernel would only report the same problem less clearly.
+    if (!problem_count()) check_kernel_runs();
     print_findings();
     return problem_count() ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,4 +1,4 @@
-// Collects the doctor's findings.
+// Collects the problems and notes of `weftcl doctor` as text, and prints them after its listing.
 #include "tools/weftcl/findings.h"
 
 #include "tools/weftcl/text.h"

@@ -1,4 +1,4 @@
-// What the doctor has to say, kept until the end of its listing.
+// Records what `weftcl doctor` finds, so that it can all be printed together at the end.
 #pragma once
 
 // A problem keeps programs from running kernels. A note does not.

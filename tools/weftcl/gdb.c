@@ -1,4 +1,5 @@
-// `weftcl gdb`: starts gdb with the driver selected, kernels built for debugging, and WeftCL's script loaded.
+// `weftcl gdb` starts gdb on a host program, with this driver selected, kernels built for debugging, and the commands
+// of weftcl-gdb.py loaded.
 #include "tools/weftcl/commands.h"
 #include "tools/weftcl/installation.h"
 #include "tools/weftcl/process.h"
@@ -59,5 +60,5 @@ int gdb_command(int argc, char **argv) {
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER | ARGP_LONG_ONLY, NULL, (void *)&end);
     select_driver();
     put_setting(SETTING_DEBUG, "1");
-    become_program(words);
+    exec_program(words);
 }

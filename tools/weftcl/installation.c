@@ -1,4 +1,5 @@
-// Finds WeftCL's files from the command's own place, and sets the variables that loaders and the driver read.
+// Finds WeftCL's files relative to the `weftcl` executable, and sets the environment variables that ICD loaders and the
+// driver read.
 #include "tools/weftcl/installation.h"
 
 #include "tools/weftcl/text.h"
@@ -41,7 +42,8 @@ static void offer_spare_loader(void) {
         put("LD_LIBRARY_PATH", others && *others ? text("%s:%s", others, folder) : folder);
 }
 
-// ocl-icd loads a library that the first variable names. Khronos's loader finds no folder there, and reads the second.
+// ocl-icd accepts a library in OCL_ICD_VENDORS. Khronos's loader expects a folder there, finds none, and reads
+// OCL_ICD_FILENAMES.
 void select_driver(void) {
     const char *driver = installed(DRIVER_FILE);
     if (access(driver, R_OK)) error(EXIT_FAILURE, errno, "cannot read the driver, %s", driver);

@@ -1,4 +1,5 @@
-// The copy of WeftCL that this command belongs to, wherever it was put, and how programs are made to use it.
+// Locates the copy of WeftCL that this `weftcl` command belongs to, and sets up the environment so that programs
+// started from here use that copy.
 #pragma once
 
 #include "support/settings.h"
@@ -15,5 +16,5 @@ const char *spare_loader(void);
 // These change the environment. After the first, loaders offer this driver and no other.
 void select_driver(void);
 void put_setting(Setting setting, const char *value);
-// Keeps the choices that the user has listed.
+// Adds a choice to a setting that is a list, and keeps those that the user has set.
 void add_to_setting(Setting setting, const char *choice);

@@ -1,4 +1,5 @@
-// weftcl: the user's command. This file only picks the sub-command. docs/reference/command.md is the manual page.
+// The entry point of the `weftcl` command, which picks a sub-command and runs it. docs/reference/command.md is its
+// manual page.
 #include "support/allocate.h"
 #include "tools/weftcl/commands.h"
 #include "tools/weftcl/text.h"

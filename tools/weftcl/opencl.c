@@ -1,4 +1,4 @@
-// Opens the loader and a context, and builds programs.
+// Opens the ICD loader with dlopen, creates a context and builds programs, for `weftcl compile` and `weftcl doctor`.
 #include "tools/weftcl/opencl.h"
 
 #include "tools/weftcl/installation.h"
@@ -35,7 +35,7 @@ const char *build_source(Session *session, const char *source, size_t size, cons
     *program = cl.CreateProgramWithSource(session->context, 1, (const char *[]){size ? source : ""}, &size, NULL);
     if (!*program) return text("%s\n", session->reason);
     cl_int status = cl.BuildProgram(*program, 0, NULL, options, NULL, NULL);
-    const char *log = ANSWER(cl.GetProgramBuildInfo, *program, session->device, CL_PROGRAM_BUILD_LOG);
+    const char *log = QUERY_TEXT(cl.GetProgramBuildInfo, *program, session->device, CL_PROGRAM_BUILD_LOG);
     if (status) *program = NULL;
     return status && !*log ? text("%s\n", session->reason) : log;
 }

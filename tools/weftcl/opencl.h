@@ -1,4 +1,5 @@
-// The command as an OpenCL program. It opens the loader at run time, since it must also work where there is none.
+// Lets the `weftcl` command call OpenCL as a host program does. It opens the ICD loader at run time, since the command
+// must also work on a machine that has none.
 #pragma once
 
 #include "runtime/object/opencl.h"
@@ -24,7 +25,7 @@
     X(EnqueueNDRangeKernel)                                                                                            \
     X(EnqueueReadBuffer)
 
-// cl.GetPlatformIDs and so on.
+// The loader's functions: cl.GetPlatformIDs is clGetPlatformIDs, and so on.
 extern struct Loader {
 #define DECLARE(name) __typeof__(cl##name) *name;
     LOADER_FUNCTIONS(DECLARE)
@@ -45,8 +46,8 @@ bool open_session(Session *session, cl_platform_id platform);
 // Gives the build's log, or else the reason why there is none. The program is NULL unless it was built.
 const char *build_source(Session *session, const char *source, size_t size, const char *options, cl_program *program);
 
-// A query's answer: ANSWER(cl.GetDeviceInfo, device, CL_DEVICE_NAME). It is empty if the query fails.
-#define ANSWER(query, ...)                                                                                             \
+// A query's answer: QUERY_TEXT(cl.GetDeviceInfo, device, CL_DEVICE_NAME). It is empty if the query fails.
+#define QUERY_TEXT(query, ...)                                                                                         \
     ({                                                                                                                 \
         size_t size_ = 0;                                                                                              \
         query(__VA_ARGS__, 0, NULL, &size_);                                                                           \

@@ -1,4 +1,5 @@
-// Lists the loader's platforms, and runs a kernel on WeftCL if it is among them.
+// Tries OpenCL on behalf of `weftcl doctor`: a child process lists the loader's platforms, and runs a small kernel on
+// WeftCL if it is among them. The child leaves its results in shared memory, so they survive if it crashes.
 #include "tools/weftcl/probe.h"
 
 #include "device/machine/limits.h"
@@ -20,9 +21,9 @@
 
 #define KEEP(field, ...) (void)snprintf(field, sizeof(field), __VA_ARGS__)
 
-enum { MOST_PLATFORMS = 64, ITEMS = 64, TIME_LIMIT_SECONDS = 60 };
+enum { MAX_PLATFORMS = 64, ITEMS = 64, TIME_LIMIT_SECONDS = 60 };
 
-// It needs the compiler, the built-in library and a barrier.
+// This kernel exercises the compiler, the built-in library and a barrier.
 static const char source[] = "kernel void mirror(global int *out) {\n"
                              "    local int tile[ITEMS];\n"
                              "    int id = get_local_id(0);\n"
@@ -58,11 +59,11 @@ static const char *run_kernel(Session *session) {
 }
 
 static cl_platform_id find_platform(Probe *probe) {
-    cl_platform_id platforms[MOST_PLATFORMS], found = NULL;
+    cl_platform_id platforms[MAX_PLATFORMS], found = NULL;
     cl_uint count = 0;
     cl.GetPlatformIDs(COUNT_OF(platforms), platforms, &count);
     for (cl_uint i = 0; i < MIN(count, COUNT_OF(platforms)); i++) {
-        const char *name = ANSWER(cl.GetPlatformInfo, platforms[i], CL_PLATFORM_NAME);
+        const char *name = QUERY_TEXT(cl.GetPlatformInfo, platforms[i], CL_PLATFORM_NAME);
         KEEP(probe->platforms, "%s", i ? text("%s, %s", probe->platforms, name) : name);
         if (strcmp(name, "WeftCL") || !strcmp(probe->driver, installed(DRIVER_FILE))) continue;
         found = platforms[i];
@@ -73,27 +74,27 @@ static cl_platform_id find_platform(Probe *probe) {
     return found;
 }
 
-static const char *explore(Probe *probe, ProbeWay way) {
-    if (way == AS_UNDER_WEFTCL_RUN) select_driver();
+static const char *run_probe(Probe *probe, ProbeMode mode) {
+    if (mode == AS_UNDER_WEFTCL_RUN) select_driver();
     // A cached kernel would hide a broken compiler.
     put_setting(SETTING_CACHE, "off");
     put_setting(SETTING_TRACE, "");
-    const char *failure = open_loader(way == AS_UNDER_WEFTCL_RUN);
+    const char *failure = open_loader(mode == AS_UNDER_WEFTCL_RUN);
     if (failure) return failure;
     KEEP(probe->loader, "%s", library_at((const void *)cl.GetPlatformIDs));
 
     cl_platform_id platform = find_platform(probe);
     static Session session;
-    if (!platform && way == AS_ANY_PROGRAM) return NULL;
+    if (!platform && mode == AS_ANY_PROGRAM) return NULL;
     if (!platform) return dlopen(installed(DRIVER_FILE), RTLD_NOW) ? "the loader does not list the driver" : dlerror();
     if (!open_session(&session, platform)) return session.reason;
-    probe->has_spirv = *ANSWER(cl.GetDeviceInfo, session.device, CL_DEVICE_IL_VERSION);
+    probe->has_spirv = *QUERY_TEXT(cl.GetDeviceInfo, session.device, CL_DEVICE_IL_VERSION);
     failure = run_kernel(&session);
     probe->ran_kernel = !failure;
     return failure;
 }
 
-const Probe *probe_opencl(ProbeWay way) {
+const Probe *probe_opencl(ProbeMode mode) {
     Probe *probe = mmap(NULL, sizeof *probe, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     (void)fflush(stdout);
     pid_t child = probe == MAP_FAILED ? -1 : fork();
@@ -101,7 +102,7 @@ const Probe *probe_opencl(ProbeWay way) {
     if (child == 0) {
         alarm(TIME_LIMIT_SECONDS);
         // The doctor itself reports mistyped settings.
-        const char *failure = freopen("/dev/null", "w", stderr) ? explore(probe, way) : "/dev/null cannot be opened";
+        const char *failure = freopen("/dev/null", "w", stderr) ? run_probe(probe, mode) : "/dev/null cannot be opened";
         if (failure) KEEP(probe->failure, "%s", failure);
         _exit(EXIT_SUCCESS);
     }

@@ -1,5 +1,5 @@
-// What an OpenCL program meets on this machine. Each probe is a process of its own, since a loader reads its
-// environment only once, and another vendor's driver may crash or hang.
+// Finds out what an OpenCL program would meet on this machine, for `weftcl doctor`. Each probe runs in a process of its
+// own, since a loader reads its environment only once, and another vendor's driver may crash or hang.
 #pragma once
 
 #include <limits.h>
@@ -14,6 +14,6 @@ typedef struct Probe {
     char failure[2048]; // why it got no further
 } Probe;
 
-typedef enum ProbeWay { AS_ANY_PROGRAM, AS_UNDER_WEFTCL_RUN } ProbeWay;
+typedef enum ProbeMode { AS_ANY_PROGRAM, AS_UNDER_WEFTCL_RUN } ProbeMode;
 
-const Probe *probe_opencl(ProbeWay way);
+const Probe *probe_opencl(ProbeMode mode);

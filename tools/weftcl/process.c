@@ -1,4 +1,5 @@
-// Running other programs.
+// Starts another program for the `weftcl` command, either in place of this process or as a child that gets this
+// process's signals.
 #include "tools/weftcl/process.h"
 
 #include "support/allocate.h"
@@ -15,7 +16,7 @@
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, EXIT_BY_SIGNAL = 128 };
 
-void become_program(char *const *arguments) {
+void exec_program(char *const *arguments) {
     execvp(arguments[0], arguments);
     int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
     error(0, errno, "cannot run %s", arguments[0]);
@@ -51,12 +52,12 @@ int supervise_program(char *const *arguments) {
         // A test runner that kills this command at a time limit means to kill the program.
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         sigprocmask(SIG_SETMASK, &original, NULL);
-        become_program(arguments);
+        exec_program(arguments);
     }
     int status = wait_and_pass_signals(child, &signals);
     sigprocmask(SIG_SETMASK, &original, NULL);
     if (WIFEXITED(status)) return WEXITSTATUS(status);
-    // A shell would have said so.
+    // Report the signal, as a shell would.
     if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE)
         error(0, 0, "%s: %s", arguments[0], strsignal(WTERMSIG(status)));
     return EXIT_BY_SIGNAL + WTERMSIG(status);

@@ -1,7 +1,8 @@
-// Running other programs, which are found on the PATH. Failures have the exit status that a shell would give.
+// Runs other programs for the `weftcl` command. They are found on the PATH, and a failure gives the exit status that a
+// shell would.
 #pragma once
 
-_Noreturn void become_program(char *const *arguments);
+_Noreturn void exec_program(char *const *arguments);
 
 // Passes signals on to the program until it ends, and gives its exit status, or 128 plus the signal that ended it.
 int supervise_program(char *const *arguments);

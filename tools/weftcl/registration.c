@@ -1,4 +1,5 @@
-// Reads the loader's variables and .icd files as ocl-icd does, to find the step at which WeftCL is lost.
+// Finds out why the ICD loader does not list WeftCL. It reads the loader's environment variables and .icd files as
+// ocl-icd does, and reports the step that goes wrong.
 #include "tools/weftcl/registration.h"
 
 #include "tools/weftcl/findings.h"
@@ -70,11 +71,11 @@ static bool examine_icd_file(const char *path) {
 }
 
 static void examine_folder(const char *folder, const char *chosen_by) {
-    const char *place = chosen_by ? text("%s, which %s points to,", folder, chosen_by) : folder;
+    const char *subject = chosen_by ? text("%s, which %s points to,", folder, chosen_by) : folder;
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0 && errno != ENOENT) {
-        problem("%s cannot be listed: %s", place, strerror(errno));
+        problem("%s cannot be listed: %s", subject, strerror(errno));
         return;
     }
     bool is_registered = false;
@@ -82,9 +83,9 @@ static void examine_folder(const char *folder, const char *chosen_by) {
     if (is_registered) return;
     const char *lack = count < 0 ? "does not exist" : "has no .icd file for WeftCL";
     if (chosen_by)
-        problem("%s %s. The loader then looks nowhere else: unset %s, or use `weftcl run`", place, lack, chosen_by);
+        problem("%s %s. The loader then looks nowhere else: unset %s, or use `weftcl run`", subject, lack, chosen_by);
     else
-        problem("%s %s. Use `weftcl run`, or as root write this line into %s/weftcl.icd: %s", place, lack, folder,
+        problem("%s %s. Use `weftcl run`, or as root write this line into %s/weftcl.icd: %s", subject, lack, folder,
                 installed(DRIVER_FILE));
 }
 

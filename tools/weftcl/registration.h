@@ -1,4 +1,4 @@
-// Why a loader that works does not list a driver that works.
+// Explains, for `weftcl doctor`, why an ICD loader that works does not list WeftCL.
 #pragma once
 
 // Follows the loader's steps, and reports at least one problem.

@@ -1,4 +1,5 @@
-// `weftcl run`: runs a program on this driver alone, and answers for the kernel faults of all its processes.
+// `weftcl run` runs a program with this copy of WeftCL as its only OpenCL driver, optionally with checking, debugging
+// or tracing. With --check it fails if a kernel had a fault in any of the program's processes.
 #include "device/check/fault_actions.h"
 #include "runtime/schedule/trace.h"
 #include "support/files.h"
@@ -40,7 +41,8 @@ static error_t parse(int key, char *value, struct argp_state *state) {
     }
 }
 
-// The list is a file in memory, which the other processes reach through /proc, so no folder need be writable.
+// Creates the file in which processes with faults name themselves. It is a memfd that they reach through /proc, so no
+// folder need be writable.
 static FILE *open_fault_list(void) {
     int file = file_move_above_stdio(memfd_create("weftcl-faults", MFD_CLOEXEC));
     const char *process = realpath("/proc/self", NULL);
@@ -90,5 +92,5 @@ int run_command(int argc, char **argv) {
     if (run.trace && !hold_trace(run.trace)) return EXIT_FAILURE;
     if (run.checks) return run_checked(run.program);
     if (run.trace) return supervise_program(run.program);
-    become_program(run.program);
+    exec_program(run.program);
 }

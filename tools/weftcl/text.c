@@ -1,4 +1,4 @@
-// Memory, and text for messages.
+// Formats strings, sizes and rows of listings for the `weftcl` command, and exits if memory runs out.
 #include "tools/weftcl/text.h"
 
 #include <errno.h>
@@ -7,16 +7,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void *needed(void *memory) {
+static void *or_exit(void *memory) {
     if (!memory) error(EXIT_FAILURE, ENOMEM, "cannot go on");
     return memory;
 }
 
-void *zeroed(size_t size) { return needed(calloc(size, 1)); }
+void *zeroed(size_t size) { return or_exit(calloc(size, 1)); }
 
 char *text_from(const char *format, va_list values) {
     char *result;
-    return needed(vasprintf(&result, format, values) < 0 ? NULL : result);
+    return or_exit(vasprintf(&result, format, values) < 0 ? NULL : result);
 }
 
 char *text(const char *format, ...) {

@@ -1,4 +1,5 @@
-// Memory, and text for messages. The command is short-lived, so nothing is freed and a lack of memory ends it.
+// Allocation and string formatting for the `weftcl` command. The command is short-lived, so nothing is freed and a lack
+// of memory ends it.
 #pragma once
 
 #include <stdarg.h>
