@@ -1,5 +1,9 @@
 #!/usr/bin/python3
-"""Writes the tables of docs/reference/features.md from contracts/features.h."""
+"""Writes the tables of extensions and features in docs/reference/features.md.
+
+Each list in contracts/features.h whose rows have descriptions becomes one table, and the comment above the list
+becomes the paragraph above the table. With --check, as tools/lint runs it, this only fails if the page is out of date.
+"""
 
 import argparse
 import re
@@ -13,14 +17,20 @@ LIST = re.compile(r"((?:^//.*\n)+)#define \w+\(X\)((?:.*\\\n)*.*)", re.MULTILINE
 ROW = re.compile(r'X\((\w+), (\d+), (\d+), (\d+),[\s\\]*"([^"]*)"\)')
 
 
+def table_row(name: str, major: str, minor: str, patch: str, description: str) -> str:
+    """The page states the usual versions once, so a row gives only an unusual one."""
+    version = f"{major}.{minor}.{patch}"
+    usual = "3.0.0" if name.startswith("__opencl_c_") else "1.0.0"
+    return f"| `{name}`{'' if version == usual else ' ' + version} | {description} |"
+
+
 def tables(header: str) -> str:
     lines: list[str] = []
     for comment, body in LIST.findall(header):
-        rows = [f"| `{name}` | {major}.{minor}.{patch} | {use} |"
-                for name, major, minor, patch, use in ROW.findall(body)]
+        rows = [table_row(*fields) for fields in ROW.findall(body)]
         if rows:
             lines += ["", *(line[3:] for line in comment.splitlines())]
-            lines += ["", "| Name | Version | What it gives |", "|---|---|---|", *rows]
+            lines += ["", "| Name | What it gives |", "|---|---|", *rows]
     return "\n".join(lines) + "\n\n"
 
 

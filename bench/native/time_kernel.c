@@ -1,5 +1,17 @@
 // time_kernel FILE.cl [PREFIX] builds and times a kernel file, prints the times as JSON, and saves each output of the
-// first launch as PREFIX.N. docs/results/performance.md describes the file's "//!" lines.
+// first launch as PREFIX.N. The file holds one kernel, named k, and these lines say how to launch it:
+//
+//     //! global X [Y [Z]]           the global size, and likewise "local"
+//     //! options ...                build options
+//     //! arg in TYPE COUNT [BOUND]  a random buffer of uchar, int, uint, float or double. Reals lie in [0, 1), and
+//                                    int and uint below the bound
+//     //! arg out TYPE COUNT         a zeroed buffer, which is compared after the first launch
+//     //! arg image TYPE W H [D]     an RGBA image of uchar or float, and likewise "outimage"
+//     //! arg int VALUE              a scalar, and likewise "float". "local" takes a size in bytes
+//     //! tolerance ERROR SHARE      the allowed error, and the share of elements that may exceed it. For reals it is
+//                                    relative to the element's size plus the mean size. The default is 1e-4 for reals
+//                                    and 0 for integers
+//     //! sweep N                    getting ready includes a launch of 64 groups at each local size up to N
 #include "bench/native/host.h"
 
 #include <stdbool.h>
