@@ -44,6 +44,8 @@ weftcl_add_test(conformance/piglit
   ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
 weftcl_add_test(bench/command COMMAND ${debian_python} ${CMAKE_CURRENT_SOURCE_DIR}/bench/bench_test.py
   ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR})
+weftcl_add_test(manual/guide COMMAND ${debian_python} ${CMAKE_CURRENT_SOURCE_DIR}/manual/guide_test.py
+  ENVIRONMENT BUILD=${PROJECT_BINARY_DIR})
 
 add_subdirectory(tools/weftcl)
 add_subdirectory(system/clients)
