@@ -1,4 +1,6 @@
-// Runs Clang's front end in this process.
+// Runs Clang's front end in this process. It gives Clang a file system that holds the in-memory files and reports every
+// file read from the disk, which the cache needs. It also relaxes a few of Clang's rules, so that source that was
+// written for other OpenCL drivers builds.
 #include "compiler/bridge/clang.h"
 
 #include "compiler/bridge/clang_builtins.h"
@@ -20,64 +22,67 @@ using namespace llvm;
 
 namespace {
 
-// Read once, so that Clang and the observer see the same bytes.
+// A file whose content has been read already, so that Clang and ClangRun.on_file see the same bytes.
 class LoadedFile final : public vfs::File {
   public:
-    LoadedFile(vfs::Status facts, std::unique_ptr<MemoryBuffer> content)
-        : facts(std::move(facts)), content(std::move(content)) {}
-    ErrorOr<vfs::Status> status() override { return facts; }
+    LoadedFile(vfs::Status file_status, std::unique_ptr<MemoryBuffer> content)
+        : file_status(std::move(file_status)), content(std::move(content)) {}
+    ErrorOr<vfs::Status> status() override { return file_status; }
     ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &name, int64_t, bool, bool) override {
         return MemoryBuffer::getMemBufferCopy(content->getBuffer(), name);
     }
     std::error_code close() override { return {}; }
 
   private:
-    vfs::Status facts;
+    vfs::Status file_status;
     std::unique_ptr<MemoryBuffer> content;
 };
 
-class ObservedDisk final : public vfs::ProxyFileSystem {
+// The real file system, with each access reported to ClangRun.on_file.
+class ReportingFileSystem final : public vfs::ProxyFileSystem {
   public:
-    explicit ObservedDisk(const ClangRun &run) : ProxyFileSystem(vfs::getRealFileSystem()), run(run) {}
+    explicit ReportingFileSystem(const ClangRun &run) : ProxyFileSystem(vfs::getRealFileSystem()), run(run) {}
 
     ErrorOr<vfs::Status> status(const Twine &path) override {
-        auto facts = ProxyFileSystem::status(path);
-        if (facts && facts->isDirectory()) return facts;
-        // __has_embed asks for no more than this, and its answer depends on the file too.
+        auto file_status = ProxyFileSystem::status(path);
+        if (file_status && file_status->isDirectory()) return file_status;
+        // __has_embed asks only for a file's status. The build depends on that file too, so it is read and reported.
         auto file = openFileForRead(path);
         return file ? (*file)->status() : file.getError();
     }
 
     ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
-        auto facts = ProxyFileSystem::status(path);
-        // A pipe or a device may never end.
-        if (!facts || !facts->isRegularFile()) {
-            tell(path, StringRef());
-            if (!facts) return facts.getError();
-            return std::make_error_code(facts->isDirectory() ? std::errc::is_a_directory : std::errc::not_supported);
+        auto file_status = ProxyFileSystem::status(path);
+        // Only regular files are read, since a pipe or a device may never end.
+        if (!file_status || !file_status->isRegularFile()) {
+            report_file(path, StringRef());
+            if (!file_status) return file_status.getError();
+            return std::make_error_code(file_status->isDirectory() ? std::errc::is_a_directory
+                                                                   : std::errc::not_supported);
         }
         auto content = getUnderlyingFS().getBufferForFile(path, -1, false, /*IsVolatile=*/true);
         if (!content) return content.getError();
-        tell(path, (*content)->getBuffer());
-        return std::make_unique<LoadedFile>(vfs::Status::copyWithNewSize(*facts, (*content)->getBufferSize()),
+        report_file(path, (*content)->getBuffer());
+        return std::make_unique<LoadedFile>(vfs::Status::copyWithNewSize(*file_status, (*content)->getBufferSize()),
                                             std::move(*content));
     }
 
   private:
-    void tell(const Twine &path, StringRef text) const {
+    void report_file(const Twine &path, StringRef text) const {
         std::string name = path.str();
         ClangFile file = {name.c_str(), text.data(), text.size()};
-        run.saw_file(run.observer, &file);
+        run.on_file(run.context, &file);
     }
 
     const ClangRun &run;
 };
 
-// The files in memory, over those on the disk. The source is a file and not a bare buffer, on which __has_embed would
-// crash, but it goes by a name other than its path.
-class Files final : public vfs::OverlayFileSystem {
+// Lays the in-memory files over those on the disk. The source is one of them, because __has_embed crashes when the
+// source is a bare buffer. Diagnostics show it under ClangRun.source_name instead of its path.
+class SourceFileSystem final : public vfs::OverlayFileSystem {
   public:
-    explicit Files(const ClangRun &run) : OverlayFileSystem(makeIntrusiveRefCnt<ObservedDisk>(run)), run(run) {
+    explicit SourceFileSystem(const ClangRun &run)
+        : OverlayFileSystem(makeIntrusiveRefCnt<ReportingFileSystem>(run)), run(run) {
         auto memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
         pushOverlay(memory);
         for (const ClangFile &file : ArrayRef(run.files, run.file_count))
@@ -87,19 +92,20 @@ class Files final : public vfs::OverlayFileSystem {
     ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
         auto file = OverlayFileSystem::openFileForRead(path);
         if (!file || path.str() != run.source_path) return file;
-        auto facts = vfs::Status::copyWithNewName(*(*file)->status(), run.source_name);
-        facts.ExposesExternalVFSPath = true;
-        return std::make_unique<LoadedFile>(facts, std::move(*(*file)->getBuffer(path)));
+        auto file_status = vfs::Status::copyWithNewName(*(*file)->status(), run.source_name);
+        file_status.ExposesExternalVFSPath = true;
+        return std::make_unique<LoadedFile>(file_status, std::move(*(*file)->getBuffer(path)));
     }
 
   private:
     const ClangRun &run;
 };
 
-// Before OpenCL C 1.2, a literal is a double only after the pragma, by either name.
-class OldNameOfDoubles final : public clang::PPCallbacks {
+// Makes the pragma for cl_amd_fp64 enable cl_khr_fp64 too. Before OpenCL C 1.2, a literal such as 1.0 is a double only
+// while that extension is enabled.
+class AmdFp64Pragma final : public clang::PPCallbacks {
   public:
-    explicit OldNameOfDoubles(clang::OpenCLOptions &extensions) : extensions(extensions) {}
+    explicit AmdFp64Pragma(clang::OpenCLOptions &extensions) : extensions(extensions) {}
 
     void PragmaOpenCLExtension(clang::SourceLocation, const clang::IdentifierInfo *name, clang::SourceLocation,
                                unsigned is_enabled) override {
@@ -110,7 +116,8 @@ class OldNameOfDoubles final : public clang::PPCallbacks {
     clang::OpenCLOptions &extensions;
 };
 
-// Sees each token before the parser does, for the two names whose meaning depends on the token before.
+// Sees each token before the parser does, to handle the two cases in which a name's meaning depends on the token before
+// it: `::name`, which may be a built-in, and `asm` at the start of a statement.
 class TokenWatcher {
   public:
     TokenWatcher(clang::Sema &sema, BuiltinSource &builtins) : sema(sema), builtins(builtins) {}
@@ -137,9 +144,9 @@ class TokenWatcher {
     clang::tok::TokenKind previous = clang::tok::semi;
 };
 
-class Translate final : public clang::EmitLLVMOnlyAction {
+class EmitModuleAction final : public clang::EmitLLVMOnlyAction {
   public:
-    Translate(LLVMContext *context, const ClangRun &run) : EmitLLVMOnlyAction(context), run(run) {}
+    EmitModuleAction(LLVMContext *context, const ClangRun &run) : EmitLLVMOnlyAction(context), run(run) {}
 
   private:
     void ExecuteAction() override {
@@ -150,13 +157,14 @@ class Translate final : public clang::EmitLLVMOnlyAction {
         sema.addExternalSource(builtins);
         compiler.getPreprocessor().setTokenWatcher(TokenWatcher(sema, *builtins));
 
-        // A pragma may name exactly the extensions that are on, even those that Clang lacks in this language version.
+        // Let `#pragma OPENCL EXTENSION` accept exactly the device's extensions, including those that Clang does not
+        // offer in this version of the language.
         clang::OpenCLOptions &extensions = sema.getOpenCLOptions();
         for (const auto &[name, is_on] : compiler.getTarget().getSupportedOpenCLOpts())
             if (name.starts_with("cl_")) extensions.acceptsPragma(name, is_on);
         compiler.getDiagnostics().setSeverity(clang::diag::warn_pragma_unsupported_extension,
                                               clang::diag::Severity::Ignored, {});
-        compiler.getPreprocessor().addPPCallbacks(std::make_unique<OldNameOfDoubles>(extensions));
+        compiler.getPreprocessor().addPPCallbacks(std::make_unique<AmdFp64Pragma>(extensions));
 
         EmitLLVMOnlyAction::ExecuteAction();
         Module *module = getCodeGenerator()->GetModule();
@@ -170,7 +178,8 @@ class Translate final : public clang::EmitLLVMOnlyAction {
 
 } // namespace
 
-// Assembly is written for some other processor, so spir64 takes any name for a register or a class of registers.
+// Inline assembly in a kernel was written for some other processor, so accept any name for a register or a class of
+// registers. front/source/assembly.c and front/check_executable.c decide later whether the statement is allowed.
 WRAP_SYMBOL(_ZNK5clang10TargetInfo14isValidClobberEN4llvm9StringRefE, bool, is_valid_clobber, const clang::TargetInfo *,
             StringRef);
 WRAP_SYMBOL(_ZNK5clang10TargetInfo24validateOutputConstraintERNS0_14ConstraintInfoE, bool, validate_output,
@@ -184,7 +193,8 @@ bool wrap_validate_output(const clang::TargetInfo *target, clang::TargetInfo::Co
     return original_validate_output(target, constraint);
 }
 
-// `half` needs no pragma, so no pragma takes it away either. Some sources begin with `all : disable`.
+// Keeps `half` available whatever the pragmas say. It needs no pragma here, and some sources begin with `#pragma OPENCL
+// EXTENSION all : disable`.
 WRAP_SYMBOL(_ZNK5clang13OpenCLOptions17isAvailableOptionEN4llvm9StringRefERKNS_11LangOptionsE, bool, is_available,
             const clang::OpenCLOptions *, StringRef, const clang::LangOptions &);
 
@@ -205,10 +215,10 @@ LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run, const c
     if (clang::CompilerInvocation::CreateFromArgs(*invocation, {run->arguments, run->argument_count}, early)) {
         invocation->getFrontendOpts().Inputs = {{run->source_path, clang::Language::OpenCL}};
         clang::CompilerInstance compiler(invocation);
-        compiler.setVirtualFileSystem(makeIntrusiveRefCnt<Files>(*run));
+        compiler.setVirtualFileSystem(makeIntrusiveRefCnt<SourceFileSystem>(*run));
         compiler.createDiagnostics(new clang::TextDiagnosticPrinter(stream, compiler.getDiagnosticOpts()));
         compiler.setVerboseOutputStream(stream);
-        Translate action(unwrap(context), *run);
+        EmitModuleAction action(unwrap(context), *run);
         if (compiler.ExecuteAction(action)) module = action.takeModule();
     }
     *log = messages.c_str();

@@ -1,4 +1,5 @@
-// Runs Clang's front end in this process.
+// The C interface to Clang's front end, which runs in this process. The caller supplies the arguments, the files that
+// exist only in memory, and the declarations of any built-ins that Clang lacks, and gets back an LLVM module.
 #pragma once
 
 #include <llvm-c/Types.h>
@@ -15,6 +16,7 @@ typedef struct ClangFile {
     size_t size;
 } ClangFile;
 
+// The types below describe a built-in's declaration in C, without Clang's headers.
 typedef enum ClangElement {
     CLANG_VOID,
     CLANG_CHAR,
@@ -39,7 +41,7 @@ typedef struct ClangType {
     ClangElement element;
     unsigned length; // of a vector; 0 or 1 for a scalar
     ClangPointer pointer;
-    bool is_const, is_volatile; // said of what a pointer points to
+    bool is_const, is_volatile; // these qualify what a pointer points to
 } ClangType;
 
 typedef enum ClangKind {
@@ -53,7 +55,7 @@ typedef enum ClangKind {
 typedef struct ClangDeclaration {
     ClangKind kind;
     ClangType type;          // of a function's result
-    ClangType parameters[3]; // those that it lacks are void
+    ClangType parameters[3]; // unused entries are CLANG_VOID
 } ClangDeclaration;
 
 typedef struct ClangDeclarations {
@@ -61,6 +63,7 @@ typedef struct ClangDeclarations {
     size_t count;
 } ClangDeclarations;
 
+// Everything that one run of Clang needs.
 typedef struct ClangRun {
     const char *const *arguments; // as for `clang -cc1`
     size_t argument_count;
@@ -69,15 +72,17 @@ typedef struct ClangRun {
     const char *source_path; // one of those files
     const char *source_name; // what messages and __FILE__ call it
 
-    // The built-ins of this name that Clang does not know. It is asked once for each name that the source needs.
+    // Gives the built-ins of this name that Clang does not know. It is called once for each name that the source uses
+    // and does not declare.
     ClangDeclarations (*find_builtins)(const char *name);
 
-    // Hears of each file read from the disk, and with a null text of each path that led to no file.
-    void (*saw_file)(void *observer, const ClangFile *file);
-    void *observer;
+    // Called for each file that is read from the disk. It is also called, with a null text, for each path that was
+    // tried and led to no file.
+    void (*on_file)(void *context, const ClangFile *file);
+    void *context;
 } ClangRun;
 
-// Null if there were errors. The log lasts until the next call.
+// Returns null if the source has errors. `*log` receives Clang's diagnostics, and is valid until the next call.
 LLVMModuleRef clang_compile(LLVMContextRef context, const ClangRun *run, const char **log);
 
 #ifdef __cplusplus

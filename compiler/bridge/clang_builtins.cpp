@@ -1,8 +1,9 @@
-// Declares built-ins when a lookup fails, and decides what a call means when the program has reused a built-in's name:
+// Declares an OpenCL built-in when Clang's lookup of its name fails, and decides what a call means when the program has
+// declared something of its own with a built-in's name:
 //
 //     kernel void normalize(global float4 *v) { *v = normalize(*v); }
 //
-// Here Clang finds only the kernel. The arguments do not fit it, so the call goes to the built-in.
+// Here Clang finds only the kernel. The arguments do not match it, so the call goes to the built-in.
 #include "compiler/bridge/clang_builtins.h"
 
 #include "compiler/base/annotations.h"
@@ -53,58 +54,58 @@ NamedDecl *make_declaration(ASTContext &ast, IdentifierInfo *name, SourceLocatio
     return function;
 }
 
-// How well arguments suit a function, from worst to best.
-enum class Fit {
+// How well a call's arguments match a function's parameters, from worst to best.
+enum class Match {
     none,
     converted, // between integers and reals, or from a scalar to a vector
     same_kind, // from one integer type to another, or from one real type to another
     exact,
 };
 
-Fit fit_of(ASTContext &ast, QualType from, QualType to) {
+Match match_of(ASTContext &ast, QualType from, QualType to) {
     if (from->isArrayType()) from = ast.getArrayDecayedType(from);
     if (from->isPointerType() && to->isPointerType()) {
         from = from->getPointeeType(), to = to->getPointeeType();
-        if (!to.getQualifiers().isAddressSpaceSupersetOf(from.getQualifiers(), ast)) return Fit::none;
-        if (ast.hasSameUnqualifiedType(from, to)) return Fit::exact;
-        return from->isVoidType() || to->isVoidType() ? Fit::same_kind : Fit::none;
+        if (!to.getQualifiers().isAddressSpaceSupersetOf(from.getQualifiers(), ast)) return Match::none;
+        if (ast.hasSameUnqualifiedType(from, to)) return Match::exact;
+        return from->isVoidType() || to->isVoidType() ? Match::same_kind : Match::none;
     }
-    if (ast.hasSameUnqualifiedType(from, to)) return Fit::exact;
-    if (!from->isRealType()) return Fit::none;
-    if (to->isRealType() && from->isIntegerType() == to->isIntegerType()) return Fit::same_kind;
-    return to->isRealType() || to->isVectorType() || to->isSamplerT() ? Fit::converted : Fit::none;
+    if (ast.hasSameUnqualifiedType(from, to)) return Match::exact;
+    if (!from->isRealType()) return Match::none;
+    if (to->isRealType() && from->isIntegerType() == to->isIntegerType()) return Match::same_kind;
+    return to->isRealType() || to->isVectorType() || to->isSamplerT() ? Match::converted : Match::none;
 }
 
-Fit fit_of(const FunctionDecl *function, MultiExprArg arguments) {
-    if (function->getBuiltinID()) return Fit::converted; // it has no parameters to compare
-    if (arguments.size() < function->getMinRequiredArguments()) return Fit::none;
-    if (arguments.size() > function->getNumParams() && !function->isVariadic()) return Fit::none;
-    if (function->isTemplated()) return Fit::exact;
-    Fit worst = Fit::exact;
+Match match_of(const FunctionDecl *function, MultiExprArg arguments) {
+    if (function->getBuiltinID()) return Match::converted; // it has no parameters to compare
+    if (arguments.size() < function->getMinRequiredArguments()) return Match::none;
+    if (arguments.size() > function->getNumParams() && !function->isVariadic()) return Match::none;
+    if (function->isTemplated()) return Match::exact;
+    Match worst = Match::exact;
     for (auto [argument, parameter] : zip(arguments, function->parameters()))
-        worst = std::min(
-            worst, fit_of(function->getASTContext(), argument->getType(), parameter->getType().getNonReferenceType()));
+        worst = std::min(worst, match_of(function->getASTContext(), argument->getType(),
+                                         parameter->getType().getNonReferenceType()));
     return worst;
 }
 
-// The same for one of the program's declarations, with what its author can be taken to mean.
-Fit fit_of_own(Sema &sema, const NamedDecl *own, MultiExprArg arguments) {
+// The match for one of the program's own declarations, adjusted for what its author most likely meant.
+Match match_of_own(Sema &sema, const NamedDecl *own, MultiExprArg arguments) {
     const FunctionDecl *function = own->getUnderlyingDecl()->getAsFunction();
     if (!function) {
         auto *variable = dyn_cast<ValueDecl>(own);
         QualType type = variable ? variable->getType().getNonReferenceType() : QualType();
         bool is_callable = !variable || type->isBlockPointerType() || type->getAsCXXRecordDecl();
-        return is_callable ? Fit::exact : Fit::none;
+        return is_callable ? Match::exact : Match::none;
     }
-    Fit fit = fit_of(function, arguments);
+    Match match = match_of(function, arguments);
     // OpenCL C has no recursion, so a function that seems to call itself is a wrapper of the built-in.
     if (declaresSameEntity(function, sema.getCurFunctionDecl()))
-        return function->hasAttr<DeviceKernelAttr>() ? Fit::none : std::min(fit, Fit::converted);
+        return function->hasAttr<DeviceKernelAttr>() ? Match::none : std::min(match, Match::converted);
     // `bit_reverse(7)` means the program's bit_reverse(uint), though a built-in takes an int.
-    return fit == Fit::same_kind && !function->hasAttr<OverloadableAttr>() ? Fit::exact : fit;
+    return match == Match::same_kind && !function->hasAttr<OverloadableAttr>() ? Match::exact : match;
 }
 
-// What an unqualified name in the place of a callee stands for.
+// The declarations that the callee refers to, if it is an unqualified name.
 SmallVector<NamedDecl *> named_by(Expr *callee) {
     if (auto *one = dyn_cast<DeclRefExpr>(callee); one && !one->hasQualifier()) return {one->getDecl()};
     auto *many = dyn_cast<UnresolvedLookupExpr>(callee);
@@ -112,7 +113,7 @@ SmallVector<NamedDecl *> named_by(Expr *callee) {
     return SmallVector<NamedDecl *>(many->decls());
 }
 
-// The callee itself, or the built-ins that it hides if those suit the arguments better.
+// Returns the callee itself, or the built-ins that it hides if they match the arguments better.
 ExprResult choose_callee(Sema &sema, Expr *callee, MultiExprArg arguments) {
     SmallVector<NamedDecl *> own = named_by(callee->IgnoreParens());
     if (own.empty() || any_of(own, [](NamedDecl *found) { return found->isImplicit(); })) return callee;
@@ -122,19 +123,19 @@ ExprResult choose_callee(Sema &sema, Expr *callee, MultiExprArg arguments) {
     auto &source = *static_cast<BuiltinSource *>(sema.getExternalSource());
     LookupResult builtins(sema, name, callee->getExprLoc(), Sema::LookupOrdinaryName);
     builtins.suppressDiagnostics();
-    Fit builtin_fit = Fit::none, own_fit = Fit::none;
+    Match builtin_match = Match::none, own_match = Match::none;
     for (NamedDecl *declaration : source.declarations(name, callee->getExprLoc())) {
         FunctionDecl *builtin = declaration->getAsFunction();
         if (!builtin) continue;
         builtins.addDecl(builtin);
-        builtin_fit = std::max(builtin_fit, fit_of(builtin, arguments));
+        builtin_match = std::max(builtin_match, match_of(builtin, arguments));
         auto *function = dyn_cast<FunctionDecl>(own.front());
         if (function && sema.Context.hasSameType(function->getType(), builtin->getType()))
             source.note_same_type(function, builtin);
     }
-    if (builtin_fit == Fit::none) return callee;
-    for (NamedDecl *declaration : own) own_fit = std::max(own_fit, fit_of_own(sema, declaration, arguments));
-    if (own_fit == Fit::exact || (own_fit != Fit::none && builtin_fit != Fit::exact)) return callee;
+    if (builtin_match == Match::none) return callee;
+    for (NamedDecl *declaration : own) own_match = std::max(own_match, match_of_own(sema, declaration, arguments));
+    if (own_match == Match::exact || (own_match != Match::none && builtin_match != Match::exact)) return callee;
     builtins.resolveKind();
     return sema.BuildDeclarationNameExpr(CXXScopeSpec(), builtins, /*NeedsADL=*/false);
 }
@@ -152,7 +153,8 @@ ExprResult wrap_act_on_call(Sema *sema, Scope *scope, Expr *callee, SourceLocati
 }
 
 BuiltinSource::BuiltinSource(Sema &sema, const ClangRun &run) : sema(sema), run(run) {
-    // Clang lets no program define a name that has such an id.
+    // Clang lets no program define a name that has a built-in id, such as read_pipe. So take the ids away from those
+    // names, and declare the built-ins on demand like all others.
     for (const auto &[spelling, name] : sema.Context.Idents) {
         unsigned id = name->getBuiltinID();
         if (!id || spelling.starts_with("_") || sema.Context.BuiltinInfo.isPredefinedLibFunction(id)) continue;
@@ -163,7 +165,7 @@ BuiltinSource::BuiltinSource(Sema &sema, const ClangRun &run) : sema(sema), run(
 
 ArrayRef<NamedDecl *> BuiltinSource::declarations(IdentifierInfo *name, SourceLocation place) {
     if (auto earlier = known.find(name); earlier != known.end()) {
-        // Notes about a built-in point to the use at hand.
+        // Make Clang's notes about the built-in point to the current use.
         for (NamedDecl *declaration : earlier->second) declaration->setLocation(place);
         return earlier->second;
     }
@@ -173,7 +175,7 @@ ArrayRef<NamedDecl *> BuiltinSource::declarations(IdentifierInfo *name, SourceLo
         QualType type = sema.Context.GetBuiltinType(id, error);
         if (!error) found.push_back(sema.CreateBuiltin(name, type, id, place));
     } else if (!name->getName().starts_with("_")) { // Clang finds names like __builtin_clz by itself
-        // Its table of OpenCL's built-ins is on for this lookup alone.
+        // Turn Clang's own table of OpenCL built-ins on for this one lookup.
         auto &language = const_cast<LangOptions &>(sema.getLangOpts());
         LookupResult result(sema, name, place, Sema::LookupOrdinaryName);
         result.suppressDiagnostics();

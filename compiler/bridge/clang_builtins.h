@@ -1,4 +1,5 @@
-// C++: supplies Clang with the declarations of built-ins, in such a way that a program may reuse their names.
+// Supplies Clang with the declarations of OpenCL's built-ins on demand, in such a way that a program may use their
+// names for its own functions and variables. Only the bridge's C++ includes this header.
 #pragma once
 
 #include "compiler/bridge/clang.h"
@@ -15,13 +16,14 @@ class BuiltinSource final : public clang::ExternalSemaSource {
 
     bool LookupUnqualified(clang::LookupResult &result, clang::Scope *) override;
 
-    // Empty unless the name is a built-in's. The array lasts until the next call.
+    // Gives the built-in declarations of this name, if there are any. The array is valid until the next call.
     llvm::ArrayRef<clang::NamedDecl *> declarations(clang::IdentifierInfo *name, clang::SourceLocation place);
 
     // C++ finds `::name` only among the members of the translation unit, so this puts the built-ins there.
     void add_to_global_namespace(clang::IdentifierInfo *name, clang::SourceLocation place);
 
-    // Of each such function that is never defined, the module's declaration gets ANNOTATION_SAME_AS_BUILTIN.
+    // Records that the program has declared a function with a built-in's name and type. If it never defines that
+    // function, mark_declarations gives the module's declaration ANNOTATION_SAME_AS_BUILTIN.
     void note_same_type(const clang::FunctionDecl *own, const clang::NamedDecl *builtin) { same_types[own] = builtin; }
     void mark_declarations(llvm::Module &module) const;
 
@@ -29,6 +31,7 @@ class BuiltinSource final : public clang::ExternalSemaSource {
     clang::Sema &sema;
     const ClangRun &run;
     llvm::DenseMap<clang::IdentifierInfo *, llvm::SmallVector<clang::NamedDecl *, 0>> known;
-    llvm::DenseMap<clang::IdentifierInfo *, unsigned> intrinsic_ids; // of those that Clang implements, like read_pipe
+    llvm::DenseMap<clang::IdentifierInfo *, unsigned>
+        intrinsic_ids; // of the built-ins that Clang expands, like read_pipe
     llvm::DenseMap<const clang::FunctionDecl *, const clang::NamedDecl *> same_types;
 };

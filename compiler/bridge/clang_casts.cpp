@@ -1,5 +1,6 @@
-// Makes LLVM saturate when it folds a cast of a constant real to an integer; NaN gives 0. Its own answer is poison.
-// Clang has an option for that, but ignores it in __builtin_convertvector, which it folds as it emits the code.
+// Makes LLVM's constant folder saturate a cast from floating point to an integer, with NaN giving 0. Left alone, it
+// folds a value that is out of range to poison. Clang's -fno-strict-float-cast-overflow covers ordinary casts, but not
+// __builtin_convertvector, which Clang folds while it emits the code.
 #include "compiler/bridge/clang_wrap.h"
 
 #include <llvm/ADT/APSInt.h>

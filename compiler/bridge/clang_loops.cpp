@@ -1,4 +1,6 @@
-// Makes a loop's extent plain from the order of the blocks that Clang emits: from its header to its last back edge.
+// Makes Clang emit every loop so that all of its source lies between its header and its last back edge, in the order of
+// the blocks. lower/converge_loops.c relies on that order to tell which code is inside a loop.
+//
 // In a loop without an increment, `continue` jumps straight to the header, so here A would follow the last back edge:
 //
 //     while (x) { if (c) continue; A; break; }
@@ -32,8 +34,9 @@ ForStmt *as_for_loop(ASTContext &ast, Stmt *statement) {
 void add_increment(ASTContext &ast, ForStmt *loop) {
     SourceLocation start = loop->getBeginLoc();
     loop->setInc(IntegerLiteral::Create(ast, ast.MakeIntValue(0, ast.IntTy), ast.IntTy, start));
-    // A debugger stops on the loop's line when the body runs to its end. This `continue` takes that over from the
-    // latch. An empty body must stay empty, since only then does C++ let the loop run for ever.
+    // A debugger should stop on the loop's line when the body runs to its end. The latch will have no line, so a
+    // `continue` is added to carry it. An empty body must stay empty, since only then does C++ let the loop run for
+    // ever.
     if (loop->getBody()->children().empty()) return;
     Stmt *parts[] = {loop->getBody(), new (ast) ContinueStmt(start)};
     loop->setBody(CompoundStmt::Create(ast, parts, {}, start, loop->getEndLoc()));
@@ -42,7 +45,7 @@ void add_increment(ASTContext &ast, ForStmt *loop) {
 void add_increments(ASTContext &ast, Stmt *root) {
     for (SmallVector<Stmt *> work = {root}; !work.empty();) {
         Stmt *parent = work.pop_back_val();
-        auto *lambda = dyn_cast<LambdaExpr>(parent); // its body has its own turn, and may be a template
+        auto *lambda = dyn_cast<LambdaExpr>(parent); // its body is emitted separately, and may be a template
         for (Stmt *&child : parent->children()) {
             if (!child || (lambda && child == lambda->getBody())) continue;
             if (ForStmt *loop = as_for_loop(ast, child); loop && !loop->getInc()) {

@@ -1,5 +1,6 @@
-// C++: steps in where Clang has no hook. With the linker's option --wrap, Clang's calls of one of its own functions go
-// to our wrapper, which can call the original. compiler/CMakeLists.txt finds the symbols by this macro's name.
+// Lets the bridge intercept a function of Clang or LLVM that offers no hook. The linker's option --wrap sends their
+// calls of the function to our wrapper, which can call the original. compiler/CMakeLists.txt searches bridge/clang*.cpp
+// for this macro to learn which symbols to wrap.
 #pragma once
 
 // Declares original_NAME and wrap_NAME. A method's first parameter is its object.

@@ -1,3 +1,4 @@
+// Edits debug information in place through LLVM's C++ classes, for the passes in compiler/debug and compiler/check.
 #include "compiler/bridge/debug_info.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -8,7 +9,7 @@
 
 using namespace llvm;
 
-void debug_list_nodes(LLVMModuleRef module, void (*report)(void *listener, LLVMMetadataRef node), void *listener) {
+void debug_list_nodes(LLVMModuleRef module, void (*report)(void *context, LLVMMetadataRef node), void *context) {
     SetVector<MDNode *> nodes;
     auto add = [&](Metadata *metadata) {
         if (auto *node = dyn_cast_or_null<MDNode>(metadata)) nodes.insert(node);
@@ -19,7 +20,7 @@ void debug_list_nodes(LLVMModuleRef module, void (*report)(void *listener, LLVMM
         for (Instruction &instruction : instructions(function)) add(instruction.getDebugLoc().getAsMDNode());
     }
     for (size_t i = 0; i < nodes.size(); i++) {
-        report(listener, wrap(nodes[i]));
+        report(context, wrap(nodes[i]));
         for (Metadata *operand : nodes[i]->operands()) add(operand);
     }
 }

@@ -1,4 +1,4 @@
-// Changes to finished debug information, which LLVM's C interface can only create.
+// Reads and changes a module's existing debug information. LLVM's C API can only create it.
 #pragma once
 
 #include <llvm-c/Types.h>
@@ -8,19 +8,21 @@
 extern "C" {
 #endif
 
-// Reports each node that the module's debug information is made of, once. The listener must not change them.
-void debug_list_nodes(LLVMModuleRef module, void (*report)(void *listener, LLVMMetadataRef node), void *listener);
+// Calls `report` once for each node of the module's debug information. The callback must not change the nodes.
+void debug_list_nodes(LLVMModuleRef module, void (*report)(void *context, LLVMMetadataRef node), void *context);
 
+// Changes the folder and the name of a DIFile.
 void debug_move_file(LLVMMetadataRef file, const char *folder, const char *name);
 void debug_drop_linkage_name(LLVMMetadataRef subprogram);
 // Removes DW_OP_xderef and its operands from the locations of variables.
 void debug_drop_address_spaces(LLVMModuleRef module);
 // The variables that were declared to lie at `from` now lie at `to`.
 void debug_move_variables(LLVMValueRef from, LLVMValueRef to);
+// Replaces the DWARF expression that says where a global variable lies.
 void debug_set_location(LLVMMetadataRef variable_expression, LLVMMetadataRef location);
 
 void debug_add_variable(LLVMMetadataRef unit, LLVMMetadataRef variable_expression);
-// Defines it before the first line of the unit's source.
+// Defines a macro before the first line of the unit's source.
 void debug_add_macro(LLVMMetadataRef unit, const char *name, const char *body);
 // Records that the unit's source includes the file after its last line.
 void debug_add_inclusion(LLVMMetadataRef unit, LLVMMetadataRef file);

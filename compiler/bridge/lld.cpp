@@ -1,4 +1,4 @@
-// Runs lld's ELF linker in this process.
+// Calls lld's C++ entry point with only its ELF driver linked in, and collects its messages.
 #include "compiler/bridge/lld.h"
 
 #include <lld/Common/Driver.h>

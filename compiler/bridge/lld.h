@@ -1,4 +1,4 @@
-// Runs lld's ELF linker in this process.
+// The C interface to lld's ELF linker, which runs in this process.
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-// The first argument is the linker's name.
+// Takes a command line, starting with the linker's name. On failure, lld's messages are written to `errors`.
 bool lld_link(const char *const *arguments, size_t count, FILE *errors);
 
 #ifdef __cplusplus

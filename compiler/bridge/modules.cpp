@@ -1,4 +1,4 @@
-// What LLVM's C interface lacks for loading a module piecemeal and for moving its variables.
+// Forwards to LLVM's C++ functions for lazily loaded modules, for constants and for the out-of-memory handler.
 #include "compiler/bridge/modules.h"
 
 #include <llvm/IR/Module.h>

@@ -1,4 +1,5 @@
-// What LLVM's C interface lacks for loading a module piecemeal and for moving its variables.
+// What LLVM's C API lacks for reading a module one function at a time, for replacing a global variable by a computed
+// address, and for handling a failed allocation.
 #pragma once
 
 #include <llvm-c/Types.h>
@@ -11,13 +12,14 @@ extern "C" {
 // Reads the body of a function of a lazily loaded module. False if the bitcode is damaged.
 bool module_read_function(LLVMValueRef function);
 
-// Makes declarations of the functions that were not read, and finishes loading.
+// Turns the functions that were not read into declarations, and finishes loading. False if the bitcode is damaged.
 bool module_skip_unread_functions(LLVMModuleRef module);
 
-// Afterwards, instructions use the variable directly and not through constant expressions or aggregates.
+// Expands the constant expressions and aggregates through which instructions use the variable, so that each use is an
+// operand of an instruction.
 void module_expose_uses(LLVMValueRef variable);
 
-// `handler` must not return.
+// Installs the function that LLVM and operator new call when memory runs out. It must not return.
 void on_llvm_out_of_memory(void (*handler)(void *unused, const char *reason, bool wants_report));
 
 #ifdef __cplusplus

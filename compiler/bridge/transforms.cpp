@@ -1,3 +1,5 @@
+// Forwards to LLVM's C++ utilities for inlining, cloning, splitting blocks and analysing instructions. It makes no
+// decisions of its own.
 #include "compiler/bridge/transforms.h"
 
 #include <llvm/Analysis/InstructionSimplify.h>
@@ -12,17 +14,17 @@
 
 using namespace llvm;
 
-bool bridge_inline(LLVMValueRef call, void (*report)(void *listener, LLVMValueRef call), void *listener) {
+bool bridge_inline(LLVMValueRef call, void (*report)(void *context, LLVMValueRef call), void *context) {
     InlineFunctionInfo info;
     if (!InlineFunction(*unwrap<CallBase>(call), info, false, nullptr, false).isSuccess()) return false;
-    for (CallBase *copied : reverse(info.InlinedCallSites)) report(listener, wrap(copied));
+    for (CallBase *copied : reverse(info.InlinedCallSites)) report(context, wrap(copied));
     return true;
 }
 
 LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef *values, unsigned count) {
-    ValueToValueMapTy twins;
-    Function *clone = CloneFunction(unwrap<Function>(function), twins);
-    for (LLVMValueRef &value : MutableArrayRef(values, count)) value = wrap(twins[unwrap(value)]);
+    ValueToValueMapTy clones;
+    Function *clone = CloneFunction(unwrap<Function>(function), clones);
+    for (LLVMValueRef &value : MutableArrayRef(values, count)) value = wrap(clones[unwrap(value)]);
     return wrap(clone);
 }
 

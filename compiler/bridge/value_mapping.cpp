@@ -1,4 +1,5 @@
-// Retyping and moving of globals, both on LLVM's value mapper.
+// Replaces types throughout a module, and moves definitions between modules. LLVM's ValueMapper does the rewriting for
+// both. A global cannot change its type or its module, so each gets a new declaration, to which its body is moved.
 #include "compiler/bridge/value_mapping.h"
 
 #include <llvm/IR/Constants.h>
@@ -87,6 +88,7 @@ void remap(GlobalObject &global, ValueMapper &mapper) {
     }
 }
 
+// Maps each global to the one of the same name in another module, and declares it there if it is missing.
 class Declarer final : public ValueMaterializer {
   public:
     explicit Declarer(Module &module) : module(module) {}

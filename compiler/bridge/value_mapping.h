@@ -1,4 +1,5 @@
-// Changes to whole modules that LLVM's C API cannot make.
+// Two changes to whole modules that LLVM's C API cannot make: replacing a type everywhere, and moving one definition
+// from a module to another.
 #pragma once
 
 #include <llvm-c/Core.h>
@@ -7,7 +8,7 @@
 LLVM_C_EXTERN_C_BEGIN
 
 // Replaces types throughout a module, within arrays, structures and signatures too. `replace` returns its argument
-// for a type that stays. A function or variable whose type changes gives way to a new one of the same name.
+// for a type that stays. A function or variable whose type changes is replaced by a new one of the same name.
 void bridge_retype(LLVMModuleRef module, LLVMTypeRef (*replace)(LLVMTypeRef type));
 
 // Moves a function's body or a variable's initialiser to the global of that name in another module of the same

@@ -135,8 +135,8 @@ static void look_for_clock(Translation *translation, const char *text, size_t si
         if (size && memmem(text, size, macros[i], strlen(macros[i]))) translation->reads_clock = true;
 }
 
-static void record_file(void *observer, const ClangFile *file) {
-    Translation *translation = observer;
+static void record_file(void *context, const ClangFile *file) {
+    Translation *translation = context;
     if (strncmp(file->path, IN_MEMORY, strlen(IN_MEMORY)) == 0) return;
     IncludedFile included = {.path = heap_format("%s", file->path), .exists = file->text != NULL};
     if (included.exists) {
@@ -197,8 +197,8 @@ static LLVMModuleRef run_clang(LLVMContextRef context, Translation *translation,
         .source_path = SOURCE_PATH,
         .source_name = SOURCE_NAME,
         .find_builtins = find_extra_builtins,
-        .saw_file = record_file,
-        .observer = translation,
+        .on_file = record_file,
+        .context = translation,
     };
     return clang_compile(context, &run, log);
 }
