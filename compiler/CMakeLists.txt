@@ -1,6 +1,7 @@
-# weftcl-compiler.
+# Builds weftcl-compiler, the program that the driver starts to compile kernels, with Clang, LLVM, lld and SPIRV-Tools
+# linked into it.
 
-# A build under ThreadSanitizer borrows the program.
+# A build under ThreadSanitizer imports the program from an ordinary build.
 if(TARGET weftcl-compiler)
   return()
 endif()
@@ -14,20 +15,20 @@ if(NOT TARGET weftcl-bridge)
 endif()
 
 # This object is linked into kernels, so none of the build's own flags may reach it.
-set(support_source ${CMAKE_CURRENT_SOURCE_DIR}/emit/runtime_routines.c)
-set(support_object ${CMAKE_CURRENT_BINARY_DIR}/support.o)
-add_custom_command(OUTPUT ${support_object}
+set(runtime_source ${CMAKE_CURRENT_SOURCE_DIR}/emit/runtime_routines.c)
+set(runtime_object ${CMAKE_CURRENT_BINARY_DIR}/runtime_routines.o)
+add_custom_command(OUTPUT ${runtime_object}
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang -O2 -Wall -Wextra -Werror -fPIC -ffreestanding -fvisibility=hidden
-          -c ${support_source} -o ${support_object}
-  DEPENDS ${support_source}
+          -c ${runtime_source} -o ${runtime_object}
+  DEPENDS ${runtime_source}
   VERBATIM)
 set_source_files_properties(emit/shared_object.c PROPERTIES
-  OBJECT_DEPENDS ${support_object} COMPILE_DEFINITIONS SUPPORT_OBJECT="${support_object}")
+  OBJECT_DEPENDS ${runtime_object} COMPILE_DEFINITIONS RUNTIME_OBJECT="${runtime_object}")
 set_source_files_properties(front/source/front_end.c PROPERTIES
   COMPILE_DEFINITIONS CLANG_HEADER_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM sources ${support_source})
+list(REMOVE_ITEM sources ${runtime_source})
 add_executable(weftcl-compiler ${sources} ${PROJECT_SOURCE_DIR}/support/allocate.c
   ${PROJECT_SOURCE_DIR}/support/text.c)
 set_target_properties(weftcl-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${WEFTCL_PRIVATE_DIR})
@@ -59,12 +60,13 @@ foreach(file IN LISTS wrapping_sources)
   target_link_options(weftcl-compiler PRIVATE ${wrapped})
 endforeach()
 
-# LLVM's targets bring the shared zlib and zstd. With the archives linked whole, the program needs only the C library.
+# LLVM's CMake targets name the shared zlib and zstd. Linking the whole static archives leaves those unused, so that the
+# program needs only the C library.
 find_library(WEFTCL_ZLIB libz.a REQUIRED)
 find_library(WEFTCL_ZSTD libzstd.a REQUIRED)
 target_link_libraries(weftcl-compiler PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${WEFTCL_ZLIB},${WEFTCL_ZSTD}>")
 
-# lld registers every back end that LLVM was built with. Those calls go to a harmless function instead.
+# lld initialises every back end that LLVM was built with. Send the calls for the absent ones to a harmless function.
 set(absent_back_ends ${LLVM_TARGETS_TO_BUILD})
 list(REMOVE_ITEM absent_back_ends X86)
 foreach(back_end IN LISTS absent_back_ends)

@@ -14,12 +14,31 @@
 // On a function that the program declares with a built-in's name and type, and does not define. It holds the built-in's
 // symbol, not an integer. bridge/clang_builtins.cpp; program/portable.c.
 #define ANNOTATION_SAME_AS_BUILTIN "weft-same-as-builtin"
+// Metadata on a kernel: the number of sub-groups that its work-groups must have. front/spirv/import.c, through
+// require_sub_group_count; program/describe.c.
+#define METADATA_SUB_GROUP_COUNT "required_num_sub_groups"
+// The start of the name of a kernel that runs constructors, which no source can spell. Only program/constructors.c.
+#define CONSTRUCTOR_KERNEL_PREFIX "weft.construct."
+
+// Clang chose the next names. It writes them for source, and front/spirv does for SPIR-V; program/describe.c.
+
+// Metadata on a kernel, with one string for each argument.
+#define METADATA_ARGUMENT_ACCESS "kernel_arg_access_qual"
+#define METADATA_ARGUMENT_BASE_TYPE "kernel_arg_base_type"
+#define METADATA_ARGUMENT_QUALIFIERS "kernel_arg_type_qual"
+// On a kernel: it holds "true" if the global size must be a multiple of the work-group size.
+#define ATTRIBUTE_UNIFORM_GROUPS "uniform-work-group-size"
+// The target extension types of a kernel's opaque arguments. lower/retarget.c reads them too.
+#define OPAQUE_IMAGE_TYPE "spirv.Image"
+#define OPAQUE_SAMPLER_TYPE "spirv.Sampler"
+#define OPAQUE_PIPE_TYPE "spirv.Pipe"
+#define OPAQUE_QUEUE_TYPE "spirv.Queue"
 
 // These last for one compilation.
 
 // On a function of the built-in library. builtins/pack; the passes that treat the program's own code differently.
 #define ANNOTATION_BUILTIN "weft-builtin"
-// On a loop's branch: the search for unreachable code has already asked to unroll it. Only front/prune_unreachable.c.
+// On a function: its loops are already marked for unrolling. Only front/prune_unreachable.c.
 #define ANNOTATION_UNROLLED "weft-unrolled"
 
 // On the item function, and on the regions that are made from it.
@@ -51,7 +70,8 @@
 #define ANNOTATION_GUESS "weft-guess"
 // On an atomic or volatile access: a loop's round began here in the source. mark_iteration_starts; analysis/waits.c.
 #define ANNOTATION_STARTS_ROUND "weft-starts-round"
-// On a function: call it for one lane after another, and do not widen it. serialise_retry_loops; fast/widen/widen_call.c.
+// On a function: call it for one lane after another, and do not widen it. serialise_retry_loops;
+// fast/widen/widen_call.c.
 #define ANNOTATION_LANE_BY_LANE "weft-lane-by-lane"
 
 // Check mode's, on accesses to memory. compiler/check/accesses.c reads all three.

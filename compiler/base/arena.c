@@ -1,3 +1,5 @@
+// The arena hands out pieces of large chunks, and frees them all at once. Lists and maps grow by taking a larger array
+// from the arena and leaving the old one behind. The map uses open addressing with linear probing.
 #include "compiler/base/arena.h"
 #include "compiler/base/heap.h"
 

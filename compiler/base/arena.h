@@ -1,6 +1,8 @@
-// Memory that lives as long as one compilation, and the two containers that the passes keep in it.
+// An arena allocator for memory that lives as long as one kernel's compilation, and the list and the hash map that the
+// passes keep in it.
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -9,11 +11,12 @@ typedef struct Arena {
     char *next, *end;
 } Arena;
 
-// Zeroed. Running out of memory ends the process, which the server reports as a failed build.
+// Returns zeroed memory. Running out of memory ends the process, which the server reports as a failed build.
 void *arena_allocate(Arena *arena, size_t size);
 void arena_free(Arena *arena);
 #define ALLOCATE(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (count)))
 
+// A growing array of pointers. All zeros is an empty list.
 typedef struct List {
     void **items;
     unsigned count, capacity;
@@ -21,14 +24,18 @@ typedef struct List {
 
 void list_add(Arena *arena, List *list, void *item);
 bool list_has(const List *list, const void *item);
-static inline void *list_pop(List *list) { return list->items[--list->count]; }
+static inline void *list_pop(List *list) {
+    assert(list->count > 0);
+    return list->items[--list->count];
+}
 
-// Also visits the items that are added on the way. Items are never null.
+// Loops over a list, including the items that the loop's body adds. No item may be null. The body can read the item's
+// position as ITEM_index.
 #define FOR_EACH(type, item, list)                                                                                     \
     for (unsigned item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                                     \
         for (type item; item##_index < (list).count && (item = (list).items[item##_index]); item##_index++)
 
-// From pointers to pointers. An absent key gives null.
+// A hash map from pointers to pointers. All zeros is an empty map, and an absent key gives null. No key may be null.
 typedef struct Map {
     struct MapEntry *entries;
     unsigned count, capacity;

@@ -1,7 +1,8 @@
-// Puts a file's bytes into the program, so that it needs nothing from the disk.
+// A macro that embeds a file's bytes in the program when it is compiled, so that the file need not be installed.
 #pragma once
 
-// Declares the arrays NAME and NAME_end. The bytes of the string `prefix`, as the assembler reads it, come first.
+// Declares NAME and NAME_end, the two ends of the bytes. The string `prefix` is put before the file's content. The
+// assembler reads it, so its escapes need escaping twice.
 #define EMBED_FILE(name, prefix, path)                                                                                 \
     __asm__(".pushsection .rodata\n"                                                                                   \
             ".balign 8\n" #name ":\n"                                                                                  \

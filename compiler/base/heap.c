@@ -1,4 +1,4 @@
-// Memory that lasts until the process ends.
+// Wraps the C library's allocation functions, and exits with EXIT_OUT_OF_MEMORY when one fails.
 #include "compiler/base/heap.h"
 
 #include <stdarg.h>
@@ -27,7 +27,7 @@ char *heap_format(const char *format, ...) {
     return checked(length < 0 ? NULL : text);
 }
 
-// The capacity is the count rounded up to a power of two.
+// No capacity is stored: it is always the count rounded up to a power of two.
 void *heap_grow(void *items, size_t count, size_t size) {
     bool is_full = (count & (count - 1)) == 0;
     return is_full ? checked(reallocarray(items, count ? 2 * count : 1, size)) : items;

@@ -1,15 +1,17 @@
-// Memory that lasts until the process ends, which is after one request. Running out of it ends the process too.
+// Allocation for memory that is never freed, because the process ends after one request. No function here returns null:
+// running out of memory ends the process.
 #pragma once
 
 #include <stddef.h>
 
-// The exit status that tells the server what happened.
+// The exit status by which the server knows that a worker ran out of memory.
 enum { EXIT_OUT_OF_MEMORY = 3 };
 
 _Noreturn void exit_out_of_memory(void);
 
-// Zeroed.
+// Returns zeroed memory.
 void *heap_array(size_t count, size_t size);
+// Copies up to `length` characters into a new string.
 char *heap_text(const char *text, size_t length);
 __attribute__((format(printf, 1, 2))) char *heap_format(const char *format, ...);
 

@@ -55,3 +55,15 @@
 #define YIELD_PRIMITIVE "__weft_yield"
 // The plain executor may run other work-items here. mark_polls; number_places.
 #define POLL_PRIMITIVE "__weft_poll"
+
+// These are not primitives, but other functions that passes know by name.
+
+// printf has no body in the library. Clang gives it the mangled name, which leaves the plain one for the program to
+// use. link_builtins changes it to the plain one; front/check_executable.c and lower_printf.
+#define PRINTF_SYMBOL "printf"
+#define MANGLED_PRINTF_SYMBOL "_Z6printfPU3AS2Kcz"
+// The functions behind the image built-ins, and those among them that write a pixel, without and with a mipmap level.
+// builtins/images defines them; check/instrument.c and check/accesses.c.
+#define IMAGE_FUNCTION_PREFIX "__image_"
+#define IMAGE_WRITE_PREFIX "__image_write_"
+#define IMAGE_WRITE_LEVEL_PREFIX "__image_write_level_"

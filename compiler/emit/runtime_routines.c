@@ -1,5 +1,6 @@
-// The routines that LLVM's back end calls where the CPU lacks an instruction and the C library lacks the function.
-// This file is no part of weftcl-compiler's own code: its object is linked into kernels that need it.
+// The conversions of halves and the integer powers that LLVM's back end calls when the CPU has no instruction for them,
+// and which other toolchains take from compiler-rt. This file is not part of weftcl-compiler's own code: it is compiled
+// by itself, and shared_object.c links its object into the kernels that need it.
 #include <stdint.h>
 
 typedef union {
@@ -49,7 +50,7 @@ _Float16 round_double_to_half(double value) {
 }
 
 _Float16 round_float_to_half(float value) {
-    // Through memory, or the compiler would make this function call itself.
+    // Without `volatile`, the compiler would merge the two conversions into a call of this very function.
     volatile double exact = value;
     return round_double_to_half(exact);
 }

@@ -1,5 +1,6 @@
-// Code generation and linking. A kernel may need from outside only what LLVM's back end calls of its own accord,
-// so it can never bind to a symbol of the host.
+// Runs LLVM's back end and then lld, with in-memory files for the linker's inputs and output. An object may leave
+// undefined only the functions that the back end calls by itself, such as memcpy. Any other undefined symbol is an
+// error, so a kernel can never bind to a symbol of the host program by accident.
 #include "compiler/emit/shared_object.h"
 
 #include "compiler/base/embed.h"
@@ -15,13 +16,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-EMBED_FILE(support_object, "", SUPPORT_OBJECT);
+EMBED_FILE(runtime_object, "", RUNTIME_OBJECT);
 
+// Where an undefined symbol's definition comes from.
 typedef enum Provider {
     PROVIDER_NONE = 0,
     PROVIDER_HOST = 1 << 0, // the C library, which every process has, or the linker itself
     PROVIDER_MATHS = 1 << 1,
-    PROVIDER_SUPPORT = 1 << 2, // compiler/emit/runtime_routines.c
+    PROVIDER_RUNTIME = 1 << 2, // compiler/emit/runtime_routines.c
 } Provider;
 
 #define MATHS(name) #name, #name "f"
@@ -37,7 +39,7 @@ static const struct {
                            MATHS(frexp),  MATHS(modf),      MATHS(sqrt), MATHS(cbrt),  MATHS(sin),   MATHS(cos),
                            MATHS(sincos), MATHS(tan),       MATHS(exp),  MATHS(exp2),  MATHS(exp10), MATHS(log),
                            MATHS(log2),   MATHS(log10),     MATHS(pow),  NULL}},
-    {PROVIDER_SUPPORT,
+    {PROVIDER_RUNTIME,
      (const char *const[]){"__extendhfsf2", "__truncsfhf2", "__truncdfhf2", "__powisf2", "__powidf2", NULL}},
 };
 
@@ -49,11 +51,11 @@ const Target *open_target(const char *instruction_set, bool optimise, FILE *log)
 }
 
 ByteSpan generate_code(const Target *target, LLVMModuleRef module, LLVMCodeGenFileType type, FILE *log) {
-    char *fault = NULL;
+    char *error = NULL;
     LLVMMemoryBufferRef code = NULL;
-    if (!LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, type, &fault, &code))
+    if (!LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, type, &error, &code))
         return (ByteSpan){LLVMGetBufferStart(code), LLVMGetBufferSize(code)};
-    (void)fprintf(log, "error: %s\n", fault);
+    (void)fprintf(log, "error: %s\n", error);
     return (ByteSpan){0};
 }
 
@@ -64,7 +66,7 @@ static Provider provider_of(const char *name) {
     return PROVIDER_NONE;
 }
 
-// False if a symbol has none.
+// Adds the Provider of each undefined symbol to `*needed`. False if a symbol has none.
 static bool find_providers(ByteSpan object, unsigned *needed, FILE *log) {
     const char *bytes = object.data;
     const ElfW(Ehdr) *header = object.data;
@@ -95,19 +97,19 @@ static int memory_file(ByteSpan content) {
 
 static const char *path_to(ByteSpan content) { return heap_format("/proc/self/fd/%d", memory_file(content)); }
 
-// This program's own copy stands in for the host's.
+// The linker reads the libm that this process would load. The kernel records only its name, and gets the host's.
 static const char *maths_library_path(void) {
     struct link_map *library = NULL;
     void *handle = dlopen(LIBM_SO, RTLD_LAZY);
     return handle && dlinfo(handle, RTLD_DI_LINKMAP, (void *)&library) == 0 ? library->l_name : LIBM_SO;
 }
 
-// lld would make a temporary file beside any output but the standard one.
+// The output goes through standard output, because for any other path lld would create a temporary file beside it.
 static ByteSpan run_linker(const char *const *arguments, size_t count, FILE *log) {
-    int output = memory_file((ByteSpan){"", 0}), standard = dup(STDOUT_FILENO);
+    int output = memory_file((ByteSpan){"", 0}), saved_stdout = dup(STDOUT_FILENO);
     dup2(output, STDOUT_FILENO);
     bool linked = lld_link(arguments, count, log);
-    dup2(standard, STDOUT_FILENO);
+    dup2(saved_stdout, STDOUT_FILENO);
     if (!linked) return (ByteSpan){0};
     size_t size = (size_t)lseek(output, 0, SEEK_END);
     void *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED | MAP_POPULATE, output, 0);
@@ -116,7 +118,7 @@ static ByteSpan run_linker(const char *const *arguments, size_t count, FILE *log
 }
 
 ByteSpan link_shared_object(ByteSpan object, FILE *log) {
-    // Few segments make loading quick. Nothing binds lazily, because kernels run with vector registers live.
+    // Few segments make loading quick. Lazy binding is off, because kernels make calls with vector registers live.
     static const char *const fixed[] = {"ld.lld",
                                         "-shared",
                                         "-Bsymbolic",
@@ -137,29 +139,30 @@ ByteSpan link_shared_object(ByteSpan object, FILE *log) {
     size_t count = 0;
     for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) APPEND(arguments, count, fixed[i]);
     APPEND(arguments, count, path_to(object));
-    if (needed & PROVIDER_SUPPORT)
-        APPEND(arguments, count, path_to((ByteSpan){support_object, (size_t)(support_object_end - support_object)}));
+    if (needed & PROVIDER_RUNTIME)
+        APPEND(arguments, count, path_to((ByteSpan){runtime_object, (size_t)(runtime_object_end - runtime_object)}));
     if (needed & PROVIDER_MATHS) APPEND(arguments, count, maths_library_path());
     return run_linker(arguments, count, log);
 }
 
-// A program may well have its own `memset` or `floorf`, which must not get the back end's calls.
-static void free_name(Value value) {
+// A program may define its own `memset` or `floorf`. It gets another name, so that the back end's calls do not reach
+// it.
+static void rename_definition(Value value) {
     if (!value || LLVMIsDeclaration(value)) return;
     const char *name = heap_format("%s.own", name_of(value));
     LLVMSetValueName2(value, name, strlen(name));
 }
 
-static void free_provided_names(LLVMModuleRef module) {
+static void rename_clashing_definitions(LLVMModuleRef module) {
     for (size_t i = 0; i < sizeof providers / sizeof *providers; i++)
         for (const char *const *name = providers[i].names; *name; name++) {
-            free_name(LLVMGetNamedFunction(module, *name));
-            free_name(LLVMGetNamedGlobal(module, *name));
+            rename_definition(LLVMGetNamedFunction(module, *name));
+            rename_definition(LLVMGetNamedGlobal(module, *name));
         }
 }
 
 ByteSpan make_shared_object(const Target *target, LLVMModuleRef module, FILE *log) {
-    free_provided_names(module);
+    rename_clashing_definitions(module);
     ByteSpan object = generate_code(target, module, LLVMObjectFile, log);
     return object.data ? link_shared_object(object, log) : object;
 }

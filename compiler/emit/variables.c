@@ -1,4 +1,6 @@
-// Makes the shared object that holds a program's variables, as one block in the layout that kernels expect.
+// Merges a program's variables into one exported structure, laid out as program/layout.c says and so as its kernels
+// expect, and deletes the rest of the module. A pointer in an initialiser becomes a relocation, which the loader
+// applies.
 #include "compiler/emit/variables.h"
 
 #include "compiler/base/heap.h"
@@ -9,7 +11,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
-static Value first_values(LLVMContextRef context, const VariableLayout *layout) {
+static Value build_initialiser(LLVMContextRef context, const VariableLayout *layout) {
     Value *fields = NULL;
     size_t count = 0;
     uint64_t end = 0;
@@ -22,11 +24,11 @@ static Value first_values(LLVMContextRef context, const VariableLayout *layout) 
     return LLVMConstStructInContext(context, fields, count, true);
 }
 
-// Pointers among the first values become pointers into the block.
+// Creates the block, and redirects each use of a variable into it, including the pointers in initialisers.
 static Value gather_variables(LLVMModuleRef module) {
     LLVMContextRef context = LLVMGetModuleContext(module);
     VariableLayout layout = layout_program_variables(module);
-    Value values = first_values(context, &layout);
+    Value values = build_initialiser(context, &layout);
     Value block = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(values), "", SPACE_GLOBAL);
     LLVMSetInitializer(block, values);
     LLVMSetAlignment(block, layout.count ? layout.slots[0].alignment : 1);
@@ -39,15 +41,15 @@ static Value gather_variables(LLVMModuleRef module) {
     return block;
 }
 
-static void forget(Value symbol) { LLVMReplaceAllUsesWith(symbol, LLVMConstNull(LLVMTypeOf(symbol))); }
+static void replace_by_null(Value symbol) { LLVMReplaceAllUsesWith(symbol, LLVMConstNull(LLVMTypeOf(symbol))); }
 
 static void keep_only(LLVMModuleRef module, Value block) {
     for (Value function; (function = LLVMGetFirstFunction(module));) {
-        forget(function);
+        replace_by_null(function);
         LLVMDeleteFunction(function);
     }
     for (Value variable; (variable = LLVMGetFirstGlobal(module)) != block;) {
-        forget(variable);
+        replace_by_null(variable);
         LLVMDeleteGlobal(variable);
     }
 }

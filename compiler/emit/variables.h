@@ -1,9 +1,10 @@
-// The shared object that holds nothing but a program's variables. The system's loader gives them their first values.
+// Makes the shared object that holds a program's program-scope variables and no code. Loading it creates one set of the
+// variables, with their initial values.
 #pragma once
 
 #include "contracts/compiler_protocol.h"
 
 #include <stdio.h>
 
-// REQUEST_VARIABLES.
+// Answers REQUEST_VARIABLES.
 CompilerStatus make_variables(const CompilerRequest *request, CompilerReply *reply, FILE *log);

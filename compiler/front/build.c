@@ -1,18 +1,23 @@
-// The requests that make or describe portable bitcode.
+// The steps of a build, in order: parse the options, get a module from a front end or by linking, check that its
+// kernels can run, describe them, and write the bitcode. Every error in a program must be found here, because native
+// code is generated only when a kernel is launched.
+//
+// Source is first translated without line tables, which is quicker. Only if that module fails its check is the source
+// translated again, so that the errors can name their lines.
 #include "compiler/front/build.h"
 
 #include "compiler/front/check_executable.h"
+#include "compiler/front/prune_unreachable.h"
 #include "compiler/front/source/byte_order_marks.h"
 #include "compiler/front/source/extra_builtins.h"
 #include "compiler/front/source/front_end.h"
 #include "compiler/front/spirv/import.h"
-#include "compiler/front/prune_unreachable.h"
 #include "compiler/program/describe.h"
 #include "compiler/program/portable.h"
 
 #include <llvm-c/Linker.h>
 
-// For a further attempt, which writes no log and leaves the first one's list of files alone.
+// A copy for a further attempt, which writes no log and leaves the first attempt's list of files alone.
 static Translation quiet_copy(Translation translation) {
     translation.includes = NULL;
     translation.include_count = 0;
@@ -20,23 +25,22 @@ static Translation quiet_copy(Translation translation) {
     return translation;
 }
 
-// Only a module that draws complaints is worth a second, thorough translation. An object keeps its lines
-// for the messages of a later link.
+// The second translation, with line tables. An object keeps these, for the messages of a later link.
 static LLVMModuleRef translate_again(const Translation *first, FILE *log) {
     Translation translation = quiet_copy(*first);
     translation.is_thorough = true;
     return translate_source(open_context(log), &translation);
 }
 
-// What an object lacks matters even if none of its own kernels reaches it.
+// Whether an object declares a function that is not defined. This matters even if none of its own kernels calls it.
 static bool lacks_a_function(LLVMModuleRef module) {
     FOR_EACH_FUNCTION (function, module)
         if (is_undefined(function)) return true;
     return false;
 }
 
-// Only a thorough translation defines an `inline` function that must not be inlined. Other objects may define it too.
-// Returns whether the first translation needed one.
+// Only the thorough translation defines a function that is both `inline` and `noinline`. Other objects may define it
+// too, so it becomes weak. Returns whether the first translation needed such a function.
 static bool share_inline_functions(LLVMModuleRef thorough, LLVMModuleRef first) {
     bool was_needed = false;
     FOR_EACH_FUNCTION (function, thorough) {
@@ -49,23 +53,23 @@ static bool share_inline_functions(LLVMModuleRef thorough, LLVMModuleRef first) 
     return was_needed;
 }
 
-// Like check_executable, but first removes the faults that can never be reached, if there are any.
+// Like check_executable, but forgives undefined symbols and assembly in code that can never run, by removing them.
 static bool make_executable(SymbolGraph *graph, FILE *log) {
     if (check_executable(graph, NULL)) return true;
-    remove_unreached_faults(graph->module);
+    prune_unreachable_uses(graph->module);
     *graph = symbol_graph(graph->module);
     return check_executable(graph, log);
 }
 
-// Gives the graph of an executable, or else of an object. False if the source has errors.
+// Compiles the source to an executable or an object, and gives the graph of its module. False if the source has errors.
 static bool compile_source(Translation *translation, bool is_executable, SymbolGraph *graph, FILE *log) {
     LLVMModuleRef module = translate_source(open_context(log), translation);
     if (!module) return false;
     *graph = symbol_graph(module);
-    bool is_faulty = !check_executable(graph, NULL);
-    if (!is_faulty && (is_executable || !lacks_a_function(module))) return true;
+    bool has_errors = !check_executable(graph, NULL);
+    if (!has_errors && (is_executable || !lacks_a_function(module))) return true;
     LLVMModuleRef thorough = translate_again(translation, log);
-    if (thorough && (share_inline_functions(thorough, module) || is_faulty)) *graph = symbol_graph(thorough);
+    if (thorough && (share_inline_functions(thorough, module) || has_errors)) *graph = symbol_graph(thorough);
     return !is_executable || make_executable(graph, translation->log);
 }
 
@@ -86,9 +90,9 @@ static void suggest_later_standard(const Translation *failed, bool is_executable
 
 // Nothing more will be linked to an executable, so the built-in can have its plain name unless the program took it.
 static void name_printf(LLVMModuleRef module) {
-    Value builtin = LLVMGetNamedFunction(module, PRINTF_SYMBOL);
-    if (builtin && !LLVMGetNamedFunction(module, "printf") && !LLVMGetNamedGlobal(module, "printf"))
-        set_name(builtin, "printf");
+    Value builtin = LLVMGetNamedFunction(module, MANGLED_PRINTF_SYMBOL);
+    if (builtin && !LLVMGetNamedFunction(module, PRINTF_SYMBOL) && !LLVMGetNamedGlobal(module, PRINTF_SYMBOL))
+        set_name(builtin, PRINTF_SYMBOL);
 }
 
 CompilerStatus build_source(const CompilerRequest *request, bool with_names, CompilerReply *reply, FILE *log) {
@@ -160,7 +164,8 @@ CompilerStatus link_bitcode(const CompilerRequest *request, CompilerReply *reply
         // Link options that relax arithmetic are permissions, which need not be used.
         record_effects(program, options.effects & EFFECT_ARGUMENT_INFO);
         SymbolGraph graph = symbol_graph(program);
-        // A stored object or library may have unreached faults to lose. Any other binary keeps its bitcode.
+        // A stored object or library that is built may still hold unreachable uses of undefined symbols, which have to
+        // be removed. Any other stored binary keeps its bitcode.
         is_changed = is_changed || !check_executable(&graph, NULL);
         if (is_changed && !make_executable(&graph, log)) return COMPILER_FAILED;
         describe_executable(&graph, reply);

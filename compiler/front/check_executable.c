@@ -1,4 +1,6 @@
-// Finds what would keep a module's kernels from running.
+// Finds the errors that Clang does not, because they show only in a whole program: undefined symbols, recursion, inline
+// assembly, and too much local, constant or argument memory. It follows the reference graph from each kernel and each
+// program-scope variable, so code that nothing uses is not checked.
 #include "compiler/front/check_executable.h"
 
 #include "compiler/base/heap.h"
@@ -20,7 +22,7 @@ typedef struct Check {
     bool passed;
 } Check;
 
-__attribute__((format(printf, 3, 4))) static void complain(Check *check, Value place, const char *format, ...) {
+__attribute__((format(printf, 3, 4))) static void report_error(Check *check, Value place, const char *format, ...) {
     check->passed = false;
     if (!check->log) return;
     if (place && LLVMIsAInstruction(place) && LLVMGetDebugLocLine(place)) {
@@ -41,28 +43,28 @@ bool is_undefined(Value value) {
     if (!LLVMIsDeclaration(value)) return false;
     if (!LLVMIsAFunction(value)) return true;
     const char *name = builtin_symbol(value);
-    return !LLVMGetIntrinsicID(value) && strcmp(name, "printf") != 0 && !library_defines(name);
+    return !LLVMGetIntrinsicID(value) && strcmp(name, PRINTF_SYMBOL) != 0 && !library_defines(name);
 }
 
-static void check_symbols(Check *check, const ReachableSymbols *reach) {
-    for (size_t i = 0; i < reach->count; i++) {
-        const Symbol *symbol = reach->symbols[i];
+static void check_symbols(Check *check, const ReachableSymbols *reachable) {
+    for (size_t i = 0; i < reachable->count; i++) {
+        const Symbol *symbol = reachable->symbols[i];
         bool *was_checked = &check->was_checked[symbol - check->graph->symbols];
         if (*was_checked) continue;
         *was_checked = true;
         if (symbol->assembly)
-            complain(check, symbol->assembly, "'%s' uses inline assembly, which is not supported",
-                     source_name(symbol->value));
-        if (symbol->unsized)
-            complain(check, symbol->unsized, "'%s' takes private memory of a size that is not constant",
-                     source_name(symbol->value));
+            report_error(check, symbol->assembly, "'%s' uses inline assembly, which is not supported",
+                         source_name(symbol->value));
+        if (symbol->dynamic_alloca)
+            report_error(check, symbol->dynamic_alloca, "'%s' takes private memory of a size that is not constant",
+                         source_name(symbol->value));
         for (size_t r = 0; r < symbol->reference_count; r++) {
             const Reference *reference = &symbol->references[r];
             Value target = reference->target->value;
             if (is_undefined(target))
-                complain(check, reference->user, "undefined %s '%s', used by '%s'",
-                         LLVMIsAFunction(target) ? "function" : "variable", source_name(target),
-                         source_name(symbol->value));
+                report_error(check, reference->user, "undefined %s '%s', used by '%s'",
+                             LLVMIsAFunction(target) ? "function" : "variable", source_name(target),
+                             source_name(symbol->value));
         }
     }
 }
@@ -73,16 +75,17 @@ static void check_sub_group_size(Check *check, Value kernel) {
     if (!required) return;
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         if (sizes[i] == required) return;
-    complain(check, NULL,
-             "kernel '%s' requires sub-groups of %" PRIu32 ", which is no power of two from %" PRIu32 " to %" PRIu32,
-             source_name(kernel), required, sizes[0], sizes[COUNT_OF(sizes) - 1]);
+    report_error(check, NULL,
+                 "kernel '%s' requires sub-groups of %" PRIu32 ", which is no power of two from %" PRIu32
+                 " to %" PRIu32,
+                 source_name(kernel), required, sizes[0], sizes[COUNT_OF(sizes) - 1]);
 }
 
-static uint64_t size_of_constants(const Check *check, const ReachableSymbols *reach) {
+static uint64_t size_of_constants(const Check *check, const ReachableSymbols *reachable) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(check->graph->module);
     uint64_t size = 0;
-    for (size_t i = 0; i < reach->count; i++) {
-        Value value = reach->symbols[i]->value;
+    for (size_t i = 0; i < reachable->count; i++) {
+        Value value = reachable->symbols[i]->value;
         if (LLVMIsAGlobalVariable(value) && !LLVMIsDeclaration(value) && LLVMIsGlobalConstant(value))
             size = saturating_sum(size, LLVMABISizeOfType(layout, LLVMGlobalGetValueType(value)));
     }
@@ -90,38 +93,41 @@ static uint64_t size_of_constants(const Check *check, const ReachableSymbols *re
 }
 
 static void check_kernel(Check *check, Value kernel) {
-    ReachableSymbols reach = reachable_symbols(check->graph, kernel);
-    check_symbols(check, &reach);
+    ReachableSymbols reachable = reachable_symbols(check->graph, kernel);
+    check_symbols(check, &reachable);
     check_sub_group_size(check, kernel);
-    if (reach.recursion)
-        complain(check, reach.recursion->user, "kernel '%s' calls '%s' recursively, which OpenCL C does not allow",
-                 source_name(kernel), source_name(reach.recursion->target->value));
-    uint64_t local_size = layout_local_variables(&reach).size;
+    if (reachable.recursion)
+        report_error(check, reachable.recursion->user,
+                     "kernel '%s' calls '%s' recursively, which OpenCL C does not allow", source_name(kernel),
+                     source_name(reachable.recursion->target->value));
+    uint64_t local_size = layout_local_variables(&reachable).size;
     if (local_size > LIMIT_LOCAL_MEMORY)
-        complain(check, NULL, "kernel '%s' needs %" PRIu64 " bytes of local memory, but CL_DEVICE_LOCAL_MEM_SIZE is %d",
-                 source_name(kernel), local_size, LIMIT_LOCAL_MEMORY);
-    uint64_t constants_size = size_of_constants(check, &reach);
+        report_error(check, NULL,
+                     "kernel '%s' needs %" PRIu64 " bytes of local memory, but CL_DEVICE_LOCAL_MEM_SIZE is %d",
+                     source_name(kernel), local_size, LIMIT_LOCAL_MEMORY);
+    uint64_t constants_size = size_of_constants(check, &reachable);
     if (constants_size > (uint64_t)CONSTANTS_LIMIT_MIB << 20)
-        complain(check, NULL, "kernel '%s' needs %" PRIu64 " bytes of constant variables, but the limit is %d MiB",
-                 source_name(kernel), constants_size, CONSTANTS_LIMIT_MIB);
-    // The stated limit is not enforced, but an argument's offset and size have 32 bits.
+        report_error(check, NULL, "kernel '%s' needs %" PRIu64 " bytes of constant variables, but the limit is %d MiB",
+                     source_name(kernel), constants_size, CONSTANTS_LIMIT_MIB);
+    // CL_DEVICE_MAX_PARAMETER_SIZE itself is not enforced, but an argument's offset and size must fit in 32 bits.
     KernelDescription description = {0};
     describe_arguments(kernel, &description);
     if (description.argument_block_size > UINT32_MAX)
-        complain(check, NULL,
-                 "kernel '%s' takes %" PRIu64 " bytes of arguments, but CL_DEVICE_MAX_PARAMETER_SIZE is %d",
-                 source_name(kernel), description.argument_block_size, LIMIT_PARAMETER_SIZE);
+        report_error(check, NULL,
+                     "kernel '%s' takes %" PRIu64 " bytes of arguments, but CL_DEVICE_MAX_PARAMETER_SIZE is %d",
+                     source_name(kernel), description.argument_block_size, LIMIT_PARAMETER_SIZE);
 }
 
 static void check_program_variables(Check *check) {
     VariableLayout layout = layout_program_variables(check->graph->module);
     for (size_t i = 0; i < layout.count; i++) {
         const Slot *slot = &layout.slots[i];
-        ReachableSymbols reach = reachable_symbols(check->graph, slot->variable);
-        check_symbols(check, &reach);
+        ReachableSymbols reachable = reachable_symbols(check->graph, slot->variable);
+        check_symbols(check, &reachable);
         if (slot->size > LIMIT_PROGRAM_VARIABLE)
-            complain(check, NULL, "variable '%s' takes %" PRIu64 " bytes, but CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE is %d",
-                     source_name(slot->variable), slot->size, LIMIT_PROGRAM_VARIABLE);
+            report_error(check, NULL,
+                         "variable '%s' takes %" PRIu64 " bytes, but CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE is %d",
+                         source_name(slot->variable), slot->size, LIMIT_PROGRAM_VARIABLE);
     }
 }
 
@@ -132,6 +138,6 @@ bool check_executable(SymbolGraph *graph, FILE *log) {
     check_program_variables(&check);
     size_t assembly_length = 0;
     LLVMGetModuleInlineAsm(graph->module, &assembly_length);
-    if (assembly_length) complain(&check, NULL, "the program holds assembly, which is not supported");
+    if (assembly_length) report_error(&check, NULL, "the program holds assembly, which is not supported");
     return check.passed;
 }

@@ -1,12 +1,12 @@
-// Finds what would keep a module's kernels from running, so that the build fails and not a later launch.
+// Checks that every kernel of a module can run, so that an error fails the build and not a later launch.
 #pragma once
 
 #include "compiler/program/symbols.h"
 
 #include <stdio.h>
 
-// Looks for undefined symbols, recursion, assembly, and variables past the limits, in all that kernels reach.
-// Messages have a line and column if the module has them. With a null log it only answers.
+// Looks for undefined symbols, recursion, assembly, and variables that pass the device's limits, in all that the
+// kernels use. Messages give a line and a column if the module has them. `log` may be null.
 bool check_executable(SymbolGraph *graph, FILE *log);
 
 // Whether neither the module nor the built-in library defines the function or variable.

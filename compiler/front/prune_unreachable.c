@@ -1,5 +1,6 @@
-// Proves that undefined symbols and assembly are never reached, by optimising a copy of the module and seeing which of
-// them are left. The module itself stays unoptimised, so the answer is the same for every build option and executor.
+// Removes the uses of undefined symbols and of inline assembly that no kernel can execute. To find them, it gives each
+// such use a marker symbol in a copy of the module, optimises the copy, and sees which markers are gone. The module
+// itself stays unoptimised, so the answer is the same for every build option and for both executors.
 #include "compiler/front/prune_unreachable.h"
 
 #include "compiler/base/heap.h"
@@ -10,54 +11,56 @@
 #include "compiler/lower/retarget.h"
 #include "compiler/program/portable.h"
 
+#include <assert.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-// Each is a call or an undefined variable.
-typedef struct Faults {
+// What keeps a module from being executable. Each item is an undefined variable, a call of an undefined function, or an
+// assembly statement.
+typedef struct Unsupported {
     Value *items;
     size_t count;
-} Faults;
+} Unsupported;
 
-static bool is_faulty_call(Value instruction) {
+static bool is_unsupported_call(Value instruction) {
     return is_assembly(instruction) || (callee_of(instruction) && is_undefined(callee_of(instruction)));
 }
 
-// A module and its copy give theirs in the same order.
-static Faults find_faults(LLVMModuleRef module) {
-    Faults faults = {0};
+// A module and its clone give their items in the same order.
+static Unsupported find_unsupported(LLVMModuleRef module) {
+    Unsupported unsupported = {0};
     FOR_EACH_FUNCTION (function, module)
         FOR_EACH_INSTRUCTION (instruction, function)
-            if (is_faulty_call(instruction)) APPEND(faults.items, faults.count, instruction);
+            if (is_unsupported_call(instruction)) APPEND(unsupported.items, unsupported.count, instruction);
     FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
-        if (is_undefined(variable)) APPEND(faults.items, faults.count, variable);
-    return faults;
+        if (is_undefined(variable)) APPEND(unsupported.items, unsupported.count, variable);
+    return unsupported;
 }
 
-static const char *marker_name(size_t fault) { return heap_format("weft.fault.%zu", fault); }
+static const char *marker_name(size_t index) { return heap_format("weft.marker.%zu", index); }
 
-// Gives each fault a symbol of its own, which is still in use after optimisation if the fault may be reached.
-static void mark_faults(LLVMModuleRef copy, Faults faults) {
-    for (size_t i = 0; i < faults.count; i++) {
-        Value fault = faults.items[i];
-        if (LLVMIsAGlobalVariable(fault))
-            set_name(fault, marker_name(i));
+// Gives each item a symbol of its own, which is still in use after optimisation if the item may be reached.
+static void add_markers(LLVMModuleRef copy, Unsupported unsupported) {
+    for (size_t i = 0; i < unsupported.count; i++) {
+        Value item = unsupported.items[i];
+        if (LLVMIsAGlobalVariable(item))
+            set_name(item, marker_name(i));
         else
-            LLVMSetOperand(fault, LLVMGetNumOperands(fault) - 1,
-                           LLVMAddFunction(copy, marker_name(i), LLVMGetCalledFunctionType(fault)));
+            LLVMSetOperand(item, LLVMGetNumOperands(item) - 1,
+                           LLVMAddFunction(copy, marker_name(i), LLVMGetCalledFunctionType(item)));
     }
 }
 
-static bool is_marker_used(LLVMModuleRef copy, size_t fault) {
-    Value marker = LLVMGetNamedFunction(copy, marker_name(fault));
-    if (!marker) marker = LLVMGetNamedGlobal(copy, marker_name(fault));
+static bool is_marker_used(LLVMModuleRef copy, size_t index) {
+    Value marker = LLVMGetNamedFunction(copy, marker_name(index));
+    if (!marker) marker = LLVMGetNamedGlobal(copy, marker_name(index));
     return marker && is_used(marker);
 }
 
-// A loop over a constant table shows which entries it meets only when it is unrolled. LLVM reads the request from the
-// branch that closes a loop, ignores it on any other, and keeps to a limit of size.
+// The optimiser sees which entries of a constant table a loop reads only if it unrolls the loop. The request goes on
+// every branch: LLVM reads it from a loop's latch, ignores it elsewhere, and keeps to its own limit on size.
 static void ask_for_unrolling(Value function) {
     static const char request[] = "llvm.loop.unroll.full";
     LLVMContextRef context = LLVMGetValueContext(function);
@@ -69,19 +72,19 @@ static void ask_for_unrolling(Value function) {
         if (LLVMIsABranchInst(branch)) set_metadata(branch, "llvm.loop", LLVMMetadataAsValue(context, loop));
 }
 
-// Unrolling takes time, so it is only for the function that holds the user, and for all that call that function.
+// Unrolling takes time, so it is asked for only in the function that holds this instruction, and in that function's
+// callers.
 static void unroll_around(Value user) {
-    const char *done = ANNOTATION_UNROLLED;
-    if (!LLVMIsAInstruction(user) || has_annotation(function_of(user), done)) return;
+    if (!LLVMIsAInstruction(user) || has_annotation(function_of(user), ANNOTATION_UNROLLED)) return;
     Value function = function_of(user);
-    set_annotation(function, done, true);
+    set_annotation(function, ANNOTATION_UNROLLED, true);
     ask_for_unrolling(function);
     FOR_EACH_USE (use, function) unroll_around(LLVMGetUser(use));
 }
 
-// LLVM takes a branch on an unset variable never to happen, and would drop the code on both its sides. Here such a
-// variable holds zeros.
-static void set_variables(Builder b, Value function) {
+// LLVM assumes that a branch on an uninitialised variable never happens, and would drop the code on both its sides. So
+// the copy's variables start as zeros.
+static void zero_variables(Builder b, Value function) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
     FOR_EACH_INSTRUCTION (at, function) {
         if (call_suffix(at, "llvm.lifetime.")) {
@@ -99,14 +102,14 @@ static void make_internal(Value global) {
     LLVMSetComdat(global, NULL);
 }
 
-// Leaves the kernels, with everything inlined, and the variables that they share.
+// Inlines everything into the kernels, including the built-ins, and runs LLVM's -O2 pipeline.
 static void optimise(LLVMModuleRef copy) {
     Job job = {.context = LLVMGetModuleContext(copy), .module = copy};
     Builder b = LLVMCreateBuilderInContext(job.context);
     LLVMStripModuleDebugInfo(copy);
     FOR_EACH_FUNCTION (function, copy) {
         if (LLVMIsDeclaration(function)) continue;
-        set_variables(b, function);
+        zero_variables(b, function);
         if (is_kernel(function))
             LLVMSetLinkage(function, LLVMExternalLinkage);
         else
@@ -129,28 +132,29 @@ static void optimise(LLVMModuleRef copy) {
     LLVMDisposePassBuilderOptions(options);
 }
 
-static void remove_fault(Value fault) {
-    if (LLVMIsAGlobalVariable(fault)) {
-        LLVMSetInitializer(fault, LLVMConstNull(LLVMGlobalGetValueType(fault)));
-        LLVMSetGlobalConstant(fault, true);
-        make_internal(fault);
+static void remove_item(Value item) {
+    if (LLVMIsAGlobalVariable(item)) {
+        LLVMSetInitializer(item, LLVMConstNull(LLVMGlobalGetValueType(item)));
+        LLVMSetGlobalConstant(item, true);
+        make_internal(item);
     } else {
-        erase_call(fault, is_used(fault) ? LLVMConstNull(LLVMTypeOf(fault)) : NULL);
+        erase_call(item, is_used(item) ? LLVMConstNull(LLVMTypeOf(item)) : NULL);
     }
 }
 
-void remove_unreached_faults(LLVMModuleRef module) {
-    Faults faults = find_faults(module);
-    if (!faults.count) return;
+void prune_unreachable_uses(LLVMModuleRef module) {
+    Unsupported unsupported = find_unsupported(module);
+    if (!unsupported.count) return;
     LLVMModuleRef copy = LLVMCloneModule(module);
-    Faults copied = find_faults(copy);
+    Unsupported copied = find_unsupported(copy);
+    assert(copied.count == unsupported.count);
     for (size_t i = 0; i < copied.count; i++) {
         unroll_around(copied.items[i]);
         FOR_EACH_USE (use, copied.items[i]) unroll_around(LLVMGetUser(use));
     }
-    mark_faults(copy, copied);
+    add_markers(copy, copied);
     optimise(copy);
-    for (size_t i = 0; i < faults.count; i++)
-        if (!is_marker_used(copy, i)) remove_fault(faults.items[i]);
+    for (size_t i = 0; i < unsupported.count; i++)
+        if (!is_marker_used(copy, i)) remove_item(unsupported.items[i]);
     LLVMDisposeModule(copy);
 }

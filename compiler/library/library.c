@@ -1,8 +1,10 @@
-// Finds names in the built-in library, which stays mapped for the life of the process.
+// Maps the built-in library's file for the life of the process, and finds names by binary search in its sorted index.
+// contracts/library_format.h describes the file, and builtins/pack writes it.
 #include "compiler/library/library.h"
 
 #include "contracts/library_format.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -49,6 +51,7 @@ static int compare_with_entry(const void *name, const void *entry) {
 }
 
 static const LibraryEntry *find_entry(const char *name) {
+    assert(library && "library_open must be called first");
     return bsearch(name, library->entries, library->entry_count, sizeof(LibraryEntry), compare_with_entry);
 }
 

@@ -1,4 +1,4 @@
-// Takes the names of overloads apart and puts them together.
+// Parses just enough of Itanium name mangling to find a function's source name. The parameters' types stay as text.
 #include "compiler/library/mangled_name.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+// Parses the flags of `weftcl-compiler show` and `passes` into a CompilerRequest, such as the driver would send.
 #include "compiler/main/code_flags.h"
 
 #include <stdio.h>
@@ -20,6 +21,7 @@ static const struct option options[] = {
     {0},
 };
 
+// Reads a list such as "8,4". The numbers that it lacks become `fallback`.
 static bool read_numbers(char *text, uint32_t *numbers, size_t count, uint32_t fallback) {
     for (size_t i = 0; i < count; i++) {
         numbers[i] = *text ? (uint32_t)strtoul(text, &text, 0) : fallback;
@@ -53,7 +55,7 @@ bool read_code_flags(int argc, char **argv, CompilerRequest *request, bool *is_t
     return true;
 }
 
-void print_lap(const char *step) {
+void print_step_time(const char *step) {
     static clock_t start;
     (void)fprintf(stderr, "%8.2f ms  %s\n", 1e3 * (double)(clock() - start) / CLOCKS_PER_SEC, step);
     start = clock();

@@ -1,4 +1,4 @@
-// The command-line flags that say what code to make, which `show` and `passes` share.
+// The command-line flags that choose what code to generate. The commands `show` and `passes` share them.
 #pragma once
 
 #include "contracts/compiler_protocol.h"
@@ -20,8 +20,8 @@
     "  -t, --time             print each step's processor time on standard error\n"
 #define DEFAULT_LEVEL "x86-64-v4"
 
-// Leaves optind at the first operand. False if a flag is wrong.
+// Fills in the request from the flags, and leaves optind at the first operand. False if a flag is wrong.
 bool read_code_flags(int argc, char **argv, CompilerRequest *request, bool *is_timed);
 
-// Prints the processor time since the last call.
-void print_lap(const char *step);
+// For --time: prints the processor time that has been used since the last call.
+void print_step_time(const char *step);

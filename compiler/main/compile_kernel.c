@@ -1,4 +1,6 @@
-// One kernel of an executable, from portable bitcode to its shared object.
+// Turns a request for a kernel into a Job and runs it. It reads only the functions that the kernel uses, and chooses
+// the executor and the options from the request and from the build options that the bitcode records. If the fast path
+// cannot take the kernel, it starts again for the plain executor.
 #include "compiler/main/compile_kernel.h"
 
 #include "compiler/bridge/modules.h"
@@ -8,15 +10,17 @@
 #include "compiler/program/portable.h"
 #include "compiler/program/symbols.h"
 
+#include <assert.h>
 #include <llvm-c/DebugInfo.h>
 
-// All variables stay, because the layout of the shared ones depends on them.
+// Reads the functions that the kernel uses, and deletes the others. Every variable stays, because the layout of the
+// program's variables must come out the same for all kernels.
 static bool load_kernel(LLVMModuleRef module, Value kernel, uint32_t *sub_group_size, uint64_t *private_size) {
     SymbolGraph graph = symbol_graph(module);
-    ReachableSymbols reach = reachable_symbols(&graph, kernel);
-    if (reach.is_damaged) return false;
-    *sub_group_size = fixed_sub_group_size(&reach);
-    *private_size = reach.symbols[reach.count - 1]->stack_size;
+    ReachableSymbols reachable = reachable_symbols(&graph, kernel);
+    if (reachable.is_damaged) return false;
+    *sub_group_size = fixed_sub_group_size(&reachable);
+    *private_size = reachable_root(&reachable)->stack_size;
     if (!module_skip_unread_functions(module)) return false;
     FOR_EACH_FUNCTION (function, module)
         if (function != kernel && !is_used(function)) LLVMDeleteFunction(function);
@@ -64,6 +68,7 @@ CompilerStatus compile_request(const CompilerRequest *request, Job *job) {
     if (!job->options.sub_group_size) job->options.sub_group_size = job->target->vector_bits / 32;
     if (compile_kernel(job)) return COMPILER_OK;
     if (!job->needs_fibres) return COMPILER_FAILED;
+    assert(!job->options.is_plain && "only the fast path hands a kernel over");
     CompilerRequest plain = *request;
     plain.code.is_plain = true;
     *job = (Job){.report = job->report, .errors = job->errors, .packing.reason = job->packing.reason};
@@ -74,7 +79,7 @@ CompilerStatus make_kernel(const CompilerRequest *request, CompilerReply *reply,
     Job job = {.report = report, .errors = log};
     CompilerStatus status = compile_request(request, &job);
     if (status != COMPILER_OK) return status;
-    // Its sources must be on disk as they are now, which the cache cannot promise.
+    // Compiling with debug information also writes the source to disk for the debugger, which a cache hit would not do.
     reply->is_repeatable = !job.options.has_debug_information;
     reply->output = make_shared_object(job.target, job.module, log);
     return reply->output.data ? COMPILER_OK : COMPILER_FAILED;

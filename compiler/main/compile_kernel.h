@@ -1,11 +1,11 @@
-// One kernel of an executable, from portable bitcode to its shared object.
+// Compiles one kernel of a built program, from portable bitcode to a shared object.
 #pragma once
 
 #include "compiler/job/job.h"
 #include "contracts/compiler_protocol.h"
 
-// Loads the kernel and what it reaches, and runs the passes. The job's streams must be set.
+// Loads the kernel and all that it uses, and runs the passes. The caller sets the job's `report` and `errors`.
 CompilerStatus compile_request(const CompilerRequest *request, Job *job);
 
-// REQUEST_KERNEL.
+// Answers REQUEST_KERNEL.
 CompilerStatus make_kernel(const CompilerRequest *request, CompilerReply *reply, FILE *log, FILE *report);

@@ -1,16 +1,18 @@
-// weftcl-compiler: the program in which the driver compiles kernels, and two commands for work on it.
-#include <stdio.h>
+// The entry point of weftcl-compiler. The driver runs its command `serve`. The commands `show` and `passes` are for
+// people who work on the compiler, and for its tests.
 #include "compiler/main/pass_command.h"
 #include "compiler/main/server.h"
 #include "compiler/main/show_command.h"
 #include "contracts/compiler_limits.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 int main(int argc, char **argv) {
     const char *command = argc > 1 ? argv[1] : "";
-    // A driver of another build is served too, whatever it passes, and learns from the reply that it does not fit.
+    // After an upgrade, a driver of another build may start this program with other arguments. It is served all the
+    // same, so that the build id in the reply tells it of the mismatch.
     if (strcmp(command, "serve") == 0)
         return run_server(argc > 2 ? strtoul(argv[2], NULL, 10) : MEMORY_LIMIT_MIB,
                           argc > 3 ? (int)strtol(argv[3], NULL, 10) : IDLE_MILLISECONDS);

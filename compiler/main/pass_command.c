@@ -1,4 +1,7 @@
-// The command `weftcl-compiler passes`, which runs any passes on textual IR and prints the result.
+// Runs single passes, or ranges of a pipeline, on a file of textual IR, much as LLVM's `opt` does. The tests of the
+// passes use it with FileCheck:
+//
+//     weftcl-compiler passes ..split_regions kernel.ll -w 8
 #include "compiler/main/pass_command.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/emit/shared_object.h"
@@ -44,15 +47,18 @@ static void widen(Job *job) {
     LLVMDeleteFunction(scalar);
 }
 
-// The vectoriser's two halves, for a function whose parameters carry their shapes.
+// Two passes for tests: the vectoriser's analysis, and its widening. They take a function whose parameters are
+// annotated with their shapes.
 static const Pass tools[] = {{"print_analysis", print_analysis}, {"widen", widen}, {NULL, NULL}};
 
+static const Pass *const pass_tables[] = {fast_pipeline, plain_pipeline, tools, NULL};
+
 static const Pass *find_pass(const char *name) {
-    for (const Pass *const *table = (const Pass *[]){fast_pipeline, plain_pipeline, tools, NULL}; *table; table++)
+    for (const Pass *const *table = pass_tables; *table; table++)
         for (const Pass *pass = *table; pass->name; pass++)
             if (strcmp(pass->name, name) == 0) return pass;
     (void)fprintf(stderr, "There is no pass '%s'. These exist:\n", name);
-    for (const Pass *const *table = (const Pass *[]){fast_pipeline, plain_pipeline, tools, NULL}; *table; table++)
+    for (const Pass *const *table = pass_tables; *table; table++)
         for (const Pass *pass = *table; pass->name; pass++) (void)fprintf(stderr, "  %s\n", pass->name);
     exit(2);
 }
@@ -60,12 +66,11 @@ static const Pass *find_pass(const char *name) {
 static bool run_range(Job *job, char *range, bool is_timed) {
     char *dots = strstr(range, "..");
     if (dots) *dots = '\0';
-    const Pass *pass = *range ? find_pass(range) : fast_pipeline, *last = !dots     ? pass
-                                                                          : dots[2] ? find_pass(dots + 2)
-                                                                                    : NULL;
+    const Pass *pass = *range ? find_pass(range) : fast_pipeline;
+    const Pass *last = !dots ? pass : dots[2] ? find_pass(dots + 2) : NULL;
     for (; pass->name; pass++) {
         if (!run_pass(job, pass)) return false;
-        if (is_timed) print_lap(pass->name);
+        if (is_timed) print_step_time(pass->name);
         if (pass == last) break;
     }
     return true;
@@ -73,11 +78,11 @@ static bool run_range(Job *job, char *range, bool is_timed) {
 
 static bool read_module(Job *job, const char *path, const char *kernel) {
     LLVMMemoryBufferRef file = NULL;
-    char *fault = NULL;
-    if ((strcmp(path, "-") == 0 ? LLVMCreateMemoryBufferWithSTDIN(&file, &fault)
-                                : LLVMCreateMemoryBufferWithContentsOfFile(path, &file, &fault)) ||
-        LLVMParseIRInContext2(job->context, file, &job->module, &fault)) {
-        (void)fprintf(stderr, "%s: %s\n", path, fault);
+    char *error = NULL;
+    if ((strcmp(path, "-") == 0 ? LLVMCreateMemoryBufferWithSTDIN(&file, &error)
+                                : LLVMCreateMemoryBufferWithContentsOfFile(path, &file, &error)) ||
+        LLVMParseIRInContext2(job->context, file, &job->module, &error)) {
+        (void)fprintf(stderr, "%s: %s\n", path, error);
         return false;
     }
     FOR_EACH_FUNCTION (function, job->module)

@@ -1,15 +1,16 @@
-// What one request may take: WeftCL's limits, or the host's own where those are lower.
+// The limits on the processor time, memory and stack of one compilation. They are WeftCL's own, unless the host
+// program's are lower.
 #pragma once
 
 #include <sys/resource.h>
 
-typedef struct Allowance {
+typedef struct ResourceLimits {
     rlim_t seconds; // of processor time
     rlim_t memory, stack;
-} Allowance;
+} ResourceLimits;
 
-// `memory` is what the driver allows.
-Allowance allowance_within(rlim_t memory);
+// `memory` is the number of bytes that the driver allows.
+ResourceLimits resource_limits_choose(rlim_t memory);
 
-// Binds this process.
-void allowance_impose(const Allowance *allowance);
+// Applies the limits to this process.
+void resource_limits_apply(const ResourceLimits *limits);

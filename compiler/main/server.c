@@ -1,4 +1,6 @@
-// Forks a worker for each connection that the host sends, and answers for any worker that dies.
+// The server's loop. For each request the driver sends a socket, and the server forks a worker process to answer on it.
+// The server compiles nothing itself, so each compilation starts from a clean state. If a worker crashes, fails an
+// assertion or passes a limit, the server sends the reply instead, with the reason as its build log.
 #include "compiler/main/server.h"
 
 #include "compiler/base/heap.h"
@@ -22,76 +24,79 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { WORKER_LIMIT = 64, LAST_WORDS_LIMIT = 4096 };
+enum { WORKER_LIMIT = 64, ERROR_OUTPUT_LIMIT = 4096 };
 
 typedef struct Worker {
     pid_t process;
     int connection;
-    int last_words; // its standard error
-    Allowance allowance;
+    int error_output; // an in-memory file that is its standard error
+    ResourceLimits limits;
 } Worker;
 
 typedef struct Server {
     Worker workers[WORKER_LIMIT];
     size_t worker_count;
-    int library_error;
-    rlim_t memory; // for each worker
+    int library_error; // the errno from opening the built-in library, or 0
+    rlim_t memory;     // for each worker
 } Server;
 
-static void refuse(int connection, CompilerStatus status, char *log) {
+static void send_failure(int connection, CompilerStatus status, char *log) {
     ByteSpan message = reply_encode(&(CompilerReply){.status = status, .log = log});
     if (message.data) message_send(connection, message);
     deallocate((void *)message.data);
     free(log);
 }
 
-// The advice comes first, since a reason that goes to the context's callback may be cut.
+// The advice comes before the worker's own output, because a message to the context's callback may be cut short.
 static void report_crash(const Worker *worker, int status) {
-    char last_words[LAST_WORDS_LIMIT] = "";
-    if (pread(worker->last_words, last_words, sizeof last_words - 1, 0) < 0) last_words[0] = 0;
-    text_make_printable(last_words);
-    refuse(worker->connection, COMPILER_CRASHED,
-           heap_format("error: the compiler crashed (%s). Unless the source nests deeply enough to fill %lu MiB of "
-                       "stack, this is a fault in WeftCL " WEFTCL_VERSION " (build %s). "
-                       "Please report it with this log, the source and the build options.\n%s",
-                       WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error", worker->allowance.stack >> 20,
-                       weftcl_build_id, last_words));
+    char error_output[ERROR_OUTPUT_LIMIT] = "";
+    if (pread(worker->error_output, error_output, sizeof error_output - 1, 0) < 0) error_output[0] = 0;
+    text_make_printable(error_output);
+    send_failure(
+        worker->connection, COMPILER_CRASHED,
+        heap_format("error: the compiler crashed (%s). Unless the source nests deeply enough to fill %lu MiB of "
+                    "stack, this is a fault in WeftCL " WEFTCL_VERSION " (build %s). "
+                    "Please report it with this log, the source and the build options.\n%s",
+                    WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error", worker->limits.stack >> 20,
+                    weftcl_build_id, error_output));
 }
 
-// A worker that was killed from outside gets no answer, so the driver tries again.
-static void answer_for(const Worker *worker, int status) {
+// Replies on behalf of a worker that ended abnormally. If it was killed from outside, nothing is sent, and the driver
+// tries again.
+static void report_exit(const Worker *worker, int status) {
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (status == 0 || signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP) return;
     if (signal == SIGXCPU)
-        refuse(
+        send_failure(
             worker->connection, COMPILER_OUT_OF_TIME,
-            heap_format("error: compiling passed the limit of %lu s of processor time\n", worker->allowance.seconds));
+            heap_format("error: compiling passed the limit of %lu s of processor time\n", worker->limits.seconds));
     else if (signal == SIGXFSZ)
-        refuse(worker->connection, COMPILER_FAILED,
-               heap_format("error: compiling passed the host's limit on file sizes (ulimit -f)\n"));
+        send_failure(worker->connection, COMPILER_FAILED,
+                     heap_format("error: compiling passed the host's limit on file sizes (ulimit -f)\n"));
     else if (!signal && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY)
-        refuse(
+        send_failure(
             worker->connection, COMPILER_OUT_OF_MEMORY,
-            heap_format("error: compiling ran out of memory; the limit is %lu MiB\n", worker->allowance.memory >> 20));
+            heap_format("error: compiling ran out of memory; the limit is %lu MiB\n", worker->limits.memory >> 20));
     else
         report_crash(worker, status);
 }
 
-static void bury_workers(Server *server) {
+static void reap_workers(Server *server) {
     int status = 0;
     for (pid_t process; (process = waitpid(-1, &status, WNOHANG)) > 0;) {
         for (Worker *worker = server->workers; worker < server->workers + server->worker_count; worker++) {
             if (worker->process != process) continue;
-            answer_for(worker, status);
+            report_exit(worker, status);
             close(worker->connection);
-            close(worker->last_words);
+            close(worker->error_output);
             *worker = server->workers[--server->worker_count];
             break;
         }
     }
 }
 
-// Clang needs a current folder with a name, which one that was deleted lacks.
+// Changes to the host program's current folder. If that has been deleted it has no path, which Clang needs, so the root
+// is used instead.
 static void enter_folder(int folder) {
     if (folder < 0 || fchdir(folder) != 0) return;
     if (!getcwd(NULL, 0) && chdir("/") != 0) _Exit(EXIT_FAILURE);
@@ -101,38 +106,38 @@ static _Noreturn void become_worker(const Worker *worker, int folder, pid_t serv
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != server) _Exit(EXIT_SUCCESS);
     enter_folder(folder);
-    dup2(worker->last_words, STDERR_FILENO);
+    dup2(worker->error_output, STDERR_FILENO);
     dup2(worker->connection, SERVER_DESCRIPTOR);
     closefrom(SERVER_DESCRIPTOR + 1);
-    allowance_impose(&worker->allowance);
+    resource_limits_apply(&worker->limits);
     run_worker(SERVER_DESCRIPTOR);
 }
 
 static void start_worker(Server *server, int connection, int folder) {
     if (server->library_error) {
-        refuse(connection, COMPILER_UNAVAILABLE,
-               heap_format("error: weftcl-compiler cannot open its built-in library: %s\n",
-                           strerror(server->library_error)));
+        send_failure(connection, COMPILER_UNAVAILABLE,
+                     heap_format("error: weftcl-compiler cannot open its built-in library: %s\n",
+                                 strerror(server->library_error)));
         close(connection);
         return;
     }
     Worker worker = {.connection = connection,
-                     .last_words = memory_file_create("weftcl-errors"),
-                     .allowance = allowance_within(server->memory)};
+                     .error_output = memory_file_create("weftcl-errors"),
+                     .limits = resource_limits_choose(server->memory)};
     pid_t self = getpid();
-    worker.process = worker.last_words >= 0 ? fork() : -1;
+    worker.process = worker.error_output >= 0 ? fork() : -1;
     if (worker.process == 0) become_worker(&worker, folder, self);
     if (worker.process > 0) {
         server->workers[server->worker_count++] = worker;
         return;
     }
-    refuse(connection, COMPILER_UNAVAILABLE,
-           heap_format("error: weftcl-compiler cannot start a process: %s\n", strerror(errno)));
+    send_failure(connection, COMPILER_UNAVAILABLE,
+                 heap_format("error: weftcl-compiler cannot start a process: %s\n", strerror(errno)));
     close(connection);
-    if (worker.last_words >= 0) close(worker.last_words);
+    if (worker.error_output >= 0) close(worker.error_output);
 }
 
-// False once the host has gone.
+// Receives a request's socket and the host program's current folder, and starts a worker. False once the host has gone.
 static bool accept_connection(Server *server) {
     int descriptors[] = {-1, -1};
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptors)];
@@ -160,7 +165,7 @@ static int watch_children(void) {
 int run_server(unsigned long memory_mib, int idle_milliseconds) {
     Server server = {.library_error = library_open() ? 0 : errno, .memory = memory_mib << 20};
     int children = watch_children();
-    // The host's folder must not stay in use after it has left it.
+    // Leave the host program's folder, so that the server does not keep it in use.
     if (children < 0 || chdir("/") != 0) return EXIT_FAILURE;
 
     for (;;) {
@@ -170,6 +175,6 @@ int run_server(unsigned long memory_mib, int idle_milliseconds) {
         if (ready == 0 || (events[0].revents & (POLLHUP | POLLERR | POLLNVAL))) return EXIT_SUCCESS;
         if (events[0].revents && !accept_connection(&server)) return EXIT_SUCCESS;
         struct signalfd_siginfo signal;
-        if (events[1].revents && read(children, &signal, sizeof signal) > 0) bury_workers(&server);
+        if (events[1].revents && read(children, &signal, sizeof signal) > 0) reap_workers(&server);
     }
 }

@@ -1,4 +1,7 @@
-// The command `weftcl-compiler show`, for work on the compiler. It takes the same steps as the server's workers.
+// Builds a source file by the same steps as the server's workers take, and prints the portable bitcode, the final IR,
+// the assembly, the shared object or the vectoriser's report:
+//
+//     weftcl-compiler show assembly kernel.cl -k saxpy -i x86-64-v3
 #include "compiler/main/show_command.h"
 
 #include "compiler/base/heap.h"
@@ -18,6 +21,7 @@ static const char usage[] =
 
 typedef enum Stage { SHOW_PORTABLE, SHOW_IR, SHOW_ASSEMBLY, SHOW_LIBRARY, SHOW_REPORT, SHOW_STAGE_COUNT } Stage;
 static const char *const stage_names[] = {"portable", "ir", "assembly", "library", "report"};
+_Static_assert(COUNT_OF(stage_names) == SHOW_STAGE_COUNT, "each stage has a name");
 
 typedef struct Show {
     Stage stage;
@@ -26,8 +30,8 @@ typedef struct Show {
     bool is_timed;
 } Show;
 
-static void lap(const Show *show, const char *step) {
-    if (show->is_timed) print_lap(step);
+static void end_step(const Show *show, const char *step) {
+    if (show->is_timed) print_step_time(step);
 }
 
 static bool read_command_line(Show *show, int argc, char **argv) {
@@ -47,15 +51,15 @@ static bool print_module(LLVMModuleRef module) { return module && fputs(LLVMPrin
 static bool show_kernel(Show *show, CompilerRequest request) {
     Job job = {.report = show->stage == SHOW_REPORT ? stdout : stderr, .errors = stderr};
     if (compile_request(&request, &job) != COMPILER_OK) return false;
-    lap(show, heap_format("passes on %s", request.kernel));
+    end_step(show, heap_format("passes on %s", request.kernel));
     if (show->stage == SHOW_IR) return print_module(job.module);
     if (show->stage == SHOW_ASSEMBLY)
         return print_bytes(generate_code(job.target, job.module, LLVMAssemblyFile, stderr));
 
     ByteSpan object = generate_code(job.target, job.module, LLVMObjectFile, stderr);
-    lap(show, "code generation");
+    end_step(show, "code generation");
     ByteSpan library = object.data ? link_shared_object(object, stderr) : object;
-    lap(show, "link");
+    end_step(show, "link");
     return show->stage == SHOW_LIBRARY ? print_bytes(library) : library.data != NULL;
 }
 
@@ -64,7 +68,7 @@ static bool show_program(Show *show, ByteSpan source) {
     CompilerReply program = {0};
     request.inputs = &source;
     if (build_source(&request, !show->is_timed, &program, stderr) != COMPILER_OK) return false;
-    lap(show, "build");
+    end_step(show, "build");
     if (show->stage == SHOW_PORTABLE) return print_module(read_portable(open_context(stderr), program.output, stderr));
 
     request.inputs = &program.output;
@@ -87,12 +91,12 @@ int run_show_command(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     LLVMMemoryBufferRef file = NULL;
-    char *fault = NULL;
-    if (LLVMCreateMemoryBufferWithContentsOfFile(show.path, &file, &fault)) {
-        (void)fprintf(stderr, "%s: %s\n", show.path, fault);
+    char *error = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(show.path, &file, &error)) {
+        (void)fprintf(stderr, "%s: %s\n", show.path, error);
         return EXIT_FAILURE;
     }
-    lap(&show, "start");
+    end_step(&show, "start");
     return show_program(&show, (ByteSpan){LLVMGetBufferStart(file), LLVMGetBufferSize(file)}) ? EXIT_SUCCESS
                                                                                               : EXIT_FAILURE;
 }

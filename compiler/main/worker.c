@@ -1,4 +1,5 @@
-// The process that the server forks for one request. It frees nothing, and any disaster simply ends it.
+// Decodes one request, passes it to the part of the compiler that serves its kind, and sends the reply. A worker frees
+// nothing and recovers from nothing: it exits afterwards, and the server reports any crash.
 #include "compiler/main/worker.h"
 
 #include "compiler/base/heap.h"
@@ -11,12 +12,12 @@
 
 #include <stdlib.h>
 
-static void give_up_for_memory(void *unused, const char *reason, bool wants_report) {
+static void handle_out_of_memory(void *unused, const char *reason, bool wants_report) {
     (void)unused, (void)reason, (void)wants_report;
     exit_out_of_memory();
 }
 
-static CompilerStatus perform(const CompilerRequest *request, CompilerReply *reply, FILE *log, FILE *report) {
+static CompilerStatus dispatch(const CompilerRequest *request, CompilerReply *reply, FILE *log, FILE *report) {
     switch (request->kind) {
     case REQUEST_INSPECT: return inspect_spirv(request, reply, log);
     case REQUEST_COMPILE:
@@ -35,7 +36,7 @@ static CompilerReply answer(ByteSpan message) {
     struct Allocation *allocations = NULL;
     DecodeResult decoded = request_decode(message, &request, &allocations);
     if (decoded == DECODE_OUT_OF_MEMORY) exit_out_of_memory();
-    // A driver of another build learns so from the reply's build id.
+    // If the request came from a driver of another build, the build id in this reply tells it so.
     if (decoded != DECODE_OK) return (CompilerReply){.status = COMPILER_UNAVAILABLE, .log = "error: damaged request\n"};
 
     char *log_text = NULL, *report_text = NULL;
@@ -43,7 +44,7 @@ static CompilerReply answer(ByteSpan message) {
     FILE *log = open_memstream(&log_text, &log_size), *report = open_memstream(&report_text, &report_size);
     if (!log || !report) exit_out_of_memory();
     CompilerReply reply = {.is_repeatable = true};
-    reply.status = perform(&request, &reply, log, report);
+    reply.status = dispatch(&request, &reply, log, report);
     if (fclose(log) != 0 || fclose(report) != 0) exit_out_of_memory();
     text_make_printable(log_text);
     reply.log = log_text;
@@ -52,7 +53,7 @@ static CompilerReply answer(ByteSpan message) {
 }
 
 void run_worker(int connection) {
-    on_llvm_out_of_memory(give_up_for_memory);
+    on_llvm_out_of_memory(handle_out_of_memory);
     ByteSpan message = {0};
     ReceiveResult received = message_receive(connection, &message);
     if (received == RECEIVE_OUT_OF_MEMORY) exit_out_of_memory();

@@ -1,11 +1,12 @@
-// Recognises the kernels of blocks, and mends what Clang gets wrong about handles. It gives queue_t, clk_event_t and
-// reserve_id_t opaque types, but makes their constants and comparisons as if they were pointers.
+// Recognises the functions and kernels that Clang makes of blocks, and works around Clang's faults with handles. Clang
+// gives queue_t, clk_event_t and reserve_id_t opaque types, but builds their constants and comparisons as if they were
+// pointers, which is not valid IR. Both are made to go through the handle's 64 bits in memory instead.
 #include "compiler/program/blocks.h"
 
 #include "compiler/bridge/debug_info.h"
 #include "compiler/ir/build.h"
 
-// The values are Clang's own. Its way to spell them crashes it.
+// The values are those of Clang's header, but its definitions of them crash Clang.
 const char null_handles_header[] =
     "#pragma clang system_header\n"
     "#define __weft_handle(type, bits) ({ ulong __bits = bits; *(__private type *)&__bits; })\n"
@@ -46,7 +47,8 @@ static void compare_bits(Builder b, Value comparison) {
     replace_instruction(comparison, LLVMBuildICmp(b, LLVMGetICmpPredicate(comparison), left, right, ""));
 }
 
-// An optimising Clang describes what a block captured as if the parameter were the variable in which it is kept.
+// When it optimises, Clang's debug information locates a block's captured variables through the block parameter, as if
+// that were the stack slot that holds it. This points them to the real slot.
 static void locate_captures(Value function) {
     Value block = LLVMGetFirstParam(function);
     FOR_EACH_USE (use, block) {
@@ -55,10 +57,11 @@ static void locate_captures(Value function) {
     }
 }
 
-void tidy_blocks_and_handles(LLVMModuleRef module) {
+void correct_blocks_and_handles(LLVMModuleRef module) {
     Builder b = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     FOR_EACH_FUNCTION (function, module) {
-        // It is named after the function around the block, which may be static in several objects.
+        // A block's kernel is named after the enclosing function, and several objects may have a static one of that
+        // name.
         if (is_block_kernel(function)) LLVMSetLinkage(function, LLVMInternalLinkage);
         if (takes_block(function)) locate_captures(function);
         FOR_EACH_INSTRUCTION (at, function)

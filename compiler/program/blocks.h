@@ -1,18 +1,21 @@
-// Blocks and the handles of OpenCL C 2.0, in portable bitcode. Clang makes a function of each block's body, and for an
-// enqueued block also a kernel that calls this function.
+// Recognises OpenCL C 2.0's blocks in portable bitcode, and corrects Clang's code for them and for handles (queue_t,
+// clk_event_t and reserve_id_t). Clang makes a function of each block's body. For a block that is enqueued, it also
+// makes a kernel that calls this function.
 #pragma once
 
 #include "compiler/ir/ir.h"
 
-// Whether the first parameter is a generic pointer, as that of no other kernel can be.
+// Whether the function is a block's body or a block's kernel. Their first parameter is a generic pointer, which no
+// ordinary kernel can have.
 bool takes_block(Value function);
-// Also for a declaration.
+// Whether the function is the kernel of an enqueued block. It may be only a declaration.
 bool is_block_kernel(Value function);
 // The function that a block's kernel calls, or null.
 Value block_body(Value kernel);
 
-// For a module straight from Clang.
-void tidy_blocks_and_handles(LLVMModuleRef module);
+// Applies the corrections to a module that Clang has just emitted.
+void correct_blocks_and_handles(LLVMModuleRef module);
 
-// The source that follows Clang's base header from OpenCL C 2.0 on.
+// OpenCL C source that redefines CLK_NULL_QUEUE and the other null handles. From OpenCL C 2.0 on, it is included after
+// Clang's base header.
 extern const char null_handles_header[];

@@ -1,4 +1,5 @@
-// Turns LLVM's list of constructors into a kernel, which survives linking and needs nothing special to be compiled.
+// Turns LLVM's list of global constructors into an ordinary kernel that calls them in order. A kernel survives linking
+// and storing, and needs nothing special to be compiled and launched.
 #include "compiler/program/constructors.h"
 
 #include "compiler/base/heap.h"
@@ -11,9 +12,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-// Stored binaries hold this name, which no source can spell. A hash follows, so that each object's is its own.
-#define KERNEL_PREFIX "weft.construct."
-
 // The fields of an entry in the list, which Clang orders by priority.
 enum { ENTRY_PRIORITY, ENTRY_FUNCTION };
 
@@ -22,7 +20,9 @@ void gather_constructors(LLVMModuleRef module) {
     if (!list) return;
     ByteSpan bitcode = write_portable(module);
     LLVMContextRef context = LLVMGetModuleContext(module);
-    const char *name = heap_format(KERNEL_PREFIX "%016" PRIx64, (uint64_t)XXH3_64bits(bitcode.data, bitcode.size));
+    // The hash keeps the kernels of different objects apart when they are linked.
+    const char *name =
+        heap_format(CONSTRUCTOR_KERNEL_PREFIX "%016" PRIx64, (uint64_t)XXH3_64bits(bitcode.data, bitcode.size));
     Value kernel = LLVMAddFunction(module, name, LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
     LLVMSetFunctionCallConv(kernel, LLVMSPIRKERNELCallConv);
 
@@ -40,5 +40,5 @@ void gather_constructors(LLVMModuleRef module) {
 }
 
 bool is_constructor_kernel(Value function) {
-    return strncmp(name_of(function), KERNEL_PREFIX, strlen(KERNEL_PREFIX)) == 0;
+    return strncmp(name_of(function), CONSTRUCTOR_KERNEL_PREFIX, strlen(CONSTRUCTOR_KERNEL_PREFIX)) == 0;
 }

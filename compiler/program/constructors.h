@@ -1,4 +1,4 @@
-// The constructors of a C++ program's variables, in portable bitcode.
+// Makes a kernel that runs the constructors of program-scope variables in C++ for OpenCL, and recognises such kernels.
 #pragma once
 
 #include "compiler/ir/ir.h"

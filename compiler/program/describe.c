@@ -1,4 +1,5 @@
-// Describes kernels from their signatures, Clang's metadata, and what they reach.
+// Fills in a KernelDescription for each kernel, from its signature, from the metadata that Clang attached to it, and
+// from the variables and built-ins that it uses.
 #include "compiler/program/describe.h"
 
 #include "compiler/base/heap.h"
@@ -18,7 +19,7 @@ static const char *const group_builtins[] = {
     "barrier",     "*work_group_*",  "*sub_group*",  "wait_group_events",
 };
 
-// Those that need the driver's part of device-side enqueue.
+// The built-ins that need the driver's support for device-side enqueue.
 static const char *const enqueue_builtins[] = {
     "__enqueue_kernel_*", "__get_kernel_*",         "enqueue_marker", "get_default_queue", "*_event",
     "*_event_status",     "*_event_profiling_info",
@@ -31,22 +32,20 @@ static uint32_t metadata_number(Value kernel, const char *name, unsigned index) 
 
 uint32_t required_sub_group_size(Value kernel) { return metadata_number(kernel, "intel_reqd_sub_group_size", 0); }
 
-static const char sub_group_count_key[] = "required_num_sub_groups";
-
 void require_sub_group_count(Value kernel, uint32_t count) {
     LLVMContextRef context = LLVMGetValueContext(kernel);
     LLVMMetadataRef number = LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), count, false));
-    LLVMGlobalSetMetadata(kernel, LLVMGetMDKindIDInContext(context, sub_group_count_key, strlen(sub_group_count_key)),
-                          LLVMMDNodeInContext2(context, &number, 1));
+    unsigned kind = LLVMGetMDKindIDInContext(context, METADATA_SUB_GROUP_COUNT, strlen(METADATA_SUB_GROUP_COUNT));
+    LLVMGlobalSetMetadata(kernel, kind, LLVMMDNodeInContext2(context, &number, 1));
 }
 
 static ArgumentKind argument_kind(Type type) {
     if (LLVMGetTypeKind(type) == LLVMTargetExtTypeKind) {
         const char *name = LLVMGetTargetExtTypeName(type);
-        if (strcmp(name, "spirv.Image") == 0) return ARGUMENT_IMAGE;
-        if (strcmp(name, "spirv.Sampler") == 0) return ARGUMENT_SAMPLER;
-        if (strcmp(name, "spirv.Pipe") == 0) return ARGUMENT_PIPE;
-        if (strcmp(name, "spirv.Queue") == 0) return ARGUMENT_QUEUE;
+        if (strcmp(name, OPAQUE_IMAGE_TYPE) == 0) return ARGUMENT_IMAGE;
+        if (strcmp(name, OPAQUE_SAMPLER_TYPE) == 0) return ARGUMENT_SAMPLER;
+        if (strcmp(name, OPAQUE_PIPE_TYPE) == 0) return ARGUMENT_PIPE;
+        if (strcmp(name, OPAQUE_QUEUE_TYPE) == 0) return ARGUMENT_QUEUE;
     }
     if (!is_pointer(type)) return ARGUMENT_VALUE;
     switch (LLVMGetPointerAddressSpace(type)) {
@@ -80,7 +79,7 @@ static uint32_t type_qualifier(const char *words) {
            (strstr(words, "pipe") ? CL_KERNEL_ARG_TYPE_PIPE : 0);
 }
 
-// Gives the argument the next place in the block.
+// Puts the argument at the next aligned offset in the block of arguments.
 static void place_argument(Value kernel, unsigned index, ArgumentDescription *argument, uint64_t *block_size) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
     LLVMAttributeRef by_value = get_attribute(LLVMGetParam(kernel, index), "byval");
@@ -102,11 +101,12 @@ void describe_arguments(Value kernel, KernelDescription *description) {
         ArgumentKind kind = argument_kind(LLVMTypeOf(LLVMGetParam(kernel, i)));
         arguments[i] = (ArgumentDescription){
             .name = metadata_text(kernel, "kernel_arg_name", i),
-            .type_name = metadata_text(kernel, kind == ARGUMENT_IMAGE ? "kernel_arg_base_type" : "kernel_arg_type", i),
+            .type_name =
+                metadata_text(kernel, kind == ARGUMENT_IMAGE ? METADATA_ARGUMENT_BASE_TYPE : "kernel_arg_type", i),
             .kind = kind,
             .address_qualifier = address_qualifier(kind),
-            .access_qualifier = access_qualifier(metadata_text(kernel, "kernel_arg_access_qual", i)),
-            .type_qualifier = type_qualifier(metadata_text(kernel, "kernel_arg_type_qual", i)),
+            .access_qualifier = access_qualifier(metadata_text(kernel, METADATA_ARGUMENT_ACCESS, i)),
+            .type_qualifier = type_qualifier(metadata_text(kernel, METADATA_ARGUMENT_QUALIFIERS, i)),
         };
         place_argument(kernel, i, &arguments[i], &description->argument_block_size);
         if (kind == ARGUMENT_LOCAL) description->observes_groups = true;
@@ -129,7 +129,7 @@ static const char *type_name(Type type, bool is_signed) {
     }
 }
 
-// Each attribute comes with a space before it.
+// Gives text such as " reqd_work_group_size(8,8,1)", with its leading space, or "" if the kernel lacks the attribute.
 static const char *numeric_attribute(Value kernel, const char *name) {
     if (!metadata_operand(kernel, name, 0)) return "";
     const char *numbers = "";
@@ -150,11 +150,8 @@ static const char *attributes_of(Value kernel) {
 }
 
 static bool needs_uniform_groups(Value kernel) {
-    static const char name[] = "uniform-work-group-size";
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, name, strlen(name));
-    unsigned length = 0;
-    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
-    return strcmp(heap_text(value, length), "true") == 0;
+    const char *value = attribute_text(kernel, ATTRIBUTE_UNIFORM_GROUPS);
+    return value && strcmp(value, "true") == 0;
 }
 
 static bool matches_any(const char *name, const char *const *patterns, size_t count) {
@@ -163,10 +160,10 @@ static bool matches_any(const char *name, const char *const *patterns, size_t co
     return false;
 }
 
-static void describe_calls(const ReachableSymbols *reach, KernelDescription *description) {
-    for (size_t i = 0; i < reach->count; i++) {
-        if (!LLVMIsDeclaration(reach->symbols[i]->value)) continue;
-        const char *name = source_name(reach->symbols[i]->value);
+static void describe_calls(const ReachableSymbols *reachable, KernelDescription *description) {
+    for (size_t i = 0; i < reachable->count; i++) {
+        if (!LLVMIsDeclaration(reachable->symbols[i]->value)) continue;
+        const char *name = source_name(reachable->symbols[i]->value);
         if (matches_any(name, enqueue_builtins, COUNT_OF(enqueue_builtins)))
             description->uses_device_queues = true;
         else if (matches_any(name, group_builtins, COUNT_OF(group_builtins)))
@@ -174,13 +171,13 @@ static void describe_calls(const ReachableSymbols *reach, KernelDescription *des
     }
 }
 
-// Code for cl_intel_subgroups comes from GPUs, and where it names no size it tends to count on this one.
+// Code for cl_intel_subgroups was written for GPUs. Where it names no sub-group size, it tends to assume this one.
 enum { INTEL_SUB_GROUP_SIZE = 8 };
 
-uint32_t fixed_sub_group_size(const ReachableSymbols *reach) {
-    uint32_t size = required_sub_group_size(reach->symbols[reach->count - 1]->value);
-    for (size_t i = 0; i < reach->count && !size; i++) {
-        Value called = reach->symbols[i]->value;
+uint32_t fixed_sub_group_size(const ReachableSymbols *reachable) {
+    uint32_t size = required_sub_group_size(reachable_root(reachable)->value);
+    for (size_t i = 0; i < reachable->count && !size; i++) {
+        Value called = reachable->symbols[i]->value;
         if (LLVMIsDeclaration(called) && !fnmatch("intel_sub_group_*", source_name(called), 0))
             size = INTEL_SUB_GROUP_SIZE;
     }
@@ -188,16 +185,16 @@ uint32_t fixed_sub_group_size(const ReachableSymbols *reach) {
 }
 
 static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
-    ReachableSymbols reach = reachable_symbols(graph, kernel);
-    VariableLayout locals = layout_local_variables(&reach);
+    ReachableSymbols reachable = reachable_symbols(graph, kernel);
+    VariableLayout locals = layout_local_variables(&reachable);
     KernelDescription description = {
         .name = name_of(kernel),
         .attributes = attributes_of(kernel),
         .local_size = locals.size,
-        .private_size = reach.symbols[reach.count - 1]->stack_size,
-        .fixed_sub_group_size = fixed_sub_group_size(&reach),
+        .private_size = reachable_root(&reachable)->stack_size,
+        .fixed_sub_group_size = fixed_sub_group_size(&reachable),
         .required_sub_group_size = required_sub_group_size(kernel),
-        .required_sub_group_count = metadata_number(kernel, sub_group_count_key, 0),
+        .required_sub_group_count = metadata_number(kernel, METADATA_SUB_GROUP_COUNT, 0),
         .has_argument_info = has_effect(kernel, EFFECT_ARGUMENT_INFO),
         .has_debug_information = has_effect(kernel, EFFECT_DEBUG_INFORMATION),
         .is_debugged = is_built_for_debugging(kernel),
@@ -208,7 +205,7 @@ static KernelDescription describe_kernel(SymbolGraph *graph, Value kernel) {
     for (unsigned i = 0; i < 3; i++)
         description.required_group_size[i] = metadata_number(kernel, "reqd_work_group_size", i);
     describe_arguments(kernel, &description);
-    describe_calls(&reach, &description);
+    describe_calls(&reachable, &description);
     return description;
 }
 

@@ -1,4 +1,5 @@
-// Tells the driver what it needs to know of a program before any kernel is compiled.
+// Describes a program's kernels for the driver: their arguments, attributes and needs for memory. The driver answers
+// queries and prepares launches from this, before any kernel has been compiled to native code.
 #pragma once
 
 #include "compiler/program/symbols.h"
@@ -7,12 +8,12 @@
 // Fills in the reply's kernels and the size of its variables, for a portable module that passed its checks.
 void describe_executable(SymbolGraph *graph, CompilerReply *reply);
 
-// The part of a description that says what the kernel's arguments are and where they lie.
+// Fills in only the kernel's arguments, and where each lies in the launch's block of arguments.
 void describe_arguments(Value kernel, KernelDescription *description);
 
-// Zero if the kernel requires none.
+// The size that the attribute intel_reqd_sub_group_size asks for, or zero.
 uint32_t required_sub_group_size(Value kernel);
-// For all that a kernel reaches: the size that it has on every processor, or zero if it takes the device's.
-uint32_t fixed_sub_group_size(const ReachableSymbols *reach);
-// OpenCL C has no attribute for this.
+// The sub-group size that a kernel has on every processor, or zero if it takes the device's default.
+uint32_t fixed_sub_group_size(const ReachableSymbols *reachable);
+// Records how many sub-groups a work-group must have. Only SPIR-V can ask for that.
 void require_sub_group_count(Value kernel, uint32_t count);

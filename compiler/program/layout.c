@@ -1,5 +1,6 @@
-// Lays variables out. Layouts depend only on names, sizes and alignments, so they come out the same in the portable
-// module, which is described to the driver, and in each kernel's retargeted one.
+// Lays variables out by falling alignment, and then by name. A layout depends only on names, sizes and alignments, so
+// it comes out the same for the portable module, from which the driver learns its size, and for each kernel's own copy
+// of that module.
 #include "compiler/program/layout.h"
 
 #include "compiler/base/heap.h"
@@ -51,7 +52,8 @@ VariableLayout layout_local_variables(const ReachableSymbols *kernel) {
     return assign_offsets(layout);
 }
 
-// A pointer in an initialiser ties two variables together, whichever of them is shared.
+// If one variable's initialiser points to another and either of them is shared, both must be. Returns whether that made
+// any more variables shared.
 static bool spread_sharing(const SymbolGraph *graph, bool *is_shared) {
     bool spread = false;
     for (size_t from = 0; from < graph->count; from++) {
@@ -103,7 +105,7 @@ static void move_variable(Builder b, const Slot *slot, BuildAddress *build_addre
     FOR_EACH_USE (use, slot->variable)
         if (LLVMIsAInstruction(LLVMGetUser(use))) APPEND(users, user_count, LLVMGetUser(use));
 
-    // A function's uses mostly come in one run.
+    // The uses in one function are mostly adjacent in the list, so they can share one address.
     Value address = NULL;
     for (size_t i = 0; i < user_count; i++) {
         if (i == 0 || function_of(users[i]) != function_of(users[i - 1])) {

@@ -1,4 +1,5 @@
-// Where variables lie in a kernel's local memory, and in a program's block of variables.
+// Decides the offset of each variable in a kernel's local memory, and in the block of program-scope variables that all
+// of a program's kernels share.
 #pragma once
 
 #include "compiler/program/symbols.h"
@@ -11,16 +12,17 @@ typedef struct Slot {
 typedef struct VariableLayout {
     Slot *slots; // by rising offset
     size_t count;
-    uint64_t size; // UINT64_MAX if that is too small to say it
+    uint64_t size; // UINT64_MAX if the sum overflows
 } VariableLayout;
 
-// The local variables that a kernel reaches.
+// Lays out the local variables that a kernel uses.
 VariableLayout layout_local_variables(const ReachableSymbols *kernel);
 
-// The variables that all kernels of a program must share: those that can change, and any that an initialiser
-// ties to them. Other constants stay with each kernel's code. No function's body affects the result.
+// Lays out the variables that all kernels of a program must share: those that can change, and those that a pointer in
+// an initialiser ties to them. Other constants stay with each kernel's code. No function's body affects the result.
 VariableLayout layout_program_variables(LLVMModuleRef module);
 
-// Deletes the layout's variables. Each function that used one finds it at an address built in its entry block.
+// Deletes the layout's variables. Each function that used one gets its address from `build_address` instead, which is
+// called with the builder in the function's entry block.
 typedef Value BuildAddress(Builder b, const Slot *slot);
 void move_variables(Builder b, const VariableLayout *layout, BuildAddress *build_address);

@@ -1,4 +1,5 @@
-// Reads build options. Only those in the tables reach Clang, whose own could load plug-ins or write files.
+// Splits a string of build options into words, and sorts them into arguments for Clang and effects for the rest of the
+// compiler. Only known options reach Clang, since some of its own could load plug-ins or write files.
 #include "compiler/program/options.h"
 
 #include "compiler/base/heap.h"
@@ -91,7 +92,7 @@ static const char *read_word(const char *text, char *word) {
     return quote ? NULL : text;
 }
 
-// The words, and then a null.
+// Returns a null-terminated array of the words, or null if a quotation mark is not closed.
 static const char **split_words(const char *text) {
     const char **words = NULL;
     size_t count = 0;
@@ -120,27 +121,28 @@ static bool take_flag(const char *word, OptionStage stage, BuildOptions *options
     return false;
 }
 
-// Of several, the last counts.
+// If -cl-std is given several times, the last one counts.
 static bool take_standard(const char *word, BuildOptions *options) {
     const Standard *standard = find_standard(word);
     if (standard) options->standard = standard;
     return standard != NULL;
 }
 
-// Of -O0 to -O3 too, the last counts. None of them undoes -cl-opt-disable.
+// Takes -O0 to -O3, of which the last one counts. None of them undoes -cl-opt-disable.
 static bool take_level(const char *word, bool *is_level_zero) {
     if (strlen(word) != 3 || strncmp(word, "-O", 2) != 0 || !strchr("0123", word[2])) return false;
     *is_level_zero = word[2] == '0';
     return true;
 }
 
-// The number of words, from the first on, that make an option of NVIDIA's compiler. Its value may be a word of its own.
+// Options of NVIDIA's compiler are ignored. Returns how many words the one at the start takes, since its value may be a
+// word of its own, or 0 if there is none.
 static size_t nvidia_option_length(const char *const *words) {
     if (strncmp(words[0], "-cl-nv-", strlen("-cl-nv-")) != 0) return 0;
     return !strchr(words[0], '=') && words[1] && words[1][0] != '-' ? 2 : 1;
 }
 
-static bool refuse(FILE *log, const char *reason, const char *word) {
+static bool reject(FILE *log, const char *reason, const char *word) {
     (void)fprintf(log, "error: %s: %s\n", reason, word);
     return false;
 }
@@ -148,7 +150,7 @@ static bool refuse(FILE *log, const char *reason, const char *word) {
 bool options_parse(const char *text, OptionStage stage, BuildOptions *options, FILE *log) {
     *options = (BuildOptions){.standard = find_standard("-cl-std=CL1.2")};
     const char **words = split_words(text);
-    if (!words) return refuse(log, "a quotation mark is not closed in the options", text);
+    if (!words) return reject(log, "a quotation mark is not closed in the options", text);
 
     bool is_level_zero = false;
     for (; *words; words++) {
@@ -158,23 +160,23 @@ bool options_parse(const char *text, OptionStage stage, BuildOptions *options, F
             words += nvidia_option_length(words) - 1;
             continue;
         }
-        if (stage == STAGE_LINK) return refuse(log, "unknown link option", word);
+        if (stage == STAGE_LINK) return reject(log, "unknown link option", word);
         if (take_standard(word, options) || take_level(word, &is_level_zero)) continue;
-        // A SPIR binary is known by its content.
+        // `-x spir` says nothing new, since a SPIR binary is recognised by its content.
         if (strcmp(word, "-x") == 0 && words[1] && strcmp(words[1], "spir") == 0) {
             words++;
             continue;
         }
-        if (word[0] != '-' || !word[1] || !strchr("DUIW", word[1])) return refuse(log, "unknown build option", word);
+        if (word[0] != '-' || !word[1] || !strchr("DUIW", word[1])) return reject(log, "unknown build option", word);
         pass_to_clang(options, word);
         if (word[1] == 'W') continue;
         const char *value = word[2] ? word + 2 : *++words;
-        if (!value) return refuse(log, "this option needs a value", word);
+        if (!value) return reject(log, "this option needs a value", word);
         if (!word[2]) pass_to_clang(options, value);
         if (word[1] == 'I') pass_to_clang(options, heap_format("--embed-dir=%s", value));
     }
     if (is_level_zero) options->effects |= EFFECT_NO_OPTIMISATION;
     if ((options->effects & EFFECT_ENABLE_LINK_OPTIONS) && !(options->effects & EFFECT_CREATE_LIBRARY))
-        return refuse(log, "this option needs -create-library", "-enable-link-options");
+        return reject(log, "this option needs -create-library", "-enable-link-options");
     return true;
 }

@@ -1,9 +1,10 @@
-// Reads the options of clBuildProgram, clCompileProgram and clLinkProgram.
+// Parses the options of clBuildProgram, clCompileProgram and clLinkProgram.
 #pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
 
+// What an option asks of WeftCL itself, apart from anything that is passed on to Clang.
 typedef enum OptionEffect {
     EFFECT_NO_OPTIMISATION = 1 << 0,
     EFFECT_FLUSH_SUBNORMALS = 1 << 1,

@@ -1,19 +1,20 @@
-// Portable bitcode: reading it, writing it, and what it records.
+// Reads and writes portable bitcode, and knows its conventions: how Clang names a kernel's body, where it keeps a
+// kernel's metadata, and which annotation records which build option.
 #include "compiler/program/portable.h"
 
 #include "compiler/base/heap.h"
 #include "compiler/program/blocks.h"
 
+#include <assert.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Stored binaries hold these attributes, so their names never change.
 static const struct {
     OptionEffect effect;
-    const char *attribute;
+    const char *annotation;
 } recorded_effects[] = {
     {EFFECT_NO_OPTIMISATION, ANNOTATION_OPT_DISABLE},
     {EFFECT_FLUSH_SUBNORMALS, ANNOTATION_DENORMS_ARE_ZERO},
@@ -46,9 +47,9 @@ static LLVMModuleRef read_with(LLVMBool (*read)(LLVMContextRef, LLVMMemoryBuffer
 
 LLVMModuleRef read_portable(LLVMContextRef context, ByteSpan bitcode, FILE *log) {
     LLVMModuleRef module = read_with(LLVMParseBitcodeInContext2, context, bitcode, log);
-    char *fault = NULL;
-    if (!module || !LLVMVerifyModule(module, LLVMReturnStatusAction, &fault)) return module;
-    (void)fprintf(log, "error: the binary is not valid: %s", fault);
+    char *error = NULL;
+    if (!module || !LLVMVerifyModule(module, LLVMReturnStatusAction, &error)) return module;
+    (void)fprintf(log, "error: the binary is not valid: %s", error);
     return NULL;
 }
 
@@ -84,13 +85,17 @@ const char *source_name(Value value) {
     return length ? heap_text(start, length) : name;
 }
 
-const char *builtin_symbol(Value declaration) {
-    static const char key[] = ANNOTATION_SAME_AS_BUILTIN;
-    LLVMAttributeRef same = LLVMGetStringAttributeAtIndex(declaration, LLVMAttributeFunctionIndex, key, strlen(key));
+const char *attribute_text(Value function, const char *name) {
+    LLVMAttributeRef found = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
     unsigned length = 0;
-    const char *value = same ? LLVMGetStringAttributeValue(same, &length) : NULL;
-    const char *name = value ? heap_text(value, length) : name_of(declaration);
-    return strcmp(name, PRINTF_SYMBOL) == 0 ? "printf" : name;
+    const char *value = found ? LLVMGetStringAttributeValue(found, &length) : NULL;
+    return value ? heap_text(value, length) : NULL;
+}
+
+const char *builtin_symbol(Value declaration) {
+    const char *name = attribute_text(declaration, ANNOTATION_SAME_AS_BUILTIN);
+    if (!name) name = name_of(declaration);
+    return strcmp(name, MANGLED_PRINTF_SYMBOL) == 0 ? PRINTF_SYMBOL : name;
 }
 
 Value metadata_operand(Value kernel, const char *name, unsigned index) {
@@ -116,13 +121,15 @@ const char *metadata_text(Value kernel, const char *name, unsigned index) {
 void record_effects(LLVMModuleRef module, unsigned effects) {
     FOR_EACH_FUNCTION (function, module)
         for (size_t i = 0; i < COUNT_OF(recorded_effects) && is_kernel(function); i++)
-            if (effects & recorded_effects[i].effect) set_annotation(function, recorded_effects[i].attribute, true);
+            if (effects & recorded_effects[i].effect) set_annotation(function, recorded_effects[i].annotation, true);
 }
 
 bool has_effect(Value kernel, OptionEffect effect) {
+    const char *annotation = NULL;
     for (size_t i = 0; i < COUNT_OF(recorded_effects); i++)
-        if (recorded_effects[i].effect == effect) return has_annotation(kernel, recorded_effects[i].attribute);
-    return false;
+        if (recorded_effects[i].effect == effect) annotation = recorded_effects[i].annotation;
+    assert(annotation && "kernels do not record this effect");
+    return has_annotation(kernel, annotation);
 }
 
 bool is_built_for_debugging(Value kernel) {

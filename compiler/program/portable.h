@@ -1,38 +1,43 @@
-// Portable bitcode, the heart of a program binary: a spir64 module whose kernels record their build options.
+// Reads, writes and queries portable bitcode: the form in which a built program is stored, and from which each kernel
+// is later compiled for the CPU. It is an unoptimised LLVM module for spir64, with no built-in linked in, whose kernels
+// record the build options that affect their native code.
 #pragma once
 
 #include "compiler/ir/ir.h"
 #include "compiler/program/options.h"
 #include "contracts/compiler_protocol.h"
 
-// The symbol of the built-in printf in a module made from source. The plain name is left for the program to use.
-#define PRINTF_SYMBOL "_Z6printfPU3AS2Kcz"
-
-// A context that writes LLVM's errors to the log.
+// Creates an LLVM context that writes its errors to the log.
 LLVMContextRef open_context(FILE *log);
 
-// Null, with the reason in the log, unless this is portable bitcode. The bytes must outlive the module.
+// Reads and verifies a module. Returns null, with the reason in the log, unless the bytes are valid portable bitcode.
+// They must outlive the module.
 LLVMModuleRef read_portable(LLVMContextRef context, ByteSpan bitcode, FILE *log);
 // The same, but leaves the bodies of the functions unread and unchecked.
 LLVMModuleRef read_portable_lazily(LLVMContextRef context, ByteSpan bitcode, FILE *log);
 ByteSpan write_portable(LLVMModuleRef module);
 
 bool is_kernel(Value function);
-// The function that Clang moved the kernel's statements to, or else the kernel.
+// Clang makes each kernel a stub that calls a function with the kernel's statements. This returns that function, or the
+// kernel itself if it has none.
 Value kernel_body(Value kernel);
 const char *kernel_body_name(const char *kernel);
-// As the programmer wrote it: unmangled, and without what Clang adds to the name of a kernel's body.
+// The name as the programmer wrote it: not mangled, and without the prefix that Clang gives a kernel's body.
 const char *source_name(Value value);
 
-// The name under which a declared function is a built-in, if it is one. That is mostly its own name.
+// The name under which to look a declared function up among the built-ins. It is the function's own name, except for
+// printf and for a declaration that has ANNOTATION_SAME_AS_BUILTIN.
 const char *builtin_symbol(Value declaration);
 
-// One operand of a piece of the kernel's metadata: null, or an empty text, if there is none.
+// One operand of the kernel's metadata of that name. If there is none, these give null and an empty string.
 Value metadata_operand(Value kernel, const char *name, unsigned index);
 const char *metadata_text(Value kernel, const char *name, unsigned index);
+// The value of a function's string attribute, or null if it has none of that name.
+const char *attribute_text(Value function, const char *name);
 
-// Marks the module's kernels with those of the effects that outlast the front end.
+// Annotates the module's kernels with those effects of the build options that matter after the front end. has_effect
+// can be asked only about those.
 void record_effects(LLVMModuleRef module, unsigned effects);
 bool has_effect(Value kernel, OptionEffect effect);
-// With -g -cl-opt-disable.
+// Whether the kernel was built with both -g and -cl-opt-disable.
 bool is_built_for_debugging(Value kernel);

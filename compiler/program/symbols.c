@@ -1,10 +1,12 @@
-// The graph of a module's symbols. Each body is scanned once, when first reached, however many kernels share it.
+// Finds the symbols that a function or variable uses, by depth-first search. The graph's edges are found on the way:
+// each body is scanned once, when it is first reached, however many kernels share it.
 #include "compiler/program/symbols.h"
 
 #include "compiler/base/heap.h"
 #include "compiler/bridge/modules.h"
 #include "compiler/program/blocks.h"
 
+#include <assert.h>
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 
@@ -26,7 +28,8 @@ static Symbol *find(const SymbolGraph *graph, Value value) {
     return bsearch(&(Symbol){.value = value}, graph->symbols, graph->count, sizeof(Symbol), by_address);
 }
 
-// A block is not called by whoever takes its address, and an enqueued one may well call the kernel around it.
+// Taking a block's address does not call it. If that counted as a use, an enqueued block that calls the kernel around
+// it would look like recursion.
 static bool only_names_block(Value user, Value operand) {
     return LLVMIsAFunction(operand) && callee_of(user) != operand && takes_block(operand);
 }
@@ -63,14 +66,14 @@ static void scan_function(const SymbolGraph *graph, Symbol *symbol) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(graph->module);
     FOR_EACH_INSTRUCTION (user, symbol->value) {
         if (LLVMIsAAllocaInst(user) && !LLVMIsAConstantInt(operand(user, 0)))
-            symbol->unsized = user;
+            symbol->dynamic_alloca = user;
         else if (LLVMIsAAllocaInst(user))
             symbol->frame_size = saturating_sum(symbol->frame_size, alloca_size(layout, user));
         for (int i = 0; i < LLVMGetNumOperands(user); i++) scan_operand(graph, symbol, user, LLVMGetOperand(user, i));
     }
 }
 
-static void scan(const SymbolGraph *graph, Symbol *symbol, ReachableSymbols *reach) {
+static void scan(const SymbolGraph *graph, Symbol *symbol, ReachableSymbols *reachable) {
     symbol->is_scanned = true;
     if (LLVMIsDeclaration(symbol->value)) return;
     if (!LLVMIsAFunction(symbol->value))
@@ -78,28 +81,30 @@ static void scan(const SymbolGraph *graph, Symbol *symbol, ReachableSymbols *rea
     else if (module_read_function(symbol->value))
         scan_function(graph, symbol);
     else
-        reach->is_damaged = true;
+        reachable->is_damaged = true;
 }
 
-static void visit(const SymbolGraph *graph, Symbol *symbol, ReachableSymbols *reach) {
-    if (!symbol->is_scanned) scan(graph, symbol, reach);
-    symbol->walk = graph->walk;
-    symbol->is_open = true;
+static void visit(const SymbolGraph *graph, Symbol *symbol, ReachableSymbols *reachable) {
+    if (!symbol->is_scanned) scan(graph, symbol, reachable);
+    symbol->search = graph->search;
+    symbol->is_on_path = true;
     uint64_t deepest = 0;
     for (size_t i = 0; i < symbol->reference_count; i++) {
         Symbol *target = symbol->references[i].target;
-        if (target->walk != graph->walk) visit(graph, target, reach);
-        if (target->is_open && LLVMIsAFunction(target->value)) reach->recursion = &symbol->references[i];
+        if (target->search != graph->search) visit(graph, target, reachable);
+        if (target->is_on_path && LLVMIsAFunction(target->value)) reachable->recursion = &symbol->references[i];
         if (target->stack_size > deepest) deepest = target->stack_size;
     }
     symbol->stack_size = saturating_sum(symbol->frame_size, deepest);
-    symbol->is_open = false;
-    APPEND(reach->symbols, reach->count, symbol);
+    symbol->is_on_path = false;
+    APPEND(reachable->symbols, reachable->count, symbol);
 }
 
 ReachableSymbols reachable_symbols(SymbolGraph *graph, Value root) {
-    ReachableSymbols reach = {0};
-    graph->walk++;
-    visit(graph, find(graph, root), &reach);
-    return reach;
+    ReachableSymbols reachable = {0};
+    graph->search++;
+    Symbol *symbol = find(graph, root);
+    assert(symbol && "the root is newer than the graph");
+    visit(graph, symbol, &reachable);
+    return reachable;
 }

@@ -1,4 +1,5 @@
-// Inline assembly. No instruction is supported, but programs for GPUs use empty statements to steer their compilers.
+// Handles inline assembly in kernels. No instruction is supported, but an empty statement is, because programs for GPUs
+// use those to restrain their compilers' optimisations.
 #pragma once
 
 #include "compiler/ir/ir.h"

@@ -1,4 +1,5 @@
-// Takes UTF-8 byte-order marks out of source text.
+// Copies source text without its UTF-8 byte-order marks. A mark that follows a double quote on its line is kept, since
+// it may be part of a string literal.
 #include "compiler/front/source/byte_order_marks.h"
 
 #include "compiler/base/heap.h"

@@ -1,7 +1,8 @@
-// Clang skips a byte-order mark only at the very start. Hosts join files, and put definitions in front of them.
+// Removes UTF-8 byte-order marks from source. Clang skips one only at the very start, but host programs join files
+// together and put definitions in front of them.
 #pragma once
 
 #include "contracts/compiler_protocol.h"
 
-// The text without its marks, but for those that may be inside a string.
+// Returns the text without its marks, except for those that may be inside a string literal.
 ByteSpan without_byte_order_marks(ByteSpan text);

@@ -1,5 +1,5 @@
-// Describes the built-ins that Clang does not know. Clang asks for a name when a source uses it, so the others cost
-// nothing.
+// A table of the built-ins that Clang does not declare, with a pattern for their names and a function that lists their
+// overloads. Clang asks for a name only when a source uses it, so the others cost no time.
 #include "compiler/front/source/extra_builtins.h"
 
 #include "compiler/program/portable.h"
@@ -42,7 +42,7 @@ static void declare_counter(ClangDeclarations *list, const char *name) {
     DECLARE(list, .kind = CLANG_TYPEDEF, .type = counter_of(strstr(name, "64") ? CLANG_ULONG : CLANG_UINT));
 }
 
-// Clang has the overloads for 32 bits.
+// atomic_inc and atomic_dec on a counter64_t. Clang already has the overloads for 32 bits.
 static void declare_counter_step(ClangDeclarations *list, const char *name) {
     (void)name;
     DECLARE(list, CLANG_FUNCTION, {.element = CLANG_ULONG}, {counter_of(CLANG_ULONG)});
@@ -101,7 +101,7 @@ static void declare_block_writes(ClangDeclarations *list, const char *name) {
 static const struct {
     const char *pattern; // for fnmatch, with its extensions
     void (*declare)(ClangDeclarations *list, const char *name);
-} families[] = {
+} builtin_patterns[] = {
     {"printf", declare_printf},
     {"popcnt", declare_popcnt},
     {"counter@(32|64)_t", declare_counter},
@@ -115,7 +115,7 @@ static const struct {
 
 ClangDeclarations find_extra_builtins(const char *name) {
     ClangDeclarations list = {0};
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (fnmatch(families[i].pattern, name, FNM_EXTMATCH) == 0) families[i].declare(&list, name);
+    for (size_t i = 0; i < COUNT_OF(builtin_patterns); i++)
+        if (fnmatch(builtin_patterns[i].pattern, name, FNM_EXTMATCH) == 0) builtin_patterns[i].declare(&list, name);
     return list;
 }

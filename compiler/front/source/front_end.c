@@ -1,4 +1,5 @@
-// OpenCL C source to a portable module: decides what Clang is told, and tidies what it makes.
+// Translates OpenCL C with Clang. This file chooses Clang's arguments, macros and built-in headers, records which files
+// the source includes, and normalises the module that comes back. bridge/clang.cpp runs Clang itself.
 #include "compiler/front/source/front_end.h"
 
 #include "compiler/base/embed.h"
@@ -26,8 +27,9 @@
 #define EMBEDDED_FOLDER IN_MEMORY "headers>"
 #define SOURCE_PATH EMBEDDED_FOLDER "/" SOURCE_NAME
 
-// As a system header it draws no warnings, and programs may repeat its typedefs. The two macros undo its declaration
-// of printf, which would keep programs from using that name. extra_builtins.c declares it instead.
+// Clang's opencl-c-base.h, with a prefix. As a system header it draws no warnings, and programs may repeat its
+// typedefs. The two macros cancel its declaration of printf, which would keep programs from using that name.
+// extra_builtins.c declares printf instead.
 EMBED_FILE(base_header,
            "#pragma clang system_header\\n"
            "#pragma push_macro(\\\"printf\\\")\\n#define printf(...) __weft_unused(void)\\n"
@@ -35,7 +37,8 @@ EMBED_FILE(base_header,
            "#line 1\\n",
            CLANG_HEADER_DIR "/opencl-c-base.h");
 
-// What follows that header. Its NAN has these bits too, but is no constant expression.
+// This is included after that header. It restores the two macros, and redefines NAN with the same bits, because Clang's
+// definition is not a constant expression.
 static const char amendments[] = "#pragma clang system_header\n"
                                  "#pragma pop_macro(\"printf\")\n"
                                  "#pragma pop_macro(\"format\")\n"
@@ -47,7 +50,7 @@ static const char amendments[] = "#pragma clang system_header\n"
 
 static const char *const fixed_arguments[] = {
     "-triple", "spir64-unknown-unknown", "-x", "cl",
-    // The IR is that of an optimising build, whatever the options: the compiler's core runs all passes.
+    // Emit IR as for an optimising build, whatever the options, but run no pass: that happens for each kernel, later.
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-disable-free",
     // A cast of a real to an integer saturates, as on GPUs. Otherwise Clang would fold `(int)1e20f` to poison.
     "-fno-strict-float-cast-overflow",
@@ -171,11 +174,11 @@ static bool is_public_and_inline(Value function) {
            (get_attribute(function, "inlinehint") || get_attribute(function, "alwaysinline"));
 }
 
-static void tidy(LLVMModuleRef module) {
+static void normalise(LLVMModuleRef module) {
     LLVMSetSourceFileName(module, SOURCE_NAME, strlen(SOURCE_NAME));
 
-    // C leaves a plain `inline` function to be defined elsewhere. Kernels' authors expect it to be enough, in
-    // any number of objects.
+    // In C, a plain `inline` function needs another definition elsewhere. Authors of kernels expect this one to be
+    // enough, in any number of objects.
     FOR_EACH_FUNCTION (function, module)
         if (is_public_and_inline(function) && !is_kernel(function)) LLVMSetLinkage(function, LLVMWeakODRLinkage);
 
@@ -209,9 +212,9 @@ LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation)
     if (translation->log) (void)fputs(log, translation->log);
     if (!module) return NULL;
     if (translation->options->standard->is_cxx) gather_constructors(module);
-    tidy(module);
+    normalise(module);
     lower_empty_assembly(module);
-    if (translation->options->standard->version >= 200) tidy_blocks_and_handles(module);
+    if (translation->options->standard->version >= 200) correct_blocks_and_handles(module);
     record_effects(module, translation->options->effects);
     return module;
 }

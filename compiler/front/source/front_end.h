@@ -1,4 +1,5 @@
-// OpenCL C source to a portable module: spir64, with no pass run and no built-in linked.
+// The front end for OpenCL C and C++ for OpenCL. It translates source into a portable module: one for spir64, with no
+// pass run and no built-in linked in.
 #pragma once
 
 #include "compiler/program/options.h"
@@ -6,24 +7,25 @@
 
 #include <llvm-c/Core.h>
 
+// The inputs of one translation, and what it found its result to depend on.
 typedef struct Translation {
     ByteSpan source;
     const EmbeddedHeader *headers;
     size_t header_count;
     const BuildOptions *options;
     unsigned device_version; // as __OPENCL_VERSION__
-    // Takes longer, but instructions know their place in the source, and every inline function has a body. Otherwise
-    // one that is also `noinline` has none.
+    // A thorough translation takes longer. Its instructions have source locations, and a function that is both `inline`
+    // and `noinline` gets a body, which it otherwise lacks.
     bool is_thorough;
-    bool is_stepped; // in a debugger, if it has debug information
+    bool is_stepped; // its debug information, if any, is for stepping through it
     bool with_names; // values keep their names, for people who read the IR
     FILE *log;       // or null
 
-    // What the result depends on, beside the above.
+    // Outputs, for the cache: the files that were looked for, and whether the source may use __DATE__ or __TIME__.
     IncludedFile *includes;
     size_t include_count;
     bool reads_clock;
 } Translation;
 
-// Null if the source has errors.
+// Returns null if the source has errors.
 LLVMModuleRef translate_source(LLVMContextRef context, Translation *translation);

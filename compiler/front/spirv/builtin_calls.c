@@ -1,4 +1,5 @@
-// Each call goes to the closest overload, with its arguments and result converted to the types that the library uses.
+// Binds an imported module's calls of built-ins to the library. Other compilers declare built-ins with slightly
+// different types, so each call goes to the closest overload, with its arguments and result converted.
 #include "compiler/front/spirv/builtin_calls.h"
 
 #include "compiler/base/heap.h"
@@ -22,7 +23,7 @@ Value build_adaptation(Builder b, Value value, Type type) {
     if (is_pointer(from)) return LLVMBuildPointerCast(b, value, type, "");
     if (is_pointer(type)) return LLVMBuildIntToPtr(b, value, type, "");
     if (element_bits(type) == 1) return LLVMBuildICmp(b, LLVMIntNE, value, LLVMConstNull(from), "");
-    // A vector's truth has all bits set.
+    // In a vector, true has all bits set.
     return LLVMBuildIntCast2(b, value, type, is_vector(from), "");
 }
 
@@ -56,7 +57,7 @@ static Type library_signature(LLVMContextRef context, const char *name) {
     return signature;
 }
 
-// The old declaration steps aside, under a name that shows in the log if a call still needs it.
+// The old declaration is renamed. The new name shows in the log if a call still needs it.
 static Value declare_builtin(LLVMModuleRef module, const char *name, Type signature) {
     Value builtin = LLVMGetNamedFunction(module, name);
     if (builtin && LLVMGlobalGetValueType(builtin) == signature) return builtin;

@@ -1,4 +1,6 @@
-// SPIR-V becomes old LLVM bitcode, which is what SPIR is already. LLVM reads that, and the rest is brought up to date.
+// The steps of importing SPIR-V or SPIR. The Khronos translator turns SPIR-V into the bitcode of an older LLVM, which
+// is what SPIR is already. LLVM reads that, and this file then makes the module follow the conventions of Clang's
+// output.
 #include "compiler/front/spirv/import.h"
 
 #include "compiler/base/heap.h"
@@ -15,7 +17,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-// As Clang has it.
+// The data layout that Clang uses for spir64.
 #define SPIR64_LAYOUT "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 
 static bool is_for_this_device(const SpirvModule *module, FILE *log) {
@@ -33,13 +35,13 @@ static bool is_for_this_device(const SpirvModule *module, FILE *log) {
 static ByteSpan translate_spirv(const CompilerRequest *request, Rewritten *rewritten, FILE *log) {
     SpirvModule module;
     if (!spirv_read(request->inputs[0], &module, log) || !is_for_this_device(&module, log)) return (ByteSpan){0};
-    const char *complaint = NULL;
+    const char *error = NULL;
     *rewritten = spirv_rewrite(&module, request->constants, request->constant_count);
-    ByteSpan bitcode = run_translator(request->translator, rewritten->module, &complaint);
+    ByteSpan bitcode = run_translator(request->translator, rewritten->module, &error);
     if (bitcode.data) return bitcode;
-    bool is_invalid = spirv_explain_fault(request->inputs[0], log);
+    bool is_invalid = spirv_report_invalid(request->inputs[0], log);
     (void)fprintf(log, "%s: %s could not translate the module: %s\n", is_invalid ? "note" : "error",
-                  request->translator, complaint);
+                  request->translator, error);
     return bitcode;
 }
 
@@ -89,14 +91,13 @@ static void tidy_function(Builder b, Value function, LLVMFastMathFlags permissio
 
 // What Clang does about these options when it compiles source.
 static void apply_options(Builder b, LLVMModuleRef module, unsigned effects) {
-    static const char uniform[] = "uniform-work-group-size";
     FOR_EACH_FUNCTION (function, module) {
         tidy_function(b, function,
                       effects & EFFECT_FAST_MATHS         ? LLVMFastMathAll
                       : effects & EFFECT_FREE_CONTRACTION ? LLVMFastMathAllowContract
                                                           : LLVMFastMathNone);
         if (is_kernel(function) && (effects & EFFECT_UNIFORM_GROUPS))
-            LLVMAddTargetDependentFunctionAttr(function, uniform, "true");
+            LLVMAddTargetDependentFunctionAttr(function, ATTRIBUTE_UNIFORM_GROUPS, "true");
     }
     record_effects(module, effects & ~EFFECT_DEBUG_INFORMATION);
 }
@@ -114,9 +115,9 @@ LLVMModuleRef import_module(const CompilerRequest *request, const BuildOptions *
     Builder b = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     bind_builtin_calls(b, module);
     reshape_kernels(b, module);
-    for (size_t i = 0; i < rewritten.demand_count; i++) {
-        Value kernel = LLVMGetNamedFunction(module, rewritten.demands[i].kernel);
-        if (kernel) require_sub_group_count(kernel, rewritten.demands[i].count);
+    for (size_t i = 0; i < rewritten.requirement_count; i++) {
+        Value kernel = LLVMGetNamedFunction(module, rewritten.requirements[i].kernel);
+        if (kernel) require_sub_group_count(kernel, rewritten.requirements[i].count);
     }
     apply_options(b, module, options->effects);
     return module;

@@ -1,4 +1,4 @@
-// SPIR-V or SPIR to a portable module, like those that the front end makes of source.
+// The front end for SPIR-V and SPIR. It turns either into a portable module, like one that is made from source.
 #pragma once
 
 #include "compiler/program/options.h"
@@ -9,5 +9,5 @@
 // Null, with the reason in the log, if the request's input cannot be used.
 LLVMModuleRef import_module(const CompilerRequest *request, const BuildOptions *options, FILE *log);
 
-// REQUEST_INSPECT.
+// Answers REQUEST_INSPECT, by listing a SPIR-V module's specialisation constants.
 CompilerStatus inspect_spirv(const CompilerRequest *request, CompilerReply *reply, FILE *log);

@@ -1,4 +1,6 @@
-// In older bitcode a handle is a pointer, or a sampler an integer, and only metadata tells them from other arguments.
+// Wraps each imported kernel in a stub with Clang's parameter types and metadata. In older bitcode an image, pipe or
+// queue is a plain pointer and a sampler may be an integer, so the kernel's metadata is read to tell them from other
+// arguments.
 #include "compiler/front/spirv/kernels.h"
 
 #include "compiler/base/heap.h"
@@ -46,7 +48,7 @@ static void attach_listed_properties(LLVMModuleRef module) {
 }
 
 static unsigned access_of(Value kernel, unsigned index) {
-    const char *access = metadata_text(kernel, "kernel_arg_access_qual", index);
+    const char *access = metadata_text(kernel, METADATA_ARGUMENT_ACCESS, index);
     if (!strcmp(access, "write_only")) return SpvAccessQualifierWriteOnly;
     return strcmp(access, "read_write") ? SpvAccessQualifierReadOnly : SpvAccessQualifierReadWrite;
 }
@@ -57,22 +59,22 @@ static Type image_type(LLVMContextRef context, const char *name, unsigned access
                      : strstr(name, "1d")   ? SpvDim1D
                      : strstr(name, "2d")   ? SpvDim2D
                                             : SpvDim3D;
-    unsigned facts[] = {shape, strstr(name, "depth") != NULL, strstr(name, "array") != NULL, 0, 0, 0, access};
-    return LLVMTargetExtTypeInContext(context, "spirv.Image", &sampled, 1, facts, COUNT_OF(facts));
+    unsigned parameters[] = {shape, strstr(name, "depth") != NULL, strstr(name, "array") != NULL, 0, 0, 0, access};
+    return LLVMTargetExtTypeInContext(context, OPAQUE_IMAGE_TYPE, &sampled, 1, parameters, COUNT_OF(parameters));
 }
 
 static Type parameter_type(Value kernel, unsigned index) {
     LLVMContextRef context = LLVMGetValueContext(kernel);
     Value parameter = LLVMGetParam(kernel, index);
     Type type = LLVMTypeOf(parameter);
-    const char *name = metadata_text(kernel, "kernel_arg_base_type", index);
+    const char *name = metadata_text(kernel, METADATA_ARGUMENT_BASE_TYPE, index);
     unsigned access = access_of(kernel, index);
     if (get_attribute(parameter, "byval") || !(is_pointer(type) || is_integer(type))) return type;
-    if (strstr(metadata_text(kernel, "kernel_arg_type_qual", index), "pipe"))
-        return LLVMTargetExtTypeInContext(context, "spirv.Pipe", NULL, 0, &access, 1);
-    if (!strcmp(name, "sampler_t")) return LLVMTargetExtTypeInContext(context, "spirv.Sampler", NULL, 0, NULL, 0);
+    if (strstr(metadata_text(kernel, METADATA_ARGUMENT_QUALIFIERS, index), "pipe"))
+        return LLVMTargetExtTypeInContext(context, OPAQUE_PIPE_TYPE, NULL, 0, &access, 1);
+    if (!strcmp(name, "sampler_t")) return LLVMTargetExtTypeInContext(context, OPAQUE_SAMPLER_TYPE, NULL, 0, NULL, 0);
     if (!strcmp(name, "queue_t") || !strcmp(name, "opencl.queue_t"))
-        return LLVMTargetExtTypeInContext(context, "spirv.Queue", NULL, 0, NULL, 0);
+        return LLVMTargetExtTypeInContext(context, OPAQUE_QUEUE_TYPE, NULL, 0, NULL, 0);
     bool is_image = !strncmp(name, "image", strlen("image")) && !strchr(name, '*') && is_pointer(type);
     return is_image ? image_type(context, name, access) : type;
 }

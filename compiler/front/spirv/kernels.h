@@ -1,4 +1,4 @@
-// Gives another compiler's kernels the shape that Clang gives ours.
+// Gives the kernels of an imported SPIR-V or SPIR module the form that Clang gives a kernel.
 #pragma once
 
 #include "compiler/ir/ir.h"

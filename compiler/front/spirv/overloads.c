@@ -1,5 +1,6 @@
-// Other compilers order qualifiers differently, name images without their access, and, as SPIR-V's integers have no
-// sign, guess some signs wrongly. So names are compared by what their parameters mean and not by their spelling.
+// Matches a mangled name from an imported module with an overload in the built-in library. Other compilers order
+// qualifiers differently, name images without their access, and guess some signs wrongly, as SPIR-V's integers have
+// none. So the names are parsed, and compared by their parameters' types and not by their spelling.
 #include "compiler/front/spirv/overloads.h"
 
 #include "compiler/base/heap.h"

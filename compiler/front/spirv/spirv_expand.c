@@ -1,4 +1,5 @@
-// Each function here stands for an instruction, or a form of one, on which release 15 of the translator aborts.
+// Expands SPIR-V instructions into simpler ones. Each function here handles an instruction, or a form of one, on which
+// release 15 of the Khronos translator aborts.
 #include "compiler/front/spirv/spirv_expand.h"
 
 #include <spirv/unified1/OpenCL.std.h>

@@ -1,4 +1,4 @@
-// Replaces the instructions of a function that the translator cannot take by simpler ones that mean the same.
+// Replaces the SPIR-V instructions that the translator does not support by simpler ones that mean the same.
 #pragma once
 
 #include "compiler/front/spirv/spirv_writer.h"

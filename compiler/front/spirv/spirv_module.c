@@ -1,4 +1,5 @@
-// Reads SPIR-V with SPIRV-Tools.
+// Splits a SPIR-V binary into instructions with SPIRV-Tools, which checks its grammar, and lists its specialisation
+// constants. It also runs the validator, to explain why a module could not be translated.
 #include "compiler/front/spirv/spirv_module.h"
 
 #include "compiler/base/heap.h"
@@ -16,11 +17,11 @@ static const uint32_t known_versions[] = {WEFT_INTERMEDIATE_LANGUAGES(VERSION_WO
 
 typedef struct Reader {
     SpirvModule *module;
-    const char *fault; // one that the grammar allows
+    const char *error; // one that the grammar allows
 } Reader;
 
-static spv_result_t refuse(Reader *reader, const char *fault) {
-    reader->fault = fault;
+static spv_result_t reject(Reader *reader, const char *error) {
+    reader->error = error;
     return SPV_REQUESTED_TERMINATION;
 }
 
@@ -31,10 +32,10 @@ static spv_result_t take_header(void *data, spv_endianness_t order, uint32_t mag
     bool is_known = false;
     for (size_t i = 0; i < COUNT_OF(known_versions); i++) is_known |= version == known_versions[i];
     if (!is_known)
-        return refuse(reader, heap_format("Its version, %u.%u, is not in CL_DEVICE_IL_VERSION.", version >> 16,
+        return reject(reader, heap_format("Its version, %u.%u, is not in CL_DEVICE_IL_VERSION.", version >> 16,
                                           version >> 8 & 0xff));
     if (bound > ID_BOUND_LIMIT)
-        return refuse(reader, heap_format("Its id bound, %u, is past the limit of %d.", bound, ID_BOUND_LIMIT));
+        return reject(reader, heap_format("Its id bound, %u, is past the limit of %d.", bound, ID_BOUND_LIMIT));
     *reader->module = (SpirvModule){version, generator, bound, .definitions = heap_array(bound + 1, sizeof(uint32_t))};
     return SPV_SUCCESS;
 }
@@ -43,7 +44,7 @@ static spv_result_t take_instruction(void *data, const spv_parsed_instruction_t 
     Reader *reader = data;
     SpirvModule *module = reader->module;
     if (parsed->result_id && parsed->result_id >= module->bound)
-        return refuse(reader, heap_format("Id %u is not below its bound, %u.", parsed->result_id, module->bound));
+        return reject(reader, heap_format("Id %u is not below its bound, %u.", parsed->result_id, module->bound));
     size_t size = parsed->num_words * sizeof(uint32_t);
     SpirvInstruction instruction = {
         .opcode = parsed->opcode,
@@ -51,15 +52,15 @@ static spv_result_t take_instruction(void *data, const spv_parsed_instruction_t 
         .result = parsed->result_id,
         .words = memcpy(heap_array(size, 1), parsed->words, size),
         .word_count = parsed->num_words,
-        .is_commentary = parsed->ext_inst_type >= SPV_EXT_INST_TYPE_DEBUGINFO,
+        .is_non_semantic = parsed->ext_inst_type >= SPV_EXT_INST_TYPE_DEBUGINFO,
     };
     APPEND(module->instructions, module->count, instruction);
     if (instruction.result) module->definitions[instruction.result] = (uint32_t)module->count;
     return SPV_SUCCESS;
 }
 
-static bool log_fault(FILE *log, const char *fault) {
-    (void)fprintf(log, "error: the SPIR-V module is not valid. %s\n", fault);
+static bool log_error(FILE *log, const char *error) {
+    (void)fprintf(log, "error: the SPIR-V module is not valid. %s\n", error);
     return false;
 }
 
@@ -74,13 +75,13 @@ static const uint32_t *in_host_order(ByteSpan bytes) {
 }
 
 bool spirv_read(ByteSpan bytes, SpirvModule *module, FILE *log) {
-    if (bytes.size % sizeof(uint32_t)) return log_fault(log, "Its length is not a whole number of words.");
+    if (bytes.size % sizeof(uint32_t)) return log_error(log, "Its length is not a whole number of words.");
     Reader reader = {.module = module};
     spv_diagnostic diagnostic = NULL;
     spv_context grammar = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     bool is_read = spvBinaryParse(grammar, &reader, in_host_order(bytes), bytes.size / sizeof(uint32_t), take_header,
                                   take_instruction, &diagnostic) == SPV_SUCCESS;
-    if (!is_read) log_fault(log, reader.fault ? reader.fault : diagnostic ? diagnostic->error : "");
+    if (!is_read) log_error(log, reader.error ? reader.error : diagnostic ? diagnostic->error : "");
     spvDiagnosticDestroy(diagnostic);
     spvContextDestroy(grammar);
     return is_read;
@@ -111,10 +112,10 @@ void spirv_list_constants(const SpirvModule *module, CompilerReply *reply) {
     reply->constants = constants;
 }
 
-bool spirv_explain_fault(ByteSpan bytes, FILE *log) {
+bool spirv_report_invalid(ByteSpan bytes, FILE *log) {
     spv_diagnostic diagnostic = NULL;
     spvValidateBinary(spvContextCreate(SPV_ENV_UNIVERSAL_1_6), in_host_order(bytes), bytes.size / sizeof(uint32_t),
                       &diagnostic);
-    if (diagnostic) log_fault(log, diagnostic->error);
+    if (diagnostic) log_error(log, diagnostic->error);
     return diagnostic != NULL;
 }

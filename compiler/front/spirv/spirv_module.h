@@ -1,4 +1,4 @@
-// A SPIR-V module as a list of instructions. SPIRV-Tools reads it and checks its grammar.
+// A parsed SPIR-V module: a list of instructions, with an index from each id to its definition.
 #pragma once
 
 #include "contracts/compiler_protocol.h"
@@ -13,7 +13,7 @@ typedef struct SpirvInstruction {
     SpvId type, result;    // or zero
     const uint32_t *words; // in the host's byte order; the first holds the opcode
     unsigned word_count;
-    bool is_commentary; // an extended instruction that only describes others, as debug information does
+    bool is_non_semantic; // an extended instruction that only describes others, as debug information does
 } SpirvInstruction;
 
 typedef struct SpirvModule {
@@ -48,4 +48,4 @@ const SpirvInstruction *spirv_specialised_by(const SpirvModule *module, const Sp
 void spirv_list_constants(const SpirvModule *module, CompilerReply *reply);
 
 // Logs the first rule of SPIR-V that the module breaks. False if it breaks none.
-bool spirv_explain_fault(ByteSpan bytes, FILE *log);
+bool spirv_report_invalid(ByteSpan bytes, FILE *log);

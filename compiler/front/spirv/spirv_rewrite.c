@@ -1,5 +1,6 @@
-// Release 15 of the translator knows only a part of SPIR-V 1.4, and aborts on the rest. So a module's constants are
-// fixed, what means nothing to a kernel is left out, and the instructions that it lacks are put in other words.
+// Prepares a SPIR-V module for release 15 of the Khronos translator, which knows only a part of SPIR-V 1.4 and aborts
+// on the rest. It fixes the specialisation constants, drops what does not affect a kernel, and has spirv_expand.c
+// replace the instructions that the translator lacks.
 #include "compiler/front/spirv/spirv_rewrite.h"
 
 #include "compiler/base/heap.h"
@@ -63,7 +64,7 @@ static bool fix_execution_mode(Rewriter *r, Instruction mode) {
     return true;
 }
 
-static bool take_demand(Rewriter *r, Instruction mode) {
+static bool take_requirement(Rewriter *r, Instruction mode) {
     uint64_t count = spirv_word(mode, 3);
     bool is_literal = mode->opcode == SpvOpExecutionMode;
     if (!is_literal && mode->opcode != SpvOpExecutionModeId) return false;
@@ -73,8 +74,8 @@ static bool take_demand(Rewriter *r, Instruction mode) {
     if (!is_literal && !find_value(r, definition(&r->writer, spirv_word(mode, 3)), &count)) return false;
     for (Instruction entry = r->writer.old->instructions; entry < mode; entry++)
         if (entry->opcode == SpvOpEntryPoint && spirv_word(entry, 2) == spirv_word(mode, 1))
-            APPEND(r->result.demands, r->result.demand_count,
-                   (SubGroupDemand){(const char *)&entry->words[3], (uint32_t)count});
+            APPEND(r->result.requirements, r->result.requirement_count,
+                   (SubGroupRequirement){(const char *)&entry->words[3], (uint32_t)count});
     return true;
 }
 
@@ -91,7 +92,7 @@ static bool is_left_out(const SpirvModule *module, Instruction instruction) {
     case SpvOpLine:
     case SpvOpNoLine:
     case SpvOpNop: return true;
-    default: return instruction->is_commentary;
+    default: return instruction->is_non_semantic;
     }
 }
 
@@ -102,7 +103,7 @@ Rewritten spirv_rewrite(const SpirvModule *module, const Specialisation *constan
     Words *section = &r.writer.head;
     FOR_EACH_SPIRV (at, module) {
         if (at->opcode == SpvOpFunction) section = &r.writer.functions;
-        if (is_left_out(module, at) || fix_constant(&r, at) || fix_execution_mode(&r, at) || take_demand(&r, at))
+        if (is_left_out(module, at) || fix_constant(&r, at) || fix_execution_mode(&r, at) || take_requirement(&r, at))
             continue;
         // Of OpSource, the translator takes the language and its version, but no file or text.
         unsigned operand_count = at->opcode == SpvOpSource ? 2 : at->word_count - 1;

@@ -1,18 +1,18 @@
-// Puts a SPIR-V module into words that the translator knows.
+// Rewrites a SPIR-V module into an equivalent one that the Khronos translator accepts.
 #pragma once
 
 #include "compiler/front/spirv/spirv_module.h"
 
 // The execution mode SubgroupsPerWorkgroup, which the translator would lose.
-typedef struct SubGroupDemand {
+typedef struct SubGroupRequirement {
     const char *kernel;
     uint32_t count;
-} SubGroupDemand;
+} SubGroupRequirement;
 
 typedef struct Rewritten {
     ByteSpan module;
-    SubGroupDemand *demands;
-    size_t demand_count;
+    SubGroupRequirement *requirements;
+    size_t requirement_count;
 } Rewritten;
 
 // The same program, with its specialisation constants fixed: as the application set them, or else at their defaults.

@@ -1,4 +1,4 @@
-// Appends instructions to the sections of a SPIR-V module.
+// Builds a SPIR-V binary, by appending instructions to its sections and joining those at the end.
 #include "compiler/front/spirv/spirv_writer.h"
 
 #include "compiler/base/heap.h"

@@ -1,4 +1,5 @@
-// The translator trusts its input, and may abort, crash or loop. Here each of those is only a complaint.
+// Runs llvm-spirv in a child process, with in-memory files and a limit on its time. The translator trusts its input,
+// and may abort, crash or loop on a bad module. Each of those becomes an error message here.
 #include "compiler/front/spirv/translator.h"
 
 #include "compiler/base/heap.h"
@@ -42,28 +43,28 @@ static ByteSpan content_of(int file) {
     return (ByteSpan){bytes, pread(file, bytes, size, 0) == (ssize_t)size ? size : 0};
 }
 
-// Only its first line is of use: a stack dump follows.
-static const char *describe_failure(int status, const char *last_words, rlim_t seconds) {
+// Only the first line of the translator's output is of use, since a stack dump follows.
+static const char *describe_failure(int status, const char *error_output, rlim_t seconds) {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
         return heap_format("it was stopped; its limit is %u seconds of processor time", (unsigned)seconds);
-    const char *line = heap_text(last_words, strcspn(last_words, "\n"));
+    const char *line = heap_text(error_output, strcspn(error_output, "\n"));
     bool is_silent = !*line || strstr(line, "PLEASE submit");
     return !is_silent ? line : WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no result";
 }
 
-ByteSpan run_translator(const char *path, ByteSpan spirv, const char **complaint) {
-    int files[] = {memory_file_create("spirv"), memory_file_create("bitcode"), memory_file_create("complaints")};
+ByteSpan run_translator(const char *path, ByteSpan spirv, const char **error) {
+    int files[] = {memory_file_create("spirv"), memory_file_create("bitcode"), memory_file_create("errors")};
     bool is_ready = files[0] >= 0 && files[1] >= 0 && files[2] >= 0 &&
                     write(files[0], spirv.data, spirv.size) == (ssize_t)spirv.size;
     pid_t translator = is_ready ? fork() : -1;
     if (translator == 0) become_translator(path, files, time_allowed(spirv));
     int status = 0;
     if (translator < 0 || TEMP_FAILURE_RETRY(waitpid(translator, &status, 0)) < 0) {
-        *complaint = heap_format("it cannot be started: %s", strerror(errno));
+        *error = heap_format("it cannot be started: %s", strerror(errno));
         return (ByteSpan){0};
     }
     ByteSpan bitcode = content_of(files[1]);
     if (status == 0 && bitcode.size) return bitcode;
-    *complaint = describe_failure(status, content_of(files[2]).data, time_allowed(spirv));
+    *error = describe_failure(status, content_of(files[2]).data, time_allowed(spirv));
     return (ByteSpan){0};
 }
