@@ -53,7 +53,7 @@
 #define LOCK_STEP_PRIMITIVE "__weft_lock_step"
 // WeftScheduler.yield, without its first two arguments. add_yield_points and make_group_function; lower_yields.
 #define YIELD_PRIMITIVE "__weft_yield"
-// The plain executor may run other work-items here. mark_polls; number_places.
+// The plain executor may run other work-items here. mark_polls; number_program_points.
 #define POLL_PRIMITIVE "__weft_poll"
 
 // These are not primitives, but other functions that passes know by name.
@@ -67,3 +67,12 @@
 #define IMAGE_FUNCTION_PREFIX "__image_"
 #define IMAGE_WRITE_PREFIX "__image_write_"
 #define IMAGE_WRITE_LEVEL_PREFIX "__image_write_level_"
+
+// The symbols that the passes for the plain executor add. The driver finds none by name, but through WEFT_CODE_SYMBOL.
+
+// The function that runs one work-item. It shows in backtraces. make_entry.
+#define RUN_ITEM_SYMBOL "__weft_run_item"
+// The WeftCheckTables. check/tables.c.
+#define CHECK_TABLES_SYMBOL "__weft_check_tables"
+// Until size_stack has chosen the size of a stack, this symbol's address stands for it. Only plain/running_item.c.
+#define STACK_SIZE_SYMBOL "__weft_stack_size"

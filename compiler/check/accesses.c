@@ -1,4 +1,10 @@
-// Has the driver vet each access to memory, and makes the access use the address that comes back.
+// Adds check mode's call before each load, store, atomic operation, block copy and write to an image. The driver looks
+// for overruns, misalignment and races. It returns the address that the access is to use, so that it can divert a
+// faulty one and let the kernel go on:
+//
+//     x = *p;    ->    x = *access(site, provenance of p, p, sizeof x, NULL);
+//
+// An access at a constant offset within a private variable cannot be faulty, and gets no call.
 #include "compiler/analysis/waits.h"
 #include "compiler/check/check.h"
 #include "compiler/ir/address.h"
@@ -19,7 +25,7 @@ typedef struct Operand {
 
 static bool needs_no_check(const Instrumenter *in, const Operand *use) {
     Value pointer = operand(use->instruction, use->position), object = underlying_object(pointer);
-    // Built-ins reach the driver's own records through primitives.
+    // A pointer that comes from a primitive points into the driver's own records, which built-ins use.
     if (object && call_suffix(object, PRIMITIVE_PREFIX)) return true;
     Address address = split_address(in->job->target->layout, pointer, EXACTLY);
     int64_t size, room = (int64_t)private_size_of(in, address.root);
@@ -27,17 +33,17 @@ static bool needs_no_check(const Instrumenter *in, const Operand *use) {
            address.constant <= room - size && address.constant % use->site.alignment == 0;
 }
 
-// Gives the address that the driver returned, or null if it is not asked.
+// Adds the check for one operand. Returns the address that the driver gives back, or null if no check is needed.
 static Value check_operand(Instrumenter *in, const Operand *use) {
     if (needs_no_check(in, use)) return NULL;
     Builder b = in->b;
     Type plain = pointer_type(b, SPACE_PRIVATE);
-    Value pointer = operand(use->instruction, use->position), origin = origin_of(in, pointer);
+    Value pointer = operand(use->instruction, use->position), provenance = provenance_of(in, pointer);
     int64_t size;
     if (!(use->site.flags & WEFT_SITE_COPIES) && is_constant_integer(use->size, &size))
         in->largest_access = MAX(in->largest_access, (uint64_t)size);
     position_before(b, use->instruction);
-    Value address = CHECK_SERVICE(b, access, plain, add_site(in, use->instruction, use->site), origin,
+    Value address = CHECK_SERVICE(b, access, plain, add_site(in, use->instruction, use->site), provenance,
                                   LLVMBuildPointerCast(b, pointer, plain, ""), use->size,
                                   use->value ? LLVMBuildPointerCast(b, use->value, plain, "") : LLVMConstNull(plain));
     allow_stop_after(in, address);
@@ -49,7 +55,8 @@ static uint64_t size_of(const Instrumenter *in, Type type) {
     return LLVMStoreSizeOfType(in->job->target->layout, type);
 }
 
-// Only races need the value, and private memory has none.
+// Stores a value where the driver can see it, and returns that address. The driver needs it only to judge races, so
+// this returns null for private memory.
 static Value spill_value(Instrumenter *in, Value instruction, Value pointer, Value value) {
     if (space_of(pointer) == SPACE_PRIVATE || size_of(in, LLVMTypeOf(value)) > LARGEST_VALUE) return NULL;
     position_before(in->b, instruction);
@@ -98,6 +105,7 @@ static uint32_t argument_alignment(Value call, unsigned position) {
     return alignment ? (uint32_t)LLVMGetEnumAttributeValue(alignment) : 1;
 }
 
+// Checks one pointer of a memcpy, memmove or memset. If the driver returns null, the length becomes zero.
 static void check_block(Instrumenter *in, Value call, unsigned position, uint32_t flags, Value value) {
     Builder b = in->b;
     Value length = operand(call, 2), none = LLVMConstNull(LLVMTypeOf(length));
@@ -131,13 +139,13 @@ static void check_copied_arguments(Instrumenter *in, Value call) {
     }
 }
 
-// The parameters are those of builtins/images/write.cl.
+// The positions of the arguments follow builtins/images/write.cl.
 static void check_image_write(Instrumenter *in, Value call) {
     enum { IMAGE = 0, X = 3, Y, Z, LEVEL };
-    Value level = call_suffix(call, "__image_write_level_") ? operand(call, LEVEL) : constant32(in->b, 0);
+    Value level = call_suffix(call, IMAGE_WRITE_LEVEL_PREFIX) ? operand(call, LEVEL) : constant32(in->b, 0);
     position_before(in->b, call);
     allow_stop_after(in,
-                     CHECK_SERVICE(in->b, write_image, in->nothing, add_site(in, call, (WeftSite){0}),
+                     CHECK_SERVICE(in->b, write_image, in->void_type, add_site(in, call, (WeftSite){0}),
                                    operand(call, IMAGE), operand(call, X), operand(call, Y), operand(call, Z), level));
 }
 
@@ -146,7 +154,7 @@ void check_accesses(Instrumenter *in, Value instruction) {
         check_value_access(in, instruction);
     else if (LLVMIsAMemIntrinsic(instruction))
         check_memory_call(in, instruction);
-    else if (call_suffix(instruction, "__image_write_"))
+    else if (call_suffix(instruction, IMAGE_WRITE_PREFIX))
         check_image_write(in, instruction);
     else if (callee_of(instruction))
         check_copied_arguments(in, instruction);

@@ -1,13 +1,14 @@
-// Instrumenting a kernel for check mode, on its way to the plain executor. contracts/check_abi.h has what the code
-// calls.
+// The pass that instruments a kernel for check mode, and what the files of this folder share to do so. The added code
+// calls the driver before each operation that can go wrong. contracts/check_abi.h describes those calls, and defines
+// the words site, object, provenance and taint.
 #pragma once
 
 #include "compiler/plain/plain.h"
 
-// Requires the built-ins to be linked, and variables and printf to be as the source has them. Does nothing unless the
-// job is checked.
+// The pass. It does nothing unless the job is for check mode.
 void instrument(Job *job);
 
+// Builds a call of the driver's function `name` in WeftCheckServices.
 #define CHECK_SERVICE(b, name, result, ...)                                                                            \
     build_service_call(b, offsetof(WeftPlainServices, check.name), result, (Value[]){__VA_ARGS__},                     \
                        COUNT_OF(((Value[]){__VA_ARGS__})))
@@ -15,55 +16,61 @@ void instrument(Job *job);
 typedef struct Instrumenter {
     Job *job;
     Builder b;
-    Type word, nothing;
+    Type word, void_type; // i64 and void
 
-    // Constants for the WeftCheckTables.
-    List spots, sites, objects;
+    // The entries of the WeftCheckTables so far, as LLVM constants.
+    List locations, sites, objects;
     uint64_t largest_access;
-    Map spot_numbers, texts;
-    Map source_lines; // of each file
+    Map location_numbers; // from a debug location to its index in `locations`
+    Map strings;          // from a string constant to the global that holds it
+    Map source_lines;     // from a DIFile to its lines
 
-    Map origins;
-    Map variable_names;
-    Map value_buffers; // of each function
-    Map waits;         // of each function
-    List stops;        // the calls in which a fault may be reported
+    Map provenances;    // from a pointer to the value that holds its provenance
+    Map variable_names; // from an alloca or a global to its name in the source
+    Map value_buffers;  // from a function to the variable through which it shows the driver a stored value
+    Map waits;          // from a function to what it may wait for
+    List stops;         // the calls that may report a fault, after which a debugger can stop
 } Instrumenter;
 
 // tables.c
-// These give the new entry's number. `site.location` is filled in from the instruction.
+// These add an entry and return its index. `site.location` is filled in from the instruction.
 Value add_site(Instrumenter *in, Value instruction, WeftSite site);
 uint64_t add_object(Instrumenter *in, const char *name, WeftObjectKind kind, Value position, uint64_t size);
 Value build_tables(Instrumenter *in);
 
-// source_text.c: from debug information. Without it, the texts are empty.
+// source_text.c
+// These read the debug information. Without any, they give empty strings.
 const char *file_of(Value instruction);
 const char *line_text_of(Instrumenter *in, Value instruction);
 void find_variable_names(Instrumenter *in);
 const char *variable_name(const Instrumenter *in, Value variable);
 
-// origins.c
-// Numbers the arguments and all variables that are not private.
+// provenance.c
+// Adds an object to the tables for each argument, and for each variable that is not private.
 void list_objects(Instrumenter *in);
-// Zero unless the value is a private variable or a structure passed by value.
+// The size of a private variable or of a structure passed by value. Zero for any other value.
 uint64_t private_size_of(const Instrumenter *in, Value value);
-// The WeftOrigin. It moves the builder.
-Value origin_of(Instrumenter *in, Value pointer);
-// If the instruction stores, passes or returns a pointer.
-void pass_on_origins(Instrumenter *in, Value instruction);
+// Gives the value that holds the pointer's provenance, and builds it if need be. This moves the builder.
+Value provenance_of(Instrumenter *in, Value pointer);
+// If the instruction stores, passes or returns a pointer, hands that pointer's provenance to the driver.
+void pass_on_provenance(Instrumenter *in, Value instruction);
 
-// components.c: before any check is added.
+// components.c
+// If the source names only some components of the accessed vector, annotates the access. Call it before adding checks.
 void mark_components(Value access);
 
-// blame.c: for all of one function's instructions, before any check is added.
-void trace_blame(Instrumenter *in, const List *instructions);
+// uninitialised.c
+// Tracks taint through one function. Call it with all of the function's instructions, before adding other checks.
+void track_taint(Instrumenter *in, const List *instructions);
 
-// accesses.c: if the instruction touches memory or writes to an image.
+// accesses.c
+// Adds checks if the instruction touches memory or writes to an image.
 void check_accesses(Instrumenter *in, Value instruction);
 
-// meetings.c
+// barriers.c
+// Whether the function, or one that it calls, has a barrier or a lane primitive.
 bool may_wait(Instrumenter *in, Value function);
-// If the instruction is a call that may wait for other work-items.
-void announce_meeting(Instrumenter *in, Value instruction);
+// Adds a check if the instruction is a call that may wait for other work-items.
+void check_wait(Instrumenter *in, Value instruction);
 
 static inline void allow_stop_after(Instrumenter *in, Value call) { list_add(&in->job->arena, &in->stops, call); }

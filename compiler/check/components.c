@@ -1,5 +1,12 @@
-// For `p->x`, Clang loads the whole vector, and to assign to it stores the whole vector back. The other components
-// take no part in races, and need no value.
+// Finds which components of a vector the source really reads or writes, for check mode. To assign to one component,
+// Clang loads the whole vector and stores all of it back:
+//
+//     p->y = 1;    ->    %old = load <4 x float>, ptr %p
+//                        %new = insertelement %old, 1.0, 1
+//                        store %new, ptr %p
+//
+// The other components must not be reported as racing or uninitialised. So such a load or store gets
+// ANNOTATION_COMPONENTS, with a bit for each component that counts: here none for the load, and only y for the store.
 #include "compiler/bridge/transforms.h"
 #include "compiler/check/check.h"
 
@@ -41,6 +48,7 @@ static uint32_t shuffled_components(Value shuffle, Value vector, Value load) {
     return used;
 }
 
+// The components of `vector` that are used, other than to be stored back unchanged to where `load` read them.
 static uint32_t used_components(Value vector, Value load) {
     uint32_t used = 0;
     FOR_EACH_USE (use, vector) {

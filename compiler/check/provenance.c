@@ -1,21 +1,33 @@
-// Follows each pointer back to the object that it was derived from. Within a function an origin is a value beside
-// the pointer. Where a pointer goes through memory or a call, the driver keeps its origin. Pointers stay as they are.
+// Tracks each pointer's provenance for check mode: the variable or argument that it was derived from. An access is
+// checked against the bounds of that object, so an overrun is found even when it lands inside another one.
+//
+// Pointers themselves stay as they are. Within a function, the provenance is a second value beside the pointer, which
+// follows it through arithmetic, phis and selects. Where a pointer passes through memory or a call, the driver keeps
+// the provenance in a table:
+//
+//     p = c ? a : b + 1;        ->    provenance of p = c ? provenance of a : provenance of b;
+//     *slot = p;                ->    store_origin(slot, p, provenance of p);
+//     q = *slot;                ->    provenance of q = load_origin(slot, q);
 #include "compiler/check/check.h"
 #include "compiler/ir/address.h"
 #include "compiler/program/layout.h"
 
-enum { RESULT_SLOT, FIRST_PARAMETER_SLOT };
-enum { DEEPEST_ARITHMETIC = 4 };
+#include <assert.h>
 
-static Value as_origin(Instrumenter *in, uint64_t number) {
+// The keys under which the driver keeps the provenance of a function's result and parameters.
+enum { RESULT_SLOT, FIRST_PARAMETER_SLOT };
+enum { MAX_ARITHMETIC_DEPTH = 4 };
+
+static Value provenance_of_object(Instrumenter *in, uint64_t number) {
     return constant64(in->b, number < WEFT_MAX_OBJECTS ? (int64_t)(number << WEFT_ORIGIN_ADDRESS_BITS) : 0);
 }
 
-static Value remember(Instrumenter *in, Value pointer, Value origin) {
-    map_set(&in->job->arena, &in->origins, pointer, origin);
-    return origin;
+static Value remember(Instrumenter *in, Value pointer, Value provenance) {
+    map_set(&in->job->arena, &in->provenances, pointer, provenance);
+    return provenance;
 }
 
+// Whether the kernel only reads through this pointer, and through all that are derived from it.
 static bool is_only_read(Instrumenter *in, Map *seen, Value pointer) {
     if (map_get(seen, pointer)) return true;
     map_set(&in->job->arena, seen, pointer, pointer);
@@ -38,7 +50,7 @@ static bool is_only_read(Instrumenter *in, Map *seen, Value pointer) {
 
 static void list_variable(Instrumenter *in, Value variable, WeftObjectKind kind, Value position) {
     uint64_t size = LLVMABISizeOfType(in->job->target->layout, LLVMGlobalGetValueType(variable));
-    remember(in, variable, as_origin(in, add_object(in, variable_name(in, variable), kind, position, size)));
+    remember(in, variable, provenance_of_object(in, add_object(in, variable_name(in, variable), kind, position, size)));
 }
 
 static void list_layout(Instrumenter *in, VariableLayout layout, WeftObjectKind kind) {
@@ -49,20 +61,22 @@ static void list_layout(Instrumenter *in, VariableLayout layout, WeftObjectKind 
 void list_objects(Instrumenter *in) {
     Job *job = in->job;
     Value zero = constant64(in->b, 0);
-    add_object(in, "", WEFT_OBJECT_PRIVATE, zero, 0);
+    add_object(in, "", WEFT_OBJECT_PRIVATE, zero, 0); // the unknown object
+    assert(in->objects.count == WEFT_FIRST_ARGUMENT);
+    assert(job->description.argument_count == LLVMCountParams(job->kernel));
     for (unsigned i = 0; i < LLVMCountParams(job->kernel); i++) {
         Value parameter = LLVMGetParam(job->kernel, i);
         WeftObjectKind kind = is_only_read(in, &(Map){0}, parameter) ? WEFT_OBJECT_INPUT : WEFT_OBJECT_ARGUMENT;
         uint64_t number = add_object(in, job->description.arguments[i].name, kind, zero, 0);
-        if (!get_attribute(parameter, "byval")) remember(in, parameter, as_origin(in, number));
+        if (!get_attribute(parameter, "byval")) remember(in, parameter, provenance_of_object(in, number));
     }
     SymbolGraph graph = symbol_graph(job->module);
-    ReachableSymbols reach = reachable_symbols(&graph, job->kernel);
-    list_layout(in, layout_local_variables(&reach), WEFT_OBJECT_LOCAL);
+    ReachableSymbols reachable = reachable_symbols(&graph, job->kernel);
+    list_layout(in, layout_local_variables(&reachable), WEFT_OBJECT_LOCAL);
     list_layout(in, layout_program_variables(job->module), WEFT_OBJECT_PROGRAM_SCOPE);
-    for (size_t i = 0; i < reach.count; i++) {
-        Value symbol = reach.symbols[i]->value;
-        if (LLVMIsAGlobalVariable(symbol) && !LLVMIsDeclaration(symbol) && !map_get(&in->origins, symbol))
+    for (size_t i = 0; i < reachable.count; i++) {
+        Value symbol = reachable.symbols[i]->value;
+        if (LLVMIsAGlobalVariable(symbol) && !LLVMIsDeclaration(symbol) && !map_get(&in->provenances, symbol))
             list_variable(in, symbol, WEFT_OBJECT_CONSTANT, LLVMConstPtrToInt(symbol, in->word));
     }
 }
@@ -83,14 +97,14 @@ static void position_at_definition(Builder b, Value value) {
         position_after(b, value);
 }
 
-static Value private_origin(Instrumenter *in, Value variable) {
+static Value private_provenance(Instrumenter *in, Value variable) {
     uint64_t number = add_object(in, variable_name(in, variable), WEFT_OBJECT_PRIVATE, constant64(in->b, 0),
                                  private_size_of(in, variable));
     position_at_definition(in->b, variable);
-    return LLVMBuildOr(in->b, as_word(in, variable), as_origin(in, number), "");
+    return LLVMBuildOr(in->b, as_word(in, variable), provenance_of_object(in, number), "");
 }
 
-static Value ask_driver(Instrumenter *in, Value pointer) {
+static Value load_provenance(Instrumenter *in, Value pointer) {
     position_at_definition(in->b, pointer);
     Value slot = LLVMIsALoadInst(pointer)   ? as_word(in, pointer_of(pointer))
                  : LLVMIsAArgument(pointer) ? constant64(in->b, FIRST_PARAMETER_SLOT + parameter_index(pointer))
@@ -98,29 +112,30 @@ static Value ask_driver(Instrumenter *in, Value pointer) {
     return CHECK_SERVICE(in->b, load_origin, in->word, slot, as_word(in, pointer));
 }
 
-// An integer may be the address of an allocation, which is then what the pointer belongs to.
-static Value first_seen(Instrumenter *in, Value pointer) {
-    if (!LLVMIsAInstruction(pointer)) return as_origin(in, 0);
+// A pointer that is made from an integer has an unknown object. Its value is recorded, so that the driver can take the
+// allocation at that address for its object.
+static Value provenance_of_integer(Instrumenter *in, Value pointer) {
+    if (!LLVMIsAInstruction(pointer)) return provenance_of_object(in, 0);
     position_after(in->b, pointer);
     return LLVMBuildAnd(in->b, as_word(in, pointer), constant64(in->b, (1ll << WEFT_ORIGIN_ADDRESS_BITS) - 1), "");
 }
 
-static Value merge_origins(Instrumenter *in, Value phi) {
+static Value phi_provenance(Instrumenter *in, Value phi) {
     position_before(in->b, phi);
-    Value origin = remember(in, phi, LLVMBuildPhi(in->b, in->word, ""));
+    Value provenance = remember(in, phi, LLVMBuildPhi(in->b, in->word, ""));
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        add_incoming(origin, origin_of(in, LLVMGetIncomingValue(phi, i)), LLVMGetIncomingBlock(phi, i));
-    return origin;
+        add_incoming(provenance, provenance_of(in, LLVMGetIncomingValue(phi, i)), LLVMGetIncomingBlock(phi, i));
+    return provenance;
 }
 
-static Value select_origin(Instrumenter *in, Value select) {
-    Value first = origin_of(in, operand(select, 1)), second = origin_of(in, operand(select, 2));
+static Value select_provenance(Instrumenter *in, Value select) {
+    Value first = provenance_of(in, operand(select, 1)), second = provenance_of(in, operand(select, 2));
     position_before(in->b, select);
     return LLVMBuildSelect(in->b, operand(select, 0), first, second, "");
 }
 
-// Counts the pointers that go into an integer. Only one that is moved or rounded, as in `((size_t)p + 15) & -16`, is
-// left in `base`.
+// Counts the pointers from which an integer is computed. `*base` is set to one that is only offset or rounded, as in
+// `((size_t)p + 15) & -16`.
 static unsigned count_pointers(Value integer, unsigned depth, Value *base) {
     LLVMOpcode opcode = LLVMIsAConstantExpr(integer) ? LLVMGetConstOpcode(integer) : opcode_of(integer);
     if (opcode == LLVMPtrToInt) {
@@ -135,45 +150,46 @@ static unsigned count_pointers(Value integer, unsigned depth, Value *base) {
            count_pointers(operand(integer, 1), depth - 1, opcode == LLVMAdd ? base : &ignored);
 }
 
-static Value derive_origin(Instrumenter *in, Value pointer) {
+static Value derive_provenance(Instrumenter *in, Value pointer) {
     Value object = underlying_object(pointer), base = NULL;
     if (object && object != pointer && (!LLVMIsAInstruction(object) || LLVMIsAAllocaInst(object)))
-        return origin_of(in, object);
-    if (private_size_of(in, pointer)) return private_origin(in, pointer);
+        return provenance_of(in, object);
+    if (private_size_of(in, pointer)) return private_provenance(in, pointer);
     if (LLVMIsAArgument(pointer) || LLVMIsALoadInst(pointer) || is_own_function(callee_of(pointer)))
-        return ask_driver(in, pointer);
+        return load_provenance(in, pointer);
     switch (opcode_of(pointer)) {
     case LLVMGetElementPtr:
     case LLVMAddrSpaceCast:
-    case LLVMFreeze: return origin_of(in, operand(pointer, 0));
-    case LLVMPHI: return merge_origins(in, pointer);
-    case LLVMSelect: return select_origin(in, pointer);
+    case LLVMFreeze: return provenance_of(in, operand(pointer, 0));
+    case LLVMPHI: return phi_provenance(in, pointer);
+    case LLVMSelect: return select_provenance(in, pointer);
     case LLVMIntToPtr:
-        if (count_pointers(operand(pointer, 0), DEEPEST_ARITHMETIC, &base) == 1 && base) return origin_of(in, base);
-        return first_seen(in, pointer);
-    default: return as_origin(in, 0);
+        if (count_pointers(operand(pointer, 0), MAX_ARITHMETIC_DEPTH, &base) == 1 && base)
+            return provenance_of(in, base);
+        return provenance_of_integer(in, pointer);
+    default: return provenance_of_object(in, 0);
     }
 }
 
-Value origin_of(Instrumenter *in, Value pointer) {
-    Value origin = map_get(&in->origins, pointer);
-    return origin ? origin : remember(in, pointer, derive_origin(in, pointer));
+Value provenance_of(Instrumenter *in, Value pointer) {
+    Value provenance = map_get(&in->provenances, pointer);
+    return provenance ? provenance : remember(in, pointer, derive_provenance(in, pointer));
 }
 
-// `slot` is a pointer or a number.
-static void leave_origin(Instrumenter *in, Value instruction, unsigned position, Value slot) {
+// `slot` is the address that the pointer is stored at, or the key of a parameter or result.
+static void store_provenance(Instrumenter *in, Value instruction, unsigned position, Value slot) {
     Value pointer = operand(instruction, position);
     if (!is_pointer(LLVMTypeOf(pointer))) return;
-    Value origin = origin_of(in, pointer);
+    Value provenance = provenance_of(in, pointer);
     position_before(in->b, instruction);
-    CHECK_SERVICE(in->b, store_origin, in->nothing, is_pointer(LLVMTypeOf(slot)) ? as_word(in, slot) : slot,
-                  as_word(in, pointer), origin);
+    CHECK_SERVICE(in->b, store_origin, in->void_type, is_pointer(LLVMTypeOf(slot)) ? as_word(in, slot) : slot,
+                  as_word(in, pointer), provenance);
 }
 
-void pass_on_origins(Instrumenter *in, Value instruction) {
-    if (LLVMIsAStoreInst(instruction)) leave_origin(in, instruction, 0, pointer_of(instruction));
+void pass_on_provenance(Instrumenter *in, Value instruction) {
+    if (LLVMIsAStoreInst(instruction)) store_provenance(in, instruction, 0, pointer_of(instruction));
     if (LLVMIsAReturnInst(instruction) && count_operands(instruction))
-        leave_origin(in, instruction, 0, constant64(in->b, RESULT_SLOT));
+        store_provenance(in, instruction, 0, constant64(in->b, RESULT_SLOT));
     for (unsigned i = 0; is_own_function(callee_of(instruction)) && i < count_operands(instruction); i++)
-        leave_origin(in, instruction, i, constant64(in->b, FIRST_PARAMETER_SLOT + i));
+        store_provenance(in, instruction, i, constant64(in->b, FIRST_PARAMETER_SLOT + i));
 }

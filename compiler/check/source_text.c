@@ -1,4 +1,5 @@
-// What a report quotes from the source: the text of lines, and the names of variables.
+// Finds what check mode's reports quote from the source: the names of files, the text of lines and the names of
+// variables. All of it comes from the module's debug information, which embeds the source.
 #include "compiler/base/heap.h"
 #include "compiler/bridge/debug_info.h"
 #include "compiler/check/check.h"
@@ -8,7 +9,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-enum { LONGEST_QUOTATION = 160 };
+enum { MAX_QUOTATION = 160 };
 
 typedef struct Lines {
     const char **starts;
@@ -28,12 +29,12 @@ typedef struct FileSearch {
     const char *name, *text;
 } FileSearch;
 
-// The lines that a #line directive gives to a file may stand in any other.
-static void search_file(void *listener, LLVMMetadataRef node) {
-    FileSearch *search = listener;
+// Because of #line directives, a file's lines may be in the text of any other file.
+static void search_file(void *context, LLVMMetadataRef node) {
+    FileSearch *search = context;
     if (search->text || LLVMGetMetadataKind(node) != LLVMDIFileMetadataKind) return;
-    search->text = unfold_lines(debug_file_text(LLVMDIFileGetSource, node),
-                                debug_file_text(LLVMDIFileGetFilename, node), search->name);
+    search->text = reconstruct_file(debug_file_text(LLVMDIFileGetSource, node),
+                                    debug_file_text(LLVMDIFileGetFilename, node), search->name);
 }
 
 static const Lines *lines_of(Instrumenter *in, LLVMMetadataRef file) {
@@ -55,8 +56,8 @@ const char *line_text_of(Instrumenter *in, Value instruction) {
     if (!lines || number > lines->count) return "";
     const char *line = lines->starts[number - 1];
     line += strspn(line, " \t");
-    size_t whole = strcspn(line, "\r\n"), length = MIN(whole, LONGEST_QUOTATION);
-    // The cut falls between two characters of UTF-8, and nothing in the text can steer a terminal.
+    size_t whole = strcspn(line, "\r\n"), length = MIN(whole, MAX_QUOTATION);
+    // Cut between two UTF-8 characters, and blank out control characters, which a terminal would act on.
     while (length && length < whole && (line[length] & 0xc0) == 0x80) length--;
     char *text = heap_format("%.*s%s", (int)length, line, length < whole ? " ..." : "");
     for (char *at = text; *at; at++)
@@ -73,14 +74,9 @@ static void name_variable(Instrumenter *in, Value variable, LLVMMetadataRef desc
 }
 
 static void name_global(Instrumenter *in, Value variable) {
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
-    for (unsigned i = 0; i < count; i++) {
-        LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
-        if (LLVMGetMetadataKind(node) == LLVMDIGlobalVariableExpressionMetadataKind)
-            name_variable(in, variable, LLVMDIGlobalVariableExpressionGetVariable(node));
-    }
-    LLVMDisposeValueMetadataEntries(entries);
+    List descriptions = debug_nodes_of_global(in->job, variable);
+    FOR_EACH (LLVMMetadataRef, node, descriptions)
+        name_variable(in, variable, LLVMDIGlobalVariableExpressionGetVariable(node));
 }
 
 void find_variable_names(Instrumenter *in) {

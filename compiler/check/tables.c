@@ -1,7 +1,9 @@
-// Builds the WeftCheckTables, by which the driver knows each site and object.
+// Builds the WeftCheckTables that a kernel carries in check mode. They list its source locations, its checked
+// operations (sites) and its objects, so that a call to the driver needs only an index to name one.
 #include "compiler/check/check.h"
 #include "compiler/program/portable.h"
 
+#include <assert.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -16,41 +18,43 @@ static Value add_global(const Instrumenter *in, Value content, bool is_constant)
     return global;
 }
 
-// LLVM keeps one constant for equal texts.
-static Value add_text(Instrumenter *in, const char *text) {
+// LLVM makes one constant of equal strings, so the constant serves as the key that avoids a second global.
+static Value add_string(Instrumenter *in, const char *text) {
     Value content = LLVMConstStringInContext2(in->job->context, text, strlen(text), false);
-    Value global = map_get(&in->texts, content);
-    if (!global) map_set(&in->job->arena, &in->texts, content, global = add_global(in, content, true));
+    Value global = map_get(&in->strings, content);
+    if (!global) map_set(&in->job->arena, &in->strings, content, global = add_global(in, content, true));
     return global;
 }
 
-static Value append(Instrumenter *in, List *table, Value record) {
+// `size` is that of the structure as which the driver reads the record.
+static Value append(Instrumenter *in, List *table, size_t size, Value record) {
+    assert(LLVMABISizeOfType(in->job->target->layout, LLVMTypeOf(record)) == size);
     list_add(&in->job->arena, table, record);
     return constant32(in->b, table->count - 1);
 }
 
-static Value find_spot(Instrumenter *in, Value instruction) {
+static Value find_location(Instrumenter *in, Value instruction) {
     const void *location = LLVMInstructionGetDebugLoc(instruction), *key = location ? location : instruction;
-    Value number = map_get(&in->spot_numbers, key);
+    Value number = map_get(&in->location_numbers, key);
     if (number) return number;
-    number = append(in, &in->spots,
-                    RECORD(in, add_text(in, file_of(instruction)), add_text(in, line_text_of(in, instruction)),
-                           add_text(in, source_name(function_of(instruction))),
+    number = append(in, &in->locations, sizeof(WeftSourceLocation),
+                    RECORD(in, add_string(in, file_of(instruction)), add_string(in, line_text_of(in, instruction)),
+                           add_string(in, source_name(function_of(instruction))),
                            constant32(in->b, LLVMGetDebugLocLine(instruction)), constant32(in->b, 0)));
-    map_set(&in->job->arena, &in->spot_numbers, key, number);
+    map_set(&in->job->arena, &in->location_numbers, key, number);
     return number;
 }
 
 Value add_site(Instrumenter *in, Value instruction, WeftSite site) {
     Builder b = in->b;
-    return append(in, &in->sites,
-                  RECORD(in, find_spot(in, instruction), constant32(b, site.flags), constant32(b, site.alignment),
+    return append(in, &in->sites, sizeof(WeftSite),
+                  RECORD(in, find_location(in, instruction), constant32(b, site.flags), constant32(b, site.alignment),
                          constant32(b, site.component_size), constant32(b, site.components)));
 }
 
 uint64_t add_object(Instrumenter *in, const char *name, WeftObjectKind kind, Value position, uint64_t size) {
-    append(in, &in->objects,
-           RECORD(in, add_text(in, name), position, constant64(in->b, (int64_t)size), constant64(in->b, kind)));
+    append(in, &in->objects, sizeof(WeftObject),
+           RECORD(in, add_string(in, name), position, constant64(in->b, (int64_t)size), constant64(in->b, kind)));
     return in->objects.count - 1;
 }
 
@@ -62,12 +66,13 @@ static Value add_table(const Instrumenter *in, const List *records, bool is_cons
 
 Value build_tables(Instrumenter *in) {
     Value tables = add_global(in,
-                              RECORD(in, add_table(in, &in->spots, false), add_table(in, &in->sites, true),
+                              RECORD(in, add_table(in, &in->locations, false), add_table(in, &in->sites, true),
                                      add_table(in, &in->objects, true), constant64(in->b, in->objects.count),
                                      constant64(in->b, (int64_t)in->largest_access)),
                               true);
-    // Nothing refers to them until the kernel's code is exported.
-    set_name(tables, "__weft_check_tables");
+    assert(LLVMABISizeOfType(in->job->target->layout, LLVMGlobalGetValueType(tables)) == sizeof(WeftCheckTables));
+    // Nothing refers to the tables until size_stack exports the kernel, so they are external to keep them alive.
+    set_name(tables, CHECK_TABLES_SYMBOL);
     LLVMSetLinkage(tables, LLVMExternalLinkage);
     return tables;
 }

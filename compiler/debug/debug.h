@@ -1,4 +1,5 @@
-// The passes that make Clang's debug information true of native code. They do nothing to a module that has none.
+// The passes that adapt Clang's debug information to a kernel's native code, so that gdb and profilers can use it. They
+// do nothing to a module that has none. The head of each pass's file describes it.
 #pragma once
 
 #include "compiler/ir/build.h"
@@ -19,10 +20,13 @@ void expose_return_values(Job *job);
 void describe_work_item(Job *job);
 
 static inline bool has_debug_information(const Job *job) { return job->options.has_debug_information; }
-// Of LLVMMetadataRef, whose kind is an LLVMMetadataKind.
+// Lists the module's debug information nodes of one LLVMMetadataKind, as LLVMMetadataRef.
 List debug_nodes_of_kind(Job *job, unsigned kind);
-// What a function such as LLVMDIFileGetSource gives, as a string.
+// Lists the DIGlobalVariableExpression nodes that describe a global variable.
+List debug_nodes_of_global(Job *job, Value variable);
+// Calls a function such as LLVMDIFileGetSource, and returns its result as a C string.
 const char *debug_file_text(const char *(*get)(LLVMMetadataRef, unsigned *), LLVMMetadataRef file);
 
-// The lines of a source that its #line directives give to the file `name`, each at its number. Null if there are none.
-const char *unfold_lines(const char *source, const char *source_name, const char *name);
+// Collects the lines of `source` that belong to the file `name`, given its #line directives, and puts each at its line
+// number. Null if there are none.
+const char *reconstruct_file(const char *source, const char *source_name, const char *name);

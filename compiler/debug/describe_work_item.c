@@ -1,12 +1,22 @@
-// Tells a debugger how to find, from the stack pointer, the running work-item's records and the variables that the
-// driver holds. The work-item functions become macros over those records. Unlike calls into the program, macros are
-// quick in a breakpoint's condition, and work in a core dump. Requires the stack's size.
+// Lets a debugger evaluate get_global_id(0) and its like, and show local and program-scope variables, on the plain
+// executor. All of these lie in the driver's records, which can be found from the stack pointer
+// (contracts/plain_abi.h). So the pass adds debug information for two variables, the running WeftItem and its
+// WeftGroup, whose locations are DWARF expressions that start from the stack pointer. Each work-item function becomes a
+// macro over them:
+//
+//     get_local_id(d)    ->    ((unsigned int)(d) < 3 ? __weft_item.local_id[d] : 0)
+//
+// Unlike a call into the program, a macro is quick in a breakpoint's condition, and works in a core dump.
+//
+// Requires: note_moved_variables has run before the variables were moved, and size_stack has run.
+// Guarantees: only debug information changes.
 #include "compiler/base/heap.h"
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
 #include "compiler/program/layout.h"
 #include "contracts/plain_abi.h"
 
+#include <assert.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -20,7 +30,7 @@ enum {
     DW_OP_BREGX = 0x92,
 };
 
-// Each is shown as an unsigned integer, or an array of three.
+// A member of a record that the debugger can show: an unsigned integer, or an array of three.
 typedef struct Member {
     const char *name;
     size_t offset, size;
@@ -80,6 +90,7 @@ static const struct {
      SUB_GROUPS_FOR("get_enqueued_local_size(0) * get_enqueued_local_size(1) * get_enqueued_local_size(2)")},
 };
 
+// A local or program-scope variable, which a later pass replaces by an offset in the driver's memory.
 typedef struct MovedVariable {
     LLVMMetadataRef description;
     size_t block; // the member of WeftGroup that points to its memory
@@ -88,36 +99,35 @@ typedef struct MovedVariable {
 
 static void note_layout(Job *job, VariableLayout layout, size_t block) {
     for (const Slot *slot = layout.slots; slot < layout.slots + layout.count; slot++) {
-        size_t count;
-        LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(slot->variable, &count);
-        for (unsigned i = 0; i < count; i++) {
-            LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
-            if (LLVMGetMetadataKind(node) != LLVMDIGlobalVariableExpressionMetadataKind) continue;
+        List descriptions = debug_nodes_of_global(job, slot->variable);
+        FOR_EACH (LLVMMetadataRef, node, descriptions) {
             MovedVariable *moved = ALLOCATE(&job->arena, MovedVariable, 1);
             *moved = (MovedVariable){node, block, slot->offset};
             list_add(&job->arena, &job->moved_variables, moved);
         }
-        LLVMDisposeValueMetadataEntries(entries);
     }
 }
 
-// Before the passes that move them.
+// A pass of its own. It saves each variable's description and future offset, before place_local_variables and
+// place_program_variables delete the variables.
 void note_moved_variables(Job *job) {
     if (!has_debug_information(job)) return;
     SymbolGraph graph = symbol_graph(job->module);
-    ReachableSymbols reach = reachable_symbols(&graph, job->kernel);
-    note_layout(job, layout_local_variables(&reach), offsetof(WeftGroup, worker.local_memory));
+    ReachableSymbols reachable = reachable_symbols(&graph, job->kernel);
+    note_layout(job, layout_local_variables(&reachable), offsetof(WeftGroup, worker.local_memory));
     note_layout(job, layout_program_variables(job->module), offsetof(WeftGroup, launch.variables));
 }
 
 typedef struct Describer {
     const Job *job;
     LLVMDIBuilderRef builder;
-    // LLVM writes a variable's location only if some global carries it. Its address goes unused.
+    // LLVM emits a variable's location only if some global carries its description. This one carries them all, though
+    // the locations do not use its address.
     Value anchor;
 } Describer;
 
-// The path starts at the work-item. Each step adds an offset, and all but the last then follow a pointer.
+// Builds the DWARF expression for an address that is reached from the running WeftItem. Each step of the path adds an
+// offset, and each but the last then follows the pointer that lies there.
 static LLVMMetadataRef locate(const Describer *describer, const uint64_t *path, size_t length) {
     const Job *job = describer->job;
     const uint64_t last_word[] = {DW_OP_BREGX,  job->target->stack_register, 0,
@@ -181,6 +191,7 @@ static void include_files(Job *job, LLVMMetadataRef unit) {
 
 void describe_work_item(Job *job) {
     if (!has_debug_information(job)) return;
+    assert(is_power_of_two(job->stack_size) && "size_stack must run first");
     debug_drop_address_spaces(job->module);
     Describer describer = {job, LLVMCreateDIBuilder(job->module), LLVMGetNamedGlobal(job->module, WEFT_CODE_SYMBOL)};
     FOR_EACH (MovedVariable *, moved, job->moved_variables) {

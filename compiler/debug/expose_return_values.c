@@ -1,22 +1,26 @@
-// After `finish`, gdb reads a function's result from where the platform's C would have left it. Vectors and structures
-// of spir64 code travel otherwise, so each function also leaves its result there.
+// Lets gdb's `finish` print the value that a function returns. gdb looks for it where the platform's C ABI would have
+// put it, but code from spir64 returns vectors and structures in other ways. So, in a kernel that is being debugged,
+// each such function also leaves its result where gdb looks.
+//
+// Requires: the module has been retargeted.
+// Guarantees: callers still receive results as before.
 #include "compiler/debug/debug.h"
 
 #include <llvm-c/DebugInfo.h>
 
-// With the attribute, the back end would return the structure's address in a register that gdb may look in.
-static void forget_result_parameter(Value function, unsigned attribute) {
+// Removes `sret`, with which the back end would return the structure's address in a register that gdb may read.
+static void remove_sret(Value function, unsigned attribute) {
     LLVMRemoveEnumAttributeAtIndex(function, 1, attribute);
     FOR_EACH_USE (use, function)
         if (callee_of(LLVMGetUser(use)) == function) LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), 1, attribute);
 }
 
-static void show_result(Job *job, Value function) {
+static void expose_return_value(Job *job, Value function) {
     Builder b = job->builder;
     LLVMAttributeRef structure = LLVMCountParams(function) ? get_attribute(LLVMGetParam(function, 0), "sret") : NULL;
     Type type = structure ? LLVMGetTypeAttributeValue(structure) : LLVMGetReturnType(LLVMGlobalGetValueType(function));
     if (!structure && !is_vector(type)) return;
-    if (structure) forget_result_parameter(function, LLVMGetEnumAttributeKind(structure));
+    if (structure) remove_sret(function, LLVMGetEnumAttributeKind(structure));
     FOR_EACH_INSTRUCTION (end, function) {
         if (!LLVMIsAReturnInst(end)) continue;
         position_before(b, end);
@@ -28,5 +32,5 @@ static void show_result(Job *job, Value function) {
 
 void expose_return_values(Job *job) {
     FOR_EACH_FUNCTION (function, job->module)
-        if (job->options.is_debugged && LLVMGetSubprogram(function)) show_result(job, function);
+        if (job->options.is_debugged && LLVMGetSubprogram(function)) expose_return_value(job, function);
 }

@@ -1,5 +1,9 @@
-// Clang makes a kernel a stub that calls the real body under another name. A user should see one function, under the
-// name that they gave it.
+// Makes a debugger show a kernel as one function, under the name that its author gave it. Clang makes each kernel a
+// stub that calls the real body, `__clang_ocl_kern_imp_NAME`. This pass removes the stub's debug information, and every
+// function's linkage name, so that only names from the source remain.
+//
+// Requires: the kernel is still as Clang made it.
+// Guarantees: job->subprogram is the description of the kernel's body.
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
 #include "compiler/program/portable.h"

@@ -1,12 +1,16 @@
-// Inlines the small built-ins that take a pointer, such as vload4 and atomic_add. Their code takes the line of the
-// call, so that a bad pointer stops a debugger in the kernel's own frame.
+// In a kernel that is being debugged, inlines the small built-ins that take a pointer, such as vload4 and atomic_add.
+// Their code takes the line of the call, so a bad pointer stops the debugger in the kernel's own frame, and not in a
+// built-in that has no source.
+//
+// Requires: the built-ins are linked, and make_entry has run.
+// Guarantees: no function that is left unused remains.
 #include "compiler/bridge/transforms.h"
 #include "compiler/debug/debug.h"
 #include "compiler/job/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>
 
-enum { MOST_INSTRUCTIONS = 100 };
+enum { MAX_INSTRUCTIONS = 100 };
 
 typedef struct Calls {
     Arena *arena;
@@ -16,12 +20,12 @@ typedef struct Calls {
 static bool is_accessor(Value function) {
     if (!function || !has_annotation(function, ANNOTATION_BUILTIN)) return false;
     FOR_EACH_LINKED (Value, parameter, LLVMGetFirstParam(function), LLVMGetNextParam)
-        if (is_pointer(LLVMTypeOf(parameter))) return count_instructions(function) <= MOST_INSTRUCTIONS;
+        if (is_pointer(LLVMTypeOf(parameter))) return count_instructions(function) <= MAX_INSTRUCTIONS;
     return false;
 }
 
-static void consider(void *listener, Value call) {
-    Calls *calls = listener;
+static void consider(void *context, Value call) {
+    Calls *calls = context;
     if (is_accessor(callee_of(call))) list_add(calls->arena, &calls->pending, call);
 }
 

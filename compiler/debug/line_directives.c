@@ -1,11 +1,12 @@
-// Rebuilds the files that a source says, with #line, that it was pasted together from.
+// Reconstructs the files that a source was pasted together from, by following its #line directives. A debugger or a
+// report of check mode can then show line 12 of "blur.cl", although no such file exists on the disk.
 #include "compiler/base/heap.h"
 #include "compiler/debug/debug.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// A directive can name any line, and the file would have to be that long.
+// Later lines are dropped. A directive can name any line, and the reconstructed file would have to be that long.
 enum { LAST_LINE = 1 << 20 };
 
 typedef struct Position {
@@ -15,7 +16,7 @@ typedef struct Position {
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " \t"); }
 
-// Also takes a preprocessor's `# 12 "file"`.
+// Reads `#line 12 "file"`, or a preprocessor's `# 12 "file"`. False if the line is neither.
 static bool read_directive(const char *text, Position *position) {
     text = skip_blanks(text);
     if (*text != '#') return false;
@@ -37,7 +38,7 @@ static const char *join_lines(const char *const *lines, size_t count) {
     return text;
 }
 
-const char *unfold_lines(const char *source, const char *source_name, const char *name) {
+const char *reconstruct_file(const char *source, const char *source_name, const char *name) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (!strncmp(source, byte_order_mark, strlen(byte_order_mark))) source += strlen(byte_order_mark);
     const char **lines = NULL;

@@ -1,5 +1,10 @@
-// On the fast path a variable is many lanes in many places, so only the lines are kept. Instructions carry theirs
-// through the passes, in functions that have no description, until the last function takes the kernel's.
+// Two passes that keep source lines, for profilers and backtraces, in code for the fast path. There a variable is
+// spread over lanes and has no one location, so keep_line_tables drops all debug information but the lines.
+// Instructions then carry their lines through passes that build new functions. At the end, attach_subprogram describes
+// the finished function as the kernel.
+//
+// Requires: hide_kernel_stubs has set job->subprogram.
+// Guarantees: with debug information, the finished function has a description and unwind tables.
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
 

@@ -1,4 +1,4 @@
-// Finds the parts of a module's debug information.
+// Finds nodes in a module's debug information, for the passes of this folder and for check mode.
 #include "compiler/base/heap.h"
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
@@ -11,14 +11,23 @@ typedef struct Search {
     List found;
 } Search;
 
-static void consider(void *listener, LLVMMetadataRef node) {
-    Search *search = listener;
+static void consider(void *context, LLVMMetadataRef node) {
+    Search *search = context;
     if (LLVMGetMetadataKind(node) == search->kind) list_add(search->arena, &search->found, node);
 }
 
 List debug_nodes_of_kind(Job *job, unsigned kind) {
     Search search = {.arena = &job->arena, .kind = kind};
     if (has_debug_information(job)) debug_list_nodes(job->module, consider, &search);
+    return search.found;
+}
+
+List debug_nodes_of_global(Job *job, Value variable) {
+    Search search = {.arena = &job->arena, .kind = LLVMDIGlobalVariableExpressionMetadataKind};
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
+    for (unsigned i = 0; i < count; i++) consider(&search, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
     return search.found;
 }
 

@@ -1,5 +1,9 @@
-// Debuggers read source from disk. This writes out each file that is not there as it was compiled, from the text
-// that the debug information carries, and points the debug information to the copy.
+// Makes a kernel's source available to debuggers, which read source only from the disk. The text of a program usually
+// came from memory, and a header may have changed since the build. This pass writes each such file, from the text that
+// the debug information embeds, to DEBUG_FOLDER/HASH/NAME.
+//
+// Requires: nothing of the code.
+// Guarantees: the debug information names the copies. Files that are on the disk unchanged keep their paths.
 #include "compiler/base/heap.h"
 #include "compiler/bridge/debug_info.h"
 #include "compiler/debug/debug.h"
@@ -33,25 +37,26 @@ static bool is_on_disk(const SourceFile *file) {
 }
 
 static const char *find_text(const SourceFile *file, const SourceFile *all, size_t count) {
-    const char *text = unfold_lines(file->text, file->name, file->name);
-    for (size_t i = 0; !text && i < count; i++) text = unfold_lines(all[i].text, all[i].name, file->name);
+    const char *text = reconstruct_file(file->text, file->name, file->name);
+    for (size_t i = 0; !text && i < count; i++) text = reconstruct_file(all[i].text, all[i].name, file->name);
     return text;
 }
 
-// Another process may be reading the same file. Without it a debugger only lacks the text, so failure is silent.
-static void publish(const char *folder, const char *name, const char *text) {
+// Writes the file under a temporary name and renames it, since another process may be reading it. A failure is not
+// reported: it only leaves a debugger without the text.
+static void write_atomically(const char *folder, const char *name, const char *text) {
     mkdir(folder, S_IRWXU);
-    const char *draft = heap_format("%s/.%d", folder, getpid());
-    FILE *file = fopen(draft, "we");
+    const char *temporary = heap_format("%s/.%d", folder, getpid());
+    FILE *file = fopen(temporary, "we");
     if (!file) return;
     bool is_written = fputs(text, file) >= 0;
-    if (fclose(file) || !is_written || rename(draft, heap_format("%s/%s", folder, name))) unlink(draft);
+    if (fclose(file) || !is_written || rename(temporary, heap_format("%s/%s", folder, name))) unlink(temporary);
 }
 
-static void place_file(const Job *job, const SourceFile *file, const char *text) {
+static void save_file(const Job *job, const SourceFile *file, const char *text) {
     const char *name = strcmp(file->name, SOURCE_NAME) ? basename(file->name) : PROGRAM_FILE;
     const char *folder = heap_format("%s/%016" PRIx64, job->options.debug_folder, XXH3_64bits(text, strlen(text)));
-    if (*job->options.debug_folder) publish(folder, name, text);
+    if (*job->options.debug_folder) write_atomically(folder, name, text);
     debug_move_file(file->node, folder, name);
 }
 
@@ -64,6 +69,6 @@ void save_sources(Job *job) {
                          debug_file_text(LLVMDIFileGetFilename, node), debug_file_text(LLVMDIFileGetSource, node)};
     for (const SourceFile *file = files; file < files + nodes.count; file++) {
         const char *text = is_on_disk(file) ? NULL : find_text(file, files, nodes.count);
-        if (text) place_file(job, file, text);
+        if (text) save_file(job, file, text);
     }
 }

@@ -39,7 +39,7 @@ const Pass plain_pipeline[] = {
     PASS(relax_alignment),
     // Fibres.
     PASS(make_fibres_stoppable),
-    PASS(number_places),
+    PASS(number_program_points),
     PASS(define_primitives),
     PASS(size_stack),
     PASS(describe_work_item),

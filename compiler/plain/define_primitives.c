@@ -1,20 +1,28 @@
-// Gives bodies to the functions of builtins/primitives.h. They read the running work-item's records, or call the
-// driver.
+// Gives a body to each primitive that the kernel calls, for the plain executor. Primitives are the operations that
+// OpenCL C cannot express (builtins/primitives.h). Most read the running work-item's records, or call the driver:
+//
+//     __weft_local_id(d)         returns item->local_id[d]
+//     __weft_barrier(fences)     calls item->group->services.barrier(item, fences)
+//
+// Requires: no later pass adds a call of a primitive, and size_stack has not run yet.
+// Guarantees: every primitive in the table below that the module declares is defined.
 #include "compiler/job/primitives.h"
 #include "compiler/plain/plain.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct Primitive {
-    const char *name; // or its beginning, if that ends with an underscore
-    // Gives the result, or null if there is none.
+    const char *name; // or a prefix, if it ends with an underscore
+    // Builds the body. Returns the primitive's result, or null if it has none.
     Value (*build)(Job *job, Value function, size_t detail);
-    size_t detail;
+    size_t detail; // for `build`; mostly the offset of a field
 } Primitive;
 
 static Type result_of(Value function) { return LLVMGetReturnType(LLVMGlobalGetValueType(function)); }
 
-// A parameter is a dimension.
+// Loads a field of a record. If the primitive has a parameter, the field is an array with an element for each
+// dimension.
 static Value read_field(Builder b, Value function, Value record, size_t offset) {
     Value address = build_field(b, record, (int64_t)offset);
     if (LLVMCountParams(function))
@@ -41,6 +49,7 @@ static Value find_local_variable(Job *job, Value function, size_t offset) {
     return build_offset(b, memory, LLVMGetParam(function, 0));
 }
 
+// Work-items must update the slot of a work-group function in order, so each first waits for the earlier ones.
 static Value find_collective_slot(Job *job, Value function, size_t offset) {
     build_service_call(job->builder, offsetof(WeftPlainServices, await_earlier_items),
                        LLVMVoidTypeInContext(job->context), NULL, 0);
@@ -53,7 +62,7 @@ static Value call_service(Job *job, Value function, size_t service) {
     return NULL;
 }
 
-static Value exchange(Job *job, Value function, size_t unused) {
+static Value call_lanes(Job *job, Value function, size_t unused) {
     (void)unused;
     Builder b = job->builder;
     Value given[] = {constant64(b, 0), constant32(b, 0), constant32(b, 0)};
@@ -80,7 +89,7 @@ static Value has_fma(Job *job, Value function, size_t unused) {
     return constant_of(result_of(function), job->target->has_fma);
 }
 
-// With the instruction that the fast path's packets use, since another may estimate differently.
+// Uses the same vector instruction as the fast path does, since a scalar one may give a different estimate.
 static Value estimate(Job *job, Value function, size_t kind) {
     Builder b = job->builder;
     Value packet = build_splat(b, LLVMGetParam(function, 0), job->target->vector_bits / 32);
@@ -105,12 +114,12 @@ static const Primitive primitives[] = {
     {BARRIER_PRIMITIVE, call_service, offsetof(WeftPlainServices, barrier)},
     {LOCK_STEP_PRIMITIVE, call_service, offsetof(WeftPlainServices, lock_step)},
     {POLL_PRIMITIVE, call_service, offsetof(WeftPlainServices, poll)},
-    {RECONVERGE_PRIMITIVE, exchange, 0},
-    {SUB_GROUP_BARRIER_PRIMITIVE, exchange, 0},
-    {BALLOT_PRIMITIVE, exchange, 0},
-    {SHUFFLE_PREFIX, exchange, 0},
-    {REDUCE_PREFIX, exchange, 0},
-    {SCAN_PREFIX, exchange, 0},
+    {RECONVERGE_PRIMITIVE, call_lanes, 0},
+    {SUB_GROUP_BARRIER_PRIMITIVE, call_lanes, 0},
+    {BALLOT_PRIMITIVE, call_lanes, 0},
+    {SHUFFLE_PREFIX, call_lanes, 0},
+    {REDUCE_PREFIX, call_lanes, 0},
+    {SCAN_PREFIX, call_lanes, 0},
     {IMAGE_FORMAT_PRIMITIVE, read_image, offsetof(WeftImage, format)},
     {LANE_COUNT_PRIMITIVE, count_lanes, 0},
     {HAS_FMA_PRIMITIVE, has_fma, 0},
@@ -127,6 +136,7 @@ static const Primitive *find_primitive(const char *name) {
 }
 
 void define_primitives(Job *job) {
+    assert(!job->stack_size && "size_stack must see all code");
     FOR_EACH_FUNCTION (function, job->module) {
         const Primitive *primitive = LLVMIsDeclaration(function) ? find_primitive(name_of(function)) : NULL;
         if (!primitive) continue;

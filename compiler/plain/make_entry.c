@@ -1,8 +1,16 @@
-// Makes the function that the driver calls for each work-item, which calls the kernel with the launch's arguments, and
-// leaves it as the module's only root.
+// Makes the function that the plain executor calls for each work-item. It has no parameters: it loads the kernel's
+// arguments from the launch, and calls the kernel.
+//
+//     kernel void k(global int *a, local int *b)    ->    void __weft_run_item(void) {
+//                                                             k(arguments->a, local_memory + arguments->b);
+//                                                         }
+//
+// Requires: job->description has the kernel's arguments.
+// Guarantees: job->kernel is the new function. Every other function is internal, and the unused ones are gone.
 #include "compiler/job/llvm_passes.h"
 #include "compiler/plain/plain.h"
-#include "compiler/program/portable.h"
+
+#include <assert.h>
 
 static Value load_group_field(Builder b, Value group, size_t offset, AddressSpace space) {
     return build_load(b, pointer_type(b, space), build_field(b, group, (int64_t)offset), sizeof(void *));
@@ -20,11 +28,12 @@ static Value load_argument(Builder b, Value group, const ArgumentDescription *ar
 static void call_kernel(Job *job) {
     Builder b = job->builder;
     unsigned count = LLVMCountParams(job->kernel);
+    assert(count == job->description.argument_count);
     Value *arguments = ALLOCATE(&job->arena, Value, count), group = build_group_pointer(b);
     for (unsigned i = 0; i < count; i++)
         arguments[i] = load_argument(b, group, &job->description.arguments[i], LLVMGetParam(job->kernel, i));
     Value call = build_call(b, job->kernel, arguments);
-    // Both sides must agree on where a structure's copy lies.
+    // A structure that is passed by value needs the same attributes on the call as on the parameter.
     for (unsigned i = 0; i < count; i++) {
         Value parameter = LLVMGetParam(job->kernel, i);
         if (!get_attribute(parameter, "byval")) continue;
@@ -37,21 +46,12 @@ static void internalise(Value symbol) {
     if (!LLVMIsDeclaration(symbol)) LLVMSetLinkage(symbol, LLVMInternalLinkage);
 }
 
-// A backtrace then shows the kernel once, under its own name.
-void bypass_kernel_stub(Job *job) {
-    Value body = kernel_body(job->kernel);
-    if (body == job->kernel || LLVMGlobalGetValueType(body) != LLVMGlobalGetValueType(job->kernel)) return;
-    set_name(job->kernel, "");
-    set_name(body, job->kernel_name);
-    job->kernel = body;
-}
-
 void make_entry(Job *job) {
     FOR_EACH_FUNCTION (function, job->module) internalise(function);
     FOR_EACH_LINKED (Value, variable, LLVMGetFirstGlobal(job->module), LLVMGetNextGlobal)
         if (variable != job->check_tables) internalise(variable);
     Type type = LLVMFunctionType(LLVMVoidTypeInContext(job->context), NULL, 0, false);
-    Value entry = LLVMAddFunction(job->module, "__weft_run_item", type);
+    Value entry = LLVMAddFunction(job->module, RUN_ITEM_SYMBOL, type);
     LLVMPositionBuilderAtEnd(job->builder, LLVMAppendBasicBlockInContext(job->context, entry, ""));
     LLVMSetCurrentDebugLocation2(job->builder, NULL);
     call_kernel(job);

@@ -1,5 +1,8 @@
-// Makes a kernel end soon after its context is terminated (WEFT_STOPPABLE): before each loop goes round again, it lets
-// the driver abandon the work-item.
+// Makes a kernel on the plain executor end soon after its context is terminated. It applies only if the context has
+// asked for that (WEFT_STOPPABLE).
+//
+// Requires: size_stack has not run yet.
+// Guarantees: before each backward jump, the work-item calls the driver, which abandons it if the launch must stop.
 #include "compiler/ir/flow.h"
 #include "compiler/plain/plain.h"
 

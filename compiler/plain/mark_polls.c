@@ -1,6 +1,13 @@
-// Calls the driver at the top of each loop in which a work-item may be waiting for another, so that it can let the
-// others run. At the top of a loop, a work-item has undone what a failed attempt at a lock did. Any loop with an atomic
-// operation, a volatile read or a fence in it counts. Runs after the built-ins are linked.
+// Adds a poll to each loop in which a work-item may be waiting for another. Fibres are never pre-empted, so such a loop
+// would otherwise spin for ever. A poll calls the driver, which may then run other work-items:
+//
+//     while (atomic_xchg(lock, 1)) {}    ->    while (poll(), atomic_xchg(lock, 1)) {}
+//
+// The poll goes at the top of the loop, because there a work-item has undone whatever a failed attempt at a lock did.
+//
+// Requires: the built-ins are linked.
+// Guarantees: in the program's own functions, every loop with an atomic operation, a volatile read or a fence in it, or
+// in a function that it calls, starts with a poll. job->waiting is set.
 #include "compiler/analysis/waits.h"
 #include "compiler/job/primitives.h"
 #include "compiler/lower/link_builtins.h"
@@ -40,10 +47,11 @@ static void mark_top(Builder b, Label label) {
     build_call_by_name(b, POLL_PRIMITIVE, LLVMVoidTypeInContext(LLVMGetBuilderContext(b)), NULL, 0);
 }
 
-// Each block of a cycle lies between the two ends of one of its backward jumps, even where a `goto` made the cycle.
+// Finds loops by their backward jumps, in the order of the blocks. That is enough, since each block of a cycle lies
+// between the two ends of one of its backward jumps, even where a `goto` made the cycle.
 static void mark_loops(Marker *marker, Value function) {
     Arena *arena = &marker->job->arena;
-    Map polls_before = {0}; // of each block so far, the number of earlier ones that poll
+    Map polls_before = {0}; // for each block so far, the number of earlier blocks that poll
     unsigned polls = 0;
     FOR_EACH_LABEL (label, function) {
         unsigned *before = ALLOCATE(arena, unsigned, 1);
@@ -62,6 +70,6 @@ void mark_polls(Job *job) {
     Marker marker = {.job = job};
     FOR_EACH_FUNCTION (function, job->module)
         if (is_own_function(function)) mark_loops(&marker, function);
-    // A loop may also wait by way of barriers.
+    // Set this even if no loop got a poll, because a loop may also wait by way of barriers.
     job->waiting.within_regions = true;
 }

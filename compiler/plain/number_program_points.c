@@ -1,12 +1,19 @@
-// Keeps WeftItem.point up to date, so that the driver can tell which work-items reach a lane primitive together, and
-// which may yet reach it. A function takes a run of places, so a call only has to add where that run begins.
+// Makes each work-item keep its program point, WeftItem.point, up to date. From it the driver tells which work-items
+// have reached a sub-group function together, and which may still reach it. Points are numbered as if every call were
+// inlined. A function takes a run of numbers that counts from zero, and each call adds the start of its own run:
+//
+//     f();    ->    item->point += START;  f();  item->point -= START;
+//
+// Requires: all calls of lane primitives, lock-step points and polls are in place, and those primitives have no body
+// yet.
+// Guarantees: during each such call, the point identifies that call and the chain of calls that led to it.
 #include "compiler/analysis/places.h"
 #include "compiler/job/primitives.h"
 #include "compiler/plain/plain.h"
 
 typedef struct Numbering {
     Job *job;
-    Map counts; // of each function's places
+    Map counts; // from a function to the number of its points
 } Numbering;
 
 static uint32_t count_in_function(Numbering *numbering, Value function);
@@ -17,20 +24,20 @@ static uint32_t count_in_call(void *numbering, Value call) {
     return callee && !LLVMIsDeclaration(callee) ? count_in_function(numbering, callee) : 0;
 }
 
-static void move_place(Builder b, WeftProgramPoint distance) {
+static void add_to_point(Builder b, WeftProgramPoint distance) {
     Value address = build_field(b, build_item_pointer(b), offsetof(WeftItem, point));
-    Value place = build_load(b, integer_type(b, 64), address, sizeof(WeftProgramPoint));
-    build_store(b, LLVMBuildAdd(b, place, constant64(b, (int64_t)distance), ""), address, sizeof(WeftProgramPoint));
+    Value point = build_load(b, integer_type(b, 64), address, sizeof(WeftProgramPoint));
+    build_store(b, LLVMBuildAdd(b, point, constant64(b, (int64_t)distance), ""), address, sizeof(WeftProgramPoint));
 }
 
-static void place_call(Builder b, Value call, WeftProgramPoint place) {
+static void number_call(Builder b, Value call, WeftProgramPoint start) {
     position_before(b, call);
-    move_place(b, place);
+    add_to_point(b, start);
     position_after(b, call);
-    move_place(b, -place);
+    add_to_point(b, -start);
 }
 
-static bool has_places(Numbering *numbering, Value function) {
+static bool has_points(Numbering *numbering, Value function) {
     FOR_EACH_INSTRUCTION (instruction, function)
         if (count_in_call(numbering, instruction)) return true;
     return false;
@@ -42,13 +49,13 @@ static uint32_t count_in_function(Numbering *numbering, Value function) {
     Arena *arena = &numbering->job->arena;
     count = ALLOCATE(arena, uint32_t, 1);
     map_set(arena, &numbering->counts, function, count);
-    if (!has_places(numbering, function)) return 0;
+    if (!has_points(numbering, function)) return 0;
     Places places = find_places(arena, function, count_in_call, numbering);
     FOR_EACH_INSTRUCTION (call, function) {
-        const WeftProgramPoint *place = place_of(&places, call);
-        if (place && *place) place_call(numbering->job->builder, call, *place);
+        const WeftProgramPoint *start = place_of(&places, call);
+        if (start && *start) number_call(numbering->job->builder, call, *start);
     }
     return *count = places.count;
 }
 
-void number_places(Job *job) { count_in_function(&(Numbering){.job = job}, job->kernel); }
+void number_program_points(Job *job) { count_in_function(&(Numbering){.job = job}, job->kernel); }

@@ -1,5 +1,8 @@
-// Lowers the alignment that accesses claim to 8 bytes. A buffer that was made from the host's own memory need not be
+// Keeps the plain executor from faulting on a buffer that uses the host program's own memory. Such memory need not be
 // aligned as OpenCL's vector types are, and an aligned vector instruction would fault on it.
+//
+// Requires: check mode's pass has run, since it records the alignment that the source claims.
+// Guarantees: no access but an atomic one claims an alignment above 8 bytes, and no block copy or fill claims any.
 #include "compiler/plain/plain.h"
 
 #include <string.h>

@@ -1,8 +1,9 @@
-// Code that finds the running work-item from the stack pointer, as contracts/plain_abi.h describes.
+// Builds the code by which a kernel on the plain executor finds its work-item and calls the driver. A fibre's stack is
+// aligned to its size, and its last word points to the WeftItem (contracts/plain_abi.h). So no function needs an extra
+// parameter:
+//
+//     item = *(WeftItem **)((frame_address | (stack_size - 1)) - 7)
 #include "compiler/plain/plain.h"
-
-// Until the stack's size is known, this symbol's address stands for it.
-#define STACK_SIZE_SYMBOL "__weft_stack_size"
 
 static Value load_pointer(Builder b, Value record, int64_t offset) {
     return build_load(b, pointer_type(b, SPACE_PRIVATE), build_field(b, record, offset), sizeof(void *));

@@ -1,9 +1,14 @@
-// Finds a stack size that the kernel cannot outgrow, and exports the WeftPlainCode. No code may be added afterwards.
+// Chooses the size of a fibre's stack, and finishes the kernel for the plain executor. OpenCL C has no recursion, so
+// the deepest chain of calls gives a bound that the kernel cannot outgrow.
+//
+// Requires: make_entry and define_primitives have run. No later pass may add code.
+// Guarantees: job->stack_size is a power of two, the module exports its WeftPlainCode, and every function has the
+// target's attributes.
 #include "compiler/job/code_record.h"
 #include "compiler/plain/plain.h"
 #include "compiler/program/symbols.h"
 
-// A return address, saved registers and realignment.
+// Room in each frame for a return address, saved registers and realignment.
 enum { FRAME_OVERHEAD = 512 };
 
 static uint64_t slot_size(const Job *job, Type type) {
@@ -20,7 +25,7 @@ static uint64_t parameters_size(const Job *job, Value function) {
     return size;
 }
 
-// Unoptimised code may give every value a slot of its own.
+// An upper bound on the stack that a call of the function takes. Unoptimised code may give every value its own slot.
 static uint64_t stack_need(Job *job, Map *needs, Value function) {
     uint64_t *need = map_get(needs, function), deepest_call = 0;
     if (need) return *need;
@@ -43,6 +48,8 @@ static void export_plain_code(Job *job, uint64_t stack_size) {
     WeftCode common = {.flags = WEFT_CODE_PLAIN, .width = converging_lanes(job), .joined_rows = 1};
     Value further[] = {job->kernel, constant64(b, (int64_t)stack_size),
                        job->check_tables ? job->check_tables : LLVMConstNull(pointer_type(b, SPACE_PRIVATE))};
+    _Static_assert(sizeof(WeftPlainCode) == sizeof(WeftCode) + COUNT_OF(further) * sizeof(uint64_t),
+                   "each further field of WeftPlainCode has a value");
     export_code(job, LLVMConstNull(LLVMTypeOf(job->kernel)), common, further, COUNT_OF(further));
 }
 
