@@ -58,7 +58,7 @@ static void lower_call(Builder b, Value call) {
 }
 
 void lower_printf(Job *job) {
-    Value declaration = LLVMGetNamedFunction(job->module, "printf");
+    Value declaration = LLVMGetNamedFunction(job->module, PRINTF_SYMBOL);
     if (!declaration || !LLVMIsDeclaration(declaration)) return;
     while (is_used(declaration)) lower_call(job->builder, LLVMGetUser(LLVMGetFirstUse(declaration)));
     LLVMDeleteFunction(declaration);

@@ -17,9 +17,9 @@ Type handle_as_pointer(Type type) {
     if (LLVMGetTypeKind(type) != LLVMTargetExtTypeKind) return type;
     const char *name = LLVMGetTargetExtTypeName(type);
     AddressSpace space = SPACE_GLOBAL;
-    if (strcmp(name, "spirv.Sampler") == 0) space = SPACE_CONSTANT;
+    if (strcmp(name, OPAQUE_SAMPLER_TYPE) == 0) space = SPACE_CONSTANT;
     // Nothing is ever read through these.
-    static const char *const tokens[] = {"spirv.Event", "spirv.DeviceEvent", "spirv.Queue", "spirv.ReserveId"};
+    static const char *const tokens[] = {"spirv.Event", "spirv.DeviceEvent", OPAQUE_QUEUE_TYPE, "spirv.ReserveId"};
     for (size_t i = 0; i < COUNT_OF(tokens); i++)
         if (strcmp(name, tokens[i]) == 0) space = SPACE_PRIVATE;
     return LLVMPointerTypeInContext(LLVMGetTypeContext(type), space);

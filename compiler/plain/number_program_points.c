@@ -4,8 +4,7 @@
 //
 //     f();    ->    item->point += START;  f();  item->point -= START;
 //
-// Requires: all calls of lane primitives, lock-step points and polls are in place, and those primitives have no body
-// yet.
+// Requires: all lane primitives, lock-step points and polls are in place, and define_primitives has not run yet.
 // Guarantees: during each such call, the point identifies that call and the chain of calls that led to it.
 #include "compiler/analysis/places.h"
 #include "compiler/job/primitives.h"
