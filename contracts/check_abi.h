@@ -39,7 +39,7 @@ typedef struct WeftSite {
 
 // An object is a variable or a kernel argument: something whose bounds an access must stay within.
 typedef enum WeftObjectKind {
-    WEFT_OBJECT_PRIVATE,       // a variable whose address is in the origin
+    WEFT_OBJECT_PRIVATE,       // a variable whose address is in the provenance
     WEFT_OBJECT_LOCAL,         // a variable at an offset in local memory
     WEFT_OBJECT_PROGRAM_SCOPE, // a variable at an offset in WeftLaunch.variables
     WEFT_OBJECT_CONSTANT,      // a variable at an address
@@ -53,11 +53,11 @@ typedef struct WeftObject {
     uint64_t kind;           // WeftObjectKind
 } WeftObject;
 
-// The instrumented code keeps an origin beside each pointer, which says what object the pointer was derived from. The
-// high bits are the object's index in the table, and the low bits an address. Index 0 stands for an unknown object, and
-// the address is then the pointer's value when it was first seen. The kernel's arguments have the next indices.
-typedef uint64_t WeftOrigin;
-enum { WEFT_ORIGIN_ADDRESS_BITS = 48, WEFT_FIRST_ARGUMENT = 1, WEFT_MAX_OBJECTS = 1 << 16 };
+// The instrumented code keeps a provenance beside each pointer, which says what object the pointer was derived from.
+// The high bits are the object's index in the table, and the low bits an address. Index 0 stands for an unknown object,
+// and the address is then the pointer's value when it was first seen. The kernel's arguments have the next indices.
+typedef uint64_t WeftProvenance;
+enum { WEFT_PROVENANCE_ADDRESS_BITS = 48, WEFT_FIRST_ARGUMENT = 1, WEFT_MAX_OBJECTS = 1 << 16 };
 
 // A value is tainted if it depends on a read of uninitialised local memory. Its taint then identifies that read, in an
 // encoding that only the driver knows. Other values have a taint of zero.
@@ -77,12 +77,12 @@ struct WeftItem;
 typedef struct WeftCheckServices {
     // Checks an access and gives the address to use for it. That is `address` unless the access is faulty. A faulty one
     // is redirected to spare zeros, or to null if it is a block. For a plain write, `value` points to the new bytes.
-    void *(*access)(struct WeftItem *item, uint32_t site, WeftOrigin origin, void *address, uint64_t size,
+    void *(*access)(struct WeftItem *item, uint32_t site, WeftProvenance provenance, void *address, uint64_t size,
                     const void *value);
-    // These carry an origin along with a pointer that passes through memory or a call. `slot` is the address at which
-    // the pointer is stored, or a small number that stands for a parameter or a result.
-    void (*store_origin)(struct WeftItem *item, uint64_t slot, uint64_t pointer, WeftOrigin origin);
-    WeftOrigin (*load_origin)(struct WeftItem *item, uint64_t slot, uint64_t pointer);
+    // These carry a provenance along with a pointer that passes through memory or a call. `slot` is the address at
+    // which the pointer is stored, or a small number that stands for a parameter or a result.
+    void (*store_provenance)(struct WeftItem *item, uint64_t slot, uint64_t pointer, WeftProvenance provenance);
+    WeftProvenance (*load_provenance)(struct WeftItem *item, uint64_t slot, uint64_t pointer);
     // A possibly tainted value has been stored at `address`. If that is zero, the kernel is about to act on the value.
     void (*use)(struct WeftItem *item, uint32_t site, WeftTaint taint, uint64_t address, uint64_t size);
     void (*divide)(struct WeftItem *item, uint32_t site, uint32_t is_by_zero);

@@ -6,8 +6,8 @@
 // the provenance in a table:
 //
 //     p = c ? a : b + 1;        ->    provenance of p = c ? provenance of a : provenance of b;
-//     *slot = p;                ->    store_origin(slot, p, provenance of p);
-//     q = *slot;                ->    provenance of q = load_origin(slot, q);
+//     *slot = p;                ->    store_provenance(slot, p, provenance of p);
+//     q = *slot;                ->    provenance of q = load_provenance(slot, q);
 #include "compiler/check/check.h"
 #include "compiler/ir/address.h"
 #include "compiler/program/layout.h"
@@ -19,7 +19,7 @@ enum { RESULT_SLOT, FIRST_PARAMETER_SLOT };
 enum { MAX_ARITHMETIC_DEPTH = 4 };
 
 static Value provenance_of_object(Instrumenter *in, uint64_t number) {
-    return constant64(in->b, number < WEFT_MAX_OBJECTS ? (int64_t)(number << WEFT_ORIGIN_ADDRESS_BITS) : 0);
+    return constant64(in->b, number < WEFT_MAX_OBJECTS ? (int64_t)(number << WEFT_PROVENANCE_ADDRESS_BITS) : 0);
 }
 
 static Value remember(Instrumenter *in, Value pointer, Value provenance) {
@@ -109,7 +109,7 @@ static Value load_provenance(Instrumenter *in, Value pointer) {
     Value slot = LLVMIsALoadInst(pointer)   ? as_word(in, pointer_of(pointer))
                  : LLVMIsAArgument(pointer) ? constant64(in->b, FIRST_PARAMETER_SLOT + parameter_index(pointer))
                                             : constant64(in->b, RESULT_SLOT);
-    return CHECK_SERVICE(in->b, load_origin, in->word, slot, as_word(in, pointer));
+    return CHECK_SERVICE(in->b, load_provenance, in->word, slot, as_word(in, pointer));
 }
 
 // A pointer that is made from an integer has an unknown object. Its value is recorded, so that the driver can take the
@@ -117,7 +117,7 @@ static Value load_provenance(Instrumenter *in, Value pointer) {
 static Value provenance_of_integer(Instrumenter *in, Value pointer) {
     if (!LLVMIsAInstruction(pointer)) return provenance_of_object(in, 0);
     position_after(in->b, pointer);
-    return LLVMBuildAnd(in->b, as_word(in, pointer), constant64(in->b, (1ll << WEFT_ORIGIN_ADDRESS_BITS) - 1), "");
+    return LLVMBuildAnd(in->b, as_word(in, pointer), constant64(in->b, (1ll << WEFT_PROVENANCE_ADDRESS_BITS) - 1), "");
 }
 
 static Value phi_provenance(Instrumenter *in, Value phi) {
@@ -182,7 +182,7 @@ static void store_provenance(Instrumenter *in, Value instruction, unsigned posit
     if (!is_pointer(LLVMTypeOf(pointer))) return;
     Value provenance = provenance_of(in, pointer);
     position_before(in->b, instruction);
-    CHECK_SERVICE(in->b, store_origin, in->void_type, is_pointer(LLVMTypeOf(slot)) ? as_word(in, slot) : slot,
+    CHECK_SERVICE(in->b, store_provenance, in->void_type, is_pointer(LLVMTypeOf(slot)) ? as_word(in, slot) : slot,
                   as_word(in, pointer), provenance);
 }
 

@@ -52,13 +52,13 @@ typedef struct GroupState {
     bool has_taints;                           // whether Checker.taints is valid for this group
 } GroupState;
 
-// The origin of a pointer that lies in memory, or is being passed to or from a function.
-typedef struct StoredOrigin {
+// The provenance of a pointer that lies in memory, or is being passed to or from a function.
+typedef struct StoredProvenance {
     uint64_t slot, pointer;
-    WeftOrigin origin;
-} StoredOrigin;
+    WeftProvenance provenance;
+} StoredProvenance;
 
-enum { STORED_ORIGIN_BITS = 12 };
+enum { STORED_PROVENANCE_BITS = 12 };
 
 typedef enum Fault {
     FAULT_NONE,
@@ -92,7 +92,7 @@ typedef struct Checker {
     Object allocation;           // a cache of the latest lookup by address
     uintptr_t host_page;         // the latest that was found to be mapped
     unsigned char *dummy_memory; // where faulty accesses are redirected
-    StoredOrigin origins[1 << STORED_ORIGIN_BITS];
+    StoredProvenance provenances[1 << STORED_PROVENANCE_BITS];
 
     Shadow shadow;
     uint32_t now; // the logical clock, which ticks at each fence and barrier

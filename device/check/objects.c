@@ -1,6 +1,6 @@
 // Works out the bounds of everything that a checked launch may touch. Variables and arguments come from the compiler's
-// table and from the launch. A pointer of unknown origin is looked up by its address: among those objects, then among
-// the runtime's allocations, and last in the host program's mapped memory.
+// table and from the launch. A pointer of unknown provenance is looked up by its address: among those objects, then
+// among the runtime's allocations, and last in the host program's mapped memory.
 #include "device/check/objects.h"
 
 #include <sys/mman.h>

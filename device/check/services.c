@@ -1,6 +1,6 @@
 // The entry points that a kernel compiled for check mode calls. The checks that need no history are here: bounds, null
 // pointers, alignment, read-only memory, image coordinates and division by zero. So is the hash table that remembers
-// the origins of pointers that are stored in memory.
+// the provenances of pointers that are stored in memory.
 #include "device/check/services.h"
 
 #include "device/check/barriers.h"
@@ -14,7 +14,9 @@
 // An address below this is a null pointer plus an offset.
 enum { NULL_REGION = 64 << 10 };
 
-static uintptr_t address_in(WeftOrigin origin) { return origin & ((1ull << WEFT_ORIGIN_ADDRESS_BITS) - 1); }
+static uintptr_t address_in(WeftProvenance provenance) {
+    return provenance & ((1ull << WEFT_PROVENANCE_ADDRESS_BITS) - 1);
+}
 
 // An access passes if either its address or its offset in the object is aligned. A buffer in the host's memory may
 // start anywhere, whereas on another device it would be aligned.
@@ -31,19 +33,19 @@ static Fault find_fault(const Access *access, uint32_t alignment) {
     return access->flags & WEFT_SITE_WRITES && object->is_read_only ? FAULT_READ_ONLY : FAULT_NONE;
 }
 
-__attribute__((noinline)) static void *examine_access(WeftItem *item, uint32_t site, WeftOrigin origin, void *address,
-                                                      uint64_t size, const void *value) {
+__attribute__((noinline)) static void *examine_access(WeftItem *item, uint32_t site, WeftProvenance provenance,
+                                                      void *address, uint64_t size, const void *value) {
     item->taint = 0;
     if (!size) return address;
     Checker *checker = item->group->checker;
     const WeftSite *listed = &checker->sites[site];
-    const Object *object = &checker->objects[origin >> WEFT_ORIGIN_ADDRESS_BITS];
+    const Object *object = &checker->objects[provenance >> WEFT_PROVENANCE_ADDRESS_BITS];
     Object variable;
     if (!object->is_known) {
-        object = find_object(checker, (uintptr_t)address, address_in(origin));
+        object = find_object(checker, (uintptr_t)address, address_in(provenance));
     } else if (object->space == SPACE_PRIVATE) {
         variable = *object;
-        variable.range.start = address_in(origin);
+        variable.range.start = address_in(provenance);
         object = &variable;
     }
     Access access = {item, site, listed->flags, object, (uintptr_t)address, size, value};
@@ -57,31 +59,31 @@ __attribute__((noinline)) static void *examine_access(WeftItem *item, uint32_t s
 }
 
 // Most accesses are valid reads of a buffer that nothing writes. Those return from here, without even a stack frame.
-static void *check_access(WeftItem *item, uint32_t site, WeftOrigin origin, void *address, uint64_t size,
+static void *check_access(WeftItem *item, uint32_t site, WeftProvenance provenance, void *address, uint64_t size,
                           const void *value) {
     const Checker *checker = item->group->checker;
     const WeftSite *listed = &checker->sites[site];
-    const Object *object = &checker->objects[origin >> WEFT_ORIGIN_ADDRESS_BITS];
+    const Object *object = &checker->objects[provenance >> WEFT_PROVENANCE_ADDRESS_BITS];
     bool is_plain_read = listed->flags == WEFT_SITE_READS && !((uintptr_t)address & (listed->alignment - 1));
     if (is_plain_read && object->space == SPACE_GLOBAL && !object->needs_history &&
         range_holds(object->range, (uintptr_t)address, size))
         return address;
-    return examine_access(item, site, origin, address, size, value);
+    return examine_access(item, site, provenance, address, size, value);
 }
 
-// The table is only a cache. If an entry is evicted, or its pointer is overwritten byte by byte, the origin becomes
+// The table is only a cache. If an entry is evicted, or its pointer is overwritten byte by byte, the provenance becomes
 // unknown.
-static StoredOrigin *stored_origin(const WeftItem *item, uint64_t slot) {
-    return &item->group->checker->origins[slot * GOLDEN_RATIO >> (64 - STORED_ORIGIN_BITS)];
+static StoredProvenance *stored_provenance(const WeftItem *item, uint64_t slot) {
+    return &item->group->checker->provenances[slot * GOLDEN_RATIO >> (64 - STORED_PROVENANCE_BITS)];
 }
 
-static void store_origin(WeftItem *item, uint64_t slot, uint64_t pointer, WeftOrigin origin) {
-    *stored_origin(item, slot) = (StoredOrigin){slot, pointer, origin};
+static void store_provenance(WeftItem *item, uint64_t slot, uint64_t pointer, WeftProvenance provenance) {
+    *stored_provenance(item, slot) = (StoredProvenance){slot, pointer, provenance};
 }
 
-static WeftOrigin load_origin(WeftItem *item, uint64_t slot, uint64_t pointer) {
-    const StoredOrigin *stored = stored_origin(item, slot);
-    return stored->slot == slot && stored->pointer == pointer ? stored->origin : address_in(pointer);
+static WeftProvenance load_provenance(WeftItem *item, uint64_t slot, uint64_t pointer) {
+    const StoredProvenance *stored = stored_provenance(item, slot);
+    return stored->slot == slot && stored->pointer == pointer ? stored->provenance : address_in(pointer);
 }
 
 static void check_division(WeftItem *item, uint32_t site, uint32_t is_by_zero) {
@@ -100,8 +102,8 @@ static void check_image_write(WeftItem *item, uint32_t site, const void *handle,
 
 const WeftCheckServices check_services = {
     .access = check_access,
-    .store_origin = store_origin,
-    .load_origin = load_origin,
+    .store_provenance = store_provenance,
+    .load_provenance = load_provenance,
     .use = note_use,
     .divide = check_division,
     .write_image = check_image_write,
