@@ -1,4 +1,4 @@
-# The native parts of the benchmark. They use only the ICD loader, so they serve any driver.
+# Builds the benchmark's native programs, as the target `bench`. They use only the ICD loader, so they serve any driver.
 add_library(bench-host STATIC native/host.c)
 target_link_libraries(bench-host PUBLIC OpenCL::OpenCL)
 foreach(program IN ITEMS time_growth time_kernel time_overheads name_driver fma_peak)

@@ -1,4 +1,4 @@
-"""Times kernel files, and checks their outputs against each other."""
+"""Times each kernel in bench/kernels/ on every driver, and checks that the drivers' outputs agree."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What is measured, and the results."""
+"""The benchmark's results: a row holds one figure for each driver. The first is the subject, the rest its peers."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The costs of starting and of small commands."""
+"""Measures a driver's fixed costs: opening the device, small commands, and peak memory."""
 
 import json
 from statistics import median

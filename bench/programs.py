@@ -1,4 +1,4 @@
-"""Real programs, from Debian's packages, with short settings."""
+"""Measures real programs from Debian's packages, such as clpeak, FFmpeg and hashcat, with settings that keep it short."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Keeps the recorded results, and turns results into Markdown."""
+"""Keeps the benchmark's recorded results, and turns results into Markdown."""
 
 import json
 import re

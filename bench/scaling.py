@@ -1,4 +1,4 @@
-"""Generated programs that show how compile time grows with size."""
+"""Measures how compile time grows with the size of a program, on generated programs."""
 
 import random
 from collections.abc import Callable

@@ -1,4 +1,5 @@
-# What is installed. `cmake --install` writes the components "files" and "registration"; packages.cmake picks its own.
+# Says what is installed. `cmake --install` writes the components "files" and "registration"; package_layout.cmake picks
+# the components of each package.
 include(CMakePackageConfigHelpers)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME files)
 

@@ -1,4 +1,5 @@
-# Runs after a package is made, and does what CPack cannot be asked to.
+# CPack runs this after it has made a package. It recompresses the package with options that CPack lacks, and removes
+# the maintainer scripts from the .deb.
 cmake_path(GET CPACK_PACKAGE_FILES PARENT_PATH folder)
 set(in_folder WORKING_DIRECTORY "${folder}" COMMAND_ERROR_IS_FATAL ANY)
 

@@ -1,4 +1,5 @@
-# What differs between the packages. `cpack -D QUICK=ON` leaves out the slow compression.
+# CPack reads this once for each package, to learn how the .deb and the tarball differ. `cpack -D QUICK=ON` leaves out
+# the slow compression.
 if(CPACK_GENERATOR STREQUAL DEB)
   # The .icd file is not marked as configuration, or removing the package would leave it behind.
   set(extra registration)

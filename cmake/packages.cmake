@@ -1,4 +1,4 @@
-# The .deb and the tarball. docs/guide/install.md says how to make them. CPack reads package_layout.cmake for each.
+# Configures CPack to make the .deb and the tarball. docs/guide/install.md says how to run it.
 set(CPACK_GENERATOR DEB TZST)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_NAME weftcl)

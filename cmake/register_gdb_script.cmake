@@ -1,5 +1,5 @@
-# Runs at install time, after register_icd.cmake. gdb looks for a library's script below its auto-load folder, under
-# the library's whole path.
+# Runs at install time, after register_icd.cmake, and makes gdb load weftcl-gdb.py along with the driver. gdb looks for
+# a library's script below its auto-load folder, under the library's whole path.
 set(gdb_script "${prefix}/share/gdb/auto-load${driver_path}-gdb.py")
 
 message(STATUS "Installing: $ENV{DESTDIR}${gdb_script}")

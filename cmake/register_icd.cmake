@@ -1,4 +1,5 @@
-# Runs at install time and writes weftcl.icd. `driver` is the library's path below the prefix.
+# Runs at install time and writes weftcl.icd, through which ICD loaders find the driver. `driver` is the library's path
+# below the prefix.
 get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
 cmake_path(APPEND prefix "${driver}" OUTPUT_VARIABLE driver_path)
 

@@ -1,4 +1,5 @@
-# A sanitized build, which tools/run-tests makes with Clang. docs/results/robustness.md describes it.
+# Sets up a build with AddressSanitizer or ThreadSanitizer, which tools/run-tests makes with Clang. It borrows the parts
+# that need no sanitizer from a finished plain build. docs/results/robustness.md describes it.
 set(WEFTCL_SANITIZER "" CACHE STRING "address (with undefined behaviour and the fuzz targets) or thread")
 set(WEFTCL_PLAIN_BUILD ${PROJECT_SOURCE_DIR}/build CACHE PATH "The finished build that a sanitized one borrows from")
 

@@ -1,4 +1,4 @@
-"""The Khronos suites that the runner knows, with the options that make each one quick."""
+"""The table of the Khronos suites that the runner knows, with the options that make each one quick."""
 
 from dataclasses import dataclass
 

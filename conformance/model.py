@@ -1,4 +1,4 @@
-"""What the runner needs to know of a test collection, whichever it is."""
+"""The runner's types, which are the same for every outside test collection: a case, its outcome and a collection."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Real programs from Debian's packages: their own tests where they have some, and otherwise those of tests/system/clients/."""
+"""Lists the real programs that the runner tries, with their own tests or with those in tests/system/clients/."""
 
 import re
 from collections.abc import Callable

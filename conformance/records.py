@@ -1,4 +1,4 @@
-"""The recorded results of a collection, and the failures that are known to be the tests' own fault."""
+"""Reads and writes a collection's recorded results, and the failures that are known to be the tests' own fault."""
 
 import json
 import re

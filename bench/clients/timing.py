@@ -1,4 +1,4 @@
-"""The timing loop of the client scripts."""
+"""The timing loop that the scripts in this folder share."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-// Opening a device, building, launching and timing.
+// Opens the one OpenCL device, builds kernels and times launches for the benchmark's native programs.
 #include "bench/native/host.h"
 
 #include <stdarg.h>

@@ -1,4 +1,5 @@
-// What the benchmark's programs share. Any failure ends the program, with a reason on standard error.
+// The OpenCL and timing functions that the benchmark's native programs share. Any failure ends the program, with a
+// reason on standard error.
 #pragma once
 
 #include <CL/cl.h>

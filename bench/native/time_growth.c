@@ -1,4 +1,5 @@
-// Prints the processor time that N and then ten times N of each kind of object take, all alive at once.
+// Measures whether a driver's cost per object grows with their number. For each kind of object, it prints the processor
+// time for N and for ten times N of them, all alive at once.
 // Usage: time_growth [NAME]
 #include "bench/native/host.h"
 

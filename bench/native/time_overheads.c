@@ -1,4 +1,5 @@
-// Prints lines of JSON with the costs of starting and of small commands, and the memory that they took.
+// Measures a driver's fixed costs: opening the device, small commands, and peak memory. It prints them as lines of
+// JSON.
 #include "bench/native/host.h"
 #include "runtime/object/opencl.h"
 

@@ -1,4 +1,4 @@
-"""The benchmark's checks and reports. No test here depends on a time."""
+"""Tests how the benchmark compares outputs and reports results. No test here depends on a time."""
 
 import os
 import subprocess

@@ -1,4 +1,5 @@
-// Conversions in every rounding and saturation mode, against the processor's own rounding of long doubles.
+// Tests the convert_* functions in every rounding and saturation mode, and vload_half and vstore_half. The expected
+// values come from the host CPU's own rounding of long doubles.
 #include "tests/harness/expressions.h"
 #include "tests/harness/test.h"
 

@@ -1,4 +1,5 @@
-// cl_ext_float_atomics: updates must act as if made one at a time, rounding and all.
+// Tests cl_ext_float_atomics: concurrent updates of a floating-point value must act as if they were made one at a time,
+// with each result rounded.
 #include "tests/harness/test.h"
 
 #include <math.h>

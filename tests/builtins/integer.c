@@ -1,4 +1,4 @@
-// The integer and relational functions, against arithmetic on 128 bits.
+// Tests the integer, relational and shuffle functions for each type. The expected values are computed in 128 bits.
 #include "tests/harness/expressions.h"
 #include "tests/harness/test.h"
 

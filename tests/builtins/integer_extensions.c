@@ -1,4 +1,5 @@
-// Bit fields, dot products of bytes, and AMD's media functions, against bit-by-bit and byte-by-byte models.
+// Tests the extensions that add integer functions: bit fields, dot products of bytes and AMD's media functions, against
+// bit-by-bit and byte-by-byte models. It also covers optimisation hints and the kernel clock.
 #include "tests/harness/expressions.h"
 #include "tests/harness/test.h"
 

@@ -1,4 +1,5 @@
-// Every function that Clang's header declares for the advertised features is in the library.
+// Tests that the built-in library is complete. It reads Clang's opencl-c.h, generates a call of every overload that the
+// device's features declare, and links those calls.
 #include "contracts/features.h"
 #include "tests/harness/test.h"
 

@@ -1,4 +1,5 @@
-// Built-ins that take pointers, and the way that calls reach the library.
+// Tests the built-in functions that take pointers: which bytes they touch, the alignment that they need, and the
+// address spaces that they accept. It also tests that the library never calls a program's own overload by mistake.
 #include "tests/harness/test.h"
 
 enum { ITEMS = 45 };

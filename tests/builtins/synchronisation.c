@@ -1,4 +1,5 @@
-// The functions through which work-items cooperate: atomics, collectives, sub-groups and async copies.
+// Tests the built-in functions through which work-items cooperate: atomics, work-group and sub-group collectives, and
+// asynchronous copies.
 #include "tests/harness/test.h"
 
 enum { GROUP = 37, GROUPS = 5, ITEMS = GROUP * GROUPS };

@@ -1,4 +1,5 @@
-// Vendors' early extensions of the language, and programs that use extensions' names for things of their own.
+// Tests vendors' early extensions of OpenCL C, such as atomic counters, and that a program may still use an extension's
+// names for functions and types of its own.
 #include "tests/harness/test.h"
 
 #include <unistd.h>

@@ -1,4 +1,4 @@
-"""The conformance runner, on a mock of a Khronos suite and on samples of piglit's output."""
+"""Tests the conformance runner, on a mock of a Khronos suite and on samples of piglit's output."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-// Commands that need no compiler.
+// Enqueues native kernels and fills for the tests of queues and events, and waits for them without calling the driver.
 #include "tests/harness/commands.h"
 
 #include <unistd.h>

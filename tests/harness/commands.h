@@ -1,4 +1,4 @@
-// Commands that need no compiler.
+// Gives tests simple commands that need no compiler: calls of a host function, counters and fills.
 #pragma once
 
 #include "tests/harness/process.h"

@@ -1,4 +1,4 @@
-// Makes device queues, and runs kernels that use the default one.
+// Makes device queues, and runs a parent kernel while a default one exists.
 #include "tests/harness/device_enqueue.h"
 
 cl_command_queue make_device_queue(cl_command_queue_properties more, cl_uint size) {

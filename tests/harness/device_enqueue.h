@@ -1,4 +1,4 @@
-// Shorthands for the tests of pipes and device-side enqueue.
+// Lets the tests of pipes and device-side enqueue make device queues and run kernels that use them.
 #pragma once
 
 #include "tests/harness/test.h"

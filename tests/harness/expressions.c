@@ -1,4 +1,5 @@
-// See expressions.h.
+// Chooses sample operands for each scalar type, and generates and runs the kernel that evaluates a list of expressions
+// on them.
 #include "tests/harness/expressions.h"
 
 #include "tests/harness/test.h"

@@ -1,4 +1,5 @@
-// Evaluates expressions in x, y and z for many arguments in one kernel, and checks each result's bits.
+// Lets a test of built-in functions evaluate many OpenCL C expressions in x, y and z, on many operands, in one kernel,
+// and compare the bits of each result.
 #pragma once
 
 #include <stdbool.h>

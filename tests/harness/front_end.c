@@ -1,3 +1,4 @@
+// Builds, links and runs the one-line kernels of the front end's tests, and checks their build logs.
 #include "tests/harness/front_end.h"
 
 int result_of(const char *source, const char *options) {

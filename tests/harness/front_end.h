@@ -1,4 +1,4 @@
-// Shorthands for tests of the front end, whose kernels leave one number in their only argument.
+// Lets a test of the front end check a build's status and log, or the one number that its kernel writes.
 #pragma once
 
 #include "tests/harness/test.h"

@@ -1,4 +1,5 @@
-// Test helpers that have nothing to do with OpenCL.
+// Implements the test utilities that do not use OpenCL. Guarded memory lies between inaccessible pages, and output is
+// captured by redirecting its descriptor.
 #include "tests/harness/test.h"
 
 #include <ftw.h>

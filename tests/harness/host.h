@@ -1,4 +1,4 @@
-// Test helpers that have nothing to do with OpenCL: noise, guarded memory, text, files and captured output.
+// Test utilities that do not use OpenCL: pseudo-random noise, guarded memory, text, files and captured output.
 #pragma once
 
 #include <stddef.h>

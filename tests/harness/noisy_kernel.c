@@ -1,4 +1,4 @@
-// One launch, with fresh buffers.
+// Launches a kernel once, with a new buffer of zeros for its output and one of noise for its input.
 #include "tests/harness/noisy_kernel.h"
 
 void run_on_noise(cl_kernel kernel, Range range, cl_uint n, void *to, size_t size) {

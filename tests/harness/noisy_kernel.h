@@ -1,4 +1,4 @@
-// Launching the kernels that begin with NOISY_KERNEL, whose in[i] is noise(i).
+// Lets a test write a kernel with NOISY_KERNEL and run it on pseudo-random input, in which in[i] is noise(i).
 #pragma once
 
 #include "tests/harness/test.h"

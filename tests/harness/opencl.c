@@ -1,4 +1,4 @@
-// The OpenCL fixture and shorthands.
+// Opens WeftCL for each test, keeps the reason for the driver's latest error, and wraps the common OpenCL calls.
 #include "tests/harness/test.h"
 
 #include <pthread.h>

@@ -1,4 +1,5 @@
-// The OpenCL fixture and shorthands. Every helper fails the test on an error, except those named try_*.
+// The platform, device, context and queue that every test uses, and short forms of the common OpenCL calls. Each fails
+// the test on an error, except those named try_*.
 #pragma once
 
 #include "runtime/object/opencl.h"

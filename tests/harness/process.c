@@ -1,4 +1,4 @@
-// Looking at this process, its threads and its children, and giving it a machine of its own.
+// Reads this process's threads and children from /proc, and hides folders in a private mount namespace.
 #include "tests/harness/process.h"
 
 #include <dirent.h>

@@ -1,4 +1,5 @@
-// Looking at this process, its threads and its children, and giving it a machine of its own.
+// Lets a test inspect the driver's threads and the compiler process, run code in a forked child, and replace folders
+// such as /proc by made-up ones.
 #pragma once
 
 #include "tests/harness/test.h"

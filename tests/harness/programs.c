@@ -1,4 +1,4 @@
-// Shorthands that the tests of programs and kernels share.
+// Builds programs, fetches and loads their binaries, and counts the builds and cache hits in the driver's trace.
 #include "tests/harness/programs.h"
 
 #include <unistd.h>

@@ -1,4 +1,5 @@
-// Shorthands that the tests of programs and kernels share.
+// Gives the tests of programs and kernels a small kernel with known results, short forms of the program queries, and a
+// way to see builds and cache hits in the driver's trace.
 #pragma once
 
 #include "tests/harness/test.h"

@@ -1,4 +1,5 @@
-// The main function of every test program: hands the registered tests to cmocka.
+// The main function of every test program. It hands the registered tests to cmocka, and starts the program again for
+// each test that needs a process of its own.
 #include "tests/harness/test.h"
 
 #include <fnmatch.h>

@@ -1,4 +1,4 @@
-// Defining tests and checking values, on top of cmocka.
+// The macros that define tests (TEST, PROCESS_TEST) and check values (CHECK, EXPECT_EACH), on top of cmocka.
 #pragma once
 
 // cmocka.h relies on its user to include these.

@@ -1,4 +1,4 @@
-// The WEFTCL_* settings, and the documents that list them and the features.
+// Tests how the WEFTCL_* settings are read, the messages for mistyped ones, and that the manual lists exactly these.
 #include "tests/harness/test.h"
 
 #include "support/settings.h"

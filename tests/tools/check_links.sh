@@ -1,5 +1,5 @@
 #!/bin/bash
-# tools/check-links.py accepts links that resolve, and no others.
+# Tests that tools/check-links.py accepts Markdown links that resolve, and no others.
 set -euo pipefail
 check=$(realpath "$(dirname "$0")/../../tools/check-links.py")
 tree=$(mktemp -d)

@@ -1,4 +1,4 @@
-// One level of a breadth-first search: a quarter of the nodes are on the frontier and mark unvisited neighbours.
+// Times one level of a breadth-first search, in which a quarter of the nodes mark their unvisited neighbours.
 //! global 1048576
 //! local 256
 //! arg out int 1048576

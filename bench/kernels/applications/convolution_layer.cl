@@ -1,4 +1,4 @@
-// A padded 3x3 convolution with bias and ReLU; a flat index is split by division.
+// Times a padded 3x3 convolution with bias and ReLU, which splits a flat index by division.
 //! global 100352
 //! local 256
 //! arg out float 100352

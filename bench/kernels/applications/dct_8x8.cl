@@ -1,4 +1,4 @@
-// A separable transform of 8x8 blocks, one work-group a block.
+// Times a separable transform of 8x8 blocks, with one work-group for each block.
 //! global 2048 1024
 //! local 8 8
 //! arg out float 2097152

@@ -1,4 +1,4 @@
-// One radix-4 Stockham pass over complex numbers held as float2.
+// Times one radix-4 Stockham pass of an FFT, over complex numbers held as float2.
 //! global 524288
 //! local 64
 //! arg out float 4194304

@@ -1,4 +1,4 @@
-// Matrix multiplication with local tiles and a 4x4 block of sums in each work-item.
+// Times matrix multiplication with local tiles and a 4x4 block of sums in each work-item.
 //! global 192 192
 //! local 16 16
 //! arg out float 589824

@@ -1,4 +1,4 @@
-// Heat flow on a chip: two time steps in a local tile whose valid part shrinks.
+// Times a simulation of heat flow on a chip: two time steps in a local tile whose valid part shrinks.
 //! global 1376 1376
 //! local 16 16
 //! arg out float 1048576

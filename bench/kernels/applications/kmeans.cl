@@ -1,4 +1,4 @@
-// The assignment step of k-means, with features stored feature by feature.
+// Times the assignment step of k-means clustering, with the points stored feature by feature.
 //! global 100096
 //! local 256
 //! arg out int 100000

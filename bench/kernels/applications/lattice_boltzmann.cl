@@ -1,4 +1,4 @@
-// A D2Q9 fluid step over an array of structs, with wrapped neighbours and obstacles.
+// Times a D2Q9 lattice Boltzmann step over an array of structs, with wrapped neighbours and obstacles.
 //! global 1000 1000
 //! arg out float 9000000
 //! arg in float 9000000

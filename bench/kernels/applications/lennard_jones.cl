@@ -1,4 +1,4 @@
-// Molecular dynamics: forces over a neighbour list, within a cut-off.
+// Times molecular dynamics: forces over a neighbour list, within a cut-off.
 //! global 36864
 //! local 128
 //! arg out float 147456

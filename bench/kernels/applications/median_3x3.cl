@@ -1,4 +1,4 @@
-// A median filter on bytes that partly sorts a private window.
+// Times a median filter on bytes, which partly sorts a private window.
 //! global 1920 1080
 //! local 16 8
 //! arg out uchar 2073600

@@ -1,4 +1,4 @@
-// The price of an Asian option, from paths drawn with a 64-bit generator and the Box-Muller transform.
+// Times the pricing of an Asian option, from paths drawn with a 64-bit generator and the Box-Muller transform.
 //! global 16384
 //! local 64
 //! arg out float 16384

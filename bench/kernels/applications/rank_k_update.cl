@@ -1,4 +1,4 @@
-// A symmetric rank-k update that accumulates in global memory, through pointers that may alias.
+// Times a symmetric rank-k update that accumulates in global memory, through pointers that may alias.
 //! global 320 320
 //! local 32 8
 //! arg out float 102400

@@ -1,4 +1,4 @@
-// The row pass of a separable filter, staged through local memory with a halo.
+// Times the row pass of a separable filter, staged through local memory with a halo.
 //! global 1920 1080
 //! local 32 4
 //! arg out float 2073600

@@ -1,4 +1,4 @@
-// SHA-256's compression function, on one 64-byte block for each work-item.
+// Times SHA-256's compression function, on one 64-byte block for each work-item.
 //! global 262144
 //! local 64
 //! arg out uint 2097152

@@ -1,4 +1,4 @@
-// Softmax with one work-group a row: strided loops and two tree reductions.
+// Times softmax with one work-group for each row: strided loops and two tree reductions.
 //! global 524288
 //! local 128
 //! arg out float 4096000

@@ -1,4 +1,4 @@
-// A seven-point stencil in double precision, one work-item for each inner cell.
+// Times a seven-point stencil in double precision, with one work-item for each inner cell.
 //! global 192 192 126
 //! local 64 4 1
 //! arg out double 4718592

@@ -1,4 +1,4 @@
-// Barriers in nested loops, with partners found by xor.
+// Times barriers in nested loops, in a bitonic sort whose partners are found by xor.
 //! global 524288
 //! local 256
 //! arg out uint 524288

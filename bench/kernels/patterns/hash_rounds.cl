@@ -1,4 +1,4 @@
-// Integer mixing over a private message schedule, shaped like SHA-1.
+// Times integer mixing over a private message schedule, shaped like SHA-1.
 //! global 262144
 //! arg out uint 262144
 //! arg in uint 262144

@@ -1,4 +1,4 @@
-// Structs, float3, helper functions and nested divergent branches.
+// Times structs, float3, called functions and nested divergent branches, in a small ray tracer.
 //! global 512 512
 //! local 8 8
 //! arg out float 262144

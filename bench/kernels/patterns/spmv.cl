@@ -1,4 +1,4 @@
-// Sparse rows of uneven length: indirect loads in a divergent loop.
+// Times indirect loads in a divergent loop, in a sparse matrix-vector product with rows of uneven length.
 //! global 131072
 //! local 128
 //! arg out float 131072

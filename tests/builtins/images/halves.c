@@ -1,4 +1,4 @@
-// read_imageh and write_imageh.
+// Tests read_imageh and write_imageh: how they round, and that a half image keeps every half exactly.
 #include "tests/builtins/images/harness/fixture.h"
 
 #include <CL/cl_half.h>

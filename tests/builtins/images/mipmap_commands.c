@@ -1,4 +1,5 @@
-// Mipmapped images and their samplers, as the host sees them.
+// Tests the host's side of cl_khr_mipmap_image: creating mipmapped images and their samplers, and the commands that
+// name a level.
 #include "tests/builtins/images/harness/fixture.h"
 
 #include <float.h>

@@ -1,4 +1,4 @@
-// Kernels on mipmapped images, against the reference model.
+// Tests kernels that read and write the levels of mipmapped images, against the reference model in harness/model.c.
 #include "tests/builtins/images/harness/fixture.h"
 
 #include <limits.h>

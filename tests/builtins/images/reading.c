@@ -1,4 +1,5 @@
-// read_image* and get_image_*, against the reference model.
+// Tests read_image* and get_image_* for each image type, format and sampler, against the reference model in
+// harness/model.c.
 #include "tests/builtins/images/harness/fixture.h"
 
 #include <limits.h>

@@ -1,4 +1,5 @@
-// The instructions with a level that SPIR-V has and OpenCL C lacks.
+// Tests the SPIR-V instructions on mipmap levels that OpenCL C lacks: reading a level without a sampler, and asking for
+// a level's size.
 #include "tests/builtins/images/harness/fixture.h"
 
 // For one work-item, with the arguments of run_access().

@@ -1,4 +1,4 @@
-// write_image*, against the reference model.
+// Tests write_image* for each image type and format, against the reference model in harness/model.c.
 #include "tests/builtins/images/harness/fixture.h"
 
 #include <limits.h>

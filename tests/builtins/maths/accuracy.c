@@ -1,4 +1,5 @@
-// The math functions against the specification's error bounds and edge cases.
+// Tests the float and double maths functions against the specification's error bounds and edge cases.
+// harness/reference.c lists the functions and gives their exact values.
 #include "tests/builtins/maths/harness/reference.h"
 #include "tests/harness/test.h"
 

@@ -1,4 +1,4 @@
-// The geometric functions where the sum of squares is out of range.
+// Tests the geometric functions on vectors whose sum of squares is out of range.
 #include "tests/harness/test.h"
 
 #include <math.h>

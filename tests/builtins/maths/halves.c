@@ -1,4 +1,4 @@
-// The math, common and geometric functions of half. Each sees every half as its first argument.
+// Tests the maths, common and geometric functions of the type half. Each gets all 65,536 halves as its first argument.
 #include "tests/builtins/maths/harness/reference.h"
 #include "tests/harness/test.h"
 

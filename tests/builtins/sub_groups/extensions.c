@@ -1,4 +1,5 @@
-// The sub-group extensions, at each size that a kernel can require, with some work-items idle.
+// Tests the sub-group extensions (arithmetic, shuffles, votes, and Intel's block reads and writes) against a model, at
+// each size that a kernel can require, and with some work-items inactive.
 #include "tests/harness/expressions.h"
 #include "tests/harness/test.h"
 

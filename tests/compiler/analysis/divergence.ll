@@ -1,3 +1,4 @@
+; Tests the divergence analysis, through its printed results for branches and loops.
 ; RUN: weftcl-compiler passes print_analysis %s -k branches | FileCheck %s --check-prefix=BRANCHES
 ; RUN: weftcl-compiler passes print_analysis %s -k loop | FileCheck %s --check-prefix=LOOP
 ; Which blocks need a mask of their own, and what that does to their phis.

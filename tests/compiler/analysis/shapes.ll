@@ -1,3 +1,4 @@
+; Tests the shape analysis, which finds each value uniform, strided or varying, through its printed results.
 ; RUN: weftcl-compiler passes print_analysis %s -k arithmetic | FileCheck %s --check-prefix=ARITHMETIC
 ; RUN: weftcl-compiler passes print_analysis %s -k narrowing | FileCheck %s --check-prefix=NARROWING
 ; RUN: weftcl-compiler passes print_analysis %s -k memory | FileCheck %s --check-prefix=MEMORY

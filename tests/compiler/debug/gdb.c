@@ -1,4 +1,5 @@
-// Stock gdb on kernels, with and without weftcl-gdb.py.
+// Tests debugging kernels in an unmodified gdb, with and without tools/weftcl-gdb.py: breakpoints, stepping, printing
+// variables and showing source. One test checks that valgrind names a kernel's line.
 #include "tests/compiler/debug/harness/debuggee.h"
 
 #define LOAD_SCRIPT "source " PROJECT_SOURCE_DIR "/tools/weftcl-gdb.py\n"

@@ -1,4 +1,5 @@
-// The routines that stand in for missing instructions. No kernel is sure to reach them, so they are called directly.
+// Tests the routines that kernels call where the CPU lacks an instruction: half conversions and integer powers. No
+// kernel is sure to reach them, so the test includes their source and calls them directly.
 #include "compiler/emit/runtime_routines.c" // NOLINT(bugprone-suspicious-include)
 
 #include "tests/harness/test.h"

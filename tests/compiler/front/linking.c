@@ -1,4 +1,5 @@
-// Separate compilation, libraries, and the variables that a program's kernels share.
+// Tests separate compilation and linking: objects, libraries, inline functions, embedded headers, link errors, and the
+// variables that a program's kernels share.
 #include "tests/harness/front_end.h"
 
 #include <stdlib.h>

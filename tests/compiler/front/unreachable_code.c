@@ -1,4 +1,4 @@
-// Undefined symbols and assembly are errors only where a kernel may reach them.
+// Tests that an undefined symbol or an assembly instruction fails a build only if some kernel may reach it.
 #include "tests/harness/front_end.h"
 
 // Each source has FAULT as an expression, and reaches it just when ON is 1. Otherwise it gives 7.

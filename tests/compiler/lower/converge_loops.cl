@@ -1,3 +1,4 @@
+// Tests the pass converge_loops, which keeps a sub-group function inside the loop in which the source wrote it.
 // RUN: weftcl-compiler show portable %s -b -cl-std=CL3.0 > %t
 // RUN: weftcl-compiler passes ..normalise %t -k leaves | FileCheck %s -check-prefix=LEAVES
 // RUN: weftcl-compiler passes ..normalise %t -k counted | FileCheck %s -check-prefix=COUNTED

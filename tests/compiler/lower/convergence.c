@@ -1,4 +1,5 @@
-// Sub-group functions in loops see the work-items that the source implies, however the loop is spelt.
+// Tests convergence in loops: a sub-group function must see the work-items that the source's structure implies, however
+// the loop is written.
 #include "tests/harness/noisy_kernel.h"
 
 enum { LANES = 8, ITEMS = 2 * LANES, KEYS = 0x14213121 };

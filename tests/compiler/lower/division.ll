@@ -1,3 +1,4 @@
+; Tests the pass guard_division, which keeps integer division from trapping, and the vector code for division.
 ; RUN: weftcl-compiler passes guard_division %s -k any_divisor | FileCheck %s --check-prefix=ANY
 ; RUN: weftcl-compiler passes guard_division %s -k by_constant | FileCheck %s --check-prefix=CONSTANT
 ; RUN: weftcl-compiler passes widen %s -w 8 -k any_divisor | FileCheck %s --check-prefix=NARROW

@@ -1,4 +1,5 @@
-// Halves wherever a kernel can keep or move them.
+// Tests the type half in kernels: as an argument, in moves that must keep every bit, in sums that must round at each
+// step, in work-group functions and in printf.
 #include "tests/harness/test.h"
 
 enum { GROUP = 37, GROUPS = 3, ITEMS = GROUP * GROUPS };

@@ -1,3 +1,4 @@
+; Tests the pass link_builtins, which copies the built-in functions that a kernel calls from the library.
 ; RUN: weftcl-compiler passes retarget,link_builtins %s | FileCheck %s --implicit-check-not=_Z3cosf
 
 ; A call that allows approximation goes to the relaxed function, and only that call.

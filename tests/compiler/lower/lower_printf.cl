@@ -1,3 +1,4 @@
+// Tests the pass lower_printf, which packs printf's arguments into a block for the driver.
 // RUN: weftcl-compiler show portable %s | weftcl-compiler passes retarget,lower_printf - | FileCheck %s
 // Each value follows a word that holds, from the top, its element count, element size and kind.
 

@@ -1,3 +1,4 @@
+; Tests the pass place_local_variables, which lays out a kernel's variables in local memory.
 ; RUN: weftcl-compiler passes place_local_variables %s | FileCheck %s
 ; The most aligned come first, so nothing is padded. What the kernel does not reach takes no room.
 

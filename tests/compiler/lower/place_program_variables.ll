@@ -1,3 +1,4 @@
+; Tests the pass place_program_variables, which lays out program-scope variables in one block of memory.
 ; RUN: weftcl-compiler passes place_program_variables %s | FileCheck %s --implicit-check-not @counter --implicit-check-not @pointed_at --implicit-check-not @unused
 ; A variable that this kernel does not use keeps its room, and a constant moves only if an initialiser ties it.
 

@@ -1,3 +1,4 @@
+// Tests the pass retarget, which replaces spir64's calling conventions and opaque types by the CPU's.
 // RUN: weftcl-compiler show portable %s | weftcl-compiler passes retarget - -k copy | FileCheck %s --implicit-check-not='target("' --implicit-check-not=spir_func --implicit-check-not=spir_kernel
 
 // CHECK: define {{.*}}void @copy(ptr addrspace(1) {{[^,]*}}, ptr addrspace(2) {{[^,]*}}, ptr addrspace(1)

@@ -1,4 +1,5 @@
-// What OpenCL C leaves open, but kernels that were written for GPUs count on.
+// Tests behaviour that OpenCL C leaves undefined, but that kernels written for GPUs rely on: casts saturate,
+// uninitialised variables are zero, and very large private arrays work.
 #include "tests/harness/noisy_kernel.h"
 
 #include <math.h>

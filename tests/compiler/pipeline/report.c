@@ -1,4 +1,5 @@
-// What WEFTCL_LOG=vectorise says of a kernel.
+// Tests the vectoriser's report, which WEFTCL_LOG=vectorise prints: a kernel's width, its costly accesses, and the
+// reason why it stayed scalar.
 #include "tests/harness/noisy_kernel.h"
 
 #include <unistd.h>

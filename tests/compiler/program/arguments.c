@@ -1,4 +1,4 @@
-// Arguments and the layout of types follow OpenCL's rules, not those of the host's calling convention.
+// Tests that kernel arguments and the layout of types follow OpenCL's rules, not the host's calling convention.
 #include "tests/harness/test.h"
 
 TEST(structures_short_vectors_and_narrow_integers_arrive_whole) {

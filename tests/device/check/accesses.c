@@ -1,4 +1,5 @@
-// Faults that one work-item commits by itself.
+// Tests that check mode reports the faults of a single work-item: accesses that are out of bounds, misaligned or
+// through a bad pointer, writes to read-only memory, and division by zero.
 #include "tests/device/check/harness/faults.h"
 
 #define BOUNDS "access out of bounds in kernel 'k'"

@@ -1,4 +1,5 @@
-// Faults in memory that a kernel reaches by its address: unified shared memory, and buffers with a device address.
+// Tests that check mode reports faults in memory that a kernel reaches by a raw address: unified shared memory, and
+// buffers with a device address.
 #include "tests/device/check/harness/faults.h"
 
 enum { BYTES = ITEMS * sizeof(cl_int) };

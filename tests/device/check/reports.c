@@ -1,4 +1,4 @@
-// What a report says, how often it is made, and what else a fault leads to.
+// Tests check mode's reports: what they say, how repeats are folded, and how a fault fails the run or stops in gdb.
 #include "tests/device/check/harness/faults.h"
 
 #include <sys/wait.h>

@@ -1,4 +1,5 @@
-// Faults between work-items: races, barriers, and local memory that nobody wrote.
+// Tests that check mode reports faults between work-items: data races, barriers that not all reach, and the use of
+// uninitialised local memory.
 #include "tests/device/check/harness/faults.h"
 
 #define RACE "data race in kernel 'k'"

@@ -1,4 +1,5 @@
-// More kernels alive at once than the C library's loader is given.
+// Tests a host program that keeps very many kernels loaded. Past a limit, the driver maps their shared objects itself
+// instead of calling dlopen, and they must run just the same.
 #include "tests/harness/test.h"
 
 #include <link.h>

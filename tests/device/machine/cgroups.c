@@ -1,4 +1,4 @@
-// The reader of control groups, on sample trees.
+// Tests reading the CPU and memory limits of Linux control groups, versions 1 and 2, from made-up /proc and /sys trees.
 #include "tests/harness/process.h"
 
 #include "device/machine/cgroup.c" // NOLINT(bugprone-suspicious-include): the driver does not export it

@@ -1,4 +1,4 @@
-// Which image formats exist, and the bytes that a fill stores in them.
+// Tests which image formats the device supports, and the bytes that clEnqueueFillImage stores for a colour in each.
 #include "tests/harness/test.h"
 
 #include <fenv.h>

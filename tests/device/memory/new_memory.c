@@ -1,4 +1,4 @@
-// New memory holds zeros, and has padding on both sides.
+// Tests that new memory objects hold zeros, and have padding on both sides that makes a small overrun harmless.
 #include "tests/harness/process.h"
 
 #include <unistd.h>

@@ -1,4 +1,5 @@
-// The plain executor's scheduling: lanes that part and meet, work-items that wait for each other, and their stacks.
+// Tests how the plain executor schedules its fibres, one for each work-item: divergence and reconvergence in
+// sub-groups, work-items that wait for each other, and large stacks.
 #include "tests/harness/test.h"
 
 enum { ITEMS = 3 * 43, GROUP = 43 };

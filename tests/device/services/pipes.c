@@ -1,4 +1,4 @@
-// Pipes: what comes out of them, in which order, and what the host may do with them.
+// Tests pipes: which packets come out and in what order, reservations, misuse by kernels, and the host's calls.
 #include "tests/harness/device_enqueue.h"
 
 // The formatter would run the kernels' functions and blocks together.

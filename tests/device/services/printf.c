@@ -1,4 +1,4 @@
-// What kernels print.
+// Tests printf in kernels: each conversion, vectors, whole lines from each work-item, and the limit on output.
 #include "tests/harness/test.h"
 
 #include <stdlib.h>

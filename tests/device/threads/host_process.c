@@ -1,4 +1,5 @@
-// The driver as a guest: signals, idling, fork, exit, and a host that is short of threads or memory.
+// Tests that the driver's threads behave well in the host's process: they block signals, sleep when idle, survive fork
+// and exit, and cope when threads or memory run out. Its commands need no compiler.
 #include "tests/harness/commands.h"
 
 #include <pthread.h>

@@ -1,4 +1,5 @@
-// Kernels on the pool's threads, and on the application's threads that wait for them.
+// Tests kernels on the thread pool, and on the host's threads that help while they wait: each group runs once, whatever
+// the floating-point mode and the stack size of the host's thread.
 #include "tests/harness/commands.h"
 
 #include <fenv.h>

@@ -1,4 +1,5 @@
-// Groups that wait for other groups, other commands or the host get the threads that they need.
+// Tests work-groups that spin until another group, another command or the host acts. The pool must add threads, so that
+// they do not wait for ever.
 #include "tests/harness/commands.h"
 
 #include <unistd.h>

@@ -1,4 +1,5 @@
-// Work-items that wait for one another through atomics.
+// Tests work-items that wait for one another through atomics, in spin locks of many kinds, chains and retry loops. All
+// must end with the right result, although work-items share threads and vectors.
 #include "tests/harness/noisy_kernel.h"
 
 enum { ITEMS = 256, GROUP = 64 };

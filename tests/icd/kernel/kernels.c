@@ -1,4 +1,4 @@
-// Kernel objects: their arguments, clones and queries.
+// Tests kernel objects: creating and cloning them, setting their arguments, and their queries.
 #include "tests/harness/programs.h"
 
 #include <dirent.h>

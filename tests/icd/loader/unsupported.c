@@ -1,4 +1,5 @@
-// What a headless CPU cannot have gives the proper error. Calls go through the dispatch table, as any loader's would.
+// Tests that each feature which WeftCL lacks, such as sharing with OpenGL, EGL and Direct3D, gives the proper error.
+// The calls go through the dispatch table, as a loader's would.
 #include "tests/harness/test.h"
 
 #include <CL/cl_icd.h>

@@ -1,4 +1,4 @@
-// Buffers and sub-buffers: creation, queries, placement and lifetime.
+// Tests buffers and sub-buffers: their creation, queries, placement in memory and lifetime.
 #include "tests/harness/test.h"
 
 #include <sys/mman.h>

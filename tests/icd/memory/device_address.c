@@ -1,4 +1,4 @@
-// cl_ext_buffer_device_address.
+// Tests cl_ext_buffer_device_address, which lets a kernel reach a buffer through its raw address.
 #include "tests/harness/test.h"
 
 enum { ITEMS = 256, BYTES = ITEMS * sizeof(cl_int) };

@@ -1,4 +1,4 @@
-// Images as the host sees them: creation, views, transfers and maps.
+// Tests the host's calls on images: creation, queries, transfers, maps, and images that share another object's bytes.
 #include "tests/harness/test.h"
 
 static const cl_image_format word = {CL_R, CL_UNSIGNED_INT32}, rgba = {CL_RGBA, CL_UNORM_INT8};

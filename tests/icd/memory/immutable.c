@@ -1,4 +1,4 @@
-// cl_ext_immutable_memory_objects.
+// Tests cl_ext_immutable_memory_objects: neither a kernel nor a command may write such an object.
 #include "tests/harness/test.h"
 
 enum { ITEMS = 64, BYTES = ITEMS * sizeof(cl_int), IMMUTABLE = CL_MEM_IMMUTABLE_EXT | CL_MEM_COPY_HOST_PTR };

@@ -1,4 +1,4 @@
-// Samplers as the host sees them.
+// Tests creating samplers and querying their properties.
 #include "tests/harness/test.h"
 
 static void expect_settings(cl_sampler sampler, cl_bool normalised, cl_addressing_mode addressing,

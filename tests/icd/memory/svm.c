@@ -1,4 +1,4 @@
-// Shared virtual memory as the host sees it.
+// Tests the host's calls on shared virtual memory: allocating it, freeing it, and the commands on it.
 #include "tests/harness/test.h"
 
 static bool is_shared(void *pointer) {

@@ -1,4 +1,5 @@
-// cl_intel_unified_shared_memory.
+// Tests cl_intel_unified_shared_memory: its three kinds of allocation, their commands and queries, and which commands a
+// blocking free waits for.
 #include "tests/harness/test.h"
 
 #include <pthread.h>

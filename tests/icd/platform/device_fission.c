@@ -1,4 +1,4 @@
-// cl_ext_device_fission.
+// Tests cl_ext_device_fission, the extension that made sub-devices before OpenCL 1.2 had them.
 #include "tests/harness/commands.h"
 
 #include <sched.h>

@@ -1,4 +1,5 @@
-// The settings that make the device stand in for a GPU: its type, and limits that are lowered and then enforced.
+// Tests the settings with which the device stands in for a GPU: the type that it reports, and limits that are lowered
+// and then enforced.
 #include "tests/harness/test.h"
 
 #include <unistd.h>

@@ -1,4 +1,4 @@
-// What the device says of itself, and sub-devices.
+// Tests the device's queries, and that each sub-device keeps to its own cores.
 #include "tests/harness/commands.h"
 
 #include <sched.h>

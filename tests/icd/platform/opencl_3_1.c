@@ -1,4 +1,4 @@
-// What OpenCL 3.1 adds or changes, and when the driver claims 3.0 instead.
+// Tests what OpenCL 3.1 adds or changes, and the cases in which the driver reports version 3.0 instead.
 #include "tests/harness/test.h"
 
 #include <CL/cl_icd.h>

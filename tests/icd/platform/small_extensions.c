@@ -1,4 +1,5 @@
-// The smallest extensions of the API.
+// Tests the API extensions that are too small for a file of their own: device UUIDs, suggested local sizes, numeric
+// versions, and the older forms of some core calls.
 #include "tests/harness/commands.h"
 
 #include <sched.h>

@@ -1,4 +1,5 @@
-// Making, building, compiling and linking programs, and what can be asked about them.
+// Tests the calls that create, build, compile and link programs: their errors, callbacks and queries, with several
+// threads and several devices.
 #include "tests/harness/programs.h"
 
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// cl_khr_priority_hints and cl_khr_throttle_hints.
+// Tests cl_khr_priority_hints and cl_khr_throttle_hints: which command starts first, and how many cores it uses.
 #include "tests/harness/commands.h"
 
 #include <unistd.h>

@@ -1,4 +1,4 @@
-// cl_khr_command_buffer_mutable_dispatch.
+// Tests cl_khr_command_buffer_mutable_dispatch, which changes the arguments and sizes of a recorded launch.
 #include "tests/runtime/command_buffer/harness/recorder.h"
 
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// cl_khr_command_buffer: what is recorded, what a replay does, and what is refused.
+// Tests cl_khr_command_buffer: which commands can be recorded, what a replay does, and what is refused.
 #include "tests/runtime/command_buffer/harness/recorder.h"
 
 #include <pthread.h>

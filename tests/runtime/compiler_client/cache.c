@@ -1,4 +1,5 @@
-// The kernel cache, seen through the trace: what hits, what must miss, and what the folder may hold.
+// Tests the kernel cache on disk: which builds hit, which must miss, and what happens with damaged entries, a full disk
+// and several processes. The tests see hits and misses in the driver's trace.
 #include "tests/harness/programs.h"
 
 #include <fcntl.h>

@@ -1,4 +1,5 @@
-// The compiler's process: the host does not notice it, and outlives whatever happens to it.
+// Tests the driver's use of the compiler process: the host program must not notice it, and must carry on when it
+// crashes, is killed or runs out of memory.
 #include "tests/harness/process.h"
 
 #include <errno.h>

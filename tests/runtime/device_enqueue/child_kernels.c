@@ -1,4 +1,5 @@
-// Kernels that enqueue blocks: what the children get, when they run, and how programs carry them.
+// Tests kernels that enqueue blocks as child kernels: what the children capture, their ranges, and that blocks survive
+// linking and binaries.
 #include "tests/harness/device_enqueue.h"
 
 // The formatter would run the kernels' functions and blocks together.

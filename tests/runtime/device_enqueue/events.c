@@ -1,4 +1,4 @@
-// Events on the device, and when a parent counts as complete.
+// Tests the events that kernels create and wait for, and when a parent kernel counts as complete.
 #include "tests/harness/device_enqueue.h"
 
 // The formatter would run the kernels' functions and blocks together.

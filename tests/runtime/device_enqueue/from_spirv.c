@@ -1,4 +1,4 @@
-// Pipes, queues, events and blocks in a SPIR-V module.
+// Tests pipes, device queues, events and blocks in a SPIR-V module, which is relay.spvasm.
 #include "tests/harness/device_enqueue.h"
 
 static cl_program build_module(void) {

@@ -1,4 +1,4 @@
-// Device queues as the host sees them, and the enqueues that they refuse.
+// Tests device queues: how the host creates them, their limits, and the enqueues that they refuse.
 #include "tests/harness/device_enqueue.h"
 
 // The formatter would run the kernels' functions and blocks together.

@@ -1,4 +1,5 @@
-// Launches: grids of every shape, their errors, the variants that they call for, and native kernels.
+// Tests kernel launches: ranges of every shape, their errors, the variants of a kernel that they need, and native
+// kernels.
 #include "tests/harness/programs.h"
 
 static size_t size_in(const size_t sizes[3], int dimension) { return sizes[dimension] ? sizes[dimension] : 1; }

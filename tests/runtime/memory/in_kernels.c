@@ -1,4 +1,5 @@
-// Each kind of memory as a kernel sees it.
+// Tests that kernels see the right bytes through host pointers, sub-buffers and shared pointers, and the right settings
+// in samplers.
 #include "tests/harness/test.h"
 
 TEST(vectors_work_in_host_memory_of_any_alignment) {

@@ -1,4 +1,5 @@
-// cl_khr_initialize_memory. Each kernel reports what it finds, and then leaves other values for whoever comes next.
+// Tests cl_khr_initialize_memory, which zeroes local and private memory. Each kernel reports what it finds there, and
+// then leaves other values behind for the next work-item or group.
 #include "tests/harness/test.h"
 
 #include <unistd.h>

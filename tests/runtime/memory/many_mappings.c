@@ -1,4 +1,4 @@
-// Many mappings of the same bytes at once.
+// Tests that the driver keeps count when the same bytes are mapped many times at once.
 #include "tests/harness/test.h"
 
 enum { SIZE = 512, SLOTS = 600, STEPS = 6000, LONGEST = 12 };

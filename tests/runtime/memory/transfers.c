@@ -1,4 +1,4 @@
-// Reading, writing, copying, filling, mapping and migrating buffers.
+// Tests the commands that read, write, copy, fill, map and migrate buffers, and their errors.
 #include "tests/harness/test.h"
 
 static const size_t corner[3] = {0};

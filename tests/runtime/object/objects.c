@@ -1,4 +1,5 @@
-// The dispatch table, contexts, queues and the lifetimes of objects.
+// Tests what all API objects share: the dispatch table, the checks of handles and queries, and the lifetimes of
+// contexts and queues.
 #include "tests/harness/commands.h"
 
 #include <dlfcn.h>

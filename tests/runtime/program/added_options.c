@@ -1,4 +1,4 @@
-// WEFTCL_BUILD_OPTIONS.
+// Tests the setting WEFTCL_BUILD_OPTIONS, which adds options to every build of source.
 #include "tests/harness/programs.h"
 
 #include <sys/wait.h>

@@ -1,4 +1,4 @@
-// A call that needs a program's build waits for the one in progress.
+// Tests builds that run in the background: a call that needs the result must wait for the build in progress.
 #include "tests/harness/process.h"
 #include "tests/harness/programs.h"
 

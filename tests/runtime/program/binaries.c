@@ -1,4 +1,4 @@
-// Program binaries: round trips, the documented format, and damage.
+// Tests program binaries: round trips, the documented format, damaged binaries, and those of earlier releases.
 #include "tests/harness/programs.h"
 
 #define XXH_INLINE_ALL

@@ -1,4 +1,5 @@
-// A kernel's description tells the driver where to copy arguments, so one that cannot be true is never used.
+// Tests that the driver rejects an impossible description of a kernel. The description comes from the compiler or the
+// cache and says where to copy each argument, so a wrong one would corrupt memory.
 #include "tests/harness/programs.h"
 
 #include <glob.h>

@@ -1,4 +1,4 @@
-// Each device has program-scope variables of its own, however the program was made and its kernel is launched.
+// Tests that each device has its own program-scope variables, however the program was made and its kernel is launched.
 #include "tests/harness/programs.h"
 
 #define CL2 "-cl-std=CL2.0"

@@ -1,4 +1,4 @@
-// The order of commands, user events, callbacks, failure and profiling.
+// Tests the order in which commands run, and events: user events, callbacks, failure and profiling.
 #include "tests/harness/commands.h"
 
 #include <pthread.h>

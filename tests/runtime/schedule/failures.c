@@ -1,5 +1,6 @@
-// After a cancellation or a failure, each accepted command either runs or is reported by the call that waits for it.
-// Most tests run both with and without a pause in which the pool can act on the failure, and expect the same.
+// Tests that no command is lost in silence. After a cancellation or a failure, each accepted command either runs, or is
+// reported by the call that waits for it. Most tests run both with and without a pause in which the thread pool can act
+// on the failure, and expect the same.
 #include "tests/harness/commands.h"
 
 #include <pthread.h>

@@ -1,4 +1,4 @@
-// cl_intel_exec_by_local_thread.
+// Tests cl_intel_exec_by_local_thread, with which a command runs on the calling thread before its enqueue returns.
 #include "tests/harness/commands.h"
 
 #include <pthread.h>

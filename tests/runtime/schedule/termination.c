@@ -1,4 +1,4 @@
-// cl_khr_terminate_context.
+// Tests cl_khr_terminate_context: it must stop kernels that would never end, and fail the commands that are queued.
 #include "tests/harness/commands.h"
 
 #include <pthread.h>

@@ -1,4 +1,5 @@
-# Checks of programs written elsewhere, which conformance/programs.py lists. The quick ones run on an installed copy.
+# Registers the tests of third-party programs and libraries on WeftCL. conformance/programs.py lists them all; the quick
+# ones run here, on an installed copy of the driver.
 add_library(counting_loader MODULE opencv/counting_loader.c)
 target_link_libraries(counting_loader PRIVATE OpenCL::OpenCL)
 target_link_options(counting_loader PRIVATE LINKER:--no-as-needed)

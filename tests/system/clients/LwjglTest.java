@@ -1,4 +1,5 @@
-// LWJGL reads the device's capabilities and runs a kernel, and the JVM's own signal handling still works afterwards.
+// Tests WeftCL under Java: LWJGL reads the device's capabilities and runs a kernel, and the JVM's own signal handling
+// still works afterwards.
 import static org.lwjgl.opencl.CL10.*;
 
 import java.nio.IntBuffer;

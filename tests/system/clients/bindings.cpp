@@ -1,4 +1,4 @@
-// The Khronos C++ bindings, with a context of sub-devices and a program made from binaries.
+// Tests the Khronos C++ bindings on WeftCL, with a context of sub-devices and a program made from binaries.
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #include <CL/opencl.hpp>

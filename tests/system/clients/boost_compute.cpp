@@ -1,4 +1,4 @@
-// Boost.Compute's algorithms agree with the standard library's.
+// Tests that Boost.Compute's algorithms on WeftCL agree with the standard library's.
 #include <boost/compute/algorithm.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/core.hpp>

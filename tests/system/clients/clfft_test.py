@@ -1,4 +1,4 @@
-"""clFFT's transforms agree with numpy's."""
+"""Tests that clFFT's transforms on WeftCL agree with numpy's."""
 
 import ctypes
 import unittest

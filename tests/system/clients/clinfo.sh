@@ -1,5 +1,5 @@
 #!/bin/bash
-# clinfo makes every query that it knows, and builds a kernel, without an error.
+# Tests that clinfo makes every query that it knows on WeftCL, and builds a kernel, without an error.
 set -euo pipefail
 report=$(clinfo --raw 2>&1)
 echo "$report"

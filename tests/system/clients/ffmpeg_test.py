@@ -1,4 +1,4 @@
-"""FFmpeg's OpenCL filters agree with its own CPU filters, away from the edges, which they treat differently."""
+"""Tests that FFmpeg's OpenCL filters agree with its CPU filters, except at the edges, which they treat differently."""
 
 import subprocess
 import tempfile

@@ -1,4 +1,4 @@
-"""hashcat passes its self-test and finds the word behind hashes that Python made."""
+"""Tests that hashcat passes its self-test on WeftCL, and finds the word behind hashes that Python made."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""PyOpenCL's arrays, algorithms, images and shared memory agree with numpy."""
+"""Tests that PyOpenCL's arrays, algorithms, images and shared memory on WeftCL agree with numpy."""
 
 import unittest
 import warnings

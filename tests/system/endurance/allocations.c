@@ -1,4 +1,5 @@
-// Each of the driver's allocations fails in turn, over all that a typical program does.
+// Tests running out of memory: each of the driver's allocations fails in turn, in all that a typical program does.
+// harness/allocation_failures.h explains the method.
 #include "tests/system/endurance/harness/allocation_failures.h"
 
 #include <semaphore.h>

@@ -1,4 +1,5 @@
-// Each of the driver's allocations fails in turn, over command buffers, unified memory, pipes and child kernels.
+// Tests running out of memory in command buffers, unified memory, pipes and child kernels. Each of the driver's
+// allocations fails in turn, as harness/allocation_failures.h explains.
 #include "tests/system/endurance/harness/allocation_failures.h"
 
 enum { ITEMS = 64 };

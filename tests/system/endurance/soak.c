@@ -1,5 +1,6 @@
-// Rounds of builds, launches and releases from 16 new threads each, after which the process must hold no more than it
-// did after the first rounds. SOAK_SECONDS makes it last.
+// A soak test for leaks. It runs rounds of builds, launches and releases, each on 16 new threads. Afterwards the
+// process must hold no more memory, descriptors, mappings or threads than after the first rounds. SOAK_SECONDS makes it
+// run for longer.
 #include "tests/system/endurance/harness/resource_usage.h"
 
 #include <malloc.h>

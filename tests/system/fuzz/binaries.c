@@ -1,4 +1,5 @@
-// Program binaries: as they come, and with a right length and checksum, which no mutation would find.
+// Fuzzes the loading of program binaries. Each input is tried as it is, and again with the right length and checksum,
+// which no mutation would find.
 #include "support/hash.h"
 #include "tests/system/fuzz/harness/client.h"
 

@@ -1,4 +1,5 @@
-// A file in the kernel cache: as it comes, and with a right checksum, which no mutation would find.
+// Fuzzes the reading of a file in the kernel cache. Each input is tried as it is, and again with the right checksum,
+// which no mutation would find.
 #include "runtime/compiler_client/cache.h"
 #include "runtime/compiler_client/requests.h"
 #include "tests/system/fuzz/harness/client.h"

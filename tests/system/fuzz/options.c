@@ -1,4 +1,4 @@
-// Build options. Whatever the text, Clang gets no option that could load or write a file.
+// Fuzzes the parser of build options. Whatever the text, Clang must get no option that could load or write a file.
 #include "compiler/program/options.h"
 #include "compiler/base/heap.h"
 #include "tests/system/fuzz/harness/fuzz_target.h"

@@ -1,4 +1,5 @@
-// A kernel's call of printf. An input is the format, a NUL, and for each value a byte for its type and then its bytes.
+// Fuzzes the formatter behind a kernel's printf. An input is the format, a NUL, and for each value a byte for its type
+// and then its bytes.
 #include "device/services/printf.h"
 #include "contracts/printf_values.h"
 #include "device/machine/limits.h"

@@ -1,4 +1,4 @@
-// What comes from the compiler: as a stream of bytes, and as a message that arrived whole.
+// Fuzzes the driver's reading of the compiler's replies, both as a stream of bytes and as a message that arrived whole.
 #include "tests/system/fuzz/harness/client.h"
 
 // Nothing reads the output here, and mutations would seldom fall anywhere else.

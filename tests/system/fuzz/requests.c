@@ -1,4 +1,5 @@
-// What comes to the compiler: as a stream of bytes, and as a message that arrived whole.
+// Fuzzes the compiler's reading of the driver's requests, both as a stream of bytes and as a message that arrived
+// whole.
 #include "tests/system/fuzz/harness/client.h"
 
 #include <unistd.h>

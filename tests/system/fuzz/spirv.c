@@ -1,4 +1,4 @@
-// SPIR-V on its way to the translator. Only its grammar has been checked when the compiler rewrites it.
+// Fuzzes the rewriting of SPIR-V before it goes to the translator. At that point only its grammar has been checked.
 #include "compiler/base/heap.h"
 #include "compiler/front/spirv/spirv_rewrite.h"
 #include "tests/system/fuzz/harness/fuzz_target.h"

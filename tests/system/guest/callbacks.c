@@ -1,4 +1,4 @@
-// Callbacks may call back into the driver.
+// Tests that the host program's event callbacks may call back into the driver.
 #include "tests/system/guest/harness/guest.h"
 
 enum { LINKS = 50 };

@@ -1,4 +1,5 @@
-// The device follows the affinity mask and the control groups, on this machine and on made-up ones.
+// Tests that the device's cores and memory follow the process's affinity mask and control groups, on this machine and
+// on made-up ones.
 #include "tests/system/guest/harness/guest.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
-// The driver's descriptors: they stay out of the host's way and out of its children, and the host may close them.
+// Tests the driver's file descriptors: they never take the place of a standard stream or survive an exec, and the host
+// program may close them or run out of them.
 #include "tests/system/guest/harness/guest.h"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-// Hosts with no environment, nowhere to write or a full disk, and what the driver leaves on disks.
+// Tests the driver in a process with no environment, nowhere to write or a full disk, and the files that it leaves.
 #include "tests/system/guest/harness/guest.h"
 
 #include <errno.h>

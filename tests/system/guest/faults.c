@@ -1,4 +1,5 @@
-// The compiler killed, broken or of another build, and a host that can create no thread.
+// Tests that the host program survives a compiler process that is killed, broken or of another build, and a system that
+// allows no new thread.
 #include "tests/system/guest/harness/guest.h"
 
 #include <errno.h>

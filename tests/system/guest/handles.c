@@ -1,5 +1,5 @@
-// Every handle of every entry point, replaced in turn by NULL, by wild values and by objects of each
-// other kind. These calls go to the driver itself, as those of an extension do.
+// Tests that every entry point refuses a bad handle with the right error. Each handle is replaced in turn by NULL, by
+// wild values and by objects of each other kind. The calls bypass the loader, as those of an extension do.
 #include "icd/common/entry_points.h"
 #include "tests/system/guest/harness/guest.h"
 

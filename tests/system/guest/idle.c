@@ -1,4 +1,5 @@
-// A driver with nothing to do takes nothing: no processor time, and in the end no threads and no compiler.
+// Tests that an idle driver costs nothing: it uses no processor time, its threads and the compiler process end after a
+// while, and it prints nothing.
 #include "tests/system/guest/harness/guest.h"
 
 #include <sys/wait.h>

@@ -1,4 +1,5 @@
-// A kernel's names and the host's are two worlds.
+// Tests that a kernel cannot reach the host program's symbols, and that its own names do not clash with the C
+// library's.
 #include "tests/system/guest/harness/guest.h"
 
 TEST(a_kernel_cannot_reach_the_hosts_symbols) {

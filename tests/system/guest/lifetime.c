@@ -1,4 +1,5 @@
-// Fork, exit, destructors, and threads of the host that end or are cancelled.
+// Tests the driver across fork and exit, in destructors, and on host threads that end, are cancelled or have small
+// stacks.
 #include "tests/system/guest/harness/guest.h"
 
 #include <link.h>

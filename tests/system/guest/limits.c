@@ -1,4 +1,5 @@
-// Input past each limit gets a refusal that names the limit, in a host that has little memory and time to spare.
+// Tests that input past each of the driver's limits is refused with a message that names the limit, even in a process
+// that has little memory and time to spare.
 #include "tests/system/guest/harness/guest.h"
 
 #include <signal.h>

@@ -1,4 +1,4 @@
-// Whatever the device and a kernel report as their most can be used.
+// Tests that the largest work-groups and buffers which the device and a kernel report can really be used.
 #include "tests/system/guest/harness/guest.h"
 
 TEST(the_largest_group_in_each_dimension) {

@@ -1,4 +1,5 @@
-// Other libraries in the host's process: another LLVM, another driver, and none that the host did not ask for.
+// Tests the driver beside other libraries in the host's process, such as another LLVM or another OpenCL driver, and
+// that its queries load no library.
 #include "tests/system/guest/harness/guest.h"
 
 #include <dlfcn.h>

@@ -1,4 +1,4 @@
-// The host's signals, locale and floating-point mode: the driver leaves them alone, and works whatever they are.
+// Tests that the driver leaves the host's signals, locale and floating-point mode alone, and works whatever they are.
 #include "tests/system/guest/harness/guest.h"
 
 #include <fenv.h>

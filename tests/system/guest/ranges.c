@@ -1,4 +1,5 @@
-// No sum or product of sizes wraps. tests/runtime/memory/transfers.c has the plain transfers of buffers.
+// Tests that offsets and sizes whose sum or product overflows are refused. tests/runtime/memory/transfers.c covers the
+// plain transfers of buffers.
 #include "tests/system/guest/harness/guest.h"
 
 #define HALF (SIZE_MAX / 2 + 1)

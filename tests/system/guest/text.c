@@ -1,4 +1,4 @@
-// Names, paths and source stay text in logs, reasons and traces, whatever bytes they hold.
+// Tests that logs, error reasons and traces stay valid, harmless text, whatever bytes the names, paths and source hold.
 #include "tests/system/guest/harness/guest.h"
 
 PROCESS_TEST(a_name_cannot_forge_a_message_or_steer_a_terminal, "WEFTCL_LOG=errors") {

@@ -1,5 +1,5 @@
-// Random kernels must give the same results on the fast path as on the plain executor, and pass their own checks
-// on both.
+// Differential testing with random kernels. Each must give the same results on the fast path as on the plain executor,
+// which serves as the oracle, and must pass its own checks on both. harness/grammar.h describes the kernels.
 //
 // ORACLE_SEEDS=FIRST-LAST chooses the kernels. A single seed is shown: if it fails, only the parts that matter.
 // ORACLE_FAMILIES picks features or leaves them out: see harness/families.h.

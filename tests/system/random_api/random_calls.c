@@ -1,5 +1,6 @@
-// A seeded random walk over the API from several threads, with results and error codes checked against a model.
-// WALK_SEED and WALK_STEPS choose another walk. A seed fixes each thread's choices, but not how the threads interleave.
+// A stress test in which several threads make random API calls, valid and invalid, and check the results and error
+// codes against a model. WALK_SEED and WALK_STEPS choose the seed and the number of steps. A seed fixes each thread's
+// choices, but not how the threads interleave.
 #include "tests/system/random_api/harness/caller.h"
 
 #include <pthread.h>

@@ -1,5 +1,6 @@
-# What only a sanitized build has. Reports go to files, so that none is lost with a child process, a closed standard
-# error or a compiler whose crash the driver gets over.
+# Adds what only a sanitized build has: the fuzz targets, and the test that no sanitizer reported anything. Reports go
+# to files, so that none is lost with a child process, a closed standard error, or a crashed compiler that the driver
+# recovers from.
 add_test(NAME system/sanitizers/clear_reports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reports.sh clear ${sanitizer_reports})
 add_test(NAME system/sanitizers/no_reports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reports.sh check ${sanitizer_reports})
 set_tests_properties(system/sanitizers/clear_reports PROPERTIES FIXTURES_SETUP no_reports)

@@ -1,4 +1,5 @@
-# Makes a test fit for a sanitized build. `ctest --label-exclude left_out` then runs those that can run.
+# Adapts each test to a sanitized build: it gets the sanitizer's options, and the label `excluded` if it cannot run
+# there.
 set(sanitizer_reports ${PROJECT_BINARY_DIR}/reports)
 set(sanitizer_options
   ASAN_OPTIONS=log_path=${sanitizer_reports}/test:allocator_may_return_null=1

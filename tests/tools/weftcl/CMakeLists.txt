@@ -1,4 +1,4 @@
-# The `weftcl` command and the packages, used from outside as people use them.
+# Registers the tests of the `weftcl` command and the packages. Each NAME_test.py here runs as tools/weftcl/NAME.
 add_executable(launch harness/launch.c)
 target_link_libraries(launch PRIVATE OpenCL::OpenCL)
 add_library(crashing_driver MODULE harness/crashing_driver.c)

@@ -1,4 +1,4 @@
-"""`weftcl cache`."""
+"""Tests `weftcl cache`, which shows and clears the kernel cache."""
 
 import unittest
 

@@ -1,4 +1,4 @@
-"""`weftcl compile`."""
+"""Tests `weftcl compile`, which builds kernel files without a host program."""
 
 import os
 import unittest

@@ -1,4 +1,4 @@
-"""`weftcl doctor` names each way in which the driver can be lost."""
+"""Tests that `weftcl doctor` names each fault of an installation that would keep programs from using WeftCL."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""A scratch folder and a bare environment in which to run the command."""
+"""The base class of the command's tests, which runs `weftcl` in a scratch folder with a bare environment."""
 
 import os
 import shutil

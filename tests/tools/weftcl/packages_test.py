@@ -1,4 +1,4 @@
-"""The packages' contents, and the CMake package in them. tools/try-packages installs them on a bare system."""
+"""Tests the contents of the .deb and the tarball. tools/try-packages installs them on a bare system."""
 
 import re
 import unittest

@@ -1,4 +1,4 @@
-"""`weftcl run` and `weftcl gdb`."""
+"""Tests `weftcl run` and `weftcl gdb`, which start a program on WeftCL alone."""
 
 import json
 import signal

@@ -1,4 +1,4 @@
-"""Help, the version, wrong command lines and the manual page."""
+"""Tests the command's help, version and manual page, and its answers to wrong command lines."""
 
 import gzip
 import re

@@ -1,4 +1,4 @@
-// Images and kernels for the image tests.
+// Creates the image tests' images, fills them with noise, and generates and runs the kernels that access them.
 #include "tests/builtins/images/harness/fixture.h"
 
 #include "contracts/kernel_abi.h"

@@ -1,4 +1,4 @@
-// Makes images, and kernels that access them at a list of coordinates.
+// Gives the image tests their images, and kernels that read or write them at a list of coordinates.
 #pragma once
 
 #include "tests/builtins/images/harness/model.h"

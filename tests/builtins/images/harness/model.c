@@ -1,4 +1,5 @@
-// The reference model. It shares no table with the driver.
+// Decodes, encodes and samples pixels by the specification's formulas, in double precision. It shares no table with the
+// driver, so that a mistake in one of those shows.
 #include "tests/builtins/images/harness/model.h"
 
 #include <CL/cl_half.h>

@@ -1,4 +1,4 @@
-// Images in guarded host memory, and the specification's formulas for what kernels should make of them.
+// The reference model of images: what a kernel's read, write or sample should give, computed on the host.
 #pragma once
 
 #include "tests/harness/test.h"

@@ -1,4 +1,5 @@
-// The references are glibc's long double functions, which have eleven bits more than a double.
+// The table of maths functions under test, with their exact values, sample arguments and the error in ulps. The exact
+// values come from glibc's long double functions, which have eleven bits more than a double.
 #include "tests/builtins/maths/harness/reference.h"
 
 #include <float.h>

@@ -1,4 +1,4 @@
-// What each math function should return, the arguments to try it on, and the measure of its error.
+// Gives the maths tests what each function should return, the arguments to try it on, and the measure of its error.
 #pragma once
 
 #include <stdbool.h>

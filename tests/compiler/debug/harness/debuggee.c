@@ -1,4 +1,5 @@
-// The process under the tool is the test program again, which a constructor leads away from the tests.
+// Starts gdb or another tool on a process that runs one kernel. That process is the test program again: a constructor
+// notices its environment, runs the kernel and exits before any test starts.
 #include "tests/compiler/debug/harness/debuggee.h"
 
 #include <signal.h>

@@ -1,4 +1,4 @@
-// Runs a kernel in another process, under gdb or another tool.
+// Lets a test run a kernel in another process, under gdb or another tool, and check what the tool printed.
 #pragma once
 
 #include "tests/harness/test.h"

@@ -1,3 +1,4 @@
+// Tests the x86 instructions that the fast path emits for arithmetic on halves and for conversions to and from them.
 // RUN: weftcl-compiler show assembly %s -k product -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=PRODUCT
 // RUN: weftcl-compiler show assembly %s -k stored -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=STORED
 // RUN: weftcl-compiler show assembly %s -k mixed -i x86-64 -a 15 | FileCheck %s -check-prefix=MIXED -implicit-check-not=call

@@ -1,3 +1,4 @@
+; Tests the pass lower_masks, for CPUs with and without mask registers.
 ; RUN: weftcl-compiler passes lower_masks %s -i x86-64-v3 | FileCheck %s
 ; RUN: weftcl-compiler passes lower_masks %s -i x86-64-v4 | FileCheck %s --check-prefix=REGISTERS
 

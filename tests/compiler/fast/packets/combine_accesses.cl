@@ -1,3 +1,4 @@
+// Tests the pass combine_accesses, which joins a work-item's accesses to neighbouring addresses into one.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..combine_accesses %t -k pixels -w 8 -a 15 | FileCheck %s -check-prefix=PIXELS
 // RUN: weftcl-compiler passes ..combine_accesses %t -k stored -w 8 -a 15 | FileCheck %s -check-prefix=STORED

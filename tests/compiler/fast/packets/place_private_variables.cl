@@ -1,3 +1,4 @@
+// Tests the pass place_private_variables, which lays out private arrays in a packet's frame.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..place_private_variables %t -k woven -w 8 | FileCheck %s -check-prefix=WOVEN
 // RUN: weftcl-compiler passes ..place_private_variables %t -k escapes -w 8 | FileCheck %s -check-prefix=ESCAPES

@@ -1,3 +1,4 @@
+// Tests the pass split_induction_variables, which splits a loop's varying counter into its start and a uniform part.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..split_induction_variables %t -k walks -w 8 -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=WALKS
 

@@ -1,4 +1,5 @@
-// Barriers in loops, conditions and called functions, and work-items that never reach them.
+// Tests the results of kernels with barriers in loops, conditions and called functions, with values that live across
+// them, and with work-items that never reach them.
 #include "tests/harness/noisy_kernel.h"
 
 // The inner loop's length differs between work-items, but only the rounds that all of them run hold barriers.

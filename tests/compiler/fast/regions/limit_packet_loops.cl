@@ -1,3 +1,4 @@
+// Tests the pass limit_packet_loops, which turns a test such as `if (lid < n)` into the bound of the loop over packets.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..limit_packet_loops %t -k tree -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=TREE
 // RUN: weftcl-compiler passes ..limit_packet_loops %t -k busy -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=BUSY

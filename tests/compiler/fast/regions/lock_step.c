@@ -1,4 +1,5 @@
-// Work-items that share volatile local memory run in lock step, in aligned sets of 32.
+// Tests warp-synchronous kernels, which share volatile local memory with no barrier. Their work-items must run in lock
+// step in warps of 32, as on a GPU, and yet locks among them must not hang.
 #include "tests/harness/noisy_kernel.h"
 
 enum { WARP = 32, GROUP = 96, ITEMS = 2 * GROUP };

@@ -1,3 +1,4 @@
+// Tests the pass run_by_quotient, for kernels that divide their id by a uniform number.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..run_by_quotient %t -k flat -w 8 -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=FLAT
 

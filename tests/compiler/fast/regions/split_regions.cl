@@ -1,3 +1,4 @@
+// Tests the pass split_regions, which cuts a kernel at its barriers and saves the values that live across them.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..split_regions %t -k saves -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=SAVES
 // RUN: weftcl-compiler passes ..split_regions %t -k uneven -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=UNEVEN

@@ -1,3 +1,4 @@
+// Tests the pass unroll_and_jam, which runs several rows of work-items through one loop so that they share its loads.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..unroll_and_jam %t -k product -w 8 -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=PRODUCT
 // RUN: weftcl-compiler passes ..unroll_and_jam %t -k ragged -w 8 -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=RAGGED

@@ -1,3 +1,4 @@
+// Tests which loops get a yield point, at which a work-item that may be waiting for another lets the others run.
 // RUN: weftcl-compiler show report %s -v -b -cl-std=CL3.0 -i x86-64-v3 -a 15 -g 64 | FileCheck %s
 // RUN: weftcl-compiler show portable %s -b -cl-std=CL3.0 > %t
 // RUN: weftcl-compiler passes ..serialise_retry_loops %t -k retries | FileCheck %s -check-prefix=RETRIES

@@ -1,3 +1,4 @@
+; Tests the pass expand_memory_calls, which replaces calls such as memcpy by loads and stores.
 ; RUN: weftcl-compiler passes expand_memory_calls %s -k short | FileCheck %s --check-prefix=SHORT
 ; RUN: weftcl-compiler passes expand_memory_calls %s -k long | FileCheck %s --check-prefix=LONG
 

@@ -1,3 +1,4 @@
+// Tests the pass merge_groups, which lets tiny work-groups that share nothing run as one.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..merge_groups %t -k apart -g 3 -a 15 | FileCheck %s -check-prefix=MERGED
 // RUN: weftcl-compiler passes ..merge_groups %t -k apart -g 64 -a 15 | FileCheck %s -check-prefix=KEPT

@@ -1,3 +1,4 @@
+// Tests the pass split_vectors, which splits arithmetic on OpenCL vectors into components unless it is element-wise.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..split_vectors %t -k whole | FileCheck %s -check-prefix=WHOLE
 // RUN: weftcl-compiler passes ..split_vectors %t -k swizzled | FileCheck %s -check-prefix=SWIZZLED

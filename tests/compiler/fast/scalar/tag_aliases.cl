@@ -1,3 +1,4 @@
+// Tests the alias information on memory accesses, by which loads LLVM can then remove.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..optimise_loops %t -k buffers -a 4 | FileCheck %s -check-prefix=APART
 // RUN: weftcl-compiler passes ..optimise_loops %t -k buffers -a 0 | FileCheck %s -check-prefix=SAME

@@ -1,3 +1,4 @@
+// Tests the alias information of a masked store that is emitted as a load, a blend and a whole store.
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..widen_regions %t -k k -w 8 -i x86-64-v3 -g 8 | FileCheck %s
 

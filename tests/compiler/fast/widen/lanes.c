@@ -1,4 +1,5 @@
-// What can go wrong when work-items run side by side in vector lanes.
+// Tests the results of kernels that are easy to vectorise wrongly: inactive lanes next to unmapped memory, partial
+// groups, indices that wrap, division, irreducible loops and masked accesses.
 #include "tests/harness/noisy_kernel.h"
 
 TEST(idle_lanes_do_not_touch_the_pages_around_a_buffer) {

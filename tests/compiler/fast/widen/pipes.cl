@@ -1,3 +1,4 @@
+// Tests that kernels which use pipes or enqueue blocks are vectorised, by the vectoriser's report.
 // RUN: weftcl-compiler show report %s -v -b -cl-std=CL2.0 -i x86-64-v3 -a 15 | FileCheck %s
 
 // CHECK: once: width

@@ -1,3 +1,4 @@
+// Tests the vector code for a sub-group shuffle.
 // RUN: weftcl-compiler show ir %s -i x86-64-v3 -g 64,1,1 | FileCheck %s
 
 // A shuffle among two registers' worth of lanes is four permutations, and never goes lane by lane.

@@ -1,3 +1,4 @@
+; Tests how the vectoriser widens atomic operations.
 ; RUN: weftcl-compiler passes widen %s -w 8 -k one_address | FileCheck %s --check-prefix=ONE
 ; RUN: weftcl-compiler passes widen %s -w 8 -k exchange | FileCheck %s --check-prefix=EXCHANGE
 

@@ -1,3 +1,4 @@
+; Tests how the vectoriser widens branches and loops, with masks only where lanes diverge.
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v4 -k uniform | FileCheck %s --check-prefix=UNIFORM
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v4 -k cheap | FileCheck %s --check-prefix=CHEAP
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v4 -k guarded | FileCheck %s --check-prefix=GUARDED

@@ -1,3 +1,4 @@
+; Tests how the vectoriser widens loads and stores, for each shape of address and with and without a mask.
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v3 -k contiguous | FileCheck %s --check-prefix=CONTIGUOUS
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v3 -k reversed | FileCheck %s --check-prefix=REVERSED
 ; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v3 -k spaced | FileCheck %s --check-prefix=SPACED

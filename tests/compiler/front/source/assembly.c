@@ -1,4 +1,4 @@
-// Assembly statements that hold no instruction.
+// Tests inline assembly in kernels: a statement that holds no instruction is accepted, and any other is refused.
 #include "tests/harness/front_end.h"
 
 TEST(empty_statements_leave_their_operands_alone) {

@@ -1,4 +1,4 @@
-// Programs that give the names of built-ins to things of their own.
+// Tests programs that give the names of built-in functions to their own kernels, functions, variables and macros.
 #include "tests/harness/front_end.h"
 
 #include <unistd.h>

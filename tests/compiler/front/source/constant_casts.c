@@ -1,4 +1,4 @@
-// Casts of constant reals to integers, which the front end folds, saturate. NaN gives 0.
+// Tests casts of floating-point constants to integers, which the front end folds. They must saturate, and NaN gives 0.
 #include "tests/harness/test.h"
 
 #include <limits.h>

@@ -1,4 +1,4 @@
-// Source text, build options and build logs.
+// Tests building OpenCL C source: build options, language versions, headers, encodings, predefined macros and the log.
 #include "tests/harness/front_end.h"
 
 #include <fnmatch.h>

@@ -1,4 +1,4 @@
-// The front end puts a loop's last back edge after its whole body. Only a back edge has !llvm.loop.
+// Tests that the front end puts a loop's last back edge after its whole body, and !llvm.loop only on back edges.
 // RUN: weftcl-compiler show portable %s -b '-cl-std=CL2.0 -g' | FileCheck %s -check-prefixes=CHECK,BLOCK -implicit-check-not='{{, .llvm.loop .[0-9]}}'
 // RUN: weftcl-compiler show portable %s -b '-cl-std=CLC++ -g' | FileCheck %s -check-prefixes=CHECK,CXX -implicit-check-not='{{, .llvm.loop .[0-9]}}'
 // RUN: weftcl-compiler show portable %s -b '-cl-std=CL2.0' | FileCheck %s -check-prefix=HINT

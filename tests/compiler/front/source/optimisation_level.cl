@@ -1,4 +1,4 @@
-// The last -O counts, but none undoes -cl-opt-disable.
+// Tests the -O options: the last one counts, but none undoes -cl-opt-disable.
 // RUN: weftcl-compiler show portable %s -b '-O0 -O2' | FileCheck %s -implicit-check-not=weft-opt-disable
 // RUN: weftcl-compiler show portable %s -b '-O3 -O0' | FileCheck %s -check-prefixes=CHECK,OFF
 // RUN: weftcl-compiler show portable %s -b '-cl-opt-disable -O2' | FileCheck %s -check-prefixes=CHECK,OFF

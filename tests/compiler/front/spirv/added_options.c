@@ -1,4 +1,5 @@
-// WEFTCL_BUILD_OPTIONS is for source alone. tests/runtime/program/added_options.c has the rest.
+// Tests that WEFTCL_BUILD_OPTIONS does not apply to SPIR-V programs. tests/runtime/program/added_options.c tests its
+// effect on source.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 PROCESS_TEST(spirv_does_not_see_them, "WEFTCL_BUILD_OPTIONS=-no-such-option") {

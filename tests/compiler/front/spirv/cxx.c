@@ -1,4 +1,4 @@
-// Kernels in C++ for OpenCL.
+// Tests kernels in C++ for OpenCL: templates, classes, and the constructors of program-scope variables.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 #define CXX "-cl-std=CLC++"

@@ -1,4 +1,4 @@
-// Kernels give the same results through Clang's SPIR-V back end as from their source.
+// Tests that a kernel gives the same results from its source as from the SPIR-V that Clang makes of it.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 #include <unistd.h>

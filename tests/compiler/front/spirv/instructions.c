@@ -1,4 +1,5 @@
-// The instructions that the translator lacks, and that the compiler puts in other words, give the right values.
+// Tests the values of the SPIR-V instructions that the translator (llvm-spirv) lacks, which the compiler first rewrites
+// into other instructions.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 TEST(composites_are_built_of_variables_and_shorter_vectors) {

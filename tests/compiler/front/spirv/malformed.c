@@ -1,4 +1,5 @@
-// A malformed module gets an error and a reason, whatever the translator makes of it.
+// Tests that a malformed SPIR-V module gets an error code and a reason, even if the translator (llvm-spirv) crashes,
+// hangs or writes rubbish.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 #include <sys/stat.h>

@@ -1,4 +1,5 @@
-// Sub-group functions in the loops of modules that another compiler has laid out or optimised.
+// Tests sub-group functions in the loops of modules that another compiler has optimised. It may have merged nested
+// loops or reordered blocks, and the right work-items must still call each function together.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 enum { LANES = 8 };

@@ -1,4 +1,4 @@
-// Programs made from SPIR-V: queries, specialisation constants, linking, binaries and the cache.
+// Tests programs made with clCreateProgramWithIL: queries, specialisation constants, linking, binaries and the cache.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 #include <pthread.h>

@@ -1,4 +1,5 @@
-// SPIR 1.2 binaries: bitcode with its own mangling, integer samplers, and one list of all kernels.
+// Tests SPIR 1.2 binaries (cl_khr_spir). They are LLVM bitcode with a name mangling of their own, integer samplers, and
+// one list of all kernels.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 #define OPTIONS "-x spir -spir-std=1.2"

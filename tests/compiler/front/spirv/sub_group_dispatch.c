@@ -1,4 +1,5 @@
-// The capability SubgroupDispatch: what a SPIR-V kernel may demand of its sub-groups, and ask about those of a block.
+// Tests SPIR-V's capability SubgroupDispatch, with which a kernel requires a size or a number of sub-groups, and asks
+// about the sub-groups of a block.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 TEST(the_sub_group_size_is_an_execution_mode) {

@@ -1,4 +1,5 @@
-// The program-scope variables of a SPIR-V module. tests/runtime/program/variables.c covers programs of other origins.
+// Tests that each device has its own copy of a SPIR-V module's program-scope variables.
+// tests/runtime/program/variables.c covers programs of other origins.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 static const Kernel counter = {.declarations = "%count = OpVariable %global CrossWorkgroup %c2",

@@ -1,4 +1,5 @@
-// Every program of this folder runs in check mode.
+// Runs a kernel without and with its fault, and compares check mode's reports. A constructor turns check mode on for
+// every test program of this folder.
 #include "tests/device/check/harness/faults.h"
 
 #include <unistd.h>

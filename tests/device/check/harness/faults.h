@@ -1,4 +1,5 @@
-// Kernels that have a fault when their argument `bad` is 1, and just miss it when that is 0.
+// Lets a test of check mode write a kernel that has a fault when its argument `bad` is 1, and just avoids it when that
+// is 0. The first run must be reported, and the second must not.
 #pragma once
 
 #include "tests/harness/test.h"

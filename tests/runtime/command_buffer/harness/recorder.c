@@ -1,4 +1,4 @@
-// Shorthands for command buffers.
+// Calls the command-buffer extension's functions for the tests, on the common test queue.
 #include "tests/runtime/command_buffer/harness/recorder.h"
 
 cl_command_buffer_khr make_commands(cl_command_buffer_flags_khr flags) {

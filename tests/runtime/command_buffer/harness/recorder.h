@@ -1,4 +1,4 @@
-// Shorthands for command buffers on the fixture's queue.
+// Gives tests short forms of the calls that record, replay and update command buffers.
 #pragma once
 
 #include "tests/harness/test.h"

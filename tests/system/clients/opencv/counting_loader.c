@@ -1,5 +1,5 @@
-// Stands in for the ICD loader, to which it is linked, and counts what OpenCV does. OpenCV falls back to its own
-// code in silence when a build or a launch fails, so a right result alone proves nothing.
+// A wrapper of the ICD loader that counts OpenCV's launches and failures. OpenCV silently falls back to its CPU code
+// when a build or a launch fails, so a right result alone proves nothing.
 #include <CL/cl.h>
 #include <dlfcn.h>
 

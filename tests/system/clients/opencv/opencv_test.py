@@ -1,4 +1,4 @@
-"""OpenCV's UMat operations run as kernels and agree with its CPU code, and its device queries agree with PyOpenCL's."""
+"""Tests that OpenCV's UMat operations run as kernels and agree with its CPU code, and tests its device queries."""
 
 import ctypes
 import os

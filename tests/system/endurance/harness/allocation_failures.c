@@ -1,4 +1,5 @@
-// The gate that refuses allocations, and the runs of a scene.
+// Makes the driver's allocations fail through its test hook, weftcl_set_allocation_gate, and repeats a scenario for
+// each.
 #include "tests/system/endurance/harness/allocation_failures.h"
 
 #include "tests/system/endurance/harness/resource_usage.h"

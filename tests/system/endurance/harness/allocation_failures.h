@@ -1,6 +1,7 @@
-// Fails the driver's Nth allocation in a scene, for N = 0, 1, ... until the scene needs no more: first that one alone,
-// and then all from that one on. A call that fails must give a code for it, and work when it is made again with memory
-// to spare. So a scene always runs to its end and checks its results, and it must leave nothing behind.
+// Injects allocation failures into the driver. A scenario is a function that uses OpenCL. It runs with its Nth
+// allocation failing, for N = 0, 1, ... until it makes no more: first only that one fails, and then all from that one
+// on. A call that fails must return an out-of-memory code, and succeed when it is retried with memory to spare. So a
+// scenario always runs to its end and checks its results, and it must leak nothing.
 #pragma once
 
 #include "tests/harness/test.h"

@@ -1,4 +1,4 @@
-// Reads /proc/self, and watches the context.
+// Counts the process's resources in /proc/self, and finds leaked objects by waiting for the context's destructor.
 #include "tests/system/endurance/harness/resource_usage.h"
 
 #include <dirent.h>

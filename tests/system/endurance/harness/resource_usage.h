@@ -1,4 +1,4 @@
-// What this process holds, for tests that it does not grow.
+// Lets the tests for leaks count the descriptors, threads, mappings and memory that this process holds.
 #pragma once
 
 #include "tests/harness/test.h"

@@ -1,4 +1,5 @@
-// Uses all that the driver learns from a compiler's reply.
+// Plays the host program for the fuzz targets. It makes every call that uses something from a compiler's reply, and
+// replaces the connection to the compiler by wrapping compiler_connect at link time.
 #include "tests/system/fuzz/harness/client.h"
 
 #include "device/machine/limits.h"

@@ -1,4 +1,4 @@
-// An application of the driver for the fuzz targets, with a compiler whose answers they can dictate.
+// Lets a fuzz target build and query programs through the driver, while it dictates what the compiler answers.
 #pragma once
 
 #include "runtime/object/opencl.h"

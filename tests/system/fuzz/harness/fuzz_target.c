@@ -1,4 +1,4 @@
-// libFuzzer's entry points, and the helpers that know nothing of OpenCL.
+// Implements libFuzzer's entry points for every fuzz target, and the utilities for seeds, files and sockets.
 #include "tests/system/fuzz/harness/fuzz_target.h"
 
 #include <fcntl.h>

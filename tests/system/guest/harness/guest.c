@@ -1,4 +1,4 @@
-// What the tests of the driver as a guest share.
+// Generates kernels that no cache has seen, and installs copies of the driver whose compiler is a shell script.
 #include "tests/system/guest/harness/guest.h"
 
 #include <libgen.h>

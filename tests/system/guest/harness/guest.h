@@ -1,4 +1,5 @@
-// What the tests of the driver as a guest share.
+// Utilities for the tests in this folder, which check that the driver is a good guest in the host program's process: a
+// check that it still works, threads, resource limits, and copies of it with a faulty compiler.
 #pragma once
 
 #include "tests/harness/process.h"

@@ -1,4 +1,5 @@
-// Checks what a kernel left in `Shared`, and works out what its sub-group functions should have returned.
+// Checks the locks and sums that a random kernel left in `Shared`, and recomputes the results of its sub-group
+// functions from the calls that it recorded.
 #include "tests/system/oracle/harness/checks.h"
 
 #include "tests/harness/test.h"

@@ -1,4 +1,4 @@
-// Judges one launch by itself, so that a fault which both executors share is found too.
+// Checks one launch of a random kernel by itself, so that a fault which both executors share is found too.
 #pragma once
 
 #include "tests/system/oracle/harness/shared.h"

@@ -1,4 +1,5 @@
-// Branches, loops and jumps of one work-item. No loop that holds other statements runs more than 9 times.
+// The random kernels' grammar rules for the branches, loops and jumps of one work-item (see grammar.h). No loop that
+// holds other statements runs more than 9 times.
 //
 // Where `goto` or falling through leaves open which work-items run together, the rule takes CONVERGES away. It is then
 // `enclosed` in an `if`, at whose end they meet again.

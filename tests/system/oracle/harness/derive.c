@@ -1,4 +1,5 @@
-// Expands rules from the top down. Each use of a rule sees the traits of its place.
+// Expands the grammar's rules into the text of a random kernel, from the top down. The traits of a place in the kernel
+// decide which rules may be chosen there.
 #include "tests/system/oracle/harness/derive.h"
 
 #include "tests/harness/test.h"

@@ -1,4 +1,4 @@
-// Derives text from the grammar, with choices that depend on a seed alone.
+// Generates the text of a random kernel from the grammar (see grammar.h), with choices that depend on a seed alone.
 #pragma once
 
 #include "tests/system/oracle/harness/grammar.h"

@@ -1,4 +1,5 @@
-// Expressions. They have no side effects, and signed arithmetic never overflows.
+// The random kernels' grammar rules for expressions (see grammar.h). They have no side effects, and signed arithmetic
+// never overflows.
 //
 // `g` numbers the `total` work-items, and `l` the `size` in a group. The argument `n` is under 32.
 #include "tests/system/oracle/harness/grammar.h"

@@ -1,4 +1,4 @@
-// Draws the families of features that a kernel has.
+// The table of the families of features, such as loops or locks, with the share of random kernels that gets each.
 #include "tests/system/oracle/harness/families.h"
 
 #include "tests/harness/test.h"

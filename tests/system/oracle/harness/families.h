@@ -1,4 +1,4 @@
-// The families of features that a kernel may have.
+// Chooses which families of features, such as loops, barriers or locks, a random kernel uses.
 #pragma once
 
 #include "tests/system/oracle/harness/derive.h"

@@ -1,5 +1,5 @@
-// Warp-synchronous code: work-items exchange values through volatile local memory with no barrier, and rely on running
-// in lock step in aligned sets of 32.
+// The random kernels' grammar rules for warp-synchronous code (see grammar.h). Work-items exchange values through
+// volatile local memory with no barrier, and rely on running in lock step in aligned sets of 32.
 //
 // A set has `count` work-items and as many elements in `set`. The work-item `at` also has the private value OWN. The
 // same moves are written twice. With IS_MODEL false, EACH is a plain statement and WHERE a plain `if`. With it true,

@@ -1,4 +1,4 @@
-// The types, functions and macros that random kernels use.
+// The types, functions and macros that every random kernel of the differential test may use.
 #include "shared.h"
 
 #pragma OPENCL FP_CONTRACT OFF

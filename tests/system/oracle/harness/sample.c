@@ -1,4 +1,5 @@
-// Draws a kernel's launch, traits and types, and writes the frame around its random body.
+// Makes a random kernel from a seed: it chooses the launch, the features and the types, and writes the fixed code
+// around the random body.
 #include "tests/system/oracle/harness/sample.h"
 
 #include "tests/system/oracle/harness/families.h"

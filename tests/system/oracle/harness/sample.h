@@ -1,4 +1,4 @@
-// A random kernel, and how to launch it.
+// A sample is one random kernel, with the range and the arguments to launch it with.
 #pragma once
 
 #include "tests/harness/test.h"

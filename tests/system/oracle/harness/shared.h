@@ -1,4 +1,5 @@
-// What the host and the kernels agree on. This is both C and OpenCL C.
+// The limits and the layout of memory that the differential test and its random kernels agree on. This file is both C
+// and OpenCL C.
 #pragma once
 
 #ifndef __OPENCL_C_VERSION__

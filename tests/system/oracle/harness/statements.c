@@ -1,4 +1,5 @@
-// Statements. A `statement` is for one work-item. A `step` is taken by the whole group, so it may hold barriers.
+// The random kernels' grammar rules for statements (see grammar.h). A `statement` is for one work-item. A `step` is
+// taken by the whole group, so it may hold barriers.
 #include "tests/system/oracle/harness/grammar.h"
 
 const Rule statement_rules[] = {

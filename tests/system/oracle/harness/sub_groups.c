@@ -1,4 +1,4 @@
-// Sub-group functions that only some work-items call.
+// The random kernels' grammar rules for sub-group functions that only some work-items call (see grammar.h).
 //
 // Which work-items call one together follows from the source's structure: those that are at the same call, in the same
 // round of every loop around it, and came by the same call of the helper. $Path numbers the rounds and the helper's

@@ -1,4 +1,5 @@
-// A trial's process builds its samples as one program, and leaves their outputs in memory shared with its parent.
+// Runs random kernels in a child process, so that a crash or a hang is blamed on one kernel. The child builds them as
+// one program, and leaves their outputs in memory that it shares with its parent.
 #include "tests/system/oracle/harness/trial.h"
 
 #include "tests/system/oracle/harness/checks.h"

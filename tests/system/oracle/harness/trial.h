@@ -1,4 +1,5 @@
-// Runs samples under given settings. The driver reads those once, so each trial has a process of its own.
+// Runs a batch of random kernels under given settings, which is a trial. The driver reads its settings only once, so
+// each trial has a process of its own.
 #pragma once
 
 #include "tests/system/oracle/harness/sample.h"

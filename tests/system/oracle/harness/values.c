@@ -1,4 +1,5 @@
-// Values of every type that are kept while other code runs, and values that OpenCL leaves open but WeftCL defines.
+// The random kernels' grammar rules for values of every type that stay live while other code runs, and for values that
+// OpenCL leaves undefined but WeftCL defines (see grammar.h).
 //
 // A `kept` rule declares a value, says how to $Read it as a uint and how to $Change it, and leaves the rest to
 // `lifetime`. Those two texts are used in other places than they were derived in, so they touch no shared memory.

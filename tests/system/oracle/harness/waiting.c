@@ -1,5 +1,5 @@
-// Locks, waits, and loops that only look like them. Each ends if every work-item of the groups that have started has a
-// thread, and no result depends on who goes first.
+// The random kernels' grammar rules for locks, waits, and loops that only look like them (see grammar.h). Each ends if
+// every work-item of the groups that have started has a thread, and no result depends on who goes first.
 //
 // All of them `spin`: they repeat $Attempt until it succeeds, and then do $Work once. $Acts says whether this work-item
 // takes part, or only keeps company with the first of its sub-group.

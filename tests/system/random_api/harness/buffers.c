@@ -1,4 +1,5 @@
-// Steps that use buffers, mostly through sub-buffers that are released as soon as the command is enqueued.
+// The random API test's steps on buffers. Most go through a sub-buffer that is released as soon as the command is
+// enqueued.
 #include "tests/system/random_api/harness/caller.h"
 
 typedef struct {

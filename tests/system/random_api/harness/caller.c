@@ -1,4 +1,5 @@
-// A walker's choices, and the order and judgement of its commands.
+// Makes a thread's random choices, gives each command the wait list that keeps it in order, and checks each call's
+// status against the errors that the specification allows.
 #include "tests/system/random_api/harness/caller.h"
 
 enum { MOST_STEPS = 64, CALLS_PER_FAULT = 16 };

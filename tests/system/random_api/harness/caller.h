@@ -1,5 +1,6 @@
-// A walker is one thread of the random walk. It keeps a model of its memory, which each command changes as soon as it
-// is enqueued, and orders its commands just enough for the driver to have to agree.
+// A caller is one thread of the random API test. It owns a few stores (buffers, images and shared pointers), and keeps
+// a model of their bytes, which each command changes as soon as it is enqueued. It orders its commands by just enough
+// events for the driver to have to agree with the model.
 #pragma once
 
 #include "tests/harness/test.h"

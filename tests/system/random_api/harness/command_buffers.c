@@ -1,4 +1,5 @@
-// A step that records commands on two buffers, and replays them with an argument changed in between.
+// The random API test's step that records commands on two buffers, and replays them with an argument changed in
+// between.
 #include "tests/system/random_api/harness/caller.h"
 
 enum { MOST_COMMANDS = 5, FACTOR_INDEX = 2 };

@@ -1,4 +1,4 @@
-// Steps that use queues and events.
+// The random API test's steps on queues and events.
 #include "tests/system/random_api/harness/caller.h"
 
 static cl_command_queue make_random_queue(Walker *walker) {

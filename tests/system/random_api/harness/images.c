@@ -1,4 +1,4 @@
-// Steps that use two-dimensional images of four bytes a pixel.
+// The random API test's steps on images, which have two dimensions and four bytes a pixel.
 #include "tests/system/random_api/harness/caller.h"
 
 enum { PIXEL = 4 };

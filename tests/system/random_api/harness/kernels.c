@@ -1,4 +1,5 @@
-// Steps that build programs and launch kernels. Each kernel object is released as soon as its launch is enqueued.
+// The random API test's steps that build programs and launch kernels. Each kernel object is released as soon as its
+// launch is enqueued.
 #include "tests/system/random_api/harness/caller.h"
 
 const char common_source[] = SOURCE(

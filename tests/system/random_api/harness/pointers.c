@@ -1,4 +1,4 @@
-// Steps that use shared virtual memory and unified shared memory.
+// The random API test's steps on shared virtual memory and unified shared memory.
 #include "tests/system/random_api/harness/caller.h"
 
 static Span span_within(Walker *walker, size_t limit, size_t unit) {

@@ -1,4 +1,5 @@
-// Makes SPIR-V and SPIR at test time, with spirv-as and Clang.
+// Makes the SPIR-V and SPIR modules of the tests as they run, by calling spirv-as and Clang, and loads them as
+// programs.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
 static Bytes run_tool(const char *tool, const char *text) {

@@ -1,4 +1,4 @@
-// Makes SPIR-V and SPIR at test time, with spirv-as and Clang.
+// Lets a test write a kernel in SPIR-V assembly, OpenCL C or LLVM IR, build it as a module, and check its results.
 #pragma once
 
 #include "tests/harness/test.h"
