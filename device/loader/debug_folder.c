@@ -15,7 +15,7 @@
 
 enum { SECONDS_KEPT = 7 * 24 * 60 * 60 };
 
-// Each use writes a file anew, so an old one has not been in use for that long.
+// A file is rewritten each time that it is used, so its modification time is that of its last use.
 static void remove_old_files(char *folder) {
     FTS *tree = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
     if (!tree) return;

@@ -37,7 +37,7 @@ static void measure_vectors(void) {
     limits.vector_bits = set->vector_bits;
     limits.forced_width = setting_number(SETTING_WIDTH, 0);
     limits.sub_group_size = set->vector_bits / 32;
-    // Programs take this for the size of a warp and divide by it, and no GPU that they know has one smaller than 16.
+    // Programs take the preferred multiple for the size of a warp, and some break if it is below 16, the least on GPUs.
     limits.group_multiple = limits.sub_group_size < 16 ? 16 : limits.sub_group_size;
 }
 

@@ -33,7 +33,7 @@ enum { ALPHA = 3 };
 const cl_image_format pixel_formats[] = {WEFT_IMAGE_FORMATS(FORMAT)};
 const size_t pixel_format_count = COUNT_OF(pixel_formats);
 
-// Both give zeros for what the table lacks.
+// These two give zeros for an order or a type that is not in the table.
 static ChannelOrder order_of(cl_image_format format) {
 #define ORDER(name, count, c0, c1, c2, c3, is_srgb) [CL_##name - CL_R] = {count, {c0, c1, c2, c3}, is_srgb},
     static const ChannelOrder orders[] = {WEFT_CHANNEL_ORDERS(ORDER)};

@@ -28,8 +28,8 @@ enum {
 _Static_assert((size_t)SLAB_GAP >= PADDING, "the gaps of a slab are its blocks' padding");
 _Static_assert(SMALLEST_ON_HEAP + L1_WAY <= SLAB_LARGEST_BLOCK, "a slab takes all that is too small for the heap");
 
-// A grid of two dimensions passes the end by whole rows. For groups of 32 x 32 over a square of 500 x 500 or more,
-// those are at most a sixteenth of the buffer.
+// A 2D global size that is rounded up overruns the buffer by whole rows. For groups of 32 x 32 over a square of 500 x
+// 500 or more, those rows are at most a sixteenth of the buffer.
 static size_t padding_after(size_t size) { return MIN(MAX(size / 16, (size_t)PADDING), (size_t)MAX_PADDING); }
 
 static unsigned char *align_up(unsigned char *address, size_t alignment) {

@@ -177,7 +177,7 @@ static bool render(Text *text, const char *format, const PrintfValue *values) {
     return valid;
 }
 
-// Once the host has printed wide characters, the stream takes no bytes.
+// Once the host program has printed wide characters, stdout refuses bytes, so the text then goes to its descriptor.
 static bool write_text(const Text *text) {
     if (fwide(stdout, 0) <= 0) return fwrite(text->data, 1, text->size, stdout) == text->size;
     flockfile(stdout);

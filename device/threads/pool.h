@@ -19,7 +19,7 @@ typedef struct Task {
     void (*run)(struct Task *task);
     Priority priority;
     struct Task *previous, *next;
-    uint64_t ticket; // its place in the order of submission; 0 unless it is waiting in the pool
+    uint64_t ticket; // its position in the order of submission; 0 unless it is waiting in the pool
 } Task;
 
 // The pool of at most `thread_count` threads confined to `cores`, or NULL without memory. Pools are shared and never

@@ -21,7 +21,8 @@ bool thread_start(void *(*function)(void *), void *data) {
 
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes)) return false;
-    // The thread inherits this mask. One in the attributes would be lost in a host built with AddressSanitizer.
+    // The new thread inherits this thread's signal mask. A mask set in the attributes would be lost in a host program
+    // built with AddressSanitizer.
     sigset_t previous;
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     pthread_t thread;

@@ -9,7 +9,7 @@
 // A detached thread with a stack of LIMIT_STACK_SIZE, which receives none of the host's asynchronous signals.
 bool thread_start(void *(*function)(void *), void *data);
 
-// Around work that other threads may wait for: the host must not cancel its thread in the middle.
+// Call these around work that other threads may wait for, so that the host program cannot cancel the thread midway.
 int thread_defer_cancellation(void);
 void thread_restore_cancellation(int state);
 

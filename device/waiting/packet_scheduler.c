@@ -50,7 +50,7 @@ typedef struct Packet {
 } Packet;
 
 typedef struct Scheduler {
-    WeftScheduler shared; // first, so that the kernel's pointer leads here
+    WeftScheduler shared; // first, so that the kernel's pointer to it also points to the whole
     const WeftCode *code;
     StallReporter reporter;
 

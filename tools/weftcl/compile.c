@@ -174,7 +174,7 @@ static bool print_stage(const Compile *compile, const char *path, const char *bu
     *end++ = text("--isa=%s", device_limits()->isa);
     *end++ = text("--width=%u", device_limits()->forced_width);
     *end++ = text("--assumptions=%d", USUAL);
-    *end++ = text("--build=%s -w", build_options); // The warnings have been printed.
+    *end++ = text("--build=%s -w", build_options); // the build has printed the warnings already
     if (compile->kernel) *end++ = text("--kernel=%s", compile->kernel);
     if (compile->group_dimensions) {
         const uint32_t *group = compile->group;

@@ -12,7 +12,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-// Not by /proc/self/exe, since the doctor must be able to say that /proc is missing.
+// This avoids /proc/self/exe, since `weftcl doctor` must be able to report that /proc is missing.
 const char *installation_folder(void) {
     static const char *folder;
     if (folder) return folder;

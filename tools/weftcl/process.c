@@ -42,7 +42,7 @@ int supervise_program(char *const *arguments) {
     sigemptyset(&signals);
     for (size_t i = 0; i < COUNT_OF(watched); i++) sigaddset(&signals, watched[i]);
     sigprocmask(SIG_BLOCK, &signals, &original);
-    // Where a parent left it ignored, the child's status would be lost.
+    // If our parent left SIGCHLD ignored, the child's status would be lost.
     (void)signal(SIGCHLD, SIG_DFL);
 
     (void)fflush(stdout);
