@@ -38,6 +38,18 @@ EACH_SIZE(ROUND, double)
     }                                                                                                                  \
     CONST_OVERLOAD integer##n convert_##integer##n##suffix(real##n x) { return convert_##integer##n##_sat##suffix(x); }
 
+#define TO_INTEGER(n, integer, mask, lowest, highest)                                                                  \
+    EACH_ROUNDING(SATURATE, TOWARD_ZERO, n, float, integer, mask, lowest, highest)                                     \
+    EACH_ROUNDING(SATURATE, TOWARD_ZERO, n, double, integer, mask, lowest, highest)
+EACH_SIZE(TO_INTEGER, char, char, CHAR_MIN, CHAR_MAX)
+EACH_SIZE(TO_INTEGER, uchar, char, 0, UCHAR_MAX)
+EACH_SIZE(TO_INTEGER, short, short, SHRT_MIN, SHRT_MAX)
+EACH_SIZE(TO_INTEGER, ushort, short, 0, USHRT_MAX)
+EACH_SIZE(TO_INTEGER, int, int, INT_MIN, INT_MAX)
+EACH_SIZE(TO_INTEGER, uint, int, 0, UINT_MAX)
+EACH_SIZE(TO_INTEGER, long, long, LONG_MIN, LONG_MAX)
+EACH_SIZE(TO_INTEGER, ulong, long, 0, ULONG_MAX)
+
 // Moves the nearest real one step, if it lies on the wrong side of the exact value.
 #define CORRECT(n, real, mask)                                                                                         \
     static INLINE_OVERLOAD real##n correct(real##n nearest, mask##n above, mask##n below, Rounding mode) {             \
@@ -55,25 +67,17 @@ EACH_SIZE(CORRECT, double, long)
 #define FROM_INTEGER(suffix, mode, n, real, mask, integer, highest)                                                    \
     CONST_OVERLOAD real##n convert_##real##n##suffix(integer##n x) {                                                   \
         real##n nearest = CAST(n, real, x), high = GREATEST_WITHIN(real, integer, highest);                            \
-        if (HOLDS_EVERY(real, integer)) return nearest;                                                                \
         mask##n beyond = nearest > high;                                                                               \
         integer##n back = CAST(n, integer, beyond ? high : nearest);                                                   \
         return correct(nearest, beyond | CAST(n, mask, back > x), ~beyond & CAST(n, mask, back < x), mode);            \
     }
-
-#define BETWEEN_INTEGER_AND_REALS(n, integer, mask, lowest, highest)                                                   \
-    EACH_ROUNDING(SATURATE, TOWARD_ZERO, n, float, integer, mask, lowest, highest)                                     \
-    EACH_ROUNDING(SATURATE, TOWARD_ZERO, n, double, integer, mask, lowest, highest)                                    \
-    EACH_DIRECTED_ROUNDING(FROM_INTEGER, n, float, int, integer, highest)                                              \
-    EACH_DIRECTED_ROUNDING(FROM_INTEGER, n, double, long, integer, highest)
-EACH_SIZE(BETWEEN_INTEGER_AND_REALS, char, char, CHAR_MIN, CHAR_MAX)
-EACH_SIZE(BETWEEN_INTEGER_AND_REALS, uchar, char, 0, UCHAR_MAX)
-EACH_SIZE(BETWEEN_INTEGER_AND_REALS, short, short, SHRT_MIN, SHRT_MAX)
-EACH_SIZE(BETWEEN_INTEGER_AND_REALS, ushort, short, 0, USHRT_MAX)
-EACH_SIZE(BETWEEN_INTEGER_AND_REALS, int, int, INT_MIN, INT_MAX)
-EACH_SIZE(BETWEEN_INTEGER_AND_REALS, uint, int, 0, UINT_MAX)
-EACH_SIZE(BETWEEN_INTEGER_AND_REALS, long, long, LONG_MIN, LONG_MAX)
-EACH_SIZE(BETWEEN_INTEGER_AND_REALS, ulong, long, 0, ULONG_MAX)
+#define DIRECTED_FROM_INTEGER(n, ...) EACH_DIRECTED_ROUNDING(FROM_INTEGER, n, __VA_ARGS__)
+EACH_SIZE(DIRECTED_FROM_INTEGER, float, int, int, INT_MAX)
+EACH_SIZE(DIRECTED_FROM_INTEGER, float, int, uint, UINT_MAX)
+EACH_SIZE(DIRECTED_FROM_INTEGER, float, int, long, LONG_MAX)
+EACH_SIZE(DIRECTED_FROM_INTEGER, float, int, ulong, ULONG_MAX)
+EACH_SIZE(DIRECTED_FROM_INTEGER, double, long, long, LONG_MAX)
+EACH_SIZE(DIRECTED_FROM_INTEGER, double, long, ulong, ULONG_MAX)
 
 #define NARROW(suffix, mode, n, real, mask, wide)                                                                      \
     CONST_OVERLOAD real##n convert_##real##n##suffix(wide##n x) {                                                      \
@@ -84,9 +88,6 @@ EACH_SIZE(BETWEEN_INTEGER_AND_REALS, ulong, long, 0, ULONG_MAX)
 #define BETWEEN_REALS(suffix, mode, n)                                                                                 \
     NARROW(suffix, mode, n, half, short, float)                                                                        \
     NARROW(suffix, mode, n, half, short, double)                                                                       \
-    NARROW(suffix, mode, n, float, int, double)                                                                        \
-    CONST_OVERLOAD float##n convert_float##n##suffix(float##n x) { return x; }                                         \
-    CONST_OVERLOAD double##n convert_double##n##suffix(float##n x) { return CAST(n, double, x); }                      \
-    CONST_OVERLOAD double##n convert_double##n##suffix(double##n x) { return x; }
+    NARROW(suffix, mode, n, float, int, double)
 #define BETWEEN_REALS_OF_SIZE(n) EACH_DIRECTED_ROUNDING(BETWEEN_REALS, n)
 EACH_SIZE(BETWEEN_REALS_OF_SIZE)

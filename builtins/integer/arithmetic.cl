@@ -1,11 +1,10 @@
 // The integer functions that multiply or average. libclc's overflow signed types, branch or mask their arguments.
 #include "builtins/overloads.h"
 
-#define AVERAGES(n, type)                                                                                              \
-    CONST_OVERLOAD type##n hadd(type##n x, type##n y) { return (x & y) + ((x ^ y) >> (type)1); }                       \
+#define RHADD(n, type)                                                                                                 \
     CONST_OVERLOAD type##n rhadd(type##n x, type##n y) { return (x | y) - ((x ^ y) >> (type)1); }
-#define AVERAGES_OF_TYPE(type) EACH_SIZE(AVERAGES, type)
-EACH_INTEGER(AVERAGES_OF_TYPE)
+#define RHADD_OF_TYPE(type) EACH_SIZE(RHADD, type)
+EACH_INTEGER(RHADD_OF_TYPE)
 
 // Arguments of more than 24 bits are the program's fault. Plain arithmetic lets the compiler see an index's stride.
 #define PRODUCTS_24(n, type)                                                                                           \
@@ -14,28 +13,19 @@ EACH_INTEGER(AVERAGES_OF_TYPE)
 EACH_SIZE(PRODUCTS_24, int)
 EACH_SIZE(PRODUCTS_24, uint)
 
-#define WIDENED_PRODUCTS(n, type, wide)                                                                                \
-    CONST_OVERLOAD type##n mul_hi(type##n x, type##n y) {                                                              \
-        return CAST(n, type, CAST(n, wide, x) * CAST(n, wide, y) >> (wide)(8 * sizeof(type)));                         \
-    }                                                                                                                  \
+#define WIDENED_MAD_SAT(n, type, wide)                                                                                 \
     CONST_OVERLOAD type##n mad_sat(type##n x, type##n y, type##n z) {                                                  \
         return convert_##type##n##_sat(CAST(n, wide, x) * CAST(n, wide, y) + CAST(n, wide, z));                        \
     }
-EACH_SIZE(WIDENED_PRODUCTS, char, short)
-EACH_SIZE(WIDENED_PRODUCTS, uchar, ushort)
-EACH_SIZE(WIDENED_PRODUCTS, short, int)
-EACH_SIZE(WIDENED_PRODUCTS, ushort, uint)
-EACH_SIZE(WIDENED_PRODUCTS, int, long)
-EACH_SIZE(WIDENED_PRODUCTS, uint, ulong)
+EACH_SIZE(WIDENED_MAD_SAT, char, short)
+EACH_SIZE(WIDENED_MAD_SAT, uchar, ushort)
+EACH_SIZE(WIDENED_MAD_SAT, short, int)
+EACH_SIZE(WIDENED_MAD_SAT, ushort, uint)
+EACH_SIZE(WIDENED_MAD_SAT, int, long)
+EACH_SIZE(WIDENED_MAD_SAT, uint, ulong)
 
 // Vector units multiply 32 bits by 32, so these work on halves rather than on a 128-bit type.
 #define LONG_PRODUCTS(n)                                                                                               \
-    CONST_OVERLOAD ulong##n mul_hi(ulong##n x, ulong##n y) {                                                           \
-        ulong##n x_low = x & UINT_MAX, x_high = x >> 32, y_low = y & UINT_MAX, y_high = y >> 32;                       \
-        ulong##n first = x_high * y_low + (x_low * y_low >> 32);                                                       \
-        ulong##n second = x_low * y_high + (first & UINT_MAX);                                                         \
-        return x_high * y_high + (first >> 32) + (second >> 32);                                                       \
-    }                                                                                                                  \
     CONST_OVERLOAD long##n mul_hi(long##n x, long##n y) {                                                              \
         ulong##n high = mul_hi(as_ulong##n(x), as_ulong##n(y));                                                        \
         return as_long##n(high - as_ulong##n(x >> 63 & y) - as_ulong##n(y >> 63 & x));                                 \
@@ -54,9 +44,8 @@ EACH_SIZE(LONG_PRODUCTS)
 
 // The sum wraps, so it is taken without a sign.
 #define MAD_HI(n, type)                                                                                                \
-    CONST_OVERLOAD u##type##n mad_hi(u##type##n x, u##type##n y, u##type##n z) { return mul_hi(x, y) + z; }            \
     CONST_OVERLOAD type##n mad_hi(type##n x, type##n y, type##n z) {                                                   \
         return CAST(n, type, as_u##type##n(mul_hi(x, y)) + as_u##type##n(z));                                          \
     }
-#define MAD_HI_OF_TYPE(type) EACH_SIZE(MAD_HI, type)
-EACH_SIGNED(MAD_HI_OF_TYPE)
+EACH_SIZE(MAD_HI, int)
+EACH_SIZE(MAD_HI, long)

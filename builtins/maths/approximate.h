@@ -96,16 +96,13 @@ WITH_SECOND_RESULT(relaxed_sincos, float)
 
 // The hardware's division and square root are as quick as a refined estimate.
 #define DIVISIONS(n, T)                                                                                                \
-    CONST_OVERLOAD T half_divide(T x, T y) { return x / y; }                                                           \
-    CONST_OVERLOAD T half_recip(T x) { return 1 / x; }                                                                 \
-    CONST_OVERLOAD T half_sqrt(T x) { return sqrt(x); }                                                                \
     CONST_OVERLOAD T native_divide(T x, T y) { return x / y; }                                                         \
-    CONST_OVERLOAD T native_recip(T x) { return 1 / x; }                                                               \
-    CONST_OVERLOAD T native_sqrt(T x) { return sqrt(x); }
+    CONST_OVERLOAD T native_recip(T x) { return 1 / x; }
 EACH_SIZE(WITH_TYPE, DIVISIONS)
 
-#define FAST_MEASURES(n, T)                                                                                            \
-    CONST_OVERLOAD float fast_length(T p) { return sqrt(dot(p, p)); }                                                  \
-    CONST_OVERLOAD float fast_distance(T p, T q) { return fast_length(p - q); }                                        \
+CONST_OVERLOAD float fast_normalize(float p) { return normalize(p); }
+#define FAST_NORMALIZE(T)                                                                                              \
     CONST_OVERLOAD T fast_normalize(T p) { return p * (dot(p, p) < FLT_MIN ? 1 : half_rsqrt(dot(p, p))); }
-EACH_GEOMETRIC_SIZE(FAST_MEASURES)
+FAST_NORMALIZE(float2)
+FAST_NORMALIZE(float3)
+FAST_NORMALIZE(float4)

@@ -3,9 +3,6 @@
 
 #include "builtins/maths/roots.h"
 
-#define EACH_GEOMETRIC_SIZE(F) WITH_TYPE(, F) WITH_TYPE(2, F) WITH_TYPE(3, F) WITH_TYPE(4, F)
-
-CONST_OVERLOAD real dot(real a, real b) { return a * b; }
 CONST_OVERLOAD real dot(REAL(2) a, REAL(2) b) { return mad(a.y, b.y, a.x * b.x); }
 CONST_OVERLOAD real dot(REAL(3) a, REAL(3) b) { return mad(a.z, b.z, dot(a.xy, b.xy)); }
 CONST_OVERLOAD real dot(REAL(4) a, REAL(4) b) { return mad(a.w, b.w, dot(a.xyz, b.xyz)); }
@@ -14,8 +11,6 @@ CONST_OVERLOAD real dot(REAL(4) a, REAL(4) b) { return mad(a.w, b.w, dot(a.xyz, 
 CONST_OVERLOAD REAL(3) cross(REAL(3) a, REAL(3) b) { return a.yzx * b.zxy - a.zxy * b.yzx; }
 CONST_OVERLOAD REAL(4) cross(REAL(4) a, REAL(4) b) { return (REAL(4))(cross(a.xyz, b.xyz), 0); }
 
-CONST_OVERLOAD real length(real p) { return fabs(p); }
-CONST_OVERLOAD real distance(real p, real q) { return fabs(p - q); }
 CONST_OVERLOAD real normalize(real p) { return p == 0 || is_nan(p) ? p : copysign((real)1, p); }
 
 #define MEASURES(n, T)                                                                                                 \

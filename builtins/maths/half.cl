@@ -66,6 +66,14 @@ EACH_SIZE(OWN_FUNCTIONS)
 
 WITH_SCALAR_OPERANDS(half)
 
+#define MORE_SCALAR_OPERANDS(n)                                                                                        \
+    CONST_OVERLOAD half##n mix(half##n x, half##n y, half share) { return mix(x, y, (half##n)share); }                 \
+    CONST_OVERLOAD half##n step(half edge, half##n x) { return step((half##n)edge, x); }                               \
+    CONST_OVERLOAD half##n smoothstep(half low, half high, half##n x) {                                                \
+        return smoothstep((half##n)low, (half##n)high, x);                                                             \
+    }
+EACH_VECTOR_SIZE(MORE_SCALAR_OPERANDS)
+
 #define SECOND_HALF(n, space, name)                                                                                    \
     OVERLOAD half##n name(half##n x, space half##n *out) {                                                             \
         float##n second, first = name(WIDE(n, x), &second);                                                            \

@@ -23,13 +23,15 @@ INLINE real rsqrt_of_normal(real x) {
 #endif
 }
 
-COLD real rsqrt_by_division(real x) { return 1 / sqrt(x); }
+#if SINGLE
+COLD float rsqrt_by_division(float x) { return 1 / sqrt(x); }
 
-CONST_OVERLOAD real rsqrt(real x) {
-    real result = rsqrt_of_normal(x);
-    if (SINGLE && RARELY(!is_positive_normal(x))) result = rsqrt_by_division(x);
+CONST_OVERLOAD float rsqrt(float x) {
+    float result = rsqrt_of_normal(x);
+    if (RARELY(!is_positive_normal(x))) result = rsqrt_by_division(x);
     return result;
 }
+#endif
 
 CONST_OVERLOAD real cbrt(real x) {
     const real third = (real)1 / 3;

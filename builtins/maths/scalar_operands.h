@@ -10,7 +10,4 @@
     CONST_OVERLOAD S##n min(S##n x, S y) { return min(x, (S##n)y); }                                                   \
     CONST_OVERLOAD S##n max(S##n x, S y) { return max(x, (S##n)y); }                                                   \
     CONST_OVERLOAD S##n clamp(S##n x, S low, S high) { return clamp(x, (S##n)low, (S##n)high); }                       \
-    CONST_OVERLOAD S##n mix(S##n x, S##n y, S share) { return mix(x, y, (S##n)share); }                                \
-    CONST_OVERLOAD S##n step(S edge, S##n x) { return step((S##n)edge, x); }                                           \
-    CONST_OVERLOAD S##n smoothstep(S low, S high, S##n x) { return smoothstep((S##n)low, (S##n)high, x); }             \
     CONST_OVERLOAD S##n ldexp(S##n x, int k) { return ldexp(x, (int##n)k); }
