@@ -76,6 +76,7 @@ EXACT(powr, positive_power(x, y))
 EXACT(rootn, root(x, y))
 EXACT(copysign, copysignl(x, y))
 EXACT(divide, x / y)
+EXACT(reciprocal, 1 / x)
 EXACT(fma, fmal(x, y, -x))
 EXACT(fdim, fdiml(x, y))
 EXACT(fmod, fmodl(x, y))
@@ -121,6 +122,7 @@ const MathFunction math_functions[] = {
     {"(lgamma_r(x, &count), TO_REAL(count))", OF_X, exact_gamma_sign, 0, -9, 9},
     {"remquo(x, y, &count)", OF_X_Y, exact_remainder, 0, -400, 400},
     {"(remquo(x, y, &count), TO_REAL(count % 128))", OF_X_Y, exact_quotient, 0, -400, 400},
+    {"1 / x", OF_X, exact_reciprocal, 0, -4, 4},
 };
 const size_t math_function_count = sizeof math_functions / sizeof *math_functions;
 
