@@ -55,6 +55,5 @@ WEFT_CONST uint __weft_image_format(const __global WeftImage *image);
 // Whether fma is one instruction. A constant.
 WEFT_CONST bool __weft_has_fma(void);
 
-// Estimates with a relative error under 2^-11. They may treat subnormal arguments and results as zeros.
-WEFT_CONST float __weft_reciprocal_estimate(float x);
+// An estimate of 1 / sqrt(x), with a relative error under 2^-11. It may treat a subnormal argument as zero.
 WEFT_CONST float __weft_rsqrt_estimate(float x);

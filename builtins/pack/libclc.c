@@ -98,15 +98,11 @@ static void wrap_vector_overloads(LLVMModuleRef libclc, LLVMModuleRef library) {
     }
 }
 
-// Our definition wins, and may call the one that it overrides as libclc_NAME.
-static void give_way(LLVMModuleRef libclc, Value function, LLVMModuleRef library) {
+// Our definition wins, also for the calls that libclc's other functions make.
+static void replace_with_declaration(LLVMModuleRef libclc, Value function) {
     char name[MANGLED_NAME_LIMIT];
-    char original[MANGLED_NAME_LIMIT];
     snprintf(name, sizeof name, "%s", name_of(function));
-    if (mangled_name_add_prefix(original, "libclc_", name) && LLVMGetNamedFunction(library, original))
-        set_name(function, original);
-    else
-        discard(function);
+    discard(function);
     LLVMReplaceAllUsesWith(function, LLVMAddFunction(libclc, name, LLVMGlobalGetValueType(function)));
 }
 
@@ -132,7 +128,7 @@ void convert_libclc(LLVMModuleRef libclc, LLVMModuleRef library) {
     wrap_vector_overloads(libclc, library);
     FOR_EACH_FUNCTION (function, libclc) {
         if (!LLVMIsDeclaration(function) && defines_function(library, name_of(function)))
-            give_way(libclc, function, library);
+            replace_with_declaration(libclc, function);
     }
     run_passes(libclc, "globaldce");
     bridge_retype(libclc, renumber_space);

@@ -31,23 +31,13 @@ static void hide_if_private(Value global, unsigned unit_number) {
     set_name(global, hidden);
 }
 
-// Makes room for a function's definition, unless that is the one to give way.
-static bool claim_name(LLVMModuleRef library, Value function) {
-    if (!defines_function(library, name_of(function))) return true;
-    if (LLVMGetLinkage(function) == LLVMWeakAnyLinkage) return false;
-    Value earlier = LLVMGetNamedFunction(library, name_of(function));
-    if (LLVMGetLinkage(earlier) != LLVMWeakAnyLinkage) errx(EXIT_FAILURE, "%s is defined twice", name_of(function));
-    set_name(earlier, "");
-    LLVMReplaceAllUsesWith(earlier, LLVMAddFunction(library, name_of(function), LLVMGlobalGetValueType(earlier)));
-    LLVMDeleteFunction(earlier);
-    return true;
-}
-
 void merge_unit(LLVMModuleRef library, LLVMModuleRef unit, unsigned number) {
     FOR_EACH_FUNCTION (function, unit) hide_if_private(function, number);
     FOR_EACH_TABLE (table, unit) hide_if_private(table, number);
     FOR_EACH_FUNCTION (function, unit) {
-        if (!LLVMIsDeclaration(function) && claim_name(library, function)) bridge_move_definition(library, function);
+        if (LLVMIsDeclaration(function)) continue;
+        if (defines_function(library, name_of(function))) errx(EXIT_FAILURE, "%s is defined twice", name_of(function));
+        bridge_move_definition(library, function);
     }
     FOR_EACH_TABLE (table, unit) {
         if (!LLVMIsDeclaration(table)) bridge_move_definition(library, table);
@@ -70,7 +60,6 @@ static void check_complete(LLVMModuleRef library) {
 void finish_library(LLVMModuleRef library) {
     FOR_EACH_FUNCTION (function, library) {
         if (LLVMIsDeclaration(function)) continue;
-        if (LLVMGetLinkage(function) == LLVMWeakAnyLinkage) LLVMSetLinkage(function, LLVMExternalLinkage);
         set_annotation(function, ANNOTATION_BUILTIN, true);
         if (is_used(function) && count_instructions(function) <= TINY_FUNCTION && !get_attribute(function, "noinline"))
             add_attribute(function, "alwaysinline", 0);
