@@ -21,7 +21,7 @@ ROOMS = {
     "compiler": ["base", "bridge", "ir", "target", "library", "program", "job", "analysis", "lower", "plain", "debug",
                  "check", "fast/scalar", "fast/widen", "fast/packets", "fast/regions", "fast/groups", "pipeline",
                  "emit", "front/source", "front/spirv", "front", "main"],
-    "builtins": ["", "conversions", "integer", "relational", "maths", "memory", "atomics", "images", "work_groups",
+    "builtins": ["", "conversions", "integer", "vectors", "maths", "memory", "atomics", "images", "work_groups",
                  "sub_groups", "services"],
     "builtins/pack": [""],
     "tools/weftcl": [""],
