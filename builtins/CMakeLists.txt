@@ -1,4 +1,5 @@
-# The built-in library: our OpenCL C, compiled file by file, and libclc, packed into one indexed file.
+# Builds builtins.lib, the library of OpenCL C's built-in functions. Clang compiles each .cl file below this folder, and
+# the tool in pack/ joins them into one indexed file, together with every function of libclc that they do not define.
 find_program(WEFTCL_CLANG clang HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB packer_sources CONFIGURE_DEPENDS pack/*.c)
@@ -7,7 +8,8 @@ add_executable(weftcl-pack ${packer_sources}
 target_include_directories(weftcl-pack SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weftcl-pack PRIVATE LLVM)
 
-# With Clang's whole header, a file can define some overloads of a built-in and still call the others.
+# Clang's implicit declarations of a built-in vanish once a file declares one overload of it. With the whole of
+# opencl-c.h instead, a file can define some overloads and still call the others.
 set(opencl_flags -target spir64 -cl-std=CL3.0 -cl-no-stdinc -include opencl-c.h
   -D__opencl_c_named_address_space_builtins -I${PROJECT_SOURCE_DIR} -Wall -Wextra -Werror
   -O2 -Xclang -disable-llvm-passes -fno-strict-aliasing -fno-convergent-functions

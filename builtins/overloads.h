@@ -1,16 +1,19 @@
-// Macros that stamp out a built-in's overloads. A "size" is a vector's length, or empty for a scalar.
+// Macros that define all the overloads of a built-in at once: for each type, vector size and address space. A "size" is
+// the number of a vector's components, or empty for a scalar, so that type##n names either. For example, EACH_SIZE(F,
+// int) expands to F(, int) F(2, int) F(3, int) F(4, int) F(8, int) F(16, int).
 #pragma once
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 #define OVERLOAD __attribute__((overloadable))
-// Reads and writes no memory, constant tables aside. The compiler may keep such a function out of line.
+// For a function that touches no memory but constant tables. The compiler may keep it out of line.
 #define CONST_OVERLOAD __attribute__((overloadable, const))
-// Copied into its callers, and simplified with them, when the library is built.
+// These two are for helper functions, which are inlined and simplified when the library is built.
+#define INLINE static inline __attribute__((always_inline))
 #define INLINE_OVERLOAD __attribute__((overloadable, always_inline))
 #define UNUSED __attribute__((unused))
 
-// Each of these applies F to its list, passing any further arguments on.
+// Each of these expands F(item, ...) for every item of its list.
 #define EACH_VECTOR_SIZE(F, ...)                                                                                       \
     F(2, ##__VA_ARGS__) F(3, ##__VA_ARGS__) F(4, ##__VA_ARGS__) F(8, ##__VA_ARGS__) F(16, ##__VA_ARGS__)
 #define EACH_SIZE(F, ...) F(, ##__VA_ARGS__) EACH_VECTOR_SIZE(F, ##__VA_ARGS__)
@@ -37,7 +40,7 @@
     COMPONENTS_8(F, __VA_ARGS__), F(s8, __VA_ARGS__), F(s9, __VA_ARGS__), F(sa, __VA_ARGS__), F(sb, __VA_ARGS__),      \
         F(sc, __VA_ARGS__), F(sd, __VA_ARGS__), F(se, __VA_ARGS__), F(sf, __VA_ARGS__)
 
-// All the vector overloads of `result name(a, ...)`, each a call of the scalar function for every component.
+// These define all the vector overloads of `result name(a, ...)`, by calling the scalar one for each component.
 #define BY_COMPONENT_1(result, name, a) EACH_VECTOR_SIZE(WRAPPER_1, result, name, a)
 #define BY_COMPONENT_2(result, name, a, b) EACH_VECTOR_SIZE(WRAPPER_2, result, name, a, b)
 #define BY_COMPONENT_3(result, name, a, b, c) EACH_VECTOR_SIZE(WRAPPER_3, result, name, a, b, c)
@@ -52,7 +55,7 @@
 #define WRAPPER_3(n, result, name, a, b, c)                                                                            \
     CONST_OVERLOAD result##n name(a##n x, b##n y, c##n z) { return (result##n)(COMPONENTS_##n(CALL_3, name)); }
 
-// C's conversion of a scalar, or of each component of a vector.
+// Converts a scalar, or each component of a vector, as a cast does in C.
 #define CAST(n, type, x) CAST_##n(type##n, x)
 #define CAST_(type, x) ((type)(x))
 #define CAST_2(type, x) __builtin_convertvector(x, type)

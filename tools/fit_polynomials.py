@@ -1,8 +1,11 @@
 #!/usr/bin/python3
-"""Fits the approximations in builtins/maths/ and writes their coefficients. Needs mpmath and clang-format-22.
+"""Fits the polynomials and rational functions that builtins/maths/ evaluates, and rewrites its coefficient headers.
 
-Lawson's reweighted least squares comes close to the minimax fit. The coefficients are then rounded one at a time,
-and those that remain are fitted again to make up for it.
+Run it without arguments after changing a fit below. It needs mpmath and clang-format-22.
+
+Each fit uses Lawson's algorithm: least squares, repeated with more weight on the points of larger error, which comes
+close to the minimax fit. The coefficients are then rounded to float or double one at a time, and after each the
+remaining ones are fitted again to make up for the rounding.
 """
 import subprocess
 from dataclasses import dataclass
@@ -15,13 +18,19 @@ Real = Any
 Function = Callable[[Real], Real]
 mp.prec = 320
 ITERATIONS = 24
+HEAD = """\
+// The coefficients of the polynomials that approximate the maths functions for {precision}, from the constant term up.
+// Each comment shows how the polynomial or rational function R is used, and the largest error of the fit.
+// tools/fit_polynomials.py writes this file, so do not edit it.
+#pragma once
+"""
 
 
 @dataclass
 class Fit:
-    """An approximation R of `exact`, which minimises the largest |weight * (R - exact)|."""
+    """Asks for the R that minimises the largest |weight * (R - exact)| between `low` and `high`."""
     name: str
-    form: str
+    form: str  # How the maths function uses R, for the comment in the header.
     exact: Function
     weight: Function
     low: Real
@@ -31,18 +40,18 @@ class Fit:
 
 
 def exponential(name: str, base: Real, terms: int) -> Fit:
-    reach = mp.log(2, base) * 0.501
-    return Fit(name, f"{name} x = 1 + x R(x)", lambda x: (base**x - 1) / x, lambda x: x / base**x, -reach, reach, terms)
+    limit = mp.log(2, base) * 0.501
+    return Fit(name, f"{name} x = 1 + x R(x)", lambda x: (base**x - 1) / x, lambda x: x / base**x, -limit, limit, terms)
 
 
-def odd(name: str, form: str, f: Function, reach: Real, terms: int) -> Fit:
+def odd(name: str, form: str, f: Function, limit: Real, terms: int) -> Fit:
     return Fit(name, f"{form} = x + x^3 R(x^2)", lambda z: (f(z**0.5) / z**0.5 - 1) / z,
-               lambda z: z**1.5 / f(z**0.5), 0, reach**2, terms)
+               lambda z: z**1.5 / f(z**0.5), 0, limit**2, terms)
 
 
-def even(name: str, form: str, f: Function, reach: Real, terms: int) -> Fit:
+def even(name: str, form: str, f: Function, limit: Real, terms: int) -> Fit:
     return Fit(name, f"{form} = 1 + x^2 R(x^2)", lambda z: (f(z**0.5) - 1) / z, lambda z: z / f(z**0.5),
-               0, reach**2, terms)
+               0, limit**2, terms)
 
 
 def relative(name: str, form: str, f: Function, low: Real, high: Real, terms: int, denominator_terms: int = 0) -> Fit:
@@ -117,7 +126,7 @@ def solve(fit: Fit, bits: int) -> tuple[list[Real], Real]:
         gram = mp.matrix([[mp.fdot(a, b) for b in columns] for a in scaled])
         right = mp.matrix([mp.fdot(a, exact) for a in scaled])
         coefficients = list(mp.lu_solve(gram, right))
-        if iteration >= 4:  # A rational fit's denominator has settled.
+        if iteration >= 4:  # Reweight only once a rational fit's denominator has settled.
             found = errors(coefficients)
             largest = max(found)
             emphasis = [e * error / largest for e, error in zip(emphasis, found)]
@@ -136,11 +145,10 @@ def table(name: str, values: list[Real], suffix: str) -> str:
 
 
 def header(precision: str, bits: int, suffix: str) -> str:
-    text = f"// Coefficients for {precision}, from the constant term up. Written by tools/fit_polynomials.py.\n"
-    text += "#pragma once\n"
+    text = HEAD.format(precision=precision)
     for fit in fits(precision == "float"):
         coefficients, error = solve(fit, bits)
-        text += f"\n// {fit.form}, to 2^{float(mp.log(error, 2)):.1f}\n"
+        text += f"\n// {fit.form}, with an error of 2^{float(mp.log(error, 2)):.1f}\n"
         if fit.denominator_terms:
             text += table(f"{fit.name}_numerator", coefficients[:fit.terms], suffix)
             text += table(f"{fit.name}_denominator", [1, *coefficients[fit.terms:]], suffix)

@@ -1,8 +1,11 @@
-// The atomic functions that OpenCL C takes from C11. The processor keeps memory coherent, so every scope is the
-// widest. An order is strengthened to sequential consistency wherever that costs nothing on a CPU.
+// The atomic functions that OpenCL C 2.0 takes from C11, such as atomic_load and atomic_fetch_add, and those of
+// cl_ext_float_atomics. The processor keeps all memory coherent, so the scope is ignored. Most orders other than
+// relaxed become sequentially consistent, where that costs nothing on a CPU.
+//
+// libclc's are not used because they take pointers (see pack/libclc.c), and it has only a few of the overloads.
 #include "builtins/overloads.h"
 
-// The forms of a function without an order and with a scope, in terms of the one that has only an order.
+// Given name_explicit(..., order), defines name(...) and name_explicit(..., order, scope).
 #define LIST(...) __VA_ARGS__
 #define OTHER_FORMS(result, name, parameters, arguments)                                                               \
     OVERLOAD result name(LIST parameters) { return name##_explicit(LIST arguments, memory_order_seq_cst); }            \
@@ -79,7 +82,8 @@
     FETCH(min, space, type, type)                                                                                      \
     FETCH(max, space, type, type)
 
-// Clang declares these with an atomic type for the value, which makes a call of either form ambiguous here.
+// Clang's header also declares atomic_store for half with an atomic_half as the value. A call of atomic_store would
+// therefore be ambiguous in this file, so these overloads use an exchange.
 #define HALF_STORE(space, name, ...)                                                                                   \
     OVERLOAD void name(volatile space atomic_half *object, atomic_half value, ##__VA_ARGS__) {                         \
         atomic_exchange(object, *(private half *)&value);                                                              \

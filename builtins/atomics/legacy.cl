@@ -1,5 +1,8 @@
-// The atomic functions of OpenCL C 1: atomic_* on 32 bits, and the extensions' atom_* on 32 and 64.
-// None promises an order. Programs build locks from the exchanges all the same, so those have one.
+// The atomic functions of OpenCL C 1.x: atomic_* for 32 bits, and the extensions' atom_* for 32 and 64 bits. The
+// specification gives none of them a memory order. Programs build locks from xchg and cmpxchg all the same, so those
+// two acquire and release.
+//
+// libclc's are not used because they take pointers (see pack/libclc.c), and it lacks the generic address space.
 #include "builtins/overloads.h"
 
 #define UPDATE(operation, prefix, space, type)                                                                         \

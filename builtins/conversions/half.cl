@@ -1,5 +1,6 @@
-// The conversions of half that a cast or a float's conversion can make. A float holds every half, and every integer
-// that is within a half's range. conversions.cl has those from wider reals in a directed rounding mode.
+// The convert_* functions to and from half, which libclc lacks. Each is a cast, or goes through float: that holds every
+// half exactly, and every integer within a half's range. The conversions from float and double to half in a directed
+// rounding mode are in saturated_and_directed.cl.
 #include "builtins/conversions/rounding.h"
 #include "builtins/overloads.h"
 

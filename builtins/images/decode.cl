@@ -1,8 +1,9 @@
-// Loads a pixel and converts its channels.
+// Loads a pixel of any format and extracts its channels, as integers or as unscaled floats. The pixel is read in one
+// access, and each channel is then shifted and masked out of it as the tables in formats.h say.
 #include "builtins/images/decode.h"
 
-// For each channel, the word that holds it.
-HELPER uint4 load_words(const global uchar *row, int x, uint format) {
+// Gives, for each channel, the 32-bit word of the pixel that holds it.
+INLINE uint4 load_words(const global uchar *row, int x, uint format) {
     switch (pixel_size(format)) {
     case 1: return ((const global Pixel1 *)row)[x];
     case 2: return ((const global Pixel2 *)row)[x];
@@ -21,9 +22,10 @@ SPECIALISED uint4 __image_load_integers(const global uchar *row, int x, bool ins
     return (fields ^ type->sign) - type->sign;
 }
 
-// Both sides count in 255ths. The fit has a relative error under 2^-16, and is exact at white.
-HELPER float srgb_to_linear(float level) {
-    float c = level * (1.0f / 255);
+// Converts an sRGB value to a linear one, both on a scale of 0 to 255. A polynomial stands in for the power law. Its
+// relative error is under 2^-16, and it is exact at 255.
+INLINE float srgb_to_linear(float encoded) {
+    float c = encoded * (1.0f / 255);
     float fit = mad(c, 0.188487594f, -0.615437838f);
     fit = mad(c, fit, 0.852050415f);
     fit = mad(c, fit, -0.694413374f);
@@ -31,10 +33,10 @@ HELPER float srgb_to_linear(float level) {
     fit = mad(c, fit, -0.487269849f);
     fit = mad(c, fit, -0.963266075f);
     fit = mad(c, fit, 0.000841426763f);
-    return c <= 0.04045f ? level * (1 / 12.92f) : mad(255 - level, fit, level);
+    return c <= 0.04045f ? encoded * (1 / 12.92f) : mad(255 - encoded, fit, encoded);
 }
 
-HELPER float4 from_halves(int4 bits) {
+INLINE float4 from_halves(int4 bits) {
     ushort4 halves = convert_ushort4(bits);
     return vload_half4(0, (const private half *)&halves);
 }
@@ -43,8 +45,8 @@ SPECIALISED float4 __image_load_reals(const global uchar *row, int x, bool insid
     constant ChannelType *type = type_of(format);
     int4 fields = as_int4(__image_load_integers(row, x, inside, format));
     if (type->kind == WEFT_REAL) return type->bytes == 4 ? as_float4(fields) : from_halves(fields);
-    float4 levels = convert_float4(fields);
-    if (type->kind == WEFT_SNORM) return AT_LEAST(levels, -type->one);
-    if (!order_of(format)->srgb) return levels;
-    return (float4)(srgb_to_linear(levels.x), srgb_to_linear(levels.y), srgb_to_linear(levels.z), levels.w);
+    float4 unscaled = convert_float4(fields);
+    if (type->kind == WEFT_SNORM) return AT_LEAST(unscaled, -type->one);
+    if (!order_of(format)->srgb) return unscaled;
+    return (float4)(srgb_to_linear(unscaled.x), srgb_to_linear(unscaled.y), srgb_to_linear(unscaled.z), unscaled.w);
 }

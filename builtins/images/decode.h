@@ -1,11 +1,13 @@
-// From a pixel in memory to a colour. Filters work on the stored channels, in the format's own units, so that
-// scaling and reordering happen once for each sample.
+// Turns a pixel in memory into a colour, in two steps. Loading gives the channels in their stored order and unscaled,
+// such as 0 to 255 for CL_UNORM_INT8. integer_colour or real_colour then scales them and puts them in RGBA order. A
+// filter works between the two steps, so that the second is done once for each sample and not for each pixel.
 #pragma once
 
 #include "builtins/images/formats.h"
 #include "builtins/images/types.h"
 
-// The channels of a row's pixel, or zeros, which are the border's. The pixel must exist either way.
+// These load the channels of pixel x of a row. Unless `inside` is set they give zeros, which become the border colour.
+// The pixel is read either way, so it must exist.
 SPECIALISED uint4 __image_load_integers(const global uchar *row, int x, bool inside, uint format);
 SPECIALISED float4 __image_load_reals(const global uchar *row, int x, bool inside, uint format);
 
@@ -17,7 +19,7 @@ SPECIALISED float4 __image_load_reals(const global uchar *row, int x, bool insid
         if (count > 3) colour[c3] = channels.s3;                                                                       \
         break;
 
-HELPER uint4 arrange_colour(uint4 channels, uint opaque, uint format) {
+INLINE uint4 arrange_colour(uint4 channels, uint opaque, uint format) {
     uint order = order_code(format);
     if (order == CLK_INTENSITY) return channels.s0000;
     if (order == CLK_LUMINANCE) return (uint4)(channels.s000, opaque);
@@ -26,8 +28,8 @@ HELPER uint4 arrange_colour(uint4 channels, uint opaque, uint format) {
     return colour;
 }
 
-HELPER uint4 integer_colour(uint4 channels, uint format) { return arrange_colour(channels, 1, format); }
+INLINE uint4 integer_colour(uint4 channels, uint format) { return arrange_colour(channels, 1, format); }
 
-HELPER float4 real_colour(float4 channels, uint format) {
+INLINE float4 real_colour(float4 channels, uint format) {
     return as_float4(arrange_colour(as_uint4(channels * type_of(format)->step), as_uint(1.0f), format));
 }

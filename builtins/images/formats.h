@@ -1,4 +1,6 @@
-// How a format lays a pixel out. Each field is a constant where the format is one, and otherwise a uniform load.
+// Tables that describe each image format to the code that reads and writes pixels: where the channels lie in a pixel,
+// and how they are scaled. A format is an integer that holds a channel order and a channel type. If it is a constant,
+// so is every look-up here. Otherwise a look-up is one load for all lanes.
 #pragma once
 
 #include "builtins/images/types.h"
@@ -50,17 +52,17 @@ static constant ChannelType channel_types[] = {WEFT_CHANNEL_TYPES(PLAIN_TYPE) WE
 #define ORDER(order, channels, c0, c1, c2, c3, srgb) [CLK_##order - CLK_R] = {channels, srgb},
 static constant ChannelOrder channel_orders[] = {WEFT_CHANNEL_ORDERS(ORDER)};
 
-HELPER uint order_code(uint format) { return format >> 16; }
-HELPER uint type_code(uint format) { return format & 0xffff; }
+INLINE uint order_code(uint format) { return format >> 16; }
+INLINE uint type_code(uint format) { return format & 0xffff; }
 
-HELPER constant ChannelOrder *order_of(uint format) { return &channel_orders[order_code(format) - CLK_R]; }
-HELPER constant ChannelType *type_of(uint format) { return &channel_types[type_code(format) - CLK_SNORM_INT8]; }
+INLINE constant ChannelOrder *order_of(uint format) { return &channel_orders[order_code(format) - CLK_R]; }
+INLINE constant ChannelType *type_of(uint format) { return &channel_types[type_code(format) - CLK_SNORM_INT8]; }
 
-HELPER uint pixel_size(uint format) {
+INLINE uint pixel_size(uint format) {
     return type_of(format)->bytes * (type_of(format)->packed ? 1 : order_of(format)->channels);
 }
 
-// A pixel is moved in one access. An application's memory may be aligned to no more than a byte.
+// The types with which a whole pixel is loaded or stored. The host program's memory may have any alignment.
 #define PIXEL __attribute__((aligned(1), may_alias))
 typedef uchar PIXEL Pixel1;
 typedef ushort PIXEL Pixel2;
@@ -68,6 +70,6 @@ typedef uint PIXEL Pixel4;
 typedef uint2 PIXEL Pixel8;
 typedef uint4 PIXEL Pixel16;
 
-// Unlike fmax and fmin, these are single instructions. They too give the limit for a NaN.
+// Unlike fmax and fmin, these are single instructions. Like them, they give the limit if x is a NaN.
 #define AT_LEAST(x, limit) ((x) > (limit) ? (x) : (limit))
 #define AT_MOST(x, limit) ((x) < (limit) ? (x) : (limit))

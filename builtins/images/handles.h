@@ -1,4 +1,5 @@
-// What lies behind OpenCL C's opaque types. These calls vanish when the library is packed.
+// Declares __weft_handle, which gives what an opaque image or sampler holds: a pointer to the image's descriptor, or
+// the sampler's bits. OpenCL C has no cast for that, so pack/unit.c replaces each call with one.
 #pragma once
 
 #include "builtins/overloads.h"

@@ -1,8 +1,8 @@
-// The get_image_* functions.
+// The get_image_* functions, which read an image's size and format from its descriptor.
 #include "builtins/images/formats.h"
 #include "builtins/images/types.h"
 
-// `answer` is an expression in `image`, the descriptor.
+// `answer` is an expression in which `image` points to the descriptor.
 #define QUERY_AS(access, type, result, name, answer)                                                                   \
     CONST_OVERLOAD result name(access type handle) {                                                                   \
         const global WeftImage *image = __weft_handle(handle);                                                         \
@@ -22,13 +22,13 @@
     QUERY(type, int, get_image_depth, image->depth)                                                                    \
     QUERY(type, int4, get_image_dim, (int4)(image->width, image->height, image->depth, 0))
 
-#define QUERIES(type, shape, n)                                                                                        \
+#define QUERIES(type, geometry, n)                                                                                     \
     QUERY(type, int, get_image_width, image->width)                                                                    \
     QUERY(type, int, get_image_channel_order, order_code(__weft_image_format(image)))                                  \
     QUERY(type, int, get_image_channel_data_type, type_code(__weft_image_format(image)))                               \
-    QUERIES_##shape(type)
+    QUERIES_##geometry(type)
 
-#define LEVELS(type, shape, n) QUERY(type, int, get_image_num_mip_levels, image->last_level + 1)
+#define LEVELS(type, geometry, n) QUERY(type, int, get_image_num_mip_levels, image->last_level + 1)
 
 EACH_COLOUR_IMAGE(QUERIES)
 EACH_DEPTH_IMAGE(QUERIES)

@@ -1,19 +1,21 @@
-// The overloads of read_imagef, read_imageh, read_imagei and read_imageui that take no level.
+// The overloads of read_imagef, read_imageh, read_imagei and read_imageui that take no mipmap level. Each is a thin
+// wrapper around a function of sample.h.
 #include "builtins/images/sample.h"
 
 #define NARROW(colour) CAST(4, half, colour)
 
-#define WITH_SAMPLER(type, shape, n, name, result, kind, finish)                                                       \
+// `kind` is `reals` or `integers`, and `finish` converts the colour to the overload's result type.
+#define WITH_SAMPLER(type, geometry, n, name, result, kind, finish)                                                    \
     OVERLOAD result name(read_only type image, sampler_t sampler, int##n at) {                                         \
-        return finish(__image_fetch_##kind(DESCRIBE(image, shape), __weft_handle(sampler), XYZ_##shape(at)));          \
+        return finish(__image_fetch_##kind(DESCRIBE(image, geometry), __weft_handle(sampler), XYZ_##geometry(at)));    \
     }                                                                                                                  \
     OVERLOAD result name(read_only type image, sampler_t sampler, float##n at) {                                       \
-        return finish(__image_sample_##kind(DESCRIBE(image, shape), __weft_handle(sampler), XYZ_##shape(at)));         \
+        return finish(__image_sample_##kind(DESCRIBE(image, geometry), __weft_handle(sampler), XYZ_##geometry(at)));   \
     }
 
-#define WITHOUT_SAMPLER(type, shape, n, access, name, result, kind, finish)                                            \
+#define WITHOUT_SAMPLER(type, geometry, n, access, name, result, kind, finish)                                         \
     OVERLOAD result name(access type image, int##n at) {                                                               \
-        return finish(__image_fetch_##kind(DESCRIBE(image, shape), WEFT_ADDRESS_NONE, XYZ_##shape(at)));               \
+        return finish(__image_fetch_##kind(DESCRIBE(image, geometry), WEFT_ADDRESS_NONE, XYZ_##geometry(at)));         \
     }
 
 #define READS(EACH_SAMPLED_IMAGE, EACH_IMAGE, ...)                                                                     \

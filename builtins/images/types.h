@@ -1,33 +1,36 @@
-// The image types of OpenCL C, and where their pixels lie.
+// What all the image functions share: the list of OpenCL C's image types, the axes that each has, and the address of a
+// row of pixels. libclc's generic build has no image functions.
 #pragma once
 
 #include "builtins/images/handles.h"
 #include "builtins/primitives.h"
 
-// The overloads are thin wrappers around a few such functions, which get the shape, the format and the sampler as
-// plain integers. They stay whole in the library, so that a kernel copies only the path that its constants take.
+// Marks the few functions that do the work. The many overloads are thin wrappers, which pass them the geometry, the
+// format and the sampler as integers. They are not inlined within the library, so that the compiler can inline them
+// into a kernel once those integers are constants, and copy only the path that they take.
 #define SPECIALISED __attribute__((noinline))
-#define HELPER static inline __attribute__((always_inline))
 
-// Every image is addressed by x, y and z, where z is a slice or a layer.
-typedef enum Shape {
+// The axes that an image has. Every image is addressed by x, y and z, where z is a slice of a 3D image or a layer of an
+// array.
+typedef enum Geometry {
     HAS_ROWS = 1,
     HAS_SLICES = 2,
     HAS_LAYERS = 4,
-    SHAPE_1D = 0,
-    SHAPE_1D_ARRAY = HAS_LAYERS,
-    SHAPE_2D = HAS_ROWS,
-    SHAPE_2D_ARRAY = HAS_ROWS | HAS_LAYERS,
-    SHAPE_3D = HAS_ROWS | HAS_SLICES,
-} Shape;
+    GEOMETRY_1D = 0,
+    GEOMETRY_1D_ARRAY = HAS_LAYERS,
+    GEOMETRY_2D = HAS_ROWS,
+    GEOMETRY_2D_ARRAY = HAS_ROWS | HAS_LAYERS,
+    GEOMETRY_3D = HAS_ROWS | HAS_SLICES,
+} Geometry;
 
+// These turn a built-in's coordinate argument into x, y and z.
 #define XYZ_1D(at) at, 0, 0
 #define XYZ_1D_ARRAY(at) at.x, 0, at.y
 #define XYZ_2D(at) at.x, at.y, 0
 #define XYZ_2D_ARRAY(at) at.x, at.y, at.z
 #define XYZ_3D(at) at.x, at.y, at.z
 
-// F(type, shape, size of a coordinate, ...)
+// These expand F(type, geometry, size of the coordinate vector, ...).
 #define EACH_SAMPLED_COLOUR_IMAGE(F, ...)                                                                              \
     F(image1d_t, 1D, , ##__VA_ARGS__)                                                                                  \
     F(image1d_array_t, 1D_ARRAY, 2, ##__VA_ARGS__)                                                                     \
@@ -39,16 +42,18 @@ typedef enum Shape {
     F(image2d_depth_t, 2D, 2, ##__VA_ARGS__) F(image2d_array_depth_t, 2D_ARRAY, 4, ##__VA_ARGS__)
 
 // The first arguments of a SPECIALISED function.
-#define DESCRIBE(image, shape) __weft_handle(image), SHAPE_##shape, __weft_image_format(__weft_handle(image))
+#define DESCRIBE(image, geometry) __weft_handle(image), GEOMETRY_##geometry, __weft_image_format(__weft_handle(image))
 
-HELPER int z_extent(const global WeftImage *image, Shape shape) {
-    return shape & HAS_LAYERS ? image->layers : shape & HAS_SLICES ? image->depth : 1;
+INLINE int z_extent(const global WeftImage *image, Geometry geometry) {
+    return geometry & HAS_LAYERS ? image->layers : geometry & HAS_SLICES ? image->depth : 1;
 }
 
-HELPER int y_extent(const global WeftImage *image, Shape shape) { return shape & HAS_ROWS ? image->height : 1; }
+INLINE int y_extent(const global WeftImage *image, Geometry geometry) {
+    return geometry & HAS_ROWS ? image->height : 1;
+}
 
-HELPER bool within(int index, int extent) { return (uint)index < (uint)extent; }
+INLINE bool within(int index, int extent) { return (uint)index < (uint)extent; }
 
-HELPER global uchar *row_address(const global WeftImage *image, int y, int z) {
+INLINE global uchar *row_address(const global WeftImage *image, int y, int z) {
     return image->pixels + z * (long)image->slice_pitch + y * (long)image->row_pitch;
 }

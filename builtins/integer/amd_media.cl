@@ -1,4 +1,5 @@
-// cl_amd_media_ops, cl_amd_media_ops2 and cl_amd_popcnt.
+// The functions of cl_amd_media_ops, cl_amd_media_ops2 and cl_amd_popcnt, which libclc lacks: packing bytes, sums of
+// absolute differences (sad), bit fields, and the least, greatest and median of three values.
 #include "builtins/overloads.h"
 
 #define BYTE(x, i) ((x) >> 8 * (i) & 0xff)
@@ -13,7 +14,7 @@ CONST_OVERLOAD uint amd_pack(float4 x) { return SUM_OF_4(PACKED, x); }
 #define AVERAGE(i, x, y, z) ((BYTE(x, i) + BYTE(y, i) + (BYTE(z, i) & 1)) >> 1 << 8 * i)
 #define DISTANCE(i, x, y) abs_diff(BYTE(x, i), BYTE(y, i))
 #define MASKED_DISTANCE(i, x, y) (BYTE(y, i) == 0 ? 0 : DISTANCE(i, x, y))
-// One of four sums of 16 bits, each over a window of `x` that begins a byte later.
+// One of the four 16-bit sums of amd_qsad. Sum i covers the four bytes of `x` that begin at byte i.
 #define WINDOW(i, n, sum, x, y, z)                                                                                     \
     ((convert_ulong##n(sum(convert_uint##n(x >> 8 * i), y, convert_uint##n(z >> 16 * i))) & 0xffff) << 16 * i)
 

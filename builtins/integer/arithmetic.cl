@@ -1,4 +1,8 @@
-// The integer functions that multiply or average. libclc's overflow signed types, branch or mask their arguments.
+// The integer functions rhadd, mul24, mad24 and mad_sat, and some signed overloads of mul_hi and mad_hi. libclc
+// supplies the other integer functions.
+//
+// Its versions of these are not used because its rhadd and most of its mad_sat take more instructions, its mul24 and
+// mad24 mask their arguments, and its mul_hi of long and mad_hi of int and long overflow signed types.
 #include "builtins/overloads.h"
 
 #define RHADD(n, type)                                                                                                 \
@@ -6,7 +10,8 @@
 #define RHADD_OF_TYPE(type) EACH_SIZE(RHADD, type)
 EACH_INTEGER(RHADD_OF_TYPE)
 
-// Arguments of more than 24 bits are the program's fault. Plain arithmetic lets the compiler see an index's stride.
+// The result for arguments of more than 24 bits is left to the implementation. Plain arithmetic lets the compiler see
+// the stride of an index that is computed with these.
 #define PRODUCTS_24(n, type)                                                                                           \
     CONST_OVERLOAD type##n mul24(type##n x, type##n y) { return x * y; }                                               \
     CONST_OVERLOAD type##n mad24(type##n x, type##n y, type##n z) { return x * y + z; }
@@ -24,7 +29,7 @@ EACH_SIZE(WIDENED_MAD_SAT, ushort, uint)
 EACH_SIZE(WIDENED_MAD_SAT, int, long)
 EACH_SIZE(WIDENED_MAD_SAT, uint, ulong)
 
-// Vector units multiply 32 bits by 32, so these work on halves rather than on a 128-bit type.
+// Vector units have no 128-bit product, so these build on the unsigned mul_hi, which multiplies 32-bit halves.
 #define LONG_PRODUCTS(n)                                                                                               \
     CONST_OVERLOAD long##n mul_hi(long##n x, long##n y) {                                                              \
         ulong##n high = mul_hi(as_ulong##n(x), as_ulong##n(y));                                                        \
@@ -42,7 +47,7 @@ EACH_SIZE(WIDENED_MAD_SAT, uint, ulong)
     }
 EACH_SIZE(LONG_PRODUCTS)
 
-// The sum wraps, so it is taken without a sign.
+// The sum must wrap on overflow, so it is computed unsigned.
 #define MAD_HI(n, type)                                                                                                \
     CONST_OVERLOAD type##n mad_hi(type##n x, type##n y, type##n z) {                                                   \
         return CAST(n, type, as_u##type##n(mul_hi(x, y)) + as_u##type##n(z));                                          \

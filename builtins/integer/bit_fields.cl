@@ -1,7 +1,6 @@
-// cl_khr_extended_bit_ops.
+// The functions of cl_khr_extended_bit_ops, which libclc lacks. They insert and extract bit fields, and reverse bits.
 #include "builtins/overloads.h"
 
-// A shift's count wraps at the type's width, so a field of no bits is a case of its own.
 #define FIELDS(n, type, base_type)                                                                                     \
     CONST_OVERLOAD base_type##n bitfield_insert(base_type##n base, base_type##n field, uint offset, uint count) {      \
         base_type mask = low_bits_##type(count) << offset;                                                             \
@@ -19,6 +18,7 @@
         return as_##base_type##n((u##type##n)__builtin_elementwise_bitreverse(as_u##type##n(base)));                   \
     }
 
+// OpenCL C takes a shift's count modulo the type's width, so low_bits must treat a count of zero separately.
 #define FIELDS_OF_WIDTH(type)                                                                                          \
     static u##type low_bits_##type(uint count) { return count ? (u##type) - 1 >> (8 * sizeof(type) - count) : 0; }     \
     EACH_SIZE(FIELDS, type, type)                                                                                      \

@@ -1,15 +1,18 @@
-// Reduces an angle to a whole number of quarter turns and a rest of at most pi / 4.
+// Range reduction for the trigonometric functions: writes an angle as n pi / 2 + rest, with |rest| at most about pi /
+// 4. Up to LARGE_ANGLE this is Cody and Waite's method, which subtracts n pi / 2 in several parts. Larger angles take
+// Payne and Hanek's method, out of line, which multiplies by as many digits of 2 / pi as matter.
 #pragma once
 
 #include "builtins/maths/decompose.h"
 
+// pi / 2 as the sum of three reals.
 #define HALF_PI ((real)M_PI_2)
 #define HALF_PI_SECOND PICK(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54)
 #define HALF_PI_THIRD PICK(-0x1.ee59dap-50f, -0x1.f1976b7ed8fbcp-110)
 #define LARGE_ANGLE PICK(0x1p17f, 0x1p23)
 
 typedef struct {
-    real_bits quadrant; // Only the low two bits count.
+    real_bits quadrant; // n, of which only the low two bits matter
     real rest;
 } Angle;
 
@@ -22,11 +25,12 @@ static constant int two_over_pi[] = {
     0x97ffde, 0x05980f, 0xef2f11, 0x8b5a0a, 0x6d1f6d, 0x367ecf, 0x27cb09, 0xb74f46, 0x3f669e, 0x5fea2d,
     0x7527ba, 0xc7ebe5, 0xf17b3d, 0x0739f7, 0x8a5292, 0xea6bfb, 0x5fb11f, 0x8d5d08, 0x560330};
 
-// No rest is below 2^-63, so its top two exponent bits are always 01. A packed angle has its quadrant there.
+// The reduction of a large angle returns both its results in one word. The rest always lies between 2^-63 and 1 in
+// magnitude, so the top two bits of its exponent are 01, and the quadrant can take their place.
 #define PACKED_QUADRANT_POSITION (SIGN_POSITION - 2)
 
-// Payne and Hanek's reduction. Digits that only add whole turns are skipped, and each product is exact in a double:
-// a double's significand is taken in two pieces.
+// Payne and Hanek's reduction. It skips the leading digits of 2 / pi, whose products with x are whole turns, and adds
+// up the products with the next few. Each product is exact in a double, for which a double x is split in two.
 COLD real_bits packed_large_angle(real x) {
     const int pieces = PICK(1, 2), digits = PICK(5, 9);
     int first = clamp_exponent(exponent_field(x) - EXPONENT_BIAS - FRACTION_BITS - 2, 0) / DIGIT_BITS;
@@ -45,7 +49,7 @@ COLD real_bits packed_large_angle(real x) {
         low += sum - high;
     }
     real rest = (real)mad(high, M_PI_2, mad(low, M_PI_2, high * 0x1.1a62633145c07p-54));
-    real_bits quadrant = bits_of((real)quarters + ROUNDER) & 3;
+    real_bits quadrant = bits_of((real)quarters + SHIFTER) & 3;
     return (bits_of(rest) & ~((real_bits)3 << PACKED_QUADRANT_POSITION)) | quadrant << PACKED_QUADRANT_POSITION;
 }
 
@@ -61,24 +65,24 @@ INLINE real subtract_quarter_turns(real x, real n) {
 
 // For 0 <= x <= LARGE_ANGLE.
 INLINE Angle reduce_moderate_angle(real x) {
-    real rounded = mad(x, (real)M_2_PI, ROUNDER);
-    return (Angle){bits_of(rounded), subtract_quarter_turns(x, rounded - ROUNDER)};
+    real rounded = mad(x, (real)M_2_PI, SHIFTER);
+    return (Angle){bits_of(rounded), subtract_quarter_turns(x, rounded - SHIFTER)};
 }
 
 // For x >= 0.
 INLINE Angle reduce_angle(real x) {
     Angle angle = reduce_moderate_angle(x);
-    if (RARELY(x > LARGE_ANGLE)) {
+    if (UNLIKELY(x > LARGE_ANGLE)) {
         real_bits packed = packed_large_angle(x);
         angle.quadrant = packed >> PACKED_QUADRANT_POSITION;
-        // x - x makes a NaN of an infinite angle.
+        // x - x is NaN for an infinite angle, and otherwise zero.
         angle.rest = from_bits(packed ^ ((angle.quadrant & 3) ^ 1) << PACKED_QUADRANT_POSITION) + (x - x);
     }
     return angle;
 }
 
-// The angle pi * x, for x >= 0.
+// Reduces the angle pi * x, for x >= 0. Whole turns are removed from x exactly, before the multiplication by pi.
 INLINE Angle reduce_half_turns(real x) {
-    real quarters = 2 * mad(rint(x / 2), (real)-2, x), rounded = quarters + ROUNDER;
-    return (Angle){bits_of(rounded), (quarters - (rounded - ROUNDER)) * HALF_PI};
+    real quarters = 2 * mad(rint(x / 2), (real)-2, x), rounded = quarters + SHIFTER;
+    return (Angle){bits_of(rounded), (quarters - (rounded - SHIFTER)) * HALF_PI};
 }

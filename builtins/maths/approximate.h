@@ -1,16 +1,21 @@
-// Faster, less accurate functions of floats: half_, native_, fast_, and the relaxed_ versions that calls reach under
-// -cl-unsafe-math-optimizations.
+// The faster, less accurate functions of float: half_*, native_*, fast_normalize, and the relaxed_* forms that the
+// compiler calls in place of sin, pow and others under -cl-unsafe-math-optimizations. They use shorter polynomials,
+// good to about 18 bits, and a simpler range reduction, and may flush subnormals to zero.
+//
+// libclc's are not used because its half_* are the full functions, its native transcendentals would call the C library
+// for each lane, and its native_rsqrt gives NaN at zero. It supplies fast_length, fast_distance, half_divide,
+// half_recip, half_sqrt and native_sqrt.
 #pragma once
 
 #include "builtins/maths/geometric.h"
 #include "builtins/maths/power.h"
 #include "builtins/maths/trigonometric.h"
 
-// The power of two has the bits of zero at the lower limit, and those of infinity at the upper one.
+// 2^x = 2^floor(x) * 2^rest. At the limits of x, the exponent field of the first factor makes it zero or infinity.
 INLINE float quick_exp2(float x) {
     x = at_least(at_most(x, EXPONENT_BIAS + 1), -EXPONENT_BIAS);
     float whole = floor(x), rest = x - whole;
-    return mad(POLYNOMIAL(rest, quick_exp2_series), rest, 1.0f) * power_from_rounded(whole + ROUNDER, 0);
+    return mad(POLYNOMIAL(rest, quick_exp2_series), rest, 1.0f) * power_from_rounded(whole + SHIFTER, 0);
 }
 
 INLINE float quick_log2(float x) {
@@ -20,10 +25,11 @@ INLINE float quick_log2(float x) {
 
 INLINE float quick_powr(float x, float y) { return quick_exp2(y * quick_log2(x)); }
 
-// Here the quadrant is the sign that whole half turns give, and the rest is in half turns.
+// Writes x as pi (n + rest), with |rest| <= 1/2. The `quadrant` is the sign bit of (-1)^n. The product with 1 / pi is
+// rounded, so the absolute error grows in proportion to x.
 INLINE Angle quick_angle(float x) {
     float half_turns = x * M_1_PI_F;
-    return (Angle){bits_of(half_turns + ROUNDER) << SIGN_POSITION, half_turns - rint(half_turns)};
+    return (Angle){bits_of(half_turns + SHIFTER) << SIGN_POSITION, half_turns - rint(half_turns)};
 }
 
 INLINE float quick_sin(float x) {
@@ -37,7 +43,8 @@ INLINE float quick_cos(float x) {
     return flip_sign(mad(square, POLYNOMIAL(square, quick_cospi_series), 1.0f), angle.quadrant);
 }
 
-// Newton's step would make a NaN of an estimate that is zero or infinite: fmin drops it.
+// The processor's estimate and one step of Newton's method. If the estimate is zero or infinite, the step's factor is
+// NaN or infinite, and fmin replaces it with 2.
 INLINE float quick_rsqrt(float x) {
     float estimate = __weft_rsqrt_estimate(x);
     return estimate * fmin(fabs(mad(x * estimate, estimate * -0.5f, 1.5f)), 2.0f);
@@ -61,8 +68,9 @@ INLINE float quick_rsqrt(float x) {
 EXPONENTIALS_AND_LOGARITHMS(half_)
 EXPONENTIALS_AND_LOGARITHMS(native_)
 
-// half_sin and its kin have a bound on their relative error, but only up to 2^16. Where the reduction breaks
-// down they must still give the sine of some angle, so it is zero there. x - x makes a NaN of an infinite angle.
+// half_sin, half_cos and half_tan must keep a relative error up to 2^16, so they are the full functions without the
+// path for large angles. From 2^22 on the reduction would fail, so the angle is taken as zero, which keeps sine and
+// cosine within [-1, 1]. x - x is that zero, or NaN for an infinite angle.
 INLINE Angle limited_angle(float x) { return reduce_moderate_angle(fabs(x) < 0x1p22f ? fabs(x) : x - x); }
 UNARY(half_sin, flip_sign(sine_of(limited_angle(x)), sign_of(x)))
 UNARY(half_cos, cosine_of(limited_angle(x)))
@@ -81,9 +89,9 @@ UNARY(relaxed_exp10, native_exp10(x))
 BINARY(relaxed_powr, quick_powr(x, y))
 
 CONST_OVERLOAD float relaxed_pow(float x, float y) {
-    if (RARELY(is_small_power(y))) return small_power(x, (int)y);
+    if (UNLIKELY(is_small_power(y))) return small_power(x, (int)y);
     float result = quick_powr(fabs(x), y);
-    if (RARELY((x <= 0) | is_nan(result))) result = finish_pow(result, x, y);
+    if (UNLIKELY((x <= 0) | is_nan(result))) result = finish_pow(result, x, y);
     return result;
 }
 BY_COMPONENT_2(float, relaxed_pow, float, float)
@@ -94,12 +102,14 @@ INLINE float relaxed_sincos_of(float x, private float *cosine) {
 }
 WITH_SECOND_RESULT(relaxed_sincos, float)
 
-// The hardware's division and square root are as quick as a refined estimate.
+// The processor's division is as quick as a refined estimate. libclc's versions let LLVM multiply by a rounded
+// reciprocal instead, so that a whole quotient may come out inexact.
 #define DIVISIONS(n, T)                                                                                                \
     CONST_OVERLOAD T native_divide(T x, T y) { return x / y; }                                                         \
     CONST_OVERLOAD T native_recip(T x) { return 1 / x; }
 EACH_SIZE(WITH_TYPE, DIVISIONS)
 
+// libclc's fast_normalize divides by a square root, and for a scalar turns a NaN into zero.
 CONST_OVERLOAD float fast_normalize(float p) { return normalize(p); }
 #define FAST_NORMALIZE(T)                                                                                              \
     CONST_OVERLOAD T fast_normalize(T p) { return p * (dot(p, p) < FLT_MIN ? 1 : half_rsqrt(dot(p, p))); }

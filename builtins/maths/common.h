@@ -1,4 +1,6 @@
-// The functions that are an instruction or a few: they work on whole vectors.
+// fmin, fmax, fdim, min, max, clamp and sign, which take a few instructions each and work on whole vectors. libclc's
+// are not used because the first six take from 1.1 to 2.6 times the instructions, and its sign gives -0 for some NaNs.
+// libclc supplies the other simple functions, such as fabs, floor, sqrt, mad, mix and smoothstep.
 #pragma once
 
 #include "builtins/maths/real.h"

@@ -1,4 +1,8 @@
-// Taking a number apart and putting it together: frexp, ilogb, logb, ldexp, fract and modf.
+// The functions that take a floating-point number apart or scale it: frexp, ilogb, logb, ldexp, fract and modf. They
+// work on the exponent field, after scaling a subnormal into the normal range, and are exact or correctly rounded.
+//
+// libclc's are not used because its ldexp of float flushes subnormals, its logb and ilogb take up to 1.6 times the
+// instructions, and the others take pointers (see pack/libclc.c).
 #pragma once
 
 #include "builtins/maths/real.h"
@@ -28,7 +32,8 @@ CONST_OVERLOAD real logb(real x) { return x == 0 ? -INFINITY : is_finite(x) ? ex
 
 INLINE int clamp_exponent(int n, int low) { return n < low ? low : n > EXPONENT_BIAS ? EXPONENT_BIAS : n; }
 
-// Steps down stop a whole significand short of the subnormals, so that only the last step can round visibly.
+// x * 2^n for an n so large that 2^n is not a normal number, in several multiplications. A step downwards stops a whole
+// significand short of the subnormals, so that the result is not rounded twice.
 COLD real scale_far(real x, int n) {
 #pragma nounroll
     for (int i = 0; i < 3 && n != clamp_exponent(n, 1 - EXPONENT_BIAS); i++) {
@@ -40,7 +45,7 @@ COLD real scale_far(real x, int n) {
 }
 
 CONST_OVERLOAD real ldexp(real x, int n) {
-    if (RARELY(n <= -EXPONENT_BIAS || n > EXPONENT_BIAS)) return scale_far(x, n);
+    if (UNLIKELY(n <= -EXPONENT_BIAS || n > EXPONENT_BIAS)) return scale_far(x, n);
     return x * power_of_two(n);
 }
 BY_COMPONENT_2(real, ldexp, real, int)

@@ -1,9 +1,11 @@
-// exp, exp2, exp10 and expm1: base^x = 2^n * base^r, with a polynomial for the small r.
+// exp, exp2, exp10 and expm1. The argument is reduced to x = n log(2) + r, with the logarithm in the function's base
+// and the integer n chosen to make |r| least. Then base^x = 2^n base^r: a polynomial gives base^r, and 2^n is built in
+// the exponent field. The error is up to 2.2 ulp.
 #pragma once
 
 #include "builtins/maths/real.h"
 
-// Each high part is short enough for its product with any exponent to be exact.
+// ln 2 and log10 2, each as a sum of two parts. The high part has so few bits that its product with any n is exact.
 #define LN2_HIGH PICK(0x1.62e4p-1f, 0x1.62e42fefa3p-1)
 #define LN2_LOW PICK(0x1.7f7d1cp-20f, 0x1.3de6af278ece6p-42)
 #define LOG10_2_HIGH PICK(0x1.344p-2f, 0x1.34413509f7p-2)
@@ -13,20 +15,21 @@
 #define EXP_LIMIT PICK(105.0f, 746.0)
 
 typedef struct {
-    real rounded; // n + ROUNDER
+    real rounded; // n + SHIFTER
     real rest;    // x - n * step
 } Reduced;
 
 INLINE real limit_magnitude(real x, real limit) { return at_least(at_most(x, limit), -limit); }
 
 INLINE Reduced reduce_by(real x, real inverse_step, Pair step) {
-    real rounded = mad(x, inverse_step, ROUNDER), n = rounded - ROUNDER;
+    real rounded = mad(x, inverse_step, SHIFTER), n = rounded - SHIFTER;
     return (Reduced){rounded, mad(n, -step.low, mad(n, -step.high, x))};
 }
 
 INLINE Reduced reduce_by_ln2(real x) { return reduce_by(x, (real)M_LOG2E, (Pair){LN2_HIGH, LN2_LOW}); }
 
-// x * 2^n in two halves, so that it can overflow or become subnormal.
+// x * 2^n, where rounded = n + SHIFTER. It multiplies by two factors of about 2^(n / 2), which are normal numbers even
+// when the result overflows or is subnormal.
 INLINE real scale_by_rounded(real x, real rounded) {
     real_bits both = bits_of(rounded) + 2 * EXPONENT_BIAS, first = both >> 1;
     return x * from_bits(first << FRACTION_BITS) * from_bits((both - first) << FRACTION_BITS);
@@ -40,6 +43,7 @@ CONST_OVERLOAD real exp(real x) {
     return EXPONENTIAL(reduced, exp_series);
 }
 
+// e^(x.high + x.low), for callers that have the argument in extra precision.
 INLINE real exp_of_pair(Pair x) {
     Reduced reduced = reduce_by_ln2(limit_magnitude(x.high, EXP_LIMIT));
     reduced.rest += fabs(x.high) < EXP_LIMIT ? x.low : 0;
@@ -48,8 +52,8 @@ INLINE real exp_of_pair(Pair x) {
 
 CONST_OVERLOAD real exp2(real x) {
     x = limit_magnitude(x, PICK(152.0f, 1077.0));
-    real rounded = x + ROUNDER;
-    Reduced reduced = {rounded, x - (rounded - ROUNDER)};
+    real rounded = x + SHIFTER;
+    Reduced reduced = {rounded, x - (rounded - SHIFTER)};
     return EXPONENTIAL(reduced, exp2_series);
 }
 

@@ -1,5 +1,11 @@
-// The functions that are written once for both precisions. The includer defines `real`, `real_bits` (the unsigned
-// integer of its size), PICK (which chooses between a float's and a double's value) and the coefficients.
+// Lists the headers of the maths functions, each of which is written once for float and double. The file that includes
+// this first defines the type `real`, the unsigned integer `real_bits` of the same size, the macro PICK(for_float,
+// for_double), and the polynomials' coefficients.
+//
+// The functions are written to run on vector lanes: they select rather than branch, except for unlikely cases, and
+// evaluate polynomials rather than read tables. That is why libclc's transcendental functions are not used, which are
+// 1.5 to 8 times slower here. Most are defined for scalars only, and pack/libclc.c adds the vector overloads. The
+// errors that the heads give are the largest seen in sampling, in units in the last place (ulp).
 #pragma once
 
 #include "builtins/maths/common.h"

@@ -1,5 +1,6 @@
-// The math, common and geometric functions for half. Nearly all are a float's, rounded. No square of a half leaves a
-// float's range, and a float has bits enough that a second rounding does no harm to a sum, a quotient or a root.
+// The maths, common and geometric functions for the type half, which libclc lacks. Nearly all convert to float, call
+// its function, and round the result, which is then within 0.52 ulp. A float has enough bits that rounding twice does
+// no harm to a sum, a quotient or a square root, and enough range for the square of any half.
 #include "builtins/maths/scalar_operands.h"
 
 #define QUIET_NAN ((ushort)0x7e00)
@@ -10,7 +11,7 @@
 #define UNARY_AS(n, name, of_float)                                                                                    \
     CONST_OVERLOAD half##n name(half##n x) { return NARROW(n, of_float(WIDE(n, x))); }
 #define UNARY(n, name) UNARY_AS(n, name, name)
-// The faster form has seven bits to spare, and its range is a half's.
+// These use the faster half_* function of float, which has seven bits more than a half needs, over all its range.
 #define QUICK(n, name) UNARY_AS(n, name, half_##name)
 #define BINARY(n, name)                                                                                                \
     CONST_OVERLOAD half##n name(half##n x, half##n y) { return NARROW(n, name(WIDE(n, x), WIDE(n, y))); }
@@ -67,7 +68,7 @@ EACH_SIZE(OWN_FUNCTIONS)
 WITH_SCALAR_OPERANDS(half)
 
 #define MORE_SCALAR_OPERANDS(n)                                                                                        \
-    CONST_OVERLOAD half##n mix(half##n x, half##n y, half share) { return mix(x, y, (half##n)share); }                 \
+    CONST_OVERLOAD half##n mix(half##n x, half##n y, half weight) { return mix(x, y, (half##n)weight); }               \
     CONST_OVERLOAD half##n step(half edge, half##n x) { return step((half##n)edge, x); }                               \
     CONST_OVERLOAD half##n smoothstep(half low, half high, half##n x) {                                                \
         return smoothstep((half##n)low, (half##n)high, x);                                                             \
@@ -98,14 +99,14 @@ EACH_VECTOR_SIZE(MORE_SCALAR_OPERANDS)
 #define SECOND_RESULTS_IN(space) EACH_SIZE(SECOND_RESULTS, space)
 EACH_WRITABLE_SPACE(SECOND_RESULTS_IN)
 
-#define MEASURES(n)                                                                                                    \
+#define GEOMETRIC_FUNCTIONS(n)                                                                                         \
     CONST_OVERLOAD half dot(half##n a, half##n b) { return (half)dot(WIDE(n, a), WIDE(n, b)); }                        \
     CONST_OVERLOAD half length(half##n p) { return (half)fast_length(WIDE(n, p)); }                                    \
     CONST_OVERLOAD half distance(half##n p, half##n q) { return (half)fast_distance(WIDE(n, p), WIDE(n, q)); }         \
     UNARY(n, normalize)
-MEASURES()
-MEASURES(2)
-MEASURES(3)
-MEASURES(4)
+GEOMETRIC_FUNCTIONS()
+GEOMETRIC_FUNCTIONS(2)
+GEOMETRIC_FUNCTIONS(3)
+GEOMETRIC_FUNCTIONS(4)
 BINARY(3, cross)
 BINARY(4, cross)

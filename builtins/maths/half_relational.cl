@@ -1,4 +1,5 @@
-// The relational functions for half. A comparison already gives what they return: 1 for scalars, -1 in vectors.
+// The relational functions for the type half, such as isless, isnan and select, which libclc lacks. OpenCL C's
+// comparisons already give the value that these return for true: 1 for a scalar, and -1 in a vector.
 #include "builtins/overloads.h"
 
 #define RELATIONS(n, truth)                                                                                            \

@@ -1,9 +1,11 @@
-// asin, acos, atan, atan2 and their pi forms.
+// asin, acos, atan, atan2 and their pi forms. A polynomial gives asin on [0, 1/2], and larger arguments are reduced to
+// that by acos a = 2 asin sqrt((1 - a) / 2). Another gives atan on [0, 1], and larger arguments are reduced by atan a =
+// pi / 2 - atan(1 / a). The error is up to 2.9 ulp.
 #pragma once
 
 #include "builtins/maths/real.h"
 
-// asin a for a <= 1/2, and acos(a) / 2 above that.
+// Gives asin a for 0 <= a <= 1/2, and acos(a) / 2 above that.
 INLINE real folded_asin(real a) {
     real square = at_most(a * a, mad(a, (real)-0.5, (real)0.5)), sine = a > 0.5f ? sqrt(square) : a;
     return mad(sine * square, POLYNOMIAL(square, asin_series), sine);
@@ -19,7 +21,7 @@ CONST_OVERLOAD real acos(real x) {
     return fabs(x) > 0.5f ? mad(angle, (real)2, x < 0 ? (real)M_PI : 0) : (real)M_PI_2 - angle;
 }
 
-// For 0 <= t <= 1.
+// atan t, for 0 <= t <= 1.
 INLINE real octant_atan(real t) {
     real square = t * t;
     return mad(t * square, POLYNOMIAL(square, atan_series), t);
@@ -34,7 +36,7 @@ CONST_OVERLOAD real atan2(real y, real x) {
     real across = fabs(x), up = fabs(y);
     real angle = octant_atan(at_most(up, across) / at_least(across, up));
     angle = up > across ? (real)M_PI_2 - angle : angle;
-    // This covers 0 / 0 and infinity / infinity.
+    // With equal magnitudes the quotient may have been 0 / 0 or infinity / infinity.
     angle = up == across ? (up == 0 ? 0 : (real)M_PI_4) : angle;
     return copysign(sign_of(x) ? (real)M_PI - angle : angle, y);
 }

@@ -1,4 +1,6 @@
-// log, log2, log10 and log1p: x = 2^exponent * (1 + fraction), with 1 + fraction between sqrt(1/2) and sqrt(2).
+// log, log2, log10 and log1p. The argument is split into 2^exponent * (1 + fraction), with 1 + fraction between
+// sqrt(1/2) and sqrt(2). Then ln x = exponent ln 2 + ln(1 + fraction), and a polynomial gives the last term. The error
+// is up to 2.4 ulp, and 1.2 ulp for log1p.
 #pragma once
 
 #include "builtins/maths/exponential.h"
@@ -10,14 +12,15 @@ typedef struct {
 INLINE Split split_normal(real x) {
     const real_bits lowest = bits_of((real)M_SQRT1_2);
     real_bits shifted = bits_of(x) + (bits_of(1) - lowest);
-    real exponent = from_bits(shifted >> FRACTION_BITS | bits_of(ROUNDER)) - (ROUNDER + EXPONENT_BIAS);
+    real exponent = from_bits(shifted >> FRACTION_BITS | bits_of(SHIFTER)) - (SHIFTER + EXPONENT_BIAS);
     return (Split){exponent, from_bits((shifted & FRACTION_MASK) + lowest) - 1};
 }
 
-// Where the logarithm is infinite or NaN, so is the exponent. The fraction is always in its range.
+// Splits any x. Where the logarithm is infinite or NaN, the exponent has that value and the fraction stays in its
+// range, so callers need no special cases.
 INLINE Split split(real x) {
     Split parts = split_normal(x);
-    if (RARELY(!is_positive_normal(x))) {
+    if (UNLIKELY(!is_positive_normal(x))) {
         parts = split_normal(x / EPSILON);
         real special = x == 0 ? -INFINITY : x > 0 ? INFINITY : NAN;
         parts.exponent = x > 0 && x < 1 ? parts.exponent - FRACTION_BITS : special;
@@ -25,7 +28,8 @@ INLINE Split split(real x) {
     return parts;
 }
 
-// ln(1 + f) - f. A double's direct series would be longer than a division takes.
+// ln(1 + f) - f. For double, a polynomial in f would need so many terms that it is quicker to divide, and use ln(1 + f)
+// = 2 atanh(s / 2) with s = f / (1 + f / 2).
 INLINE real log_tail(real f) {
 #if SINGLE
     return f * f * POLYNOMIAL(f, log1p_series);
@@ -51,6 +55,7 @@ CONST_OVERLOAD real log10(real x) {
     return mad(parts.exponent, LOG10_2_HIGH, mad(parts.fraction, (real)M_LOG10E, small));
 }
 
+// `lost` corrects for the rounding error of 1 + x.
 CONST_OVERLOAD real log1p(real x) {
     real sum = 1 + x, lost = is_positive_normal(sum) ? (x - (sum - 1)) / sum : 0;
     Split parts = split(sum);
@@ -58,16 +63,17 @@ CONST_OVERLOAD real log1p(real x) {
     return copysign(mad(parts.exponent, LN2_HIGH, parts.fraction + small), x);
 }
 
-// ln x with seven bits or so to spare, from ln(1 + f) = 2 atanh(s / 2), where s = f / (1 + f / 2).
+// ln x with about seven bits more than a real has, which pow needs. It uses ln(1 + f) = 2 atanh(s / 2), where s = f /
+// (1 + f / 2).
 INLINE Pair log_as_pair(real x) {
     Split parts = split(x);
     real f = parts.fraction, inverse = 1 / mad(f, (real)0.5, (real)1);
     real s = f * inverse, s_low = residual(f - s, s, f / 2) * inverse;
-    Pair square = exact_product(s, s), cube = exact_product(square.high, s);
+    Pair square = two_product(s, s), cube = two_product(square.high, s);
     real series = POLYNOMIAL(square.high, atanh_series), high = mad(cube.high, series, s);
     real low = mad(cube.high, series, s - high) + mad(square.high, s_low / 4, s_low);
-    // pow multiplies the error by up to 745 for a double, but only 104 for a float.
+    // Only double needs these terms: pow magnifies the error by |y ln x|, which reaches 745, but only 104 for float.
     if (!SINGLE) low = mad(mad(square.low, s, cube.low), series, low);
-    Pair sum = exact_ordered_sum(parts.exponent * LN2_HIGH, high);
+    Pair sum = fast_two_sum(parts.exponent * LN2_HIGH, high);
     return (Pair){sum.high, mad(parts.exponent, LN2_LOW, sum.low + low)};
 }

@@ -1,4 +1,5 @@
-// The format of `real`, and the small tools that all the functions share.
+// What all the maths functions share: the layout of the floating-point type `real`, access to its bits, polynomial
+// evaluation, and sums and products that also give their rounding error.
 #pragma once
 
 #include "builtins/overloads.h"
@@ -12,12 +13,13 @@
 #define SIGN_POSITION PICK(31, 63)
 #define SIGN_BIT ((real_bits)1 << SIGN_POSITION)
 #define FRACTION_MASK (((real_bits)1 << FRACTION_BITS) - 1)
-// Adding this rounds a number to an integer, which then stands in the sum's low bits.
-#define ROUNDER PICK(0x1.8p23f, 0x1.8p52)
+// Adding this to a number below 2^(FRACTION_BITS - 1) rounds it to an integer, which can be read from the sum's low
+// bits. Subtracting it again gives that integer as a real. The code calls such a sum `rounded`.
+#define SHIFTER PICK(0x1.8p23f, 0x1.8p52)
 
-#define INLINE static inline __attribute__((always_inline))
-// The vectoriser skips a rare branch that no lane takes, and widens a cold function once for all its callers.
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
+// Vectorised code jumps over an UNLIKELY branch if no lane takes it. A COLD function stays out of line, and is
+// vectorised once for all its callers.
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define COLD static __attribute__((noinline, const))
 
 // These expand `real` before they paste it.
@@ -37,7 +39,7 @@ INLINE real from_bits(real_bits bits) { return __builtin_astype(bits, real); }
 INLINE real_bits sign_of(real x) { return bits_of(x) & SIGN_BIT; }
 INLINE real flip_sign(real x, real_bits sign) { return from_bits(bits_of(x) ^ sign); }
 
-// One instruction each. A NaN in x comes through.
+// Unlike fmin and fmax, these are one instruction each, and give a NaN if x is one.
 INLINE real at_most(real x, real limit) { return limit < x ? limit : x; }
 INLINE real at_least(real x, real limit) { return limit > x ? limit : x; }
 
@@ -47,10 +49,10 @@ INLINE bool is_positive_normal(real x) {
     return bits_of(x) - bits_of(SMALLEST_NORMAL) < bits_of(INFINITY) - bits_of(SMALLEST_NORMAL);
 }
 
-// For a normal result only.
+// 2^n, which must be a normal number.
 INLINE real power_of_two(int n) { return from_bits((real_bits)(n + EXPONENT_BIAS) << FRACTION_BITS); }
 
-// 2^(n + offset), where rounded = n + ROUNDER.
+// 2^(n + offset), where rounded = n + SHIFTER.
 INLINE real power_from_rounded(real rounded, int offset) {
     return from_bits((bits_of(rounded) << FRACTION_BITS) + bits_of(power_of_two(offset)));
 }
@@ -74,19 +76,21 @@ INLINE real horner(real x, constant real *coefficients, int count) {
 }
 #define POLYNOMIAL(x, coefficients) horner(x, coefficients, sizeof coefficients / sizeof(real))
 
-INLINE Pair exact_sum(real a, real b) {
+// Knuth's TwoSum: a + b, and its rounding error.
+INLINE Pair two_sum(real a, real b) {
     real sum = a + b, b_part = sum - a;
     return (Pair){sum, (a - (sum - b_part)) + (b - b_part)};
 }
 
-// Cheaper, but needs |a| >= |b| or a = 0.
-INLINE Pair exact_ordered_sum(real a, real b) {
+// Dekker's Fast2Sum, which is cheaper, but needs |a| >= |b| or a = 0.
+INLINE Pair fast_two_sum(real a, real b) {
     real sum = a + b;
     return (Pair){sum, (a - sum) + b};
 }
 
-// Exact unless it underflows. Without FMA this is Dekker's product, and b must not be close to overflowing.
-INLINE Pair exact_product(real a, real b) {
+// a * b and its rounding error, which is exact unless it underflows. Without FMA this is Dekker's product, and b must
+// not be close to overflowing.
+INLINE Pair two_product(real a, real b) {
     real product = a * b;
     if (__weft_has_fma()) return (Pair){product, __builtin_elementwise_fma(a, b, -product)};
     const real_bits unit = (real_bits)1 << (FRACTION_BITS / 2 + 1);
@@ -98,12 +102,12 @@ INLINE Pair exact_product(real a, real b) {
 // c - a * b with one rounding, where a * b is zero or within a factor of two of c.
 INLINE real residual(real c, real a, real b) {
     if (__weft_has_fma()) return __builtin_elementwise_fma(-a, b, c);
-    Pair product = exact_product(a, b);
+    Pair product = two_product(a, b);
     return (c - product.high) - product.low;
 }
 
-// Overloads of `real name(real x, second *out)` for every address space and size, given `real name##_of` with a
-// private pointer.
+// Defines `real name(real x, second *out)` for every address space and vector size. The work is done by `real
+// name##_of(real x, private second *out)`.
 #define WITH_SECOND_RESULT(name, second) EACH_WRITABLE_SPACE(SECOND_RESULT_IN, name, second)
 #define SECOND_RESULT_IN(space, name, second)                                                                          \
     OVERLOAD real name(real x, space second *out) {                                                                    \
@@ -113,7 +117,8 @@ INLINE real residual(real c, real a, real b) {
         return result;                                                                                                 \
     }                                                                                                                  \
     EACH_VECTOR_SIZE(VECTOR_SECOND_RESULT, space, name, second)
-// Not a loop: the inliner must see how many copies of a large function it would make.
+// The calls are written out and not in a loop, so that the inliner sees how many copies of a large function it would
+// make.
 #define COMPONENT_RESULTS(s, name) results.s = name(x.s, &other), others.s = other
 #define VECTOR_SECOND_RESULT(n, space, name, second)                                                                   \
     OVERLOAD REAL(n) name(REAL(n) x, space second##n *out) {                                                           \

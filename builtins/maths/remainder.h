@@ -1,15 +1,18 @@
-// fmod, remainder and remquo, which are exact.
+// fmod, remainder and remquo, which are exact. Usually the quotient fits in a significand, so one division and one
+// exact multiply-subtract give the remainder. Larger quotients take a long division, out of line. libclc's are not used
+// because its fmod takes over five times the instructions.
 #pragma once
 
 #include "builtins/maths/decompose.h"
 
-// a mod b, where a / b is below 1 / EPSILON and neither is close to overflowing. The quotient may round up by one.
+// a mod b, where a / b is below 1 / EPSILON and neither is close to overflowing. If rounding makes the quotient one too
+// large, the rest is negative and b is added back.
 INLINE real short_modulus(real a, real b) {
     real rest = residual(a, b, trunc(a / b));
     return rest < 0 ? rest + b : rest;
 }
 
-// Long division, nearly a significand at a time.
+// a mod b for any a and b that are not negative. Each round removes nearly a significand's worth of the quotient.
 COLD real long_modulus(real a, real b) {
     if (!(a < INFINITY && b > 0)) return NAN;
     int b_exponent = exponent_of(b);
@@ -24,13 +27,13 @@ COLD real long_modulus(real a, real b) {
 
 INLINE real modulus(real a, real b) {
     real rest = short_modulus(a, b);
-    if (RARELY(!((a / b < 1 / EPSILON) & (a + b < power_of_two(EXPONENT_BIAS))))) rest = long_modulus(a, b);
+    if (UNLIKELY(!((a / b < 1 / EPSILON) & (a + b < power_of_two(EXPONENT_BIAS))))) rest = long_modulus(a, b);
     return rest;
 }
 
 CONST_OVERLOAD real fmod(real x, real y) { return copysign(modulus(fabs(x), fabs(y)), x); }
 
-// The quotient's low seven bits come from reducing by 128 y first.
+// remquo must give the quotient's low seven bits. Reducing x modulo 128 y first leaves just those.
 INLINE real remquo_of(real x, real y, private int *quotient) {
     real b = fabs(y), coarse = modulus(fabs(x), 128 * b), rest = modulus(coarse, b);
     int count = is_nan(rest) ? 0 : (int)rint((coarse - rest) / b);

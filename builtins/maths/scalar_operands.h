@@ -1,4 +1,6 @@
-// The overloads in which a scalar stands for a vector of copies.
+// Defines the vector overloads that take a scalar for some operands, such as fmin(float4, float), for the type S. Each
+// copies the scalar into a vector and calls the ordinary overload. libclc's are not used because they would become a
+// call for each component (see pack/libclc.c), and it lacks half.
 #pragma once
 
 #include "builtins/overloads.h"

@@ -1,4 +1,6 @@
-// Which space a generic pointer is in. All spaces share one range of addresses, so the address alone tells.
+// to_global, to_local, to_private and get_fence, which tell what address space a generic pointer is in. On a CPU all
+// spaces share one range of addresses, so these compare the pointer with the bounds of the running thread's local and
+// private memory. libclc has none of them.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 

@@ -1,5 +1,8 @@
-// Copies between local and global memory. One thread runs the group, so sharing out a copy gains nothing. The last
-// work-item makes all of it, by which time the others are done with the memory, and waiting is a barrier.
+// The asynchronous copies between local and global memory, wait_group_events and prefetch. One thread runs the whole
+// work-group, so dividing a copy among the work-items would gain nothing. The last work-item makes all of it, by which
+// time the others have finished with that memory, and waiting for it is a barrier.
+//
+// libclc's are not used because they take pointers (see pack/libclc.c), and copy element by element.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 

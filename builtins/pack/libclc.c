@@ -1,4 +1,9 @@
-// Converts libclc's generic build, which is made for nvptx64, into a unit of our library.
+// Adapts libclc, LLVM's library of OpenCL C built-ins, so that it supplies the functions that we do not define. Its
+// build for nvptx64 is used, because that holds its generic code with nothing specific to a GPU.
+//
+// Functions that we define are dropped, and so is every function that takes a pointer: the address space is part of its
+// mangled name, and nvptx64 numbers the spaces differently from SPIR. The vector overloads of large functions, and of
+// those whose scalar overload is ours, are rewritten to call the scalar one for each component.
 #include "builtins/pack/pack.h"
 
 #include "compiler/bridge/value_mapping.h"
@@ -25,8 +30,7 @@ static bool has_base_name(Value function, const char *const *names) {
     return false;
 }
 
-// A pointer's address space is part of a mangled name, and nvptx64 numbers the spaces in its own way. So we take no
-// function with a pointer.
+// Whether the function is an overloaded built-in without a pointer among its parameters.
 static bool is_usable(Value function) {
     if (strncmp(name_of(function), "_Z", 2) != 0) return false;
     for (Value parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter))
@@ -56,7 +60,7 @@ static Value scalar_overload(LLVMModuleRef libclc, Value function) {
     return LLVMGetNamedFunction(libclc, name);
 }
 
-// Sends the old function the way of everything else that is not exported.
+// Makes a function internal and nameless, so that it is deleted unless something still calls it.
 static void discard(Value function) {
     LLVMSetLinkage(function, LLVMInternalLinkage);
     set_name(function, "");
@@ -88,7 +92,8 @@ static void replace_with_wrapper(LLVMModuleRef libclc, Value function, Value sca
     LLVMDisposeBuilder(builder);
 }
 
-// A large function is widened across work-items once, as scalar code, and one of ours must serve every size.
+// Makes vector overloads call the scalar one if that is ours, so that it serves every size, or if it is large, so that
+// the compiler need vectorise only one copy of it.
 static void wrap_vector_overloads(LLVMModuleRef libclc, LLVMModuleRef library) {
     for (Value function = LLVMGetLastFunction(libclc); function; function = LLVMGetPreviousFunction(function)) {
         if (LLVMIsDeclaration(function) || defines_function(library, name_of(function))) continue;
@@ -133,7 +138,7 @@ void convert_libclc(LLVMModuleRef libclc, LLVMModuleRef library) {
     run_passes(libclc, "globaldce");
     bridge_retype(libclc, renumber_space);
     leave_spir(libclc);
-    // Its type-based alias information would not agree with a kernel's.
+    // libclc's metadata includes type-based alias information, which would not agree with a kernel's.
     FOR_EACH_FUNCTION (function, libclc)
         FOR_EACH_INSTRUCTION (instruction, function) drop_metadata(instruction);
 }

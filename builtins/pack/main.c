@@ -1,4 +1,6 @@
-// The packer's two commands: one runs for each source file, the other for the library.
+// The command line of weftcl-pack, which the build runs to make the built-in library.
+//   weftcl-pack prepare UNIT BITCODE          simplifies what Clang compiled from one source file
+//   weftcl-pack pack LIBRARY LIBCLC UNIT...   joins those units and libclc into the library
 #include "builtins/pack/pack.h"
 
 #include <err.h>

@@ -1,4 +1,5 @@
-// Joins the units into one module, in which every name is defined once.
+// Merges the units of the built-in library into one module. It renames their private functions and tables so that they
+// cannot clash, and fails if a function is defined twice, or is called and never defined.
 #include "builtins/pack/pack.h"
 
 #include "compiler/bridge/value_mapping.h"
@@ -12,13 +13,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Up to this many instructions, a copy in the caller costs less than finding the function for each kernel.
+// A function of up to this many instructions is inlined into the library's other functions. That costs less than
+// looking it up whenever a kernel is compiled.
 enum { TINY_FUNCTION = 8 };
 
 static bool has_prefix(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 
-// Built-ins are overloads or have reserved names. Any other name is hidden from kernels, and a static one from other
-// units as well.
+// A built-in's name begins with an underscore, being either mangled or reserved. Any other name gets a prefix that
+// hides it from kernels. A static one also gets the unit's number, which hides it from other units.
 static void hide_if_private(Value global, unsigned unit_number) {
     const char *name = name_of(global);
     char hidden[MANGLED_NAME_LIMIT];

@@ -1,4 +1,4 @@
-// Small operations on modules that the packer's steps share.
+// Helpers that the steps of weftcl-pack share: reading an LLVM module, running passes on it, and looking up a function.
 #include "builtins/pack/pack.h"
 
 #include <err.h>

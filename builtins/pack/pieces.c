@@ -1,4 +1,5 @@
-// Cuts the library into pieces that are quick to open, and writes them behind their index.
+// Writes the built-in library's file, in the format of contracts/library_format.h. The functions are divided among many
+// small bitcode modules, called pieces, so that the compiler need parse only those that a kernel calls.
 #include "builtins/pack/pack.h"
 
 #include "compiler/bridge/value_mapping.h"
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Every piece costs over a kilobyte, and opening one costs a little for each function that it declares.
+// A compromise: each piece adds over a kilobyte to the file, but a larger piece takes longer to open.
 enum { FUNCTIONS_PER_PIECE = 12 };
 
 typedef struct Symbol {
@@ -32,7 +33,7 @@ static size_t list_definitions(LLVMModuleRef library, Symbol *symbols) {
     return count;
 }
 
-// A table has a piece to itself, because its contents cannot be read lazily.
+// A table starts a new piece, because LLVM cannot read its contents lazily as it does a function's body.
 static size_t piece_length(const Symbol *symbols, size_t available) {
     size_t count = 1;
     while (count < available && count < FUNCTIONS_PER_PIECE && LLVMIsAFunction(symbols[count].global)) count++;

@@ -1,11 +1,13 @@
-// Simplifies one source file's functions, so that no kernel's compilation has to.
+// Prepares one compiled source file for the built-in library: removes what is specific to SPIR, and runs LLVM's basic
+// simplifications once, so that they need not be repeated for every kernel.
 #include "builtins/pack/pack.h"
 
 #include "compiler/lower/retarget.h"
 
 #include <string.h>
 
-// See builtins/images/handles.h. By now an image is its pointer, and a sampler a pointer that holds its bits.
+// Replaces each call of __weft_handle (see builtins/images/handles.h) with a cast. By now an image is a pointer to its
+// descriptor, and a sampler is a pointer that holds its bits.
 static void unwrap_handles(LLVMModuleRef unit) {
     static const char overloads[] = "_Z13__weft_handle";
     Builder builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(unit));

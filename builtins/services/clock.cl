@@ -1,4 +1,5 @@
-// cl_khr_kernel_clock. The processor's cycle counter runs in step on all cores, so one clock serves every scope.
+// The clock_read_* functions of cl_khr_kernel_clock, which libclc lacks. They read the processor's cycle counter. That
+// runs in step on all cores, so one clock serves every scope.
 #include "builtins/overloads.h"
 
 #define CLOCK(scope)                                                                                                   \

@@ -1,12 +1,13 @@
-// Device-side enqueue: ranges, events, and the functions that Clang calls for those that take a block. The driver
-// does the work.
+// The built-ins of device-side enqueue, with which a kernel launches other kernels: ndrange_*, the event functions, and
+// the functions that Clang calls for enqueue_kernel and the queries about a block. Most only pass their arguments to
+// the driver, as contracts/enqueue_abi.h describes. libclc has none of them.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 #include "contracts/enqueue_abi.h"
 
 #define DRIVER(service, ...) __weft_launch()->enqueue->service(__weft_launch()->parent, ##__VA_ARGS__)
 
-// OpenCL C has no cast for a handle.
+// OpenCL C allows no cast to or from an opaque type such as queue_t, so this reads the variable's bytes.
 #define REINTERPRET(type, variable) (*(private type *)&(variable))
 
 static ndrange_t make_range(uint dimensions, const private size_t *offset, const private size_t *global_size,
@@ -43,7 +44,8 @@ static int enqueue(private WeftEnqueue *request, WeftEvent *event) {
     return result;
 }
 
-// Every child starts after its parent's last work-item, which satisfies any of the flags.
+// The groups of parameters that Clang passes. The flags are unused, because every child starts after its parent's last
+// work-item has ended, which satisfies any of them.
 #define LAUNCH queue_t queue, UNUSED int flags, const private WeftRange *range
 #define EVENTS uint wait_count, const WeftEvent *wait_list, WeftEvent *event
 #define BLOCK const char *name, const WeftBlock *block

@@ -1,10 +1,11 @@
-// The pipe functions, under the names that Clang gives them. The driver hands out places in the ring, and the
-// packets are copied here, where their size is a constant.
+// The pipe functions, under the names that Clang calls: read_pipe with two arguments is __read_pipe_2, for example. A
+// pipe is a ring buffer of packets. The driver reserves and commits places in it, as contracts/pipe_abi.h describes,
+// and the packets are copied here, where their size is a constant. libclc has none of these functions.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 #include "contracts/pipe_abi.h"
 
-// What a pipe and a reserve_id_t have become by the time that the library is linked.
+// The compiler has turned the types pipe and reserve_id_t into these pointers before it links the library.
 typedef global WeftPipe *Pipe;
 typedef private void *ReserveId;
 
@@ -23,26 +24,26 @@ static void commit(Pipe p, WeftPipeEnd end, WeftReservation reservation) {
     if (is_valid(reservation)) __weft_launch()->pipes->commit(p, end, WEFT_PACKET_COUNT(reservation));
 }
 
-// Check mode takes what a function of such a name returns for the driver's own memory. Otherwise it would see a race
-// whenever a place in the ring is used again.
+// Gives the address of a reserved packet. Check mode does not watch memory that comes from a function whose name begins
+// with __weft_, so this must stay a call. Otherwise every reuse of a place in the ring would look like a race.
 __attribute__((noinline)) global uchar *__weft_packet(size_t address, WeftReservation reservation, uint index) {
     Pipe p = (Pipe)address;
     ulong place = WEFT_FIRST_PACKET(reservation) + index;
     return p->packets + (place < p->capacity ? place : place - p->capacity) * p->packet_size;
 }
 
-static bool holds(Pipe p, WeftReservation reservation, uint index, uint size) {
+static bool can_access(Pipe p, WeftReservation reservation, uint index, uint size) {
     return is_valid(reservation) && index < WEFT_PACKET_COUNT(reservation) && size <= p->packet_size;
 }
 
 int __read_pipe_4(Pipe p, ReserveId id, uint index, void *to, PACKET_TYPE) {
-    if (!holds(p, (size_t)id, index, size)) return -1;
+    if (!can_access(p, (size_t)id, index, size)) return -1;
     __builtin_memcpy(to, __weft_packet((size_t)p, (size_t)id, index), size);
     return 0;
 }
 
 int __write_pipe_4(Pipe p, ReserveId id, uint index, const void *from, PACKET_TYPE) {
-    if (!holds(p, (size_t)id, index, size)) return -1;
+    if (!can_access(p, (size_t)id, index, size)) return -1;
     __builtin_memcpy(__weft_packet((size_t)p, (size_t)id, index), from, size);
     return 0;
 }

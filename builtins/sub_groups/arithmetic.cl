@@ -1,4 +1,5 @@
-// Reductions and scans. Each covers the lanes that reach it, so the uniform and the non-uniform forms are the same.
+// The sub-group reductions and scans, such as sub_group_reduce_add, with their non-uniform, clustered and logical
+// forms. Each covers the lanes that reach it together, so the uniform forms simply call the non-uniform ones.
 #include "builtins/sub_groups/lanes.h"
 
 #define ADD(x, y) ((x) + (y))
@@ -7,7 +8,8 @@
 #define OR(x, y) ((x) | (y))
 #define XOR(x, y) ((x) ^ (y))
 
-// `combine` works on the type `wide`. `narrow` must keep the identity that an exclusive scan gives its first lane.
+// An inclusive scan is the exclusive one combined with the lane's own value, in the type `wide`. `narrow` converts a
+// result back to `type`. For a signed min or max it saturates, to turn the carrier's identity into the type's.
 #define OPERATION(type, carrier, name, operation, combine, wide, narrow)                                               \
     OVERLOAD type sub_group_non_uniform_reduce_##name(type value) {                                                    \
         return __weft_reduce_##carrier(value, operation, 0);                                                           \

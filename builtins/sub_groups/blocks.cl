@@ -1,14 +1,14 @@
-// The block reads and writes of cl_intel_subgroups: each component of a vector is a row of consecutive elements, one a
-// lane.
+// The block reads and writes of cl_intel_subgroups and its relatives, for buffers and images. A sub-group moves a block
+// of rows together: lane i takes element i of each row, and keeps row r in component r of its vector.
 #include "builtins/images/formats.h"
 #include "builtins/sub_groups/lanes.h"
 
-// A byte beyond a row's end is the same byte of the pixel at that end.
-HELPER int clamp_byte(int x, int row_size, int size_of_pixel) {
+// Clamps a byte's offset to its row. A byte beyond either end becomes the same byte of the pixel at that end.
+INLINE int clamp_byte(int x, int row_size, int size_of_pixel) {
     return clamp(x & -size_of_pixel, 0, row_size - size_of_pixel) + (x & (size_of_pixel - 1));
 }
 
-// An image's elements begin at any byte, and have no format.
+// In an image, x counts bytes, so an element may be unaligned. Its bits are copied without conversion.
 #define IMAGE_ELEMENTS(type)                                                                                           \
     typedef type PIXEL Unaligned_##type;                                                                               \
     SPECIALISED type __image_read_##type(const global WeftImage *image, uint format, int x, int y) {                   \

@@ -1,10 +1,12 @@
-// A sub-group is one packet of lanes, so its functions are operations on a vector.
+// What the files of sub-group functions share. A sub-group's work-items run on the lanes of one vector, so its
+// functions are built on the lane primitives of primitives.h. libclc has no sub-group functions.
 #pragma once
 
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 
-// F(type, carrier, ...), where the carrier is the type that the primitives take for the type.
+// These expand F(type, carrier, ...). The carrier is the type that a value is widened to for the primitives, which
+// exist only for uint, ulong, float and double.
 #define EACH_SIGNED_CARRIED(F, ...)                                                                                    \
     F(char, uint, ##__VA_ARGS__) F(short, uint, ##__VA_ARGS__) F(int, uint, ##__VA_ARGS__) F(long, ulong, ##__VA_ARGS__)
 #define EACH_UNSIGNED_CARRIED(F, ...)                                                                                  \
@@ -18,5 +20,5 @@
 #define EACH_NARROW(F, ...)                                                                                            \
     F(char, ##__VA_ARGS__) F(uchar, ##__VA_ARGS__) F(short, ##__VA_ARGS__) F(ushort, ##__VA_ARGS__)
 
-// A cluster must be a power of two. Any other size is rounded down to one.
+// A cluster's size must be a power of two, so any other is rounded down. It is at most the whole sub-group.
 static inline uint cluster_size(uint asked) { return min(1u << (31 - clz(asked)), __weft_lane_count()); }

@@ -1,4 +1,4 @@
-// Where a work-item is among its group's sub-groups.
+// The sub-group queries, such as get_sub_group_id and get_sub_group_size.
 #include "builtins/sub_groups/lanes.h"
 
 static uint sub_groups_for(uint work_items) { return (work_items + __weft_lane_count() - 1) / __weft_lane_count(); }

@@ -1,4 +1,5 @@
-// Moving values between lanes. A lane's number counts modulo the size of a packet.
+// The sub-group shuffles, broadcasts and rotations, which give a work-item the value of another lane. All are built on
+// one primitive that moves 32 bits, and takes the lane's number modulo the lane count.
 #include "builtins/sub_groups/lanes.h"
 
 #define AS_WORD(type)                                                                                                  \
@@ -53,7 +54,8 @@ static uint rotated(int delta, uint cluster) {
     }
 EACH_TYPE(SHUFFLES)
 
-// cl_intel_subgroups shifts through two values. All lanes must take part in both shuffles.
+// The shuffles up and down of cl_intel_subgroups take a second value, for the lanes whose source lies outside the
+// sub-group. Both values are shuffled before one is chosen, because every lane must take part in each shuffle.
 #define INTEL_SHUFFLES(n, type)                                                                                        \
     ALIAS(n, type, intel_sub_group_shuffle)                                                                            \
     static OVERLOAD type##n shuffle_either(type##n current, type##n beyond, uint lane) {                               \

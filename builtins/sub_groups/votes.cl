@@ -1,4 +1,5 @@
-// Votes and ballots. A packet has at most 64 lanes, so the upper half of a ballot is zero.
+// The sub-group votes and ballots, such as sub_group_any and sub_group_ballot, and the lane masks. A ballot is a uint4
+// with a bit for each lane. There are at most 64 lanes, so its upper half is always zero.
 #include "builtins/sub_groups/lanes.h"
 
 static ulong own_bit(void) { return 1ul << __weft_lane(); }

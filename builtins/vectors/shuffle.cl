@@ -1,4 +1,5 @@
-// The functions that look across a vector's components. They take the vector apart, as the vectoriser will.
+// shuffle2 for every type, and shuffle for half, which libclc lacks. libclc supplies shuffle for the other types. Its
+// shuffle2 is not used because it takes up to a third more instructions when the mask is not a constant.
 #include "builtins/overloads.h"
 
 #define HALF_SHUFFLE(n, m)                                                                                             \
@@ -8,7 +9,7 @@ EACH_POWER_OF_TWO(HALF_SHUFFLE, 4)
 EACH_POWER_OF_TWO(HALF_SHUFFLE, 8)
 EACH_POWER_OF_TWO(HALF_SHUFFLE, 16)
 
-// With a constant mask, these fold into a swizzle.
+// With a constant mask, this folds into a swizzle.
 #define SHUFFLE2(n, m, type, index)                                                                                    \
     CONST_OVERLOAD type##n shuffle2(type##m x, type##m y, index##n mask) {                                             \
         type##n from_x = shuffle(x, mask), from_y = shuffle(y, mask);                                                  \

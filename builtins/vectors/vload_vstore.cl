@@ -1,4 +1,5 @@
-// vloadn and vstoren: one access, which is aligned only as an element is.
+// vloadn and vstoren, which load and store a vector at an address that need only be aligned for one element. libclc's
+// are not used because they take pointers (see pack/libclc.c), and it lacks half and the generic address space.
 #include "builtins/overloads.h"
 
 #define UNALIGNED(n, type) typedef type##n unaligned_##type##n __attribute__((aligned(sizeof(type))));
@@ -12,7 +13,7 @@
         *(space unaligned_##type##n *)(p + offset * n) = data;                                                         \
     }
 
-// In memory, a vector of three has a fourth element, which these must not touch.
+// The type of a vector of three has room for a fourth element, which these must not touch.
 #define LOAD_3(space, type)                                                                                            \
     OVERLOAD type##3 vload3(size_t offset, const space type *p) {                                                      \
         p += offset * 3;                                                                                               \

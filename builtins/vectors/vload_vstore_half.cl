@@ -1,4 +1,5 @@
-// vload_half and vstore_half: an access to halves, and a conversion.
+// vload_half, vstore_half and their vector and aligned forms, which keep floats and doubles in memory as halves. Each
+// is an access and a conversion. libclc's are not used because they take pointers (see pack/libclc.c).
 #include "builtins/conversions/rounding.h"
 #include "builtins/overloads.h"
 

@@ -1,4 +1,6 @@
-// Barriers and fences. One thread runs a whole work-group, so only a wider scope needs anything of the processor.
+// Work-group and sub-group barriers, and memory fences. One thread runs a whole work-group, so a fence within the group
+// need only restrain the compiler. Only a wider scope needs a fence of the processor. libclc leaves these to the
+// target.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 

@@ -1,20 +1,22 @@
-// The work-group functions. Work-items pass an atomic operation on the collective slot in the order of their ids (see
-// primitives.h), so the first one can clear the slot without a barrier. Each function ends in a barrier, after which
-// the slot is free for the next.
+// The work-group functions, which libclc lacks: broadcasts, reductions, scans, work_group_all and work_group_any.
+//
+// They accumulate in the collective slot, a word of local memory. Work-items perform an atomic operation on it in the
+// order of their ids (see primitives.h), so the first can initialise it without a barrier, and each then gets its own
+// exclusive scan. Every function ends with a barrier, after which the slot is free for the next.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 
 #define SLOT(type) ((local type *)__weft_collective_slot())
 
 #define BROADCASTS(type)                                                                                               \
-    static OVERLOAD type share(type value, bool is_source) {                                                           \
+    static OVERLOAD type broadcast(type value, bool is_source) {                                                       \
         if (is_source) *SLOT(type) = value;                                                                            \
         __weft_barrier(CLK_LOCAL_MEM_FENCE);                                                                           \
         type shared = *SLOT(type);                                                                                     \
         __weft_barrier(CLK_LOCAL_MEM_FENCE);                                                                           \
         return shared;                                                                                                 \
     }                                                                                                                  \
-    OVERLOAD type work_group_broadcast(type value, size_t x) { return share(value, get_local_linear_id() == x); }      \
+    OVERLOAD type work_group_broadcast(type value, size_t x) { return broadcast(value, get_local_linear_id() == x); }  \
     OVERLOAD type work_group_broadcast(type value, size_t x, size_t y) {                                               \
         return work_group_broadcast(value, y * __weft_local_size(0) + x);                                              \
     }                                                                                                                  \
@@ -52,7 +54,7 @@ FUNCTIONS(ulong, 0, ULONG_MAX)
 FUNCTIONS(float, -INFINITY, INFINITY)
 FUNCTIONS(double, -INFINITY, INFINITY)
 
-// A sum of halves is rounded only once.
+// Halves are combined as floats, so a sum is rounded to half only once.
 #define THROUGH_FLOAT(name)                                                                                            \
     OVERLOAD half name(half value) { return (half)name((float)value); }
 #define HALF_COLLECTIVES(operation)                                                                                    \

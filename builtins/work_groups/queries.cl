@@ -1,8 +1,9 @@
-// Where a work-item is in its launch.
+// The work-item functions, such as get_global_id and get_local_size. Each reads primitives that the compiler supplies.
+// libclc leaves these to the target.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 
-// Any dimension may be asked for. With a constant one, all that remains is one primitive.
+// `beyond` is the specified result for a dimension above 2. With a constant dimension, only one primitive remains.
 #define BY_DIMENSION(name, primitive, beyond)                                                                          \
     CONST_OVERLOAD size_t name(uint dimension) {                                                                       \
         return dimension == 0 ? primitive(0) : dimension == 1 ? primitive(1) : dimension == 2 ? primitive(2) : beyond; \
