@@ -177,7 +177,7 @@ typedef struct WeftCode {
     uint32_t flags; // WeftCodeFlag
     uint32_t width;
     uint32_t lane_dimension;
-    uint32_t joined_rows; // a tile runs fastest with a multiple of this in the lowest other dimension
+    uint32_t jammed_rows; // a tile runs fastest with a multiple of this in the lowest other dimension
     uint32_t sub_group_size;
 } WeftCode;
 

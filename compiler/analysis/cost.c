@@ -6,11 +6,11 @@
 
 #include <stdlib.h>
 
-static bool is_apart(Shape shape, Value access) {
+static bool needs_gather(Shape shape, Value access) {
     return !is_linear(shape) || llabs(shape.stride) > 4ll * bytes_of(accessed_type(access));
 }
 
-double memory_cost(const Analysis *analysis) {
+double memory_cost(const Divergence *analysis) {
     enum { SPACED = 3, GATHERED = 8 };
     double cost = 0;
     FOR_EACH_BLOCK (block, &analysis->flow)
@@ -19,14 +19,14 @@ double memory_cost(const Analysis *analysis) {
             if (!pointer || space_of(pointer) == SPACE_PRIVATE) continue;
             Shape shape = shape_of(analysis, pointer);
             bool is_spaced = llabs(shape.stride) > bytes_of(accessed_type(access));
-            cost += weight_of(block) * (is_apart(shape, access) ? GATHERED : is_spaced ? SPACED : 1);
+            cost += weight_of(block) * (needs_gather(shape, access) ? GATHERED : is_spaced ? SPACED : 1);
         }
     return cost;
 }
 
 // The bits that one lane of the value takes in vector registers. Addresses mostly become 32-bit offsets,
 // and halves floats.
-static unsigned lane_bits(const Analysis *analysis, Value value) {
+static unsigned bits_per_lane(const Divergence *analysis, Value value) {
     Type type = LLVMTypeOf(value);
     if (is_linear(shape_of(analysis, value)) || is_pointer(type) || is_void(type)) return 0;
     unsigned bits = element_bits(type) < 8 || has_halves(value) ? 32 : element_bits(type);
@@ -42,7 +42,7 @@ typedef struct Interval {
 
 // The most bits of a lane that are live at once in a run of blocks. What comes from outside can stay in memory at
 // little cost, and counts half.
-static unsigned pressure(const Analysis *analysis, const Block *root) {
+static unsigned pressure(const Divergence *analysis, const Block *root) {
     Arena *arena = analysis->arena;
     Map by_value = {0};
     List intervals = {0};
@@ -54,11 +54,11 @@ static unsigned pressure(const Analysis *analysis, const Block *root) {
                 Interval *interval = map_get(&by_value, used);
                 if (interval) interval->end = MAX(interval->end, now);
                 if (interval || LLVMIsAPHINode(instruction)) continue;
-                outside += lane_bits(analysis, used) / 2;
+                outside += bits_per_lane(analysis, used) / 2;
                 map_set(arena, &by_value, used, ALLOCATE(arena, Interval, 1));
             }
             Interval *interval = ALLOCATE(arena, Interval, 1);
-            *interval = (Interval){lane_bits(analysis, instruction), now, now + 1};
+            *interval = (Interval){bits_per_lane(analysis, instruction), now, now + 1};
             map_set(arena, &by_value, instruction, interval);
             list_add(arena, &intervals, interval);
             now++;
@@ -84,14 +84,14 @@ typedef struct Profile {
     bool has_barrier;
 } Profile;
 
-static Profile profile(const Analysis *analysis) {
+static Profile profile(const Divergence *analysis) {
     Profile profile = {.hottest = analysis->flow.blocks[0], .widest_lane = 32};
     double *heat = ALLOCATE(analysis->arena, double, analysis->flow.count);
     // A loop around a barrier is cut into regions, and one around a compare-and-swap seldom goes round.
     bool *is_cold = ALLOCATE(analysis->arena, bool, analysis->flow.count);
     FOR_EACH_BLOCK (block, &analysis->flow)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
-            unsigned bits = lane_bits(analysis, instruction);
+            unsigned bits = bits_per_lane(analysis, instruction);
             for (const Block *loop = block->loop; loop && is_barrier(instruction); loop = loop->parent->loop)
                 is_cold[loop->index] = true;
             if (block->loop && LLVMIsAAtomicCmpXchgInst(instruction)) is_cold[block->loop->index] = true;
@@ -110,26 +110,26 @@ static Profile profile(const Analysis *analysis) {
 }
 
 // What a loop, or the whole function, is made of.
-typedef struct Mix {
+typedef struct InstructionMix {
     unsigned operations, by_lane;
     bool diverges; // by more than a bounds check
-} Mix;
+} InstructionMix;
 
-static Mix mix_of(const Analysis *analysis, const Block *root) {
-    Mix mix = {0};
+static InstructionMix mix_of(const Divergence *analysis, const Block *root) {
+    InstructionMix mix = {0};
     FOR_EACH_ENCLOSED (block, &analysis->flow, root) {
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             Value pointer = pointer_of(instruction);
             Shape shape = pointer ? shape_of(analysis, pointer) : UNIFORM;
-            mix.by_lane += pointer && is_apart(shape, instruction) && !is_atomic(instruction) &&
+            mix.by_lane += pointer && needs_gather(shape, instruction) && !is_atomic(instruction) &&
                            space_of(pointer) != SPACE_PRIVATE;
             mix.operations += !pointer && !LLVMIsAPHINode(instruction) && !LLVMIsACastInst(instruction) &&
-                              lane_bits(analysis, instruction);
+                              bits_per_lane(analysis, instruction);
         }
         FOR_EACH (Block *, successor, block->successors)
             if (!encloses(root, successor))
                 mix.diverges |=
-                    !is_level(shape_of(analysis, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->label))));
+                    !is_likely_uniform(shape_of(analysis, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->label))));
     }
     return mix;
 }
@@ -137,14 +137,14 @@ static Mix mix_of(const Analysis *analysis, const Block *root) {
 // A lane's own load takes about as long as this many vector operations do for it.
 enum { OPERATIONS_PER_GATHER = 4 };
 
-bool is_better_scalar(const Analysis *analysis) {
-    Mix mix = mix_of(analysis, profile(analysis).hottest);
+bool is_better_scalar(const Divergence *analysis) {
+    InstructionMix mix = mix_of(analysis, profile(analysis).hottest);
     return mix.diverges && mix.by_lane * OPERATIONS_PER_GATHER > mix.operations;
 }
 
-unsigned items_in_registers(const Analysis *analysis, const Target *target) {
+unsigned items_in_registers(const Divergence *analysis, const Target *target) {
     const Block *hottest = profile(analysis).hottest;
-    unsigned mask_bits = !target->has_mask_registers && visit_of(analysis, hottest)->carried.count ? 32 : 0;
+    unsigned mask_bits = !target->has_mask_registers && schedule_of(analysis, hottest)->carried.count ? 32 : 0;
     return target->vector_registers * target->vector_bits / MAX(32, pressure(analysis, hottest) + mask_bits);
 }
 
@@ -157,12 +157,12 @@ static unsigned latency_of(Value instruction) {
     return (!is_integer(element) && !LLVMIsASelectInst(instruction)) || opcode_of(instruction) == LLVMMul ? 4 : 1;
 }
 
-static unsigned longest_chain(const Analysis *analysis, const Block *root) {
+static unsigned longest_chain(const Divergence *analysis, const Block *root) {
     Map ready = {0};
     unsigned longest = 0;
     FOR_EACH_ENCLOSED (block, &analysis->flow, root)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
-            if (!lane_bits(analysis, instruction)) continue;
+            if (!bits_per_lane(analysis, instruction)) continue;
             unsigned *time = ALLOCATE(analysis->arena, unsigned, 1);
             for (unsigned i = 0; i < count_operands(instruction); i++) {
                 const unsigned *source = map_get(&ready, operand(instruction, i));
@@ -177,7 +177,7 @@ static unsigned longest_chain(const Analysis *analysis, const Block *root) {
 
 // Code that is too long for the processor to overlap with its next round needs other chains of operations beside it,
 // and those are worth their spills.
-static unsigned chains_for_latency(const Analysis *analysis, const Block *root, const Mix *mix) {
+static unsigned chains_for_latency(const Divergence *analysis, const Block *root, const InstructionMix *mix) {
     enum { OVERLAPPED = 50, OPERATIONS_A_CYCLE = 3, MOST_CHAINS = 4 };
     if (mix->operations < OVERLAPPED || mix->by_lane * OVERLAPPED / 2 > mix->operations) return 1;
     return MIN(MOST_CHAINS,
@@ -185,14 +185,14 @@ static unsigned chains_for_latency(const Analysis *analysis, const Block *root, 
 }
 
 // Short loops are bound by latency, and short regions by the cost of each packet.
-static unsigned chains_in_registers(const Profile *code, const Mix *mix) {
+static unsigned chains_in_registers(const Profile *code, const InstructionMix *mix) {
     enum { SHORT_REGIONS = 30 };
     if (is_header(code->hottest)) return mix->by_lane || mix->diverges ? 4 : 8;
     return code->has_barrier && code->size <= SHORT_REGIONS ? 4 : 2;
 }
 
 // Code written for warps splits its id by a constant. Within that many lanes the parts are uniform and strided.
-static unsigned shortest_period(const Analysis *analysis) {
+static unsigned shortest_period(const Divergence *analysis) {
     uint64_t shortest = WEFT_MAX_WIDTH;
     FOR_EACH_BLOCK (block, &analysis->flow)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
@@ -205,9 +205,9 @@ static unsigned shortest_period(const Analysis *analysis) {
     return (unsigned)shortest;
 }
 
-unsigned preferred_width(const Analysis *analysis, const Target *target) {
+unsigned preferred_width(const Divergence *analysis, const Target *target) {
     Profile code = profile(analysis);
-    Mix mix = mix_of(analysis, code.hottest);
+    InstructionMix mix = mix_of(analysis, code.hottest);
     unsigned native = target->vector_bits / 32, room = items_in_registers(analysis, target);
     bool has_whole_vectors = code.widest_lane > 64;
     // A second chain is worth a few spills.
@@ -223,7 +223,7 @@ unsigned preferred_width(const Analysis *analysis, const Target *target) {
     return width;
 }
 
-unsigned affordable_width(const Analysis *analysis, const Target *target) {
+unsigned affordable_width(const Divergence *analysis, const Target *target) {
     // Code generation takes time for each register's worth of each instruction.
     enum { REGISTER_INSTRUCTIONS = 2000 };
     unsigned size = profile(analysis).size, registers = 1;

@@ -2,18 +2,18 @@
 // until nothing gets worse.
 #include "compiler/analysis/divergence.h"
 
-Shape shape_of(const Analysis *analysis, Value value) {
+Shape shape_of(const Divergence *analysis, Value value) {
     const Shape *shape = map_get(&analysis->shapes, value);
     return shape ? *shape : UNIFORM;
 }
 
-bool keeps_all_lanes(const Analysis *analysis, const Block *block) {
+bool keeps_all_lanes(const Divergence *analysis, const Block *block) {
     for (; block; block = block->parent)
-        if (visit_of(analysis, block)->has_own_mask) return false;
+        if (schedule_of(analysis, block)->has_own_mask) return false;
     return true;
 }
 
-static bool worsen(Analysis *analysis, Value value, Shape shape) {
+static bool join_into(Divergence *analysis, Value value, Shape shape) {
     if (shape.kind == SHAPE_UNKNOWN) return false;
     Shape *known = map_get(&analysis->shapes, value);
     if (!known) map_set(analysis->arena, &analysis->shapes, value, known = ALLOCATE(analysis->arena, Shape, 1));
@@ -32,42 +32,42 @@ static Shape parameter_shape(Value parameter, Scope scope) {
     return scope == SCOPE_GROUP && has_annotation(parameter, ANNOTATION_PER_PACKET) ? VARYING : UNIFORM;
 }
 
-static Shape phi_shape(const Analysis *analysis, Value phi, const Visit *visit) {
+static Shape phi_shape(const Divergence *analysis, Value phi, const BlockSchedule *schedule) {
     Shape joined = {.kind = SHAPE_UNKNOWN};
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         Value value = LLVMGetIncomingValue(phi, i);
         bool is_unknown = LLVMIsUndef(value) || (LLVMIsAInstruction(value) && !map_get(&analysis->shapes, value));
         if (!is_unknown) joined = join_shapes(joined, shape_of(analysis, value));
     }
-    return visit->mixes_lanes ? mix_shape(joined) : joined;
+    return schedule->mixes_lanes ? divergent_join_shape(joined) : joined;
 }
 
-static bool sweep(Analysis *analysis) {
+static bool sweep(Divergence *analysis) {
     bool changed = false;
-    begin_schedule(analysis->visits, &analysis->flow);
+    begin_schedule(analysis->schedules, &analysis->flow);
     FOR_EACH_BLOCK (block, &analysis->flow) {
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             if (is_void(LLVMTypeOf(instruction))) continue;
-            Shape shape = LLVMIsAPHINode(instruction) ? phi_shape(analysis, instruction, visit_of(analysis, block))
+            Shape shape = LLVMIsAPHINode(instruction) ? phi_shape(analysis, instruction, schedule_of(analysis, block))
                                                       : derive_shape(analysis, instruction);
-            changed |= worsen(analysis, instruction, shape);
+            changed |= join_into(analysis, instruction, shape);
         }
         bool diverges = block->successors.count > 1 &&
                         !is_uniform(shape_of(analysis, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->label))));
-        changed |= schedule_block(analysis->arena, analysis->visits, block, diverges);
+        changed |= schedule_block(analysis->arena, analysis->schedules, block, diverges);
     }
     return changed;
 }
 
-Analysis *analyse(Arena *arena, Value function, Scope scope) {
-    Analysis *analysis = ALLOCATE(arena, Analysis, 1);
-    *analysis = (Analysis){.arena = arena,
-                           .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
-                           .scope = scope,
-                           .flow = find_flow(arena, function)};
-    analysis->visits = ALLOCATE(arena, Visit, analysis->flow.count);
+Divergence *analyse_divergence(Arena *arena, Value function, Scope scope) {
+    Divergence *analysis = ALLOCATE(arena, Divergence, 1);
+    *analysis = (Divergence){.arena = arena,
+                             .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
+                             .scope = scope,
+                             .flow = find_flow(arena, function)};
+    analysis->schedules = ALLOCATE(arena, BlockSchedule, analysis->flow.count);
     FOR_EACH_LINKED (Value, parameter, LLVMGetFirstParam(function), LLVMGetNextParam)
-        worsen(analysis, parameter, parameter_shape(parameter, scope));
+        join_into(analysis, parameter, parameter_shape(parameter, scope));
     while (sweep(analysis)) continue;
     return analysis;
 }

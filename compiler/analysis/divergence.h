@@ -11,20 +11,22 @@
 // Among which work-items a uniform value is the same.
 typedef enum Scope { SCOPE_PACKET, SCOPE_GROUP } Scope;
 
-struct Analysis {
+struct Divergence {
     Arena *arena;
     LLVMTargetDataRef layout;
     Scope scope;
     Flow flow;
     Map shapes;
-    Visit *visits; // by block index
+    BlockSchedule *schedules; // by block index
 };
 
-Analysis *analyse(Arena *arena, Value function, Scope scope);
+Divergence *analyse_divergence(Arena *arena, Value function, Scope scope);
 
-Shape shape_of(const Analysis *analysis, Value value);
-static inline Visit *visit_of(const Analysis *analysis, const Block *block) { return &analysis->visits[block->index]; }
+Shape shape_of(const Divergence *analysis, Value value);
+static inline BlockSchedule *schedule_of(const Divergence *analysis, const Block *block) {
+    return &analysis->schedules[block->index];
+}
 // Whether every lane that entered the function is there whenever the block runs.
-bool keeps_all_lanes(const Analysis *analysis, const Block *block);
+bool keeps_all_lanes(const Divergence *analysis, const Block *block);
 // How much more often than the function the block may be expected to run.
 static inline double weight_of(const Block *block) { return (double)(1u << 3 * MIN(block->loop_depth, 8)); }

@@ -11,7 +11,7 @@ Value increment_of(const Flow *flow, const Block *loop, Value phi) {
     return operand(next, side) == phi && !defines(flow, loop, operand(next, !side)) ? next : NULL;
 }
 
-static bool add_step(const Analysis *analysis, const Block *loop, Term term, int64_t *step) {
+static bool add_step(const Divergence *analysis, const Block *loop, Term term, int64_t *step) {
     if (!defines(&analysis->flow, loop, term.value)) return true;
     Value increment = increment_of(&analysis->flow, loop, term.value);
     int64_t amount;
@@ -21,7 +21,7 @@ static bool add_step(const Analysis *analysis, const Block *loop, Term term, int
     return true;
 }
 
-bool find_constant_step(const Analysis *analysis, const Block *loop, Value pointer, int64_t *step) {
+bool find_constant_step(const Divergence *analysis, const Block *loop, Value pointer, int64_t *step) {
     Address address = split_address(analysis->layout, pointer, MODULO_32_BITS);
     *step = 0;
     for (unsigned i = 0; i < address.count; i++)

@@ -7,4 +7,4 @@
 Value increment_of(const Flow *flow, const Block *loop, Value phi);
 
 // False unless the pointer moves by a constant number of bytes.
-bool find_constant_step(const Analysis *analysis, const Block *loop, Value pointer, int64_t *step);
+bool find_constant_step(const Divergence *analysis, const Block *loop, Value pointer, int64_t *step);

@@ -2,12 +2,12 @@
 
 #include "compiler/bridge/transforms.h"
 
-static Waiters merge(Arena *arena, Waiters a, Waiters b) {
+static Deferrals merge(Arena *arena, Deferrals a, Deferrals b) {
     if (!a.count || !b.count) return a.count ? a : b;
-    Waiters merged = {ALLOCATE(arena, Waiter, a.count + b.count), 0};
+    Deferrals merged = {ALLOCATE(arena, Deferral, a.count + b.count), 0};
     for (unsigned i = 0, j = 0; i < a.count || j < b.count;) {
         bool from_a = j == b.count || (i < a.count && a.items[i].block->index <= b.items[j].block->index);
-        Waiter next = from_a ? a.items[i++] : b.items[j++];
+        Deferral next = from_a ? a.items[i++] : b.items[j++];
         if (from_a && j < b.count && b.items[j].block == next.block) {
             next.since = MAX(next.since, b.items[j].since);
             j++;
@@ -17,49 +17,49 @@ static Waiters merge(Arena *arena, Waiters a, Waiters b) {
     return merged;
 }
 
-static Waiters with_waiter(Arena *arena, Waiters waiters, Block *block, unsigned since) {
-    Waiter *waiter = ALLOCATE(arena, Waiter, 1);
-    *waiter = (Waiter){block, since};
-    return merge(arena, waiters, (Waiters){waiter, 1});
+static Deferrals with_deferral(Arena *arena, Deferrals deferrals, Block *block, unsigned since) {
+    Deferral *deferral = ALLOCATE(arena, Deferral, 1);
+    *deferral = (Deferral){block, since};
+    return merge(arena, deferrals, (Deferrals){deferral, 1});
 }
 
-bool is_waited_at(const Visit *visit, const Block *block) {
-    for (unsigned i = 0; i < visit->waiting.count; i++)
-        if (visit->waiting.items[i].block == block) return true;
+bool is_deferred(const BlockSchedule *schedule, const Block *block) {
+    for (unsigned i = 0; i < schedule->deferred.count; i++)
+        if (schedule->deferred.items[i].block == block) return true;
     return false;
 }
 
-Block *next_visit(const Visit *visit, Block *target) {
-    Block *first = visit->waiting.count ? visit->waiting.items[0].block : NULL;
+Block *next_block(const BlockSchedule *schedule, Block *target) {
+    Block *first = schedule->deferred.count ? schedule->deferred.items[0].block : NULL;
     return !first || (target && target->index < first->index) ? target : first;
 }
 
-Block *next_after_divergence(const Visit *visit, const Block *block) {
+Block *next_after_divergence(const BlockSchedule *schedule, const Block *block) {
     Block *earliest = NULL;
     FOR_EACH (Block *, successor, block->successors)
         if (!is_back_edge(block, successor) && (!earliest || successor->index < earliest->index)) earliest = successor;
-    return next_visit(visit, earliest);
+    return next_block(schedule, earliest);
 }
 
 // `occupied` is a block that is known to have lanes, or null.
-static void go_on(Arena *arena, Visit *visits, Waiters owed, const Block *occupied) {
-    Visit *next = &visits[owed.items[0].block->index];
-    next->waiting = merge(arena, next->waiting, (Waiters){owed.items + 1, owed.count - 1});
-    next->may_be_empty |= owed.items[0].block != occupied;
+static void jump_to_earliest(Arena *arena, BlockSchedule *schedules, Deferrals pending, const Block *occupied) {
+    BlockSchedule *next = &schedules[pending.items[0].block->index];
+    next->deferred = merge(arena, next->deferred, (Deferrals){pending.items + 1, pending.count - 1});
+    next->may_be_empty |= pending.items[0].block != occupied;
 }
 
 // Inside the loop these lanes count as gone before the header; after it, as gone since the preheader.
-static bool carry_round(Arena *arena, Visit *visits, const Block *header, Waiters waiting) {
-    Waiters *carried = &visits[header->index].carried;
+static bool carry_over_back_edge(Arena *arena, BlockSchedule *schedules, const Block *header, Deferrals deferred) {
+    Deferrals *carried = &schedules[header->index].carried;
     unsigned known = carried->count, preheader = header->parent->index;
-    for (unsigned i = 0; i < waiting.count; i++)
-        if (waiting.items[i].since >= preheader)
-            *carried = with_waiter(arena, *carried, waiting.items[i].block, preheader);
+    for (unsigned i = 0; i < deferred.count; i++)
+        if (deferred.items[i].since >= preheader)
+            *carried = with_deferral(arena, *carried, deferred.items[i].block, preheader);
     return carried->count != known;
 }
 
 // Running such a block with no lanes costs less than testing for them.
-static bool is_harmless(const Block *block) {
+static bool is_cheap_to_speculate(const Block *block) {
     enum { MOST_INSTRUCTIONS = 8 };
     if (block->end != block->index + 1 || block->successors.count != 1) return false;
     if (is_back_edge(block, block->successors.items[0])) return false;
@@ -72,35 +72,36 @@ static bool is_harmless(const Block *block) {
     return true;
 }
 
-static void choose_mask(Visit *visit, const Block *block) {
-    for (unsigned i = 0; i < visit->waiting.count; i++)
-        visit->has_own_mask |= visit->waiting.items[i].since >= block->parent->index;
-    visit->may_be_empty &= visit->has_own_mask && !is_header(block);
-    visit->is_guarded = visit->may_be_empty && !is_harmless(block);
+static void choose_mask(BlockSchedule *schedule, const Block *block) {
+    for (unsigned i = 0; i < schedule->deferred.count; i++)
+        schedule->has_own_mask |= schedule->deferred.items[i].since >= block->parent->index;
+    schedule->may_be_empty &= schedule->has_own_mask && !is_header(block);
+    schedule->is_guarded = schedule->may_be_empty && !is_cheap_to_speculate(block);
 }
 
-void begin_schedule(Visit *visits, const Flow *flow) {
-    for (Visit *visit = visits; visit < visits + flow->count; visit++)
-        *visit = (Visit){.waiting = visit->carried, .carried = visit->carried, .mixes_lanes = visit->mixes_lanes};
+void begin_schedule(BlockSchedule *schedules, const Flow *flow) {
+    for (BlockSchedule *schedule = schedules; schedule < schedules + flow->count; schedule++)
+        *schedule = (BlockSchedule){
+            .deferred = schedule->carried, .carried = schedule->carried, .mixes_lanes = schedule->mixes_lanes};
 }
 
-bool schedule_block(Arena *arena, Visit *visits, Block *block, bool diverges) {
-    Visit *visit = &visits[block->index];
-    choose_mask(visit, block);
-    if (visit->is_guarded) go_on(arena, visits, visit->waiting, NULL);
-    visit->diverges = diverges || (visit->may_be_empty && !visit->is_guarded);
+bool schedule_block(Arena *arena, BlockSchedule *schedules, Block *block, bool diverges) {
+    BlockSchedule *schedule = &schedules[block->index];
+    choose_mask(schedule, block);
+    if (schedule->is_guarded) jump_to_earliest(arena, schedules, schedule->deferred, NULL);
+    schedule->diverges = diverges || (schedule->may_be_empty && !schedule->is_guarded);
 
-    Waiters owed = visit->waiting;
+    Deferrals pending = schedule->deferred;
     Block *header = NULL;
     FOR_EACH (Block *, successor, block->successors) {
-        visits[successor->index].mixes_lanes |= is_waited_at(visit, successor);
+        schedules[successor->index].mixes_lanes |= is_deferred(schedule, successor);
         if (is_back_edge(block, successor))
             header = successor;
-        else if (visit->diverges)
-            owed = with_waiter(arena, owed, successor, block->index);
+        else if (schedule->diverges)
+            pending = with_deferral(arena, pending, successor, block->index);
         else
-            go_on(arena, visits, with_waiter(arena, owed, successor, block->index), successor);
+            jump_to_earliest(arena, schedules, with_deferral(arena, pending, successor, block->index), successor);
     }
-    if (visit->diverges) go_on(arena, visits, owed, NULL);
-    return header && carry_round(arena, visits, header, owed);
+    if (schedule->diverges) jump_to_earliest(arena, schedules, pending, NULL);
+    return header && carry_over_back_edge(arena, schedules, header, pending);
 }

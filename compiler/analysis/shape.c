@@ -16,7 +16,9 @@ Shape join_shapes(Shape a, Shape b) {
     return a.stride && b.stride ? VARYING : GUESSED(a.stride | b.stride);
 }
 
-Shape mix_shape(Shape joined) { return is_linear(joined) && joined.stride ? GUESSED(joined.stride) : VARYING; }
+Shape divergent_join_shape(Shape joined) {
+    return is_linear(joined) && joined.stride ? GUESSED(joined.stride) : VARYING;
+}
 
 static Shape fit_to_type(Shape shape, Type type) {
     unsigned bits = element_bits(type);
@@ -69,11 +71,11 @@ static Shape with_constant(Value instruction, Shape shape, int64_t constant) {
     case LLVMLShr:
     case LLVMAShr: return shift_right(shape, element_bits(LLVMTypeOf(instruction)), (unsigned)constant);
     case LLVMAnd: return mask_bits(shape, constant);
-    case LLVMXor: return constant == -1 ? scale_shape(shape, -1) : mix_shape(shape);
+    case LLVMXor: return constant == -1 ? scale_shape(shape, -1) : divergent_join_shape(shape);
     case LLVMSDiv:
     case LLVMUDiv: return spans_period(shape, constant) ? GUESSED(0) : VARYING;
     case LLVMSRem:
-    case LLVMURem: return spans_period(shape, constant) ? mix_shape(shape) : VARYING;
+    case LLVMURem: return spans_period(shape, constant) ? divergent_join_shape(shape) : VARYING;
     default: return VARYING;
     }
 }
@@ -86,11 +88,12 @@ static Shape binary_shape(Value instruction, Shape a, Shape b) {
     if (is_constant_integer(operand(instruction, 1), &constant)) return with_constant(instruction, a, constant);
     switch (opcode) {
     case LLVMAnd:
-    case LLVMXor: return is_level(a) || is_level(b) ? mix_shape(join_shapes(a, b)) : VARYING;
+    case LLVMXor:
+        return is_likely_uniform(a) || is_likely_uniform(b) ? divergent_join_shape(join_shapes(a, b)) : VARYING;
     case LLVMSRem:
-    case LLVMURem: return is_level(b) ? mix_shape(a) : VARYING;
+    case LLVMURem: return is_likely_uniform(b) ? divergent_join_shape(a) : VARYING;
     case LLVMSDiv:
-    case LLVMUDiv: return is_level(b) ? GUESSED(0) : VARYING;
+    case LLVMUDiv: return is_likely_uniform(b) ? GUESSED(0) : VARYING;
     default: return VARYING;
     }
 }
@@ -110,7 +113,7 @@ uint64_t constant_divisor(Value instruction) {
 
 // The lanes of an id lie in one aligned block. Whatever divides by a multiple of its size treats them all alike, as
 // does whatever adds one. False for other operations.
-static bool acts_on_whole_block(const Analysis *analysis, Value instruction, Shape *shape) {
+static bool acts_on_whole_block(const Divergence *analysis, Value instruction, Shape *shape) {
     enum { LARGEST_BLOCK = 1 << 24 };
     LLVMOpcode opcode = opcode_of(instruction);
     if (!is_integer(LLVMTypeOf(instruction)) || element_bits(LLVMTypeOf(instruction)) < 32) return false;
@@ -137,7 +140,7 @@ static bool acts_on_whole_block(const Analysis *analysis, Value instruction, Sha
     return true;
 }
 
-static Shape pointer_shape(const Analysis *analysis, Value gep) {
+static Shape pointer_shape(const Divergence *analysis, Value gep) {
     Address address = split_element_pointer(analysis->layout, gep);
     if (address.root == gep) return VARYING;
     Shape shape = shape_of(analysis, address.root);
@@ -150,7 +153,7 @@ static Shape pointer_shape(const Analysis *analysis, Value gep) {
 }
 
 // No operand is varying, and at least one has a stride or is only partly certain.
-static Shape linear_shape(const Analysis *analysis, Value instruction) {
+static Shape linear_shape(const Divergence *analysis, Value instruction) {
     Shape first = shape_of(analysis, operand(instruction, 0));
     Shape second = count_operands(instruction) > 1 ? shape_of(analysis, operand(instruction, 1)) : VARYING;
     if (LLVMIsABinaryOperator(instruction)) return binary_shape(instruction, first, second);
@@ -166,12 +169,12 @@ static Shape linear_shape(const Analysis *analysis, Value instruction) {
     case LLVMICmp: return GUESSED(0);
     case LLVMSelect: {
         Shape joined = join_shapes(second, shape_of(analysis, operand(instruction, 2)));
-        return is_uniform(first) ? joined : mix_shape(joined);
+        return is_uniform(first) ? joined : divergent_join_shape(joined);
     }
     case LLVMCall: {
         bool clamps = call_suffix(instruction, "llvm.smin") || call_suffix(instruction, "llvm.smax") ||
                       call_suffix(instruction, "llvm.umin") || call_suffix(instruction, "llvm.umax");
-        return clamps ? mix_shape(join_shapes(first, second)) : VARYING;
+        return clamps ? divergent_join_shape(join_shapes(first, second)) : VARYING;
     }
     default: return VARYING;
     }
@@ -183,7 +186,7 @@ static bool may_change_in_region(Value load) {
 }
 
 // What gives each work-item its own result, or all lanes the same, whatever its operands are.
-static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *shape) {
+static bool has_intrinsic_shape(const Divergence *analysis, Value instruction, Shape *shape) {
     bool in_packet = analysis->scope == SCOPE_PACKET, is_shared = false;
     switch (opcode_of(instruction)) {
     case LLVMAlloca:
@@ -211,16 +214,16 @@ static bool has_own_shape(const Analysis *analysis, Value instruction, Shape *sh
     return true;
 }
 
-Shape derive_shape(const Analysis *analysis, Value instruction) {
+Shape derive_shape(const Divergence *analysis, Value instruction) {
     Shape shape;
     if (has_annotation(instruction, ANNOTATION_GUESS)) return GUESSED(get_annotation(instruction, ANNOTATION_GUESS));
-    if (has_own_shape(analysis, instruction, &shape)) return shape;
+    if (has_intrinsic_shape(analysis, instruction, &shape)) return shape;
     bool all_uniform = true, all_level = true;
     for (unsigned i = 0; i < count_operands(instruction); i++) {
         shape = shape_of(analysis, operand(instruction, i));
         if (!is_linear(shape)) return VARYING;
         all_uniform &= is_uniform(shape);
-        all_level &= is_level(shape);
+        all_level &= is_likely_uniform(shape);
     }
     if (all_uniform) return UNIFORM;
     if (all_level) return GUESSED(0);

@@ -29,7 +29,7 @@ typedef struct Shape {
 static inline bool is_linear(Shape shape) { return shape.kind == SHAPE_LINEAR; }
 static inline bool is_exact(Shape shape) { return shape.certain_bits == ALL_BITS; }
 // Uniform, or likely to be.
-static inline bool is_level(Shape shape) { return is_linear(shape) && !shape.stride; }
+static inline bool is_likely_uniform(Shape shape) { return is_linear(shape) && !shape.stride; }
 static inline bool is_uniform(Shape shape) { return is_exact(shape) && !shape.stride; }
 static inline bool same_shape(Shape a, Shape b) {
     return a.kind == b.kind && a.certain_bits == b.certain_bits && a.stride == b.stride && a.block == b.block;
@@ -38,11 +38,11 @@ static inline bool same_shape(Shape a, Shape b) {
 // Of a value that is one of two, the same one in all lanes.
 Shape join_shapes(Shape a, Shape b);
 // Of a value whose lanes each come from one of several values of that joined shape.
-Shape mix_shape(Shape joined);
+Shape divergent_join_shape(Shape joined);
 
 // For a division, remainder, shift or mask by a constant: the number that it divides by. Else zero.
 uint64_t constant_divisor(Value instruction);
 
-typedef struct Analysis Analysis;
+typedef struct Divergence Divergence;
 // From the shapes of its operands. Not for phis.
-Shape derive_shape(const Analysis *analysis, Value instruction);
+Shape derive_shape(const Divergence *analysis, Value instruction);

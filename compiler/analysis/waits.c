@@ -64,7 +64,7 @@ static void add_branches(Slicer *slicer, unsigned first, unsigned end) {
 // The branches that decide whether a round reaches the block, and how often.
 static void add_branches_before(Slicer *slicer, const Block *block) {
     const Block *loop = slicer->loop;
-    if (block->loop != loop || !runs_in_every_round(loop, block))
+    if (block->loop != loop || !runs_in_every_iteration(loop, block))
         add_branches(slicer, 0, block->loop == loop ? block->index : loop->end);
 }
 
@@ -149,19 +149,19 @@ bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait) {
     return wait->polls.count;
 }
 
-static bool is_own_part_of_every_round(const Flow *flow, const Block *loop, Value instruction) {
+static bool runs_once_per_iteration(const Flow *flow, const Block *loop, Value instruction) {
     const Block *block = block_of(flow, instruction);
-    return block->loop == loop && runs_in_every_round(loop, block);
+    return block->loop == loop && runs_in_every_iteration(loop, block);
 }
 
 // Rotation moves the start of a round to the end of the loop. An earlier mark may be a copy from an inner loop.
-Value start_of_round(const Flow *flow, const Block *loop) {
+Value start_of_iteration(const Flow *flow, const Block *loop) {
     Value start = NULL;
     FOR_EACH_ENCLOSED (block, flow, loop)
         FOR_EACH_IN_BLOCK (instruction, block->label)
-            if (is_synchronising(instruction) && has_annotation(instruction, ANNOTATION_STARTS_ROUND))
+            if (is_synchronising(instruction) && has_annotation(instruction, ANNOTATION_STARTS_ITERATION))
                 start = instruction;
-    if (start && is_own_part_of_every_round(flow, loop, start)) return start;
+    if (start && runs_once_per_iteration(flow, loop, start)) return start;
     start = LLVMGetFirstInstruction(loop->label);
     while (LLVMIsAPHINode(start)) start = LLVMGetNextInstruction(start);
     return start;

@@ -24,4 +24,4 @@ typedef struct Wait {
 bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait);
 
 // The instruction before which a round of the loop began in the source. See mark_iteration_starts.
-Value start_of_round(const Flow *flow, const Block *loop);
+Value start_of_iteration(const Flow *flow, const Block *loop);

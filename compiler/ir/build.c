@@ -22,7 +22,7 @@ Value constant_of(Type type, int64_t value) {
     return repeat_constant(type, LLVMConstInt(element_of(type), kept, bits > 64));
 }
 
-Value real_constant_of(Type type, double value) {
+Value float_constant_of(Type type, double value) {
     return repeat_constant(type, LLVMConstReal(element_of(type), value));
 }
 

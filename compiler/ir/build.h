@@ -7,7 +7,7 @@ Type integer_type(Builder b, unsigned bits);
 Type pointer_type(Builder b, AddressSpace space);
 // An integer, or a vector that repeats it.
 Value constant_of(Type type, int64_t value);
-Value real_constant_of(Type type, double value);
+Value float_constant_of(Type type, double value);
 static inline Value constant32(Builder b, int64_t value) { return constant_of(integer_type(b, 32), value); }
 static inline Value constant64(Builder b, int64_t value) { return constant_of(integer_type(b, 64), value); }
 // The vector 0, step, 2 * step and so on.

@@ -124,7 +124,7 @@ Flow find_flow(Arena *arena, Value function) { return in_nested_order(arena, fun
 
 Flow find_mirrored_flow(Arena *arena, Value function) { return in_nested_order(arena, function, true); }
 
-bool runs_in_every_round(const Block *loop, const Block *block) {
+bool runs_in_every_iteration(const Block *loop, const Block *block) {
     FOR_EACH (Block *, latch, loop->predecessors)
         if (latch != loop->parent && !encloses(block, latch)) return false;
     return true;

@@ -32,7 +32,7 @@ Flow find_mirrored_flow(Arena *arena, Value function);
 List backward_jumps(Arena *arena, Value function);
 
 // Whether the block is on every way from the loop's header back to it. Requires that the loop has a preheader.
-bool runs_in_every_round(const Block *loop, const Block *block);
+bool runs_in_every_iteration(const Block *loop, const Block *block);
 
 static inline Block *block_at(const Flow *flow, Label label) { return map_get(&flow->by_label, label); }
 static inline Block *block_of(const Flow *flow, Value instruction) {

@@ -45,7 +45,7 @@ bool is_division(Value value) {
     return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
 }
 
-bool split_requirement(Value condition, bool wanted, Value parts[2]) {
+bool split_conjunction(Value condition, bool wanted, Value parts[2]) {
     bool is_select = opcode_of(condition) == LLVMSelect &&
                      operand(condition, 1 + wanted) == LLVMConstInt(LLVMTypeOf(condition), !wanted, false);
     if (!is_select && opcode_of(condition) != (wanted ? LLVMAnd : LLVMOr)) return false;

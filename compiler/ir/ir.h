@@ -53,7 +53,7 @@ unsigned count_operands(Value instruction);
 bool is_constant_integer(Value value, int64_t *integer);
 bool is_division(Value value);
 // For a condition that has the wanted value just when two others both have it.
-bool split_requirement(Value condition, bool wanted, Value parts[2]);
+bool split_conjunction(Value condition, bool wanted, Value parts[2]);
 const char *name_of(Value value);
 
 // Null unless the value is a direct call.

@@ -13,7 +13,7 @@ void export_code(Job *job, Value run, WeftCode code, const Value *further, unsig
                       constant32(b, code.flags),
                       constant32(b, code.width),
                       constant32(b, code.lane_dimension),
-                      constant32(b, code.joined_rows),
+                      constant32(b, code.jammed_rows),
                       constant32(b, job->options.sub_group_size)};
     Value *fields = ALLOCATE(&job->arena, Value, count + 1);
     fields[0] = LLVMConstStructInContext(job->context, common, COUNT_OF(common), false);

@@ -57,7 +57,7 @@ void optimise_loops(Job *job) {
         "sroa,early-cse<memssa>," COMBINE ",simplifycfg,dse,adce)");
 }
 
-void tidy(Job *job) {
+void clean_up(Job *job) {
     run_llvm_passes(
         job, NULL, "function(sroa,early-cse,adce,simplifycfg,instsimplify,loop-mssa(licm),early-cse,simplifycfg,sink)");
 }

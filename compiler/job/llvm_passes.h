@@ -19,4 +19,4 @@ void promote_variables(Job *job);
 void simplify(Job *job);
 void optimise_loops(Job *job);
 void normalise(Job *job);
-void tidy(Job *job);
+void clean_up(Job *job);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void build_meeting(Builder b, const char *name) {
+void build_convergence_point(Builder b, const char *name) {
     Value primitive = callee_of(build_call_by_name(b, name, LLVMVoidTypeInContext(LLVMGetBuilderContext(b)), NULL, 0));
     add_attribute(primitive, "convergent", 0);
     add_attribute(primitive, "nounwind", 0);

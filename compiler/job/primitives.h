@@ -29,7 +29,7 @@ static inline Value build_ballot(Builder b, Value vote) {
 }
 
 // A call of one of the primitives at which work-items only meet.
-void build_meeting(Builder b, const char *name);
+void build_convergence_point(Builder b, const char *name);
 
 // For a lane primitive that the driver carries out: what it does, and its value as 64 bits.
 WeftLaneCallKind lane_call_kind_of(Value primitive);

@@ -36,8 +36,8 @@ typedef struct Loop {
     Layout *layout;
     Label header, last;
     List blocks;
-    Label round_end;
-    Value way; // a phi in round_end: zero to go round again, or else the number of an exit
+    Label latch;
+    Value exit_number; // a phi in round_end: zero to go round again, or else the number of an exit
     List exits;
 } Loop;
 
@@ -73,13 +73,13 @@ static bool has_side_entry(const Loop *loop) {
     return false;
 }
 
-static void mark_rest_of_round(const Loop *loop, Label label, Map *marked) {
+static void mark_rest_of_iteration(const Loop *loop, Label label, Map *marked) {
     if (map_get(marked, label)) return;
     map_set(&loop->layout->job->arena, marked, label, label);
     Value jump = LLVMGetBasicBlockTerminator(label);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++) {
         Label next = LLVMGetSuccessor(jump, i);
-        if (next != loop->header && is_in_loop(loop, next)) mark_rest_of_round(loop, next, marked);
+        if (next != loop->header && is_in_loop(loop, next)) mark_rest_of_iteration(loop, next, marked);
     }
 }
 
@@ -91,7 +91,7 @@ static Map blocks_after_conditional_calls(const Loop *loop) {
     unsigned furthest_target = 0;
     FOR_EACH (Label, label, loop->blocks) {
         if (furthest_target > position_of(layout, label) && convergence_of_block(layout->cache, label))
-            mark_rest_of_round(loop, label, &marked);
+            mark_rest_of_iteration(loop, label, &marked);
         Value jump = LLVMGetBasicBlockTerminator(label);
         for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++) {
             Label next = LLVMGetSuccessor(jump, i);
@@ -112,42 +112,42 @@ static Label add_block_after(Layout *layout, Label previous, const char *name) {
     return label;
 }
 
-static void send_to_round_end(Loop *loop, Label from, unsigned edge) {
+static void send_to_latch(Loop *loop, Label from, unsigned edge) {
     Job *job = loop->layout->job;
     Value jump = LLVMGetBasicBlockTerminator(from);
     Label target = LLVMGetSuccessor(jump, edge);
     if (target != loop->header) list_add(&job->arena, &loop->exits, target);
     Label path = add_block_after(loop->layout, from, "");
     LLVMSetCurrentDebugLocation2(job->builder, LLVMInstructionGetDebugLoc(jump));
-    LLVMBuildBr(job->builder, loop->round_end);
+    LLVMBuildBr(job->builder, loop->latch);
     LLVMSetSuccessor(jump, edge, path);
-    add_incoming(loop->way, constant32(job->builder, target == loop->header ? 0 : loop->exits.count), path);
+    add_incoming(loop->exit_number, constant32(job->builder, target == loop->header ? 0 : loop->exits.count), path);
 }
 
-static void build_meetings(Builder b, unsigned convergence) {
-    if (convergence & CONVERGES_SUB_GROUP) build_meeting(b, RECONVERGE_PRIMITIVE);
-    if (convergence & CONVERGES_WARP) build_meeting(b, LOCK_STEP_PRIMITIVE);
+static void build_convergence_points(Builder b, unsigned convergence) {
+    if (convergence & CONVERGES_SUB_GROUP) build_convergence_point(b, RECONVERGE_PRIMITIVE);
+    if (convergence & CONVERGES_WARP) build_convergence_point(b, LOCK_STEP_PRIMITIVE);
 }
 
-static void end_rounds_together(Loop *loop, unsigned convergence) {
+static void add_common_latch(Loop *loop, unsigned convergence) {
     Builder b = loop->layout->job->builder;
     Map must_pass_end = blocks_after_conditional_calls(loop);
     Value back_edge = NULL;
-    loop->round_end = add_block_after(loop->layout, loop->last, "round.end");
-    loop->way = LLVMBuildPhi(b, integer_type(b, 32), "way");
+    loop->latch = add_block_after(loop->layout, loop->last, "round.end");
+    loop->exit_number = LLVMBuildPhi(b, integer_type(b, 32), "way");
     FOR_EACH (Label, label, loop->blocks) {
         Value jump = LLVMGetBasicBlockTerminator(label);
         for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++) {
             Label next = LLVMGetSuccessor(jump, i);
             if (next == loop->header) back_edge = jump;
             if (next == loop->header || (!is_in_loop(loop, next) && map_get(&must_pass_end, label)))
-                send_to_round_end(loop, label, i);
+                send_to_latch(loop, label, i);
         }
     }
-    LLVMPositionBuilderAtEnd(b, loop->round_end);
+    LLVMPositionBuilderAtEnd(b, loop->latch);
     LLVMSetCurrentDebugLocation2(b, LLVMInstructionGetDebugLoc(back_edge));
-    build_meetings(b, convergence);
-    Value choice = loop->exits.count ? LLVMBuildSwitch(b, loop->way, loop->header, loop->exits.count)
+    build_convergence_points(b, convergence);
+    Value choice = loop->exits.count ? LLVMBuildSwitch(b, loop->exit_number, loop->header, loop->exits.count)
                                      : LLVMBuildBr(b, loop->header);
     FOR_EACH (Label, exit, loop->exits) LLVMAddCase(choice, constant32(b, exit_index + 1), exit);
     set_metadata(choice, "llvm.loop", get_metadata(back_edge, "llvm.loop"));
@@ -164,7 +164,7 @@ static bool only_leaves(const Loop *loop, Label label) {
 
 // Without this call, jump threading could give the loop a second entry or merge it with another. A test at the top
 // stays before the call, so that LLVM can still rotate the loop.
-static void pin_start_of_round(const Loop *loop, unsigned convergence) {
+static void pin_start_of_iteration(const Loop *loop, unsigned convergence) {
     Label start = loop->header;
     Value test = LLVMGetBasicBlockTerminator(start);
     for (unsigned i = 0; LLVMGetNumSuccessors(test) == 2 && i < 2; i++)
@@ -173,7 +173,7 @@ static void pin_start_of_round(const Loop *loop, unsigned convergence) {
     Value first = LLVMGetFirstInstruction(start);
     while (LLVMIsAPHINode(first)) first = LLVMGetNextInstruction(first);
     position_before(loop->layout->job->builder, first);
-    build_meetings(loop->layout->job->builder, convergence & -convergence);
+    build_convergence_points(loop->layout->job->builder, convergence & -convergence);
 }
 
 // False if the loop needs it, but a `goto` enters it in the middle.
@@ -184,8 +184,8 @@ static bool converge_loop(Layout *layout, Label header) {
     FOR_EACH (Label, label, loop.blocks) convergence |= convergence_of_block(layout->cache, label);
     if (!convergence) return true;
     if (has_side_entry(&loop)) return false;
-    end_rounds_together(&loop, convergence);
-    if (!layout->job->options.is_plain) pin_start_of_round(&loop, convergence);
+    add_common_latch(&loop, convergence);
+    if (!layout->job->options.is_plain) pin_start_of_iteration(&loop, convergence);
     return true;
 }
 

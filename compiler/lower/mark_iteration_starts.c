@@ -29,6 +29,6 @@ void mark_iteration_starts(Job *job) {
     Flow flow = find_flow(&job->arena, job->kernel);
     FOR_EACH_BLOCK (loop, &flow) {
         Value first = is_header(loop) ? first_shared_access(&flow, loop) : NULL;
-        if (first && block_of(&flow, first)->loop == loop) set_annotation(first, ANNOTATION_STARTS_ROUND, 1);
+        if (first && block_of(&flow, first)->loop == loop) set_annotation(first, ANNOTATION_STARTS_ITERATION, 1);
     }
 }

@@ -62,7 +62,7 @@ static void split_copy(Builder b, Value copy) {
     position_before(b, copy);
     Value temporary = build_variable(b, LLVMArrayType2(integer_type(b, 8), LLVMConstIntGetZExtValue(size)));
     build_volatile_copy(b, temporary, from, size);
-    build_meeting(b, LOCK_STEP_PRIMITIVE);
+    build_convergence_point(b, LOCK_STEP_PRIMITIVE);
     build_volatile_copy(b, to, temporary, size);
     LLVMInstructionEraseFromParent(copy);
 }
@@ -81,7 +81,7 @@ void mark_lock_step(Job *job) {
             bool is_access = is_volatile_local(instruction) || is_local_atomic(instruction);
             if (!is_access && !(follows_access && may_reach_local(instruction))) continue;
             position_before(job->builder, instruction);
-            build_meeting(job->builder, LOCK_STEP_PRIMITIVE);
+            build_convergence_point(job->builder, LOCK_STEP_PRIMITIVE);
             follows_access = is_access;
             if (is_access && LLVMIsAMemCpyInst(instruction)) split_copy(job->builder, instruction);
         }

@@ -9,28 +9,29 @@
 #include <float.h>
 #include <math.h>
 
-static Value select_if(Builder b, Value real, LLVMRealPredicate predicate, Value bound, Value chosen, Value other) {
-    return LLVMBuildSelect(b, LLVMBuildFCmp(b, predicate, real, bound, ""), chosen, other, "");
+static Value select_if(Builder b, Value number, LLVMRealPredicate predicate, Value bound, Value chosen, Value other) {
+    return LLVMBuildSelect(b, LLVMBuildFCmp(b, predicate, number, bound, ""), chosen, other, "");
 }
 
-static Value build_saturated(Builder b, Value real, Type result, bool is_signed) {
-    if (has_halves(real))
-        real = LLVMBuildFPExt(b, real, with_elements(result, LLVMFloatTypeInContext(LLVMGetBuilderContext(b))), "");
-    Type type = LLVMTypeOf(real);
+static Value build_saturated(Builder b, Value number, Type result, bool is_signed) {
+    if (has_halves(number))
+        number = LLVMBuildFPExt(b, number, with_elements(result, LLVMFloatTypeInContext(LLVMGetBuilderContext(b))), "");
+    Type type = LLVMTypeOf(number);
     int value_bits = (int)element_bits(result) - is_signed;
     bool holds_highest = value_bits <= (element_bits(type) == 32 ? FLT_MANT_DIG : DBL_MANT_DIG);
     double beyond = ldexp(1, value_bits);
-    Value low = real_constant_of(type, is_signed ? -beyond : 0), high = real_constant_of(type, beyond - holds_highest);
+    Value low = float_constant_of(type, is_signed ? -beyond : 0),
+          high = float_constant_of(type, beyond - holds_highest);
 
     // NaN fails the first comparison, and so becomes the lowest value.
-    Value clamped = select_if(b, real, LLVMRealOGT, low, real, low);
+    Value clamped = select_if(b, number, LLVMRealOGT, low, number, low);
     if (holds_highest) clamped = select_if(b, clamped, LLVMRealOLT, high, clamped, high);
     Value integer = LLVMBuildCast(b, is_signed ? LLVMFPToSI : LLVMFPToUI, clamped, result, "");
     if (!holds_highest) {
         Value highest = LLVMBuildLShr(b, LLVMConstAllOnes(result), constant_of(result, is_signed), "");
-        integer = select_if(b, real, LLVMRealOGE, high, highest, integer);
+        integer = select_if(b, number, LLVMRealOGE, high, highest, integer);
     }
-    return is_signed ? select_if(b, real, LLVMRealUNO, real, LLVMConstNull(result), integer) : integer;
+    return is_signed ? select_if(b, number, LLVMRealUNO, number, LLVMConstNull(result), integer) : integer;
 }
 
 void saturate_casts(Job *job) {

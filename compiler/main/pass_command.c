@@ -31,9 +31,9 @@ static void print_shape(Value value, Shape shape) {
 }
 
 static void print_analysis(Job *job) {
-    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+    const Divergence *analysis = analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET);
     FOR_EACH_BLOCK (block, &analysis->flow) {
-        const Visit *visit = visit_of(analysis, block);
+        const BlockSchedule *visit = schedule_of(analysis, block);
         printf("%s:%s%s%s\n", LLVMGetBasicBlockName(block->label), visit->has_own_mask ? " masked" : "",
                visit->is_guarded ? " guarded" : "", visit->mixes_lanes ? " mixed" : "");
         FOR_EACH_IN_BLOCK (instruction, block->label)

@@ -81,7 +81,7 @@ const Pass fast_pipeline[] = {
     PASS(make_group_function),
     PASS(lower_yields),
     PASS(attach_subprogram),
-    PASS(tidy),
+    PASS(clean_up),
     PASS(make_stoppable),
     PASS(promote_halves),
     PASS(expand_half_conversions),

@@ -45,7 +45,7 @@ static uint64_t stack_need(Job *job, Map *needs, Value function) {
 
 static void export_plain_code(Job *job, uint64_t stack_size) {
     Builder b = job->builder;
-    WeftCode common = {.flags = WEFT_CODE_PLAIN, .width = converging_lanes(job), .joined_rows = 1};
+    WeftCode common = {.flags = WEFT_CODE_PLAIN, .width = converging_lanes(job), .jammed_rows = 1};
     Value further[] = {job->kernel, constant64(b, (int64_t)stack_size),
                        job->check_tables ? job->check_tables : LLVMConstNull(pointer_type(b, SPACE_PRIVATE))};
     _Static_assert(sizeof(WeftPlainCode) == sizeof(WeftCode) + COUNT_OF(further) * sizeof(uint64_t),

@@ -128,13 +128,14 @@ void target_show_result(const Target *target, LLVMBuilderRef b, LLVMTypeRef type
         fill_registers(b, "{rax}", &address, 1);
         return;
     }
-    Type word = integer_type(b, 64), real = LLVMDoubleTypeInContext(LLVMGetBuilderContext(b));
+    Type word = integer_type(b, 64), float_word = LLVMDoubleTypeInContext(LLVMGetBuilderContext(b));
     Value copy = build_variable(b, LLVMArrayType2(word, 2));
     LLVMBuildMemCpy(b, copy, 1, address, 1, constant64(b, (int64_t)size));
     // Each kind of register is used in order, so after a word of the other kind the second word takes the first.
     unsigned integers = size > 8 ? integer_words(target, type, 0) : 0;
     Value second = build_field(b, copy, 8);
     Value values[] = {build_load(b, word, integers == 2 ? second : copy, 8), build_load(b, word, second, 8),
-                      build_load(b, real, integers == 1 ? second : copy, 8), build_load(b, real, second, 8)};
+                      build_load(b, float_word, integers == 1 ? second : copy, 8),
+                      build_load(b, float_word, second, 8)};
     fill_registers(b, "{rax},{rdx},{xmm0},{xmm1}", values, COUNT_OF(values));
 }

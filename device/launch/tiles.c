@@ -53,11 +53,11 @@ static void choose_box_tile(WeftLaunch *launch, const WeftCode *code, unsigned c
     if (code->item_size) budget = MIN(budget, launch->group_size[0] * launch->group_size[1] * launch->group_size[2]);
 
     uint64_t row = launch->global_size[code->lane_dimension];
-    uint64_t piece = divide_up(row, divide_up(row, divide_up(budget, code->joined_rows)));
+    uint64_t piece = divide_up(row, divide_up(row, divide_up(budget, code->jammed_rows)));
     piece = MIN(divide_up(piece, code->width) * code->width, row);
     launch->tile_size[code->lane_dimension] = piece;
     budget /= piece;
-    uint64_t step = code->joined_rows;
+    uint64_t step = code->jammed_rows;
     for (uint32_t d = 0; d < 3; d++) {
         if (d == code->lane_dimension) continue;
         launch->tile_size[d] = MIN(launch->global_size[d], MAX(budget / step, 1) * step);

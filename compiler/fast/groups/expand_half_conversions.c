@@ -24,22 +24,22 @@ static Type floats_like(Builder b, Value value) {
     return with_elements(LLVMTypeOf(value), LLVMFloatTypeInContext(LLVMGetBuilderContext(b)));
 }
 
-static Value bits_of(Builder b, Value real) {
-    return LLVMBuildBitCast(b, real, integers_like(b, real, element_bits(LLVMTypeOf(real))), "");
+static Value bits_of(Builder b, Value number) {
+    return LLVMBuildBitCast(b, number, integers_like(b, number, element_bits(LLVMTypeOf(number))), "");
 }
 
 static Value with_integer(Builder b, LLVMOpcode opcode, Value value, int64_t constant) {
     return LLVMBuildBinOp(b, opcode, value, constant_of(LLVMTypeOf(value), constant), "");
 }
 
-static Value scaled(Builder b, Value real, double factor) {
-    return LLVMBuildFMul(b, real, real_constant_of(LLVMTypeOf(real), factor), "");
+static Value scaled(Builder b, Value number, double factor) {
+    return LLVMBuildFMul(b, number, float_constant_of(LLVMTypeOf(number), factor), "");
 }
 
 // The limit if the value is beyond it, or is a NaN.
-static Value limited(Builder b, Value real, LLVMRealPredicate is_within, double limit) {
-    Value limits = real_constant_of(LLVMTypeOf(real), limit);
-    return LLVMBuildSelect(b, LLVMBuildFCmp(b, is_within, real, limits, ""), real, limits, "");
+static Value limited(Builder b, Value number, LLVMRealPredicate is_within, double limit) {
+    Value limits = float_constant_of(LLVMTypeOf(number), limit);
+    return LLVMBuildSelect(b, LLVMBuildFCmp(b, is_within, number, limits, ""), number, limits, "");
 }
 
 static Value is_below(Builder b, Value integer, int64_t limit) {
@@ -59,32 +59,33 @@ static Value build_extension(Builder b, Value half) {
 }
 
 // The power of two whose last bit is worth as much as that of a half near the float. Adding it does the rounding.
-static Value build_rounder(Builder b, Value real) {
-    Value power = LLVMBuildBitCast(b, with_integer(b, LLVMAnd, bits_of(b, real), FLOAT_INFINITY), LLVMTypeOf(real), "");
+static Value build_rounder(Builder b, Value number) {
+    Value power =
+        LLVMBuildBitCast(b, with_integer(b, LLVMAnd, bits_of(b, number), FLOAT_INFINITY), LLVMTypeOf(number), "");
     return scaled(b, limited(b, limited(b, power, LLVMRealOGT, 0x1p-14), LLVMRealOLT, 0x1p16), 1 << EXTRA_BITS);
 }
 
 // The sum's low bits are the significand. Its leading one, and any carry, run on into the exponent.
-static Value build_truncation(Builder b, Value real, Type halves) {
-    Value magnitude = limited(b, BUILD_INTRINSIC(b, "llvm.fabs", LLVMTypeOf(real), real), LLVMRealOLT, 0x1p16);
-    Value rounder = build_rounder(b, real), sum = bits_of(b, LLVMBuildFAdd(b, magnitude, rounder, ""));
+static Value build_truncation(Builder b, Value number, Type halves) {
+    Value magnitude = limited(b, BUILD_INTRINSIC(b, "llvm.fabs", LLVMTypeOf(number), number), LLVMRealOLT, 0x1p16);
+    Value rounder = build_rounder(b, number), sum = bits_of(b, LLVMBuildFAdd(b, magnitude, rounder, ""));
     Value exponent = with_integer(b, LLVMSub, with_integer(b, LLVMLShr, bits_of(b, rounder), EXTRA_BITS),
                                   (EXTRA_BIAS + EXTRA_BITS + 1) * HALF_UNIT);
     Value result = LLVMBuildAdd(b, LLVMBuildSub(b, sum, bits_of(b, rounder), ""), exponent, "");
-    result = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealUNO, real, real, ""),
+    result = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealUNO, number, number, ""),
                              constant_of(LLVMTypeOf(result), HALF_QUIET_NAN), result, "");
-    Value sign = with_integer(b, LLVMAnd, with_integer(b, LLVMLShr, bits_of(b, real), 16), HALF_SIGN);
-    result = LLVMBuildTrunc(b, LLVMBuildOr(b, result, sign, ""), integers_like(b, real, 16), "");
+    Value sign = with_integer(b, LLVMAnd, with_integer(b, LLVMLShr, bits_of(b, number), 16), HALF_SIGN);
+    result = LLVMBuildTrunc(b, LLVMBuildOr(b, result, sign, ""), integers_like(b, number, 16), "");
     return LLVMBuildBitCast(b, result, halves, "");
 }
 
 // A truncation and an extension in one, as between two operations. Scaling up makes what is too large infinite.
-static Value build_round_trip(Builder b, Value real) {
-    Type type = LLVMTypeOf(real);
-    Value rounder = build_rounder(b, real);
-    Value sum = LLVMBuildFAdd(b, BUILD_INTRINSIC(b, "llvm.fabs", type, real), rounder, "");
+static Value build_round_trip(Builder b, Value number) {
+    Type type = LLVMTypeOf(number);
+    Value rounder = build_rounder(b, number);
+    Value sum = LLVMBuildFAdd(b, BUILD_INTRINSIC(b, "llvm.fabs", type, number), rounder, "");
     Value magnitude = scaled(b, scaled(b, LLVMBuildFSub(b, sum, rounder, ""), 0x1p112), 0x1p-112);
-    return BUILD_INTRINSIC(b, "llvm.copysign", type, magnitude, real);
+    return BUILD_INTRINSIC(b, "llvm.copysign", type, magnitude, number);
 }
 
 // Rounding twice does no harm if the first step truncates, and marks an inexact result by making it odd.

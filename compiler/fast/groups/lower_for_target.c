@@ -7,13 +7,13 @@
 
 static void lower_access(Value access) {
     AddressSpace space = space_of(pointer_of(access));
-    bool is_owned = space == SPACE_PRIVATE || space == SPACE_LOCAL;
+    bool is_thread_owned = space == SPACE_PRIVATE || space == SPACE_LOCAL;
     if (!is_atomic(access)) {
         // A buffer made from the host's own memory need not be aligned as OpenCL's vector types are.
-        if (!is_owned) LLVMSetAlignment(access, MIN(LLVMGetAlignment(access), 8));
-    } else if (is_owned && (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access))) {
+        if (!is_thread_owned) LLVMSetAlignment(access, MIN(LLVMGetAlignment(access), 8));
+    } else if (is_thread_owned && (LLVMIsALoadInst(access) || LLVMIsAStoreInst(access))) {
         LLVMSetOrdering(access, LLVMAtomicOrderingNotAtomic);
-    } else if (is_owned) {
+    } else if (is_thread_owned) {
         // One thread runs the whole group.
         bridge_lower_atomic(access);
     }

@@ -18,7 +18,7 @@ typedef struct Group {
     Value launch, private_memory;
     Value origin[3], size[3]; // of the tile
     const Region *region;     // that is being built
-    Value rounds;             // a variable that counts the tile's regions, if the group may wait across barriers
+    Value iterations;         // a variable that counts the tile's regions, if the group may wait across barriers
     List calls;
 } Group;
 
@@ -122,14 +122,15 @@ static void yield_on_flag(Group *group, size_t flag, WeftYieldReason reason) {
 }
 
 // Tells the driver now and then that the group is still going round, since it may be waiting for another.
-static void count_round(Group *group) {
-    enum { PERIOD = 1024, ROUNDS_PER_REGION = 16 }; // a region takes far longer than a round of a tight loop
+static void count_region(Group *group) {
+    enum { PERIOD = 1024, ITERATIONS_PER_REGION = 16 }; // a region takes far longer than a round of a tight loop
     Builder b = group->b;
-    Value rounds = LLVMBuildAdd(b, LLVMBuildLoad2(b, integer_type(b, 64), group->rounds, ""),
-                                constant64(b, ROUNDS_PER_REGION), "");
-    LLVMBuildStore(b, rounds, group->rounds);
-    yield_if(b, LLVMBuildIsNull(b, LLVMBuildAnd(b, rounds, constant64(b, PERIOD * ROUNDS_PER_REGION - 1), ""), ""),
-             WEFT_YIELD_GROUP_POLL, build_polling(b, rounds));
+    Value iterations = LLVMBuildAdd(b, LLVMBuildLoad2(b, integer_type(b, 64), group->iterations, ""),
+                                    constant64(b, ITERATIONS_PER_REGION), "");
+    LLVMBuildStore(b, iterations, group->iterations);
+    yield_if(b,
+             LLVMBuildIsNull(b, LLVMBuildAnd(b, iterations, constant64(b, PERIOD * ITERATIONS_PER_REGION - 1), ""), ""),
+             WEFT_YIELD_GROUP_POLL, build_polling(b, iterations));
 }
 
 static void call_packet(Group *group, Value function, Value packet, Value lanes_left) {
@@ -165,16 +166,17 @@ static void run_row(Group *group, Value function, Value row, Value length) {
 }
 
 // Gives the number of rows that it ran.
-static Value run_joined_rows(Group *group, const Region *region, Value row, Value length, Value rows_left) {
+static Value run_jammed_rows(Group *group, const Region *region, Value row, Value length, Value rows_left) {
     Builder b = group->b;
-    Value refusal = build_field(b, group->arguments[ITEM_STATE], offsetof(GroupState, is_refused));
-    Value counts[] = {constant64(b, region->joined_rows), constant64(b, 1)};
-    Label joined = add_label(b, "joined"), single = add_label(b, "single"), done = add_label(b, ""), ends[2];
-    LLVMBuildStore(b, constant32(b, false), refusal);
-    build_likely_branch(b, LLVMBuildICmp(b, LLVMIntUGE, rows_left, counts[0], ""), joined, single);
-    LLVMPositionBuilderAtEnd(b, joined);
-    run_row(group, region->joined, row, length);
-    build_likely_branch(b, LLVMBuildIsNull(b, LLVMBuildLoad2(b, integer_type(b, 32), refusal, ""), ""), done, single);
+    Value disagreement = build_field(b, group->arguments[ITEM_STATE], offsetof(GroupState, rows_disagree));
+    Value counts[] = {constant64(b, region->jammed_rows), constant64(b, 1)};
+    Label jammed = add_label(b, "joined"), single = add_label(b, "single"), done = add_label(b, ""), ends[2];
+    LLVMBuildStore(b, constant32(b, false), disagreement);
+    build_likely_branch(b, LLVMBuildICmp(b, LLVMIntUGE, rows_left, counts[0], ""), jammed, single);
+    LLVMPositionBuilderAtEnd(b, jammed);
+    run_row(group, region->jammed, row, length);
+    build_likely_branch(b, LLVMBuildIsNull(b, LLVMBuildLoad2(b, integer_type(b, 32), disagreement, ""), ""), done,
+                        single);
     ends[0] = LLVMGetInsertBlock(b);
     LLVMPositionBuilderAtEnd(b, single);
     run_row(group, region->function, row, length);
@@ -197,8 +199,8 @@ static void run_packets(Group *group, const Region *region) {
     group->arguments[ITEM_LOCAL_ID + outer] = planes.index;
     group->arguments[ITEM_LOCAL_ID + middle] = rows.index;
     Value row = LLVMBuildAdd(b, LLVMBuildMul(b, planes.index, height, ""), rows.index, "");
-    if (region->joined)
-        rows.step = run_joined_rows(group, region, row, length, LLVMBuildSub(b, height, rows.index, ""));
+    if (region->jammed)
+        rows.step = run_jammed_rows(group, region, row, length, LLVMBuildSub(b, height, rows.index, ""));
     else
         run_row(group, region->function, row, length);
     close_loop(b, rows);
@@ -212,14 +214,14 @@ static void run_regions(Group *group) {
     Label *labels = ALLOCATE(&job->arena, Label, job->regions.count), done = add_label(b, "tile.done");
     FOR_EACH (Region *, region, job->regions) labels[region->number] = add_label(b, "region");
     if (job->waiting.across_barriers) {
-        group->rounds = build_variable(b, integer_type(b, 64));
-        LLVMBuildStore(b, constant64(b, 0), group->rounds);
+        group->iterations = build_variable(b, integer_type(b, 64));
+        LLVMBuildStore(b, constant64(b, 0), group->iterations);
     }
     LLVMBuildBr(b, labels[0]);
     FOR_EACH (Region *, region, job->regions) {
         LLVMPositionBuilderAtEnd(b, labels[region->number]);
         group->region = region;
-        if (group->rounds) count_round(group);
+        if (group->iterations) count_region(group);
         // Read before the first packet runs, as each packet writes the values for the next region.
         FOR_EACH (Saved *, saved, region->shared)
             group->arguments[group->argument_count + saved_index] =
@@ -281,13 +283,13 @@ static WeftCode describe_code(const Job *job) {
     WeftCode code = {.flags = job->packing.has_any_tile ? WEFT_CODE_ANY_TILE : 0,
                      .width = job->packing.width,
                      .lane_dimension = job->packing.dimension,
-                     .joined_rows = 1};
+                     .jammed_rows = 1};
     code.private_size = state_room(job);
     if (keeps_frames(job))
         code.item_size = frame_size(job) / code.width;
     else
         code.private_size = frame_size(job);
-    FOR_EACH (Region *, region, job->regions) code.joined_rows = MAX(code.joined_rows, region->joined_rows);
+    FOR_EACH (Region *, region, job->regions) code.jammed_rows = MAX(code.jammed_rows, region->jammed_rows);
     return code;
 }
 

@@ -13,7 +13,7 @@ static void mark_dimension(Job *job, unsigned dimension) {
 
 static double cost_along(Job *job, unsigned dimension) {
     mark_dimension(job, dimension);
-    return memory_cost(analyse(&job->arena, job->kernel, SCOPE_PACKET));
+    return memory_cost(analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET));
 }
 
 static bool uses_ids(const Job *job, unsigned dimension) {

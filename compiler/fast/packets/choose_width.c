@@ -15,7 +15,7 @@ static unsigned group_volume(const Job *job) {
     return known_length(job, 0) * known_length(job, 1) * known_length(job, 2);
 }
 
-static const char *reason_to_stay_scalar(Job *job, const Analysis *analysis) {
+static const char *reason_to_stay_scalar(Job *job, const Divergence *analysis) {
     if (job->options.width == 1) return "that width was asked for";
     if (group_volume(job) == 1) return "there is only one work-item at a time";
     if (!job->options.width && is_better_scalar(analysis))
@@ -37,7 +37,7 @@ static unsigned fit_width(const Job *job, unsigned width) {
     return MIN(width, job->packing.has_any_tile ? 4 * native : 2 * native);
 }
 
-static unsigned best_width(Job *job, const Analysis *analysis) {
+static unsigned best_width(Job *job, const Divergence *analysis) {
     unsigned width = preferred_width(analysis, job->target), two_registers = job->target->vector_bits / 16;
     // The other registers are better spent on more rows.
     if (width > two_registers && find_shared_rows(&(SharedRows){.job = job, .function = job->kernel}))
@@ -115,7 +115,7 @@ static unsigned converging_width(const Job *job) {
 
 void choose_width(Job *job) {
     Packing *packing = &job->packing;
-    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+    const Divergence *analysis = analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET);
     unsigned length = known_length(job, packing->dimension);
     bool has_one_row = known_length(job, 1) == 1 && known_length(job, 2) == 1;
 

@@ -30,7 +30,7 @@ static bool conflicts(Value leader, Value other) {
     return is_atomic(other) || ((LLVMIsAStoreInst(leader) || LLVMIsAStoreInst(other)) && may_alias(leader, other));
 }
 
-static void find_group(const Analysis *analysis, Value leader, Group *group) {
+static void find_group(const Divergence *analysis, Value leader, Group *group) {
     Precision precision = points_into_small_object(leader) ? MODULO_32_BITS : EXACTLY;
     Address address = split_address(analysis->layout, pointer_of(leader), precision);
     int64_t size = bytes_of(accessed_type(leader));
@@ -54,7 +54,7 @@ static void find_group(const Analysis *analysis, Value leader, Group *group) {
 }
 
 // Loads move up to the first of them, and stores down to the last.
-static void join(Builder b, const Group *group, unsigned first, unsigned count, List *replaced, Arena *arena) {
+static void combine(Builder b, const Group *group, unsigned first, unsigned count, List *replaced, Arena *arena) {
     Value leader = group->slots[LEADER], parts[MOST_MEMBERS], whole;
     Type type = accessed_type(leader);
     unsigned last = LEADER, alignment = MIN(LLVMGetAlignment(group->slots[first]), bytes_of(type));
@@ -78,7 +78,7 @@ static void join(Builder b, const Group *group, unsigned first, unsigned count, 
     }
 }
 
-static void join_neighbours(Job *job, const Analysis *analysis, Value leader, List *replaced) {
+static void combine_neighbours(Job *job, const Divergence *analysis, Value leader, List *replaced) {
     Shape shape = shape_of(analysis, pointer_of(leader));
     uint64_t room = job->target->vector_bits / 8;
     if (is_linear(shape)) room = MIN(room, shape.stride < 0 ? -(uint64_t)shape.stride : (uint64_t)shape.stride);
@@ -88,7 +88,7 @@ static void join_neighbours(Job *job, const Analysis *analysis, Value leader, Li
     find_group(analysis, leader, &group);
     while (count < most && group.slots[first - 1]) first--, count++;
     while (count < most && group.slots[first + count]) count++;
-    if (count > 1) join(job->builder, &group, first, count, replaced, &job->arena);
+    if (count > 1) combine(job->builder, &group, first, count, replaced, &job->arena);
 }
 
 static void load_by_component(Job *job, Value load, List *replaced) {
@@ -113,14 +113,14 @@ static void load_by_component(Job *job, Value load, List *replaced) {
 
 void combine_accesses(Job *job) {
     if (job->options.width == 1) return;
-    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+    const Divergence *analysis = analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET);
     List replaced = {0}, uniform_vectors = {0};
     FOR_EACH_INSTRUCTION (access, job->kernel)
         if (LLVMIsALoadInst(access) && is_vector(LLVMTypeOf(access)) && is_uniform(shape_of(analysis, access)) &&
             !LLVMGetVolatile(access))
             list_add(&job->arena, &uniform_vectors, access);
     FOR_EACH_INSTRUCTION (access, job->kernel)
-        if (is_plain_access(access)) join_neighbours(job, analysis, access, &replaced);
+        if (is_plain_access(access)) combine_neighbours(job, analysis, access, &replaced);
     FOR_EACH (Value, load, uniform_vectors) load_by_component(job, load, &replaced);
     FOR_EACH (Value, instruction, replaced) LLVMInstructionEraseFromParent(instruction);
 }

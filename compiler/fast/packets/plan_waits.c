@@ -7,21 +7,21 @@
 #include "compiler/ir/address.h"
 #include "compiler/job/primitives.h"
 
-typedef enum Barriers { BARRIERS_NONE, BARRIERS_IN_SOME_ROUNDS, BARRIERS_IN_EVERY_ROUND } Barriers;
+typedef enum Barriers { BARRIERS_NONE, BARRIERS_IN_SOME_ITERATIONS, BARRIERS_IN_EVERY_ITERATION } Barriers;
 
 static Barriers barriers_in(const Flow *flow, const Block *loop) {
     Barriers found = BARRIERS_NONE;
     FOR_EACH_ENCLOSED (block, flow, loop)
         FOR_EACH_IN_BLOCK (instruction, block->label)
             if (is_barrier(instruction))
-                found =
-                    MAX(found, runs_in_every_round(loop, block) ? BARRIERS_IN_EVERY_ROUND : BARRIERS_IN_SOME_ROUNDS);
+                found = MAX(found, runs_in_every_iteration(loop, block) ? BARRIERS_IN_EVERY_ITERATION
+                                                                        : BARRIERS_IN_SOME_ITERATIONS);
     return found;
 }
 
 static void plan_wait(Job *job, const Flow *flow, const Wait *wait) {
     Barriers barriers = barriers_in(flow, wait->loop);
-    job->waiting.within_regions |= barriers != BARRIERS_IN_EVERY_ROUND;
+    job->waiting.within_regions |= barriers != BARRIERS_IN_EVERY_ITERATION;
     FOR_EACH (Value, poll, wait->polls) {
         job->waiting.watches_others |= looks_beyond_group(poll);
         job->waiting.across_barriers |= barriers != BARRIERS_NONE && looks_beyond_group(poll);

@@ -24,7 +24,7 @@ static void prefetch_for(Job *job, Value access) {
 void prefetch_tiles(Job *job) {
     if (job->packing.has_any_tile || job->packing.width == 1 || job->packing.dimension || known_length(job, 1) < 2)
         return;
-    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+    const Divergence *analysis = analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET);
     List accesses = {0};
     FOR_EACH_INSTRUCTION (access, job->kernel) {
         Value pointer = pointer_of(access);

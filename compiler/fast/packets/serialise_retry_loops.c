@@ -2,7 +2,7 @@
 // of all the others, so the cost grows with the square of the width. This pass lets each lane try by itself first, in a
 // scalar copy of the loop. The copy gives up after a few rounds, and the loop then goes on from there as before:
 //
-//     do old = *p;                            if (!try_in_turn(p, x))
+//     do old = *p;                            if (!retry_alone(p, x))
 //     while (swap(p, old, old + x) != old);       do old = *p; while (swap(p, old, old + x) != old);
 //
 // Any order of the work-items is right, so this only saves time. Requires normal form, and keeps it.
@@ -17,15 +17,15 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { LARGEST_LOOP = 400, MOST_ROUNDS = 16 };
+enum { LARGEST_LOOP = 400, MOST_ATTEMPTS = 16 };
 
 typedef struct Retry {
     Job *job;
     const Flow *flow;
     const Block *loop;
-    List inputs; // the values that the loop takes from outside
-    List ways;   // the blocks at which the function goes on: the header, and then the exits
-    List phis;   // of those blocks. The copy returns the number of a way, and then a value for each of these.
+    List inputs;  // the values that the loop takes from outside
+    List targets; // the blocks at which the function goes on: the header, and then the exits
+    List phis;    // of those blocks. The copy returns the number of a way, and then a value for each of these.
     Map copies;
 } Retry;
 
@@ -66,20 +66,20 @@ static bool note_inputs(Retry *retry, Value user) {
 // False if an aggregate passes in or out, which a call for each lane cannot carry.
 static bool find_interface(Retry *retry) {
     Arena *arena = &retry->job->arena;
-    list_add(arena, &retry->ways, retry->loop->label);
+    list_add(arena, &retry->targets, retry->loop->label);
     FOR_EACH_ENCLOSED (block, retry->flow, retry->loop) {
         FOR_EACH_IN_BLOCK (instruction, block->label)
             if (!note_inputs(retry, instruction)) return false;
         FOR_EACH (Block *, next, block->successors)
-            if (!encloses(retry->loop, next) && !list_has(&retry->ways, next->label))
-                list_add(arena, &retry->ways, next->label);
+            if (!encloses(retry->loop, next) && !list_has(&retry->targets, next->label))
+                list_add(arena, &retry->targets, next->label);
     }
-    FOR_EACH (Label, way, retry->ways)
-        FOR_EACH_PHI (phi, way) {
+    FOR_EACH (Label, target, retry->targets)
+        FOR_EACH_PHI (phi, target) {
             if (is_aggregate(LLVMTypeOf(phi)) || !note_inputs(retry, phi)) return false;
             list_add(arena, &retry->phis, phi);
         }
-    return retry->ways.count > 1;
+    return retry->targets.count > 1;
 }
 
 static void *copy_of(const Retry *retry, void *original) {
@@ -96,7 +96,7 @@ static Value declare_copy(Retry *retry) {
     FOR_EACH (Value, phi, retry->phis) fields[1 + phi_index] = LLVMTypeOf(phi);
     Type result = LLVMStructTypeInContext(job->context, fields, 1 + retry->phis.count, false);
     Value function =
-        LLVMAddFunction(job->module, "try_in_turn", LLVMFunctionType(result, parameters, retry->inputs.count, false));
+        LLVMAddFunction(job->module, "retry_alone", LLVMFunctionType(result, parameters, retry->inputs.count, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
     add_attribute(function, "nounwind", 0);
     set_annotation(function, ANNOTATION_LANE_BY_LANE, 1);
@@ -117,12 +117,12 @@ static void copy_instruction(Retry *retry, Value instruction) {
     map_set(&retry->job->arena, &retry->copies, instruction, copy);
 }
 
-static void build_return(Retry *retry, unsigned way) {
+static void build_return(Retry *retry, unsigned target) {
     Builder b = retry->job->builder;
     Value result = LLVMConstNull(LLVMGetReturnType(LLVMGlobalGetValueType(current_function(b))));
-    result = LLVMBuildInsertValue(b, result, constant32(b, way), 0, "");
+    result = LLVMBuildInsertValue(b, result, constant32(b, target), 0, "");
     FOR_EACH (Value, phi, retry->phis)
-        if (LLVMGetInstructionParent(phi) == retry->ways.items[way])
+        if (LLVMGetInstructionParent(phi) == retry->targets.items[target])
             result = LLVMBuildInsertValue(b, result, copy_of(retry, phi), 1 + phi_index, "");
     LLVMBuildRet(b, result);
 }
@@ -133,10 +133,11 @@ static void copy_block(Retry *retry, const Block *block, Value counter) {
     LLVMPositionBuilderAtEnd(b, copy_of(retry, block->label));
     FOR_EACH_PHI (phi, block->label) copy_instruction(retry, phi);
     if (block == retry->loop) {
-        Value rounds = LLVMBuildLoad2(b, integer_type(b, 32), counter, "");
-        LLVMBuildStore(b, LLVMBuildAdd(b, rounds, constant32(b, 1), ""), counter);
+        Value iterations = LLVMBuildLoad2(b, integer_type(b, 32), counter, "");
+        LLVMBuildStore(b, LLVMBuildAdd(b, iterations, constant32(b, 1), ""), counter);
         Label body = add_label(b, ""), give_up = add_label(b, "");
-        build_likely_branch(b, LLVMBuildICmp(b, LLVMIntULT, rounds, constant32(b, MOST_ROUNDS), ""), body, give_up);
+        build_likely_branch(b, LLVMBuildICmp(b, LLVMIntULT, iterations, constant32(b, MOST_ATTEMPTS), ""), body,
+                            give_up);
         LLVMPositionBuilderAtEnd(b, give_up);
         build_return(retry, 0);
         LLVMPositionBuilderAtEnd(b, body);
@@ -163,16 +164,17 @@ static Value make_copy(Retry *retry) {
     LLVMSetCurrentDebugLocation2(b, NULL);
     List labels = {0};
     FOR_EACH_ENCLOSED (block, retry->flow, retry->loop) list_add(&job->arena, &labels, block->label);
-    for (unsigned way = 1; way < retry->ways.count; way++) list_add(&job->arena, &labels, retry->ways.items[way]);
+    for (unsigned target = 1; target < retry->targets.count; target++)
+        list_add(&job->arena, &labels, retry->targets.items[target]);
     FOR_EACH (Label, label, labels) map_set(&job->arena, &retry->copies, label, add_label(b, ""));
     Value counter = build_variable(b, integer_type(b, 32));
     LLVMBuildStore(b, constant32(b, 0), counter);
     LLVMBuildBr(b, copy_of(retry, retry->loop->label));
     FOR_EACH_ENCLOSED (block, retry->flow, retry->loop) copy_block(retry, block, counter);
-    for (unsigned way = 1; way < retry->ways.count; way++) {
-        LLVMPositionBuilderAtEnd(b, copy_of(retry, retry->ways.items[way]));
-        FOR_EACH_PHI (phi, retry->ways.items[way]) copy_instruction(retry, phi);
-        build_return(retry, way);
+    for (unsigned target = 1; target < retry->targets.count; target++) {
+        LLVMPositionBuilderAtEnd(b, copy_of(retry, retry->targets.items[target]));
+        FOR_EACH_PHI (phi, retry->targets.items[target]) copy_instruction(retry, phi);
+        build_return(retry, target);
     }
     FOR_EACH (Label, label, labels) connect_phis(retry, label, entry);
     run_llvm_passes(job, function, "mem2reg");
@@ -192,9 +194,10 @@ static void call_before_loop(Retry *retry, Value function) {
         else
             add_incoming(phi, value, preheader);
     }
-    Value choice = LLVMBuildSwitch(b, LLVMBuildExtractValue(b, result, 0, ""), retry->ways.items[1], retry->ways.count);
-    FOR_EACH (Label, way, retry->ways)
-        if (way_index != 1) LLVMAddCase(choice, constant32(b, way_index), way);
+    Value choice =
+        LLVMBuildSwitch(b, LLVMBuildExtractValue(b, result, 0, ""), retry->targets.items[1], retry->targets.count);
+    FOR_EACH (Label, target, retry->targets)
+        if (target_index != 1) LLVMAddCase(choice, constant32(b, target_index), target);
     LLVMInstructionEraseFromParent(jump);
 }
 

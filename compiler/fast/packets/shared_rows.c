@@ -64,6 +64,6 @@ bool find_shared_rows(SharedRows *rows) {
         is_used(LLVMGetParam(rows->function, ITEM_COLLECTIVE_SLOT)))
         return false;
     if (count_instructions(rows->function) > LARGEST_FUNCTION || !find_row_values(rows)) return false;
-    rows->analysis = analyse(&rows->job->arena, rows->function, SCOPE_PACKET);
+    rows->analysis = analyse_divergence(&rows->job->arena, rows->function, SCOPE_PACKET);
     return shares_enough(rows);
 }

@@ -10,7 +10,7 @@ typedef struct SharedRows {
     Job *job;
     Value function;
     // The answer.
-    const Analysis *analysis;
+    const Divergence *analysis;
     Map by_row;   // the values that depend on the row
     List assumed; // comparisons of ids that are taken to come out the same in all rows
 } SharedRows;

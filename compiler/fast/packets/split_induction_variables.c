@@ -15,12 +15,12 @@ static bool has_barrier(const Flow *flow, const Block *loop) {
 
 static void split(Builder b, const Block *loop, Value phi, Value increment) {
     Value step = operand(increment, operand(increment, 0) == phi), start = incoming_value(phi, loop->parent->label);
-    bool is_pointer_walk = is_pointer(LLVMTypeOf(phi));
+    bool is_moving_pointer = is_pointer(LLVMTypeOf(phi));
     position_before(b, phi);
     Value counter = LLVMBuildPhi(b, LLVMTypeOf(step), "counter");
     position_after(b, phi);
-    Value sum = is_pointer_walk ? LLVMBuildGEP2(b, LLVMGetGEPSourceElementType(increment), start, &counter, 1, "")
-                                : LLVMBuildAdd(b, start, counter, "");
+    Value sum = is_moving_pointer ? LLVMBuildGEP2(b, LLVMGetGEPSourceElementType(increment), start, &counter, 1, "")
+                                  : LLVMBuildAdd(b, start, counter, "");
     position_before(b, increment);
     Value next = LLVMBuildAdd(b, counter, step, "");
     FOR_EACH (Block *, from, loop->predecessors)
@@ -29,7 +29,7 @@ static void split(Builder b, const Block *loop, Value phi, Value increment) {
 }
 
 void split_induction_variables(Job *job) {
-    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_GROUP);
+    const Divergence *analysis = analyse_divergence(&job->arena, job->kernel, SCOPE_GROUP);
     List chosen = {0};
     FOR_EACH_BLOCK (loop, &analysis->flow) {
         if (!is_header(loop)) continue;

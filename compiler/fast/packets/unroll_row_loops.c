@@ -12,9 +12,9 @@
 
 enum { PIECE = 16, MOST_COPIES = 4, LARGEST_LOOP = 60 };
 
-static unsigned copies_for(const Analysis *analysis, const Block *loop) {
+static unsigned copies_for(const Divergence *analysis, const Block *loop) {
     unsigned copies = 1, size = 0;
-    if (loop->end != loop->index + 1 || visit_of(analysis, loop)->carried.count) return 1;
+    if (loop->end != loop->index + 1 || schedule_of(analysis, loop)->carried.count) return 1;
     FOR_EACH_IN_BLOCK (access, loop->label) {
         if (++size > LARGEST_LOOP) return 1;
         if (!LLVMIsALoadInst(access) || space_of(pointer_of(access)) == SPACE_PRIVATE) continue;
@@ -42,7 +42,7 @@ static void ask_for_copies(Job *job, const Block *loop, unsigned copies) {
 
 void unroll_row_loops(Job *job) {
     if (!job->options.optimise || job->options.width == 1) return;
-    const Analysis *analysis = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+    const Divergence *analysis = analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET);
     bool unrolls = false;
     FOR_EACH_BLOCK (loop, &analysis->flow) {
         if (!is_header(loop)) continue;

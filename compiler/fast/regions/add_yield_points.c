@@ -31,38 +31,38 @@ enum { WORKING_PERIOD = 16, IDLE_PERIOD = 1 };
 
 typedef struct YieldPoint {
     Wait wait;
-    Value before;                      // the instruction
-    Value entered_lanes;               // those that began the loop
-    Value has_changed;                 // a variable, or null if the loop never repeats itself
-    Value rounds, next_yield, repeats; // variables
+    Value before;                          // the instruction
+    Value entered_lanes;                   // those that began the loop
+    Value has_changed;                     // a variable, or null if the loop never repeats itself
+    Value iterations, next_yield, repeats; // variables
 } YieldPoint;
 
-typedef struct Yielder {
+typedef struct YieldInserter {
     Job *job;
     Builder b;
     Value function;
-    const Analysis *analysis;
+    const Divergence *analysis;
     List points;
     Map is_point; // by instruction
-    List meetings;
+    List convergence_points;
     Places places;
-} Yielder;
+} YieldInserter;
 
-static Value build_lanes_where(Yielder *yielder, Value condition) {
-    Builder b = yielder->b;
-    return yielder->job->packing.width == 1 ? LLVMBuildZExt(b, condition, integer_type(b, 64), "")
-                                            : build_ballot(b, condition);
+static Value build_lanes_where(YieldInserter *inserter, Value condition) {
+    Builder b = inserter->b;
+    return inserter->job->packing.width == 1 ? LLVMBuildZExt(b, condition, integer_type(b, 64), "")
+                                             : build_ballot(b, condition);
 }
 
-static Value build_active_lanes(Yielder *yielder) {
-    return build_lanes_where(yielder, constant_of(integer_type(yielder->b, 1), true));
+static Value build_active_lanes(YieldInserter *inserter) {
+    return build_lanes_where(inserter, constant_of(integer_type(inserter->b, 1), true));
 }
 
 // Gives the lanes that go on, and leaves the builder where they do.
-static Value build_fork(Yielder *yielder, WeftYieldReason reason, Value detail, WeftProgramPoint place) {
-    Builder b = yielder->b;
-    Value kept = build_yield(b, reason, detail, build_active_lanes(yielder), place);
-    Value own_bit = LLVMBuildLShr(b, kept, LLVMGetParam(yielder->function, ITEM_LANE), "");
+static Value build_fork(YieldInserter *inserter, WeftYieldReason reason, Value detail, WeftProgramPoint place) {
+    Builder b = inserter->b;
+    Value kept = build_yield(b, reason, detail, build_active_lanes(inserter), place);
+    Value own_bit = LLVMBuildLShr(b, kept, LLVMGetParam(inserter->function, ITEM_LANE), "");
     Label keep = add_label(b, "kept"), drop = add_label(b, "dropped");
     LLVMBuildCondBr(b, LLVMBuildTrunc(b, own_bit, integer_type(b, 1), ""), keep, drop);
     LLVMPositionBuilderAtEnd(b, drop);
@@ -113,14 +113,14 @@ static void watch_for_change(Builder b, const YieldPoint *point, Value input) {
     LLVMBuildStore(b, now, previous);
 }
 
-static void add_counters(Yielder *yielder, YieldPoint *point) {
-    Builder b = yielder->b;
+static void add_counters(YieldInserter *inserter, YieldPoint *point) {
+    Builder b = inserter->b;
     const Wait *wait = &point->wait;
-    point->rounds = add_loop_variable(b, wait->loop, integer_type(b, 64));
+    point->iterations = add_loop_variable(b, wait->loop, integer_type(b, 64));
     point->next_yield = add_loop_variable(b, wait->loop, integer_type(b, 64));
     LLVMBuildStore(b, constant64(b, WEFT_MAX_YIELD_INTERVAL), point->next_yield);
-    point->entered_lanes = build_active_lanes(yielder);
-    if (!may_repeat_itself(&yielder->analysis->flow, wait)) return;
+    point->entered_lanes = build_active_lanes(inserter);
+    if (!may_repeat_itself(&inserter->analysis->flow, wait)) return;
     point->repeats = add_loop_variable(b, wait->loop, integer_type(b, 64));
     point->has_changed = add_loop_variable(b, wait->loop, integer_type(b, 1));
     LLVMBuildStore(b, constant_of(integer_type(b, 1), true), point->has_changed);
@@ -134,9 +134,9 @@ static Value count_up(Builder b, Value variable) {
 }
 
 // The rounds in a row in which no lane's inputs have changed.
-static Value count_repeats(Yielder *yielder, const YieldPoint *point) {
-    Builder b = yielder->b;
-    Value is_same = LLVMBuildIsNull(b, build_lanes_where(yielder, read_variable(b, point->has_changed)), "");
+static Value count_repeats(YieldInserter *inserter, const YieldPoint *point) {
+    Builder b = inserter->b;
+    Value is_same = LLVMBuildIsNull(b, build_lanes_where(inserter, read_variable(b, point->has_changed)), "");
     Value repeats = LLVMBuildSelect(b, is_same, count_up(b, point->repeats), constant64(b, 0), "repeats");
     LLVMBuildStore(b, repeats, point->repeats);
     LLVMBuildStore(b, constant_of(integer_type(b, 1), false), point->has_changed);
@@ -151,23 +151,23 @@ static Value is_at_least(Builder b, Value count, int64_t bound) {
     return LLVMBuildICmp(b, LLVMIntUGE, count, constant64(b, bound), "");
 }
 
-static Value build_poll_flags(Yielder *yielder, const YieldPoint *point) {
-    Builder b = yielder->b;
+static Value build_poll_flags(YieldInserter *inserter, const YieldPoint *point) {
+    Builder b = inserter->b;
     unsigned flags = point->wait.writes ? WEFT_POLL_WRITES : 0;
     FOR_EACH (Value, poll, point->wait.polls)
         if (looks_beyond_group(poll)) flags |= WEFT_POLL_BEYOND_GROUP;
-    Value was_left = LLVMBuildICmp(b, LLVMIntNE, point->entered_lanes, build_active_lanes(yielder), "");
+    Value was_left = LLVMBuildICmp(b, LLVMIntNE, point->entered_lanes, build_active_lanes(inserter), "");
     return LLVMBuildSelect(b, was_left, constant32(b, flags | WEFT_POLL_SOME_LANES_EXITED), constant32(b, flags), "");
 }
 
-static void add_yield_point(Yielder *yielder, const YieldPoint *point) {
-    Builder b = yielder->b;
-    WeftProgramPoint place = *place_of(&yielder->places, point->before);
+static void add_yield_point(YieldInserter *inserter, const YieldPoint *point) {
+    Builder b = inserter->b;
+    WeftProgramPoint place = *place_of(&inserter->places, point->before);
     Label after = open_gap_before(b, point->before), yield = add_label(b, "yield");
-    Value rounds = count_up(b, point->rounds);
-    Value is_due = LLVMBuildICmp(b, LLVMIntEQ, rounds, read_variable(b, point->next_yield), "");
+    Value iterations = count_up(b, point->iterations);
+    Value is_due = LLVMBuildICmp(b, LLVMIntEQ, iterations, read_variable(b, point->next_yield), "");
     unsigned period = point->wait.does_other_work ? WORKING_PERIOD : IDLE_PERIOD;
-    Value repeats = point->repeats ? count_repeats(yielder, point) : constant64(b, 0);
+    Value repeats = point->repeats ? count_repeats(inserter, point) : constant64(b, 0);
     if (point->repeats)
         is_due = LLVMBuildOr(b, is_due,
                              LLVMBuildAnd(b, ends_period(b, repeats, period), is_at_least(b, repeats, 1), ""), "");
@@ -176,63 +176,63 @@ static void add_yield_point(Yielder *yielder, const YieldPoint *point) {
     // The loop is stuck only if it has also repeated itself since it last gave way.
     LLVMPositionBuilderAtEnd(b, yield);
     Value polling = LLVMBuildSelect(b, is_at_least(b, repeats, (int64_t)2 * period), constant32(b, WEFT_POLLING_STUCK),
-                                    build_polling(b, rounds), "");
-    build_fork(yielder, WEFT_YIELD_POLL, LLVMBuildOr(b, polling, build_poll_flags(yielder, point), ""), place);
-    Value scheduler = build_scheduler(b, LLVMGetParam(yielder->function, ITEM_WORKER));
+                                    build_polling(b, iterations), "");
+    build_fork(inserter, WEFT_YIELD_POLL, LLVMBuildOr(b, polling, build_poll_flags(inserter, point), ""), place);
+    Value scheduler = build_scheduler(b, LLVMGetParam(inserter->function, ITEM_WORKER));
     Value yield_interval =
-        build_load(b, LLVMTypeOf(rounds), build_field(b, scheduler, offsetof(WeftScheduler, yield_interval)), 8);
-    LLVMBuildStore(b, LLVMBuildAdd(b, rounds, yield_interval, ""), point->next_yield);
+        build_load(b, LLVMTypeOf(iterations), build_field(b, scheduler, offsetof(WeftScheduler, yield_interval)), 8);
+    LLVMBuildStore(b, LLVMBuildAdd(b, iterations, yield_interval, ""), point->next_yield);
     LLVMBuildBr(b, after);
 }
 
 // Lane primitives.
 
-static Value lane_slot(Yielder *yielder, size_t array, Type type, Value lane) {
-    Builder b = yielder->b;
-    Value first = build_field(b, build_scheduler(b, LLVMGetParam(yielder->function, ITEM_WORKER)), (int64_t)array);
+static Value lane_slot(YieldInserter *inserter, size_t array, Type type, Value lane) {
+    Builder b = inserter->b;
+    Value first = build_field(b, build_scheduler(b, LLVMGetParam(inserter->function, ITEM_WORKER)), (int64_t)array);
     return LLVMBuildGEP2(b, type, first, &lane, 1, "");
 }
 
-static void publish_operands(Yielder *yielder, Value call) {
+static void publish_operands(YieldInserter *inserter, Value call) {
     static const size_t arrays[] = {offsetof(WeftScheduler, values), offsetof(WeftScheduler, firsts),
                                     offsetof(WeftScheduler, seconds)};
-    Builder b = yielder->b;
+    Builder b = inserter->b;
     for (unsigned i = 0; i < count_operands(call) && i < COUNT_OF(arrays); i++) {
         Value value = i ? operand(call, i) : build_lane_bits(b, operand(call, i));
         build_store(b, value,
-                    lane_slot(yielder, arrays[i], LLVMTypeOf(value), LLVMGetParam(yielder->function, ITEM_LANE)), 4);
+                    lane_slot(inserter, arrays[i], LLVMTypeOf(value), LLVMGetParam(inserter->function, ITEM_LANE)), 4);
     }
 }
 
 // A result that is the same in all lanes is read from one of them, so that it keeps its shape.
-static Value fetch_result(Yielder *yielder, Value call, Value kept) {
-    Builder b = yielder->b;
+static Value fetch_result(YieldInserter *inserter, Value call, Value kept) {
+    Builder b = inserter->b;
     Type word = integer_type(b, 64);
-    Value lane = is_uniform(shape_of(yielder->analysis, call))
+    Value lane = is_uniform(shape_of(inserter->analysis, call))
                      ? BUILD_INTRINSIC(b, "llvm.cttz", word, LLVMBuildOr(b, kept, constant64(b, INT64_MIN), ""),
                                        constant_of(integer_type(b, 1), true))
-                     : LLVMGetParam(yielder->function, ITEM_LANE);
-    Value bits = build_load(b, word, lane_slot(yielder, offsetof(WeftScheduler, values), word, lane), 8);
+                     : LLVMGetParam(inserter->function, ITEM_LANE);
+    Value bits = build_load(b, word, lane_slot(inserter, offsetof(WeftScheduler, values), word, lane), 8);
     return build_from_lane_bits(b, bits, LLVMTypeOf(call));
 }
 
-static void add_split_form(Yielder *yielder, Value call) {
-    Builder b = yielder->b;
+static void add_split_form(YieldInserter *inserter, Value call) {
+    Builder b = inserter->b;
     bool has_result = !is_void(LLVMTypeOf(call));
     Label after = bridge_split_block(LLVMGetNextInstruction(call)), whole = open_gap_before(b, call);
     Label split = add_label(b, "split");
-    Value has_others =
-        build_scheduler_flag(b, LLVMGetParam(yielder->function, ITEM_WORKER), offsetof(WeftScheduler, has_other_lanes));
+    Value has_others = build_scheduler_flag(b, LLVMGetParam(inserter->function, ITEM_WORKER),
+                                            offsetof(WeftScheduler, has_other_lanes));
     build_likely_branch(b, LLVMBuildNot(b, has_others, ""), whole, split);
 
     LLVMPositionBuilderAtEnd(b, split);
-    publish_operands(yielder, call);
+    publish_operands(inserter, call);
     WeftLaneType type = has_result ? lane_type_of(LLVMTypeOf(operand(call, 0))) : WEFT_LANE_UINT;
     // A yield point that stands just before the call has the first of its two places.
-    WeftProgramPoint place = *place_of(&yielder->places, call) + (map_get(&yielder->is_point, call) ? NEXT_PLACE : 0);
-    Value kept = build_fork(yielder, is_lock_step(call) ? WEFT_YIELD_WARP : WEFT_YIELD_SUB_GROUP,
+    WeftProgramPoint place = *place_of(&inserter->places, call) + (map_get(&inserter->is_point, call) ? NEXT_PLACE : 0);
+    Value kept = build_fork(inserter, is_lock_step(call) ? WEFT_YIELD_WARP : WEFT_YIELD_SUB_GROUP,
                             constant32(b, WEFT_LANE_CALL_DETAIL(lane_call_kind_of(callee_of(call)), type)), place);
-    Value fetched = has_result ? fetch_result(yielder, call, kept) : NULL;
+    Value fetched = has_result ? fetch_result(inserter, call, kept) : NULL;
     Label end = LLVMGetInsertBlock(b);
     LLVMBuildBr(b, after);
     if (!has_result) return;
@@ -243,50 +243,53 @@ static void add_split_form(Yielder *yielder, Value call) {
     add_incoming(result, fetched, end);
 }
 
-static bool is_meeting(Value instruction) { return is_lane_primitive(instruction) || is_lock_step(instruction); }
+static bool is_convergence_point(Value instruction) {
+    return is_lane_primitive(instruction) || is_lock_step(instruction);
+}
 
-static void find_meetings(Yielder *yielder, const Block *block, bool *seen) {
+static void find_convergence_points(YieldInserter *inserter, const Block *block, bool *seen) {
     if (seen[block->index]) return;
     seen[block->index] = true;
     FOR_EACH_IN_BLOCK (instruction, block->label)
-        if (is_meeting(instruction)) list_add(&yielder->job->arena, &yielder->meetings, instruction);
-    FOR_EACH (Block *, successor, block->successors) find_meetings(yielder, successor, seen);
+        if (is_convergence_point(instruction))
+            list_add(&inserter->job->arena, &inserter->convergence_points, instruction);
+    FOR_EACH (Block *, successor, block->successors) find_convergence_points(inserter, successor, seen);
 }
 
 static uint32_t count_places(void *context, Value instruction) {
-    const Yielder *yielder = context;
-    return (map_get(&yielder->is_point, instruction) != NULL) + is_meeting(instruction);
+    const YieldInserter *inserter = context;
+    return (map_get(&inserter->is_point, instruction) != NULL) + is_convergence_point(instruction);
 }
 
-static void find_points(Yielder *yielder) {
-    Arena *arena = &yielder->job->arena;
-    const Flow *flow = &yielder->analysis->flow;
+static void find_points(YieldInserter *inserter) {
+    Arena *arena = &inserter->job->arena;
+    const Flow *flow = &inserter->analysis->flow;
     bool *seen = ALLOCATE(arena, bool, flow->count);
     FOR_EACH_BLOCK (loop, flow) {
         Wait wait;
         if (!is_header(loop) || !find_wait(arena, flow, loop, &wait)) continue;
         YieldPoint *point = ALLOCATE(arena, YieldPoint, 1);
-        *point = (YieldPoint){.wait = wait, .before = start_of_round(flow, loop)};
-        list_add(arena, &yielder->points, point);
-        map_set(arena, &yielder->is_point, point->before, point);
-        find_meetings(yielder, loop, seen);
+        *point = (YieldPoint){.wait = wait, .before = start_of_iteration(flow, loop)};
+        list_add(arena, &inserter->points, point);
+        map_set(arena, &inserter->is_point, point->before, point);
+        find_convergence_points(inserter, loop, seen);
     }
 }
 
 void add_yield_points(Job *job) {
     if (!job->waiting.within_regions) return;
     FOR_EACH (Region *, region, job->regions) {
-        Yielder yielder = {.job = job,
-                           .b = job->builder,
-                           .function = region->function,
-                           .analysis = analyse(&job->arena, region->function, SCOPE_PACKET)};
-        find_points(&yielder);
-        region->yields = yielder.points.count;
+        YieldInserter inserter = {.job = job,
+                                  .b = job->builder,
+                                  .function = region->function,
+                                  .analysis = analyse_divergence(&job->arena, region->function, SCOPE_PACKET)};
+        find_points(&inserter);
+        region->yields = inserter.points.count;
         if (!region->yields) continue;
-        yielder.places = find_places(&job->arena, region->function, count_places, &yielder);
-        FOR_EACH (YieldPoint *, point, yielder.points) add_counters(&yielder, point);
-        FOR_EACH (YieldPoint *, point, yielder.points) add_yield_point(&yielder, point);
-        FOR_EACH (Value, call, yielder.meetings) add_split_form(&yielder, call);
+        inserter.places = find_places(&job->arena, region->function, count_places, &inserter);
+        FOR_EACH (YieldPoint *, point, inserter.points) add_counters(&inserter, point);
+        FOR_EACH (YieldPoint *, point, inserter.points) add_yield_point(&inserter, point);
+        FOR_EACH (Value, call, inserter.convergence_points) add_split_form(&inserter, call);
         run_llvm_passes(job, region->function, "mem2reg");
         normalise_function(job, region->function);
     }

@@ -16,7 +16,7 @@ static bool keeps_strides(Value value) {
 }
 
 // False if some guess in the value cannot be tested beforehand.
-static bool find_guesses(const Analysis *analysis, Value value, List *guesses, unsigned depth) {
+static bool find_guesses(const Divergence *analysis, Value value, List *guesses, unsigned depth) {
     Shape shape = shape_of(analysis, value);
     if (shape.certain_bits >= 32 || !is_linear(shape) || !depth) return shape.certain_bits >= 32;
     bool passes_on = false, is_found = true;
@@ -45,19 +45,19 @@ static Value build_expectation(Job *job, Value guess, int64_t stride) {
     return LLVMBuildAdd(b, rebuild_expression(b, guess, &first_lane), offset, "");
 }
 
-static Value make_assuming_copy(Job *job, const Analysis *analysis, Value function, const List *guesses) {
-    Value *twins = ALLOCATE(&job->arena, Value, guesses->count),
+static Value make_assuming_copy(Job *job, const Divergence *analysis, Value function, const List *guesses) {
+    Value *copies = ALLOCATE(&job->arena, Value, guesses->count),
           *expected = ALLOCATE(&job->arena, Value, guesses->count);
-    FOR_EACH (Value, guess, *guesses) twins[guess_index] = guess;
-    Value copy = bridge_clone_function(function, twins, guesses->count);
+    FOR_EACH (Value, guess, *guesses) copies[guess_index] = guess;
+    Value copy = bridge_clone_function(function, copies, guesses->count);
     position_before(job->builder, first_instruction(copy));
     FOR_EACH (Value, guess, *guesses)
-        expected[guess_index] = build_expectation(job, twins[guess_index], shape_of(analysis, guess).stride);
-    for (unsigned i = 0; i < guesses->count; i++) replace_instruction(twins[i], expected[i]);
+        expected[guess_index] = build_expectation(job, copies[guess_index], shape_of(analysis, guess).stride);
+    for (unsigned i = 0; i < guesses->count; i++) replace_instruction(copies[i], expected[i]);
     return copy;
 }
 
-static void add_assuming_path(Job *job, const Analysis *analysis, Value function, const List *guesses) {
+static void add_assuming_path(Job *job, const Divergence *analysis, Value function, const List *guesses) {
     Builder b = job->builder;
     Value copy = make_assuming_copy(job, analysis, function, guesses);
     Label general = make_new_entry(b, function);
@@ -85,7 +85,7 @@ void assume_strides(Job *job) {
     if (job->packing.width == 1 || job->packing.is_linear || !job->options.optimise) return;
     FOR_EACH (Region *, region, job->regions) {
         if (count_instructions(region->function) > LARGEST_REGION) continue;
-        const Analysis *analysis = analyse(&job->arena, region->function, SCOPE_PACKET);
+        const Divergence *analysis = analyse_divergence(&job->arena, region->function, SCOPE_PACKET);
         List guesses = {0};
         double accesses = 0, size = 0;
         FOR_EACH_BLOCK (block, &analysis->flow)

@@ -7,12 +7,12 @@
 
 typedef struct Limiter {
     Job *job;
-    const Analysis *analysis;
+    const Divergence *analysis;
     Value function, id;
 } Limiter;
 
 // Whether it makes no difference how many work-items run the block.
-static bool is_quiet(const Limiter *limiter, const Block *block) {
+static bool has_no_effect(const Limiter *limiter, const Block *block) {
     FOR_EACH_IN_BLOCK (instruction, block->label) {
         if (!bridge_may_write(instruction)) continue;
         if (!LLVMIsAStoreInst(instruction) || !is_uniform(shape_of(limiter->analysis, operand(instruction, 0))))
@@ -23,12 +23,12 @@ static bool is_quiet(const Limiter *limiter, const Block *block) {
 }
 
 // In the direction of the function's start or of its end, for as far as that goes.
-static bool is_quiet_from(const Limiter *limiter, const Block *block, bool backwards, bool *seen) {
+static bool has_no_effect_from(const Limiter *limiter, const Block *block, bool backwards, bool *seen) {
     if (seen[block->index]) return true;
     seen[block->index] = true;
-    if (!is_quiet(limiter, block) || block->loop || visit_of(limiter->analysis, block)->diverges) return false;
+    if (!has_no_effect(limiter, block) || block->loop || schedule_of(limiter->analysis, block)->diverges) return false;
     FOR_EACH (Block *, next, backwards ? block->predecessors : block->successors)
-        if (!is_quiet_from(limiter, next, backwards, seen)) return false;
+        if (!has_no_effect_from(limiter, next, backwards, seen)) return false;
     return true;
 }
 
@@ -42,7 +42,7 @@ static bool is_id(const Limiter *limiter, Value value) {
 static Value build_limit(const Limiter *limiter, Value condition, bool wanted) {
     Builder b = limiter->job->builder;
     Value parts[2];
-    if (split_requirement(condition, wanted, parts)) {
+    if (split_conjunction(condition, wanted, parts)) {
         Value limit = build_limit(limiter, parts[0], wanted);
         return limit ? limit : build_limit(limiter, parts[1], wanted);
     }
@@ -63,13 +63,13 @@ static void limit_at(const Limiter *limiter, const Block *guard) {
     Job *job = limiter->job;
     unsigned count = limiter->analysis->flow.count;
     bool *seen = ALLOCATE(&job->arena, bool, count);
-    if (guard->loop || !is_quiet(limiter, guard)) return;
+    if (guard->loop || !has_no_effect(limiter, guard)) return;
     FOR_EACH (Block *, predecessor, guard->predecessors)
-        if (!is_quiet_from(limiter, predecessor, true, seen)) return;
+        if (!has_no_effect_from(limiter, predecessor, true, seen)) return;
     Value branch = LLVMGetBasicBlockTerminator(guard->label);
     position_before(job->builder, branch);
     FOR_EACH (Block *, idle, guard->successors) {
-        if (!is_quiet_from(limiter, idle, false, ALLOCATE(&job->arena, bool, count))) continue;
+        if (!has_no_effect_from(limiter, idle, false, ALLOCATE(&job->arena, bool, count))) continue;
         Value limit = build_limit(limiter, LLVMGetCondition(branch), idle_index);
         if (limit)
             build_store(job->builder, LLVMBuildFreeze(job->builder, limit, ""),
@@ -81,10 +81,10 @@ static void limit_at(const Limiter *limiter, const Block *guard) {
 void limit_packet_loops(Job *job) {
     if (job->packing.is_linear || job->packing.has_any_tile || job->regions.count == 1) return;
     FOR_EACH (Region *, region, job->regions) {
-        Limiter limiter = {job, analyse(&job->arena, region->function, SCOPE_GROUP), region->function,
+        Limiter limiter = {job, analyse_divergence(&job->arena, region->function, SCOPE_GROUP), region->function,
                            LLVMGetParam(region->function, ITEM_LOCAL_ID + job->packing.dimension)};
         FOR_EACH_BLOCK (block, &limiter.analysis->flow)
-            if (block->successors.count == 2 && visit_of(limiter.analysis, block)->diverges &&
+            if (block->successors.count == 2 && schedule_of(limiter.analysis, block)->diverges &&
                 keeps_all_lanes(limiter.analysis, block))
                 limit_at(&limiter, block);
     }

@@ -9,7 +9,7 @@
 enum { HIGHEST_COST = 24, NEVER = HIGHEST_COST + 1 };
 
 // It must also give the same result whenever it runs, which a read of the clock does not.
-static bool is_cheap_operation(Value value) {
+static bool is_rematerialisable(Value value) {
     Type type = LLVMTypeOf(value);
     if (LLVMIsALoadInst(value)) return get_metadata(value, "invariant.load") && is_pointer(type);
     if (!is_integer(type) && !is_pointer(type)) return false;
@@ -20,7 +20,7 @@ static bool is_cheap_operation(Value value) {
 }
 
 // An index is smaller than the address made from it, and tells the vectoriser more.
-static bool may_rest_on_saved(Value value) {
+static bool may_use_saved_operands(Value value) {
     LLVMOpcode opcode = opcode_of(value);
     return opcode == LLVMGetElementPtr || opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMAddrSpaceCast;
 }
@@ -29,11 +29,11 @@ static unsigned cost_of(LiveValues *live_values, Value value, unsigned depth) {
     if (!LLVMIsAInstruction(value)) return 0;
     unsigned *cost = map_get(&live_values->costs, value);
     if (cost) return *cost;
-    unsigned sum = depth < HIGHEST_COST && is_cheap_operation(value) ? 1 : NEVER;
+    unsigned sum = depth < HIGHEST_COST && is_rematerialisable(value) ? 1 : NEVER;
     for (unsigned i = 0; sum < NEVER && i < count_operands(value); i++) {
         Value source = operand(value, i);
         unsigned more = cost_of(live_values, source, depth + 1);
-        bool is_free = is_uniform(shape_of(live_values->of_group, source)) || may_rest_on_saved(value);
+        bool is_free = is_uniform(shape_of(live_values->of_group, source)) || may_use_saved_operands(value);
         sum += more == NEVER && is_free ? 0 : more;
     }
     map_set(&live_values->job->arena, &live_values->costs, value,
@@ -41,7 +41,7 @@ static unsigned cost_of(LiveValues *live_values, Value value, unsigned depth) {
     return *cost = MIN(sum, NEVER);
 }
 
-static void find_room(LiveValues *live_values, Value value) {
+static void allocate_slot(LiveValues *live_values, Value value) {
     Job *job = live_values->job;
     Saved *saved = ALLOCATE(&job->arena, Saved, 1);
     *saved = (Saved){
@@ -64,7 +64,7 @@ static void keep_alive(LiveValues *live_values, Region *region, Map *kept, Value
     if (cost_of(live_values, value, 0) < NEVER)
         for (unsigned i = 0; i < count_operands(value); i++) keep_alive(live_values, region, kept, operand(value, i));
     else if (!saved_as(live_values, value))
-        find_room(live_values, value);
+        allocate_slot(live_values, value);
     list_add(arena, &region->live, value);
 }
 

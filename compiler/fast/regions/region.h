@@ -8,8 +8,8 @@
 // The shared values follow these fields.
 typedef struct GroupState {
     int32_t next_region;
-    uint32_t is_refused; // by the function that runs several rows
-    uint64_t row_limit;  // no work-item from this id on has anything to do in the current region
+    uint32_t rows_disagree; // by the function that runs several rows
+    uint64_t row_limit;     // no work-item from this id on has anything to do in the current region
 } GroupState;
 
 enum { NO_REGION = -1 };
@@ -31,8 +31,8 @@ typedef struct Region {
     unsigned number;
     // Takes the item function's parameters, then the shared values.
     Value function;
-    Value joined; // the same for several rows at once, or null
-    unsigned joined_rows;
+    Value jammed; // the same for several rows at once, or null
+    unsigned jammed_rows;
     bool yields;     // it has a loop whose lanes may be suspended
     List shared;     // of Saved
     List successors; // the regions that can come next
@@ -44,7 +44,7 @@ typedef struct Region {
 // What outlives the barriers of an item function in which each barrier begins a block.
 typedef struct LiveValues {
     Job *job;
-    const Analysis *of_group, *of_packet;
+    const Divergence *of_group, *of_packet;
     Map regions; // by their first block
     Map saved;   // Saved, by value
     Map costs;   // of computing a value again

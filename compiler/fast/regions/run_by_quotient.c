@@ -14,7 +14,7 @@ static bool is_remainder(Value split) {
     return opcode_of(split) == LLVMSRem || opcode_of(split) == LLVMURem || opcode_of(split) == LLVMAnd;
 }
 
-static bool splits_id(const Analysis *analysis, Value value) {
+static bool splits_id(const Divergence *analysis, Value value) {
     LLVMOpcode opcode = opcode_of(value);
     if (!is_division(value) && opcode != LLVMLShr && opcode != LLVMAShr && opcode != LLVMAnd) return false;
     Shape shape = shape_of(analysis, value), id = shape_of(analysis, operand(value, 0));
@@ -29,7 +29,7 @@ static bool splits_id(const Analysis *analysis, Value value) {
            is_parameter_expression(operand(value, 0)) && is_parameter_expression(by);
 }
 
-static bool has_many_guesses(const Analysis *analysis) {
+static bool has_many_guesses(const Divergence *analysis) {
     enum { FEWEST = 8 };
     double guesses = 0;
     FOR_EACH_BLOCK (block, &analysis->flow)
@@ -106,7 +106,7 @@ void run_by_quotient(Job *job) {
         if (region->yields || has_annotation(region->function, ANNOTATION_SUB_GROUPS) ||
             is_used(LLVMGetParam(region->function, ITEM_COLLECTIVE_SLOT)))
             continue;
-        const Analysis *analysis = analyse(&job->arena, region->function, SCOPE_PACKET);
+        const Divergence *analysis = analyse_divergence(&job->arena, region->function, SCOPE_PACKET);
         List splits = {0};
         FOR_EACH_INSTRUCTION (instruction, region->function)
             if (splits_id(analysis, instruction)) list_add(&job->arena, &splits, instruction);

@@ -17,7 +17,7 @@ typedef struct Splitter {
     Job *job;
     Builder b;
     LiveValues live_values;
-    bool is_uneven;
+    bool has_divergent_barriers;
     uint64_t own_region_offset; // in the frame
 } Splitter;
 
@@ -173,7 +173,7 @@ static void build_entry_and_exit(Copy *copy) {
     Type number = integer_type(b, 32);
     Label entry = LLVMGetInsertBlock(b);
     LLVMPositionBuilderAtEnd(b, copy->exit = add_label(b, "exit"));
-    if (splitter->is_uneven) {
+    if (splitter->has_divergent_barriers) {
         copy->next = LLVMBuildPhi(b, number, "next");
         save_in_frame(splitter->job, copy->next, splitter->own_region_offset);
         LLVMBuildAtomicRMW(b, LLVMAtomicRMWBinOpUMin, state_field(b, offsetof(GroupState, next_region)), copy->next,
@@ -182,7 +182,7 @@ static void build_entry_and_exit(Copy *copy) {
     LLVMBuildRetVoid(b);
 
     LLVMPositionBuilderAtEnd(b, entry);
-    if (!splitter->is_uneven || !copy->region->number) return;
+    if (!splitter->has_divergent_barriers || !copy->region->number) return;
     Value own = restore_from_frame(splitter->job, number, splitter->own_region_offset);
     set_annotation(own, ANNOTATION_GUESS, 0);
     add_incoming(copy->next, own, entry);
@@ -226,24 +226,24 @@ static void add_region(Splitter *splitter, Block *start) {
     *region = (Region){.number = job->regions.count, .start = start};
     list_add(&job->arena, &job->regions, region);
     map_set(&job->arena, &splitter->live_values.regions, start, region);
-    splitter->is_uneven |= !keeps_all_lanes(splitter->live_values.of_group, start);
+    splitter->has_divergent_barriers |= !keeps_all_lanes(splitter->live_values.of_group, start);
 }
 
 void split_regions(Job *job) {
     FOR_EACH_INSTRUCTION (instruction, job->kernel)
         if (is_barrier(instruction)) bridge_split_block(instruction);
     Splitter splitter = {.job = job, .b = job->builder, .live_values = {.job = job}};
-    splitter.live_values.of_group = analyse(&job->arena, job->kernel, SCOPE_GROUP);
+    splitter.live_values.of_group = analyse_divergence(&job->arena, job->kernel, SCOPE_GROUP);
     FOR_EACH_BLOCK (block, &splitter.live_values.of_group->flow)
         if (!block->index || is_barrier(LLVMGetFirstInstruction(block->label))) add_region(&splitter, block);
     job->state_size = sizeof(GroupState);
     if (job->regions.count > 1) {
-        splitter.live_values.of_packet = analyse(&job->arena, job->kernel, SCOPE_PACKET);
+        splitter.live_values.of_packet = analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET);
         find_live_values(&splitter.live_values);
     }
-    if (splitter.is_uneven) splitter.own_region_offset = reserve_in_frame(job, 4, 4);
+    if (splitter.has_divergent_barriers) splitter.own_region_offset = reserve_in_frame(job, 4, 4);
     FOR_EACH (Region *, region, job->regions) make_region(&splitter, region);
-    if (splitter.is_uneven)
+    if (splitter.has_divergent_barriers)
         FOR_EACH (Region *, region, job->regions) region->successors = job->regions;
     LLVMDeleteFunction(job->kernel);
     job->kernel = NULL;

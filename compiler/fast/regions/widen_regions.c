@@ -33,7 +33,7 @@ void widen_regions(Job *job) {
     FOR_EACH (Region *, region, job->regions) {
         region->function = widen_region(job, region, region->function);
         ReportCounts counts = job->report_counts;
-        if (region->joined) region->joined = widen_region(job, region, region->joined);
+        if (region->jammed) region->jammed = widen_region(job, region, region->jammed);
         job->report_counts = counts;
     }
 }

@@ -17,7 +17,7 @@ Value build_scheduler_flag(Builder b, Value worker, size_t offset) {
     return LLVMBuildIsNotNull(b, build_load(b, integer_type(b, 32), flag, 4), "");
 }
 
-Value build_polling(Builder b, Value rounds) {
-    return LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntULT, rounds, constant64(b, WEFT_LONG_POLLING), ""),
+Value build_polling(Builder b, Value iterations) {
+    return LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntULT, iterations, constant64(b, WEFT_LONG_POLLING), ""),
                            constant32(b, WEFT_POLLING_BUSY), constant32(b, WEFT_POLLING_LONG), "");
 }

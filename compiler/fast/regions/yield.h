@@ -12,4 +12,4 @@ Value build_scheduler(Builder b, Value worker);
 Value build_scheduler_flag(Builder b, Value worker, size_t offset);
 
 // The WeftPolling of a loop that is not stuck, after so many rounds.
-Value build_polling(Builder b, Value rounds);
+Value build_polling(Builder b, Value iterations);

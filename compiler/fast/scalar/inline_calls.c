@@ -26,7 +26,7 @@ static bool is_plain(Type type) {
     return !is_pointer(type) && !is_void(type) && LLVMGetTypeKind(type) != LLVMArrayTypeKind;
 }
 
-static bool can_stand_apart(Inliner *inliner, Value function);
+static bool can_stay_out_of_line(Inliner *inliner, Value function);
 
 static bool is_self_contained(Inliner *inliner, Value function) {
     FOR_EACH_INSTRUCTION (instruction, function) {
@@ -34,12 +34,13 @@ static bool is_self_contained(Inliner *inliner, Value function) {
         if (LLVMIsAAllocaInst(instruction)) return false;
         if (!LLVMIsACallInst(instruction) || intrinsic_of(instruction) || is_call_to(instruction, HAS_FMA_PRIMITIVE))
             continue;
-        if (!is_estimate(instruction, &(Estimate){0}) && (!callee || !can_stand_apart(inliner, callee))) return false;
+        if (!is_estimate(instruction, &(Estimate){0}) && (!callee || !can_stay_out_of_line(inliner, callee)))
+            return false;
     }
     return true;
 }
 
-static bool can_stand_apart(Inliner *inliner, Value function) {
+static bool can_stay_out_of_line(Inliner *inliner, Value function) {
     static bool verdicts[] = {false, true};
     bool *verdict = map_get(&inliner->verdicts, function);
     if (verdict) return *verdict;
@@ -91,7 +92,7 @@ static bool handles_any_format(Inliner *inliner, Value call) {
 static bool may_stay(Inliner *inliner, Value call) {
     Value callee = callee_of(call);
     return handles_any_format(inliner, call) ||
-           (has_scalar_parameters(callee) && can_stand_apart(inliner, callee) &&
+           (has_scalar_parameters(callee) && can_stay_out_of_line(inliner, callee) &&
             (get_attribute(callee, "noinline") || count_instructions(callee) > SMALL_FUNCTION));
 }
 

@@ -39,7 +39,7 @@ static Value answer(Job *job, Value call, ItemParameter parameter) {
     return value;
 }
 
-static bool has_lone_items(const Job *job) {
+static bool has_single_item_groups(const Job *job) {
     for (unsigned d = 0; d < 3; d++)
         if (!known_item_parameter(job, ITEM_LOCAL_ID + d)) return false;
     return true;
@@ -50,7 +50,7 @@ static void answer_query(Job *job, Value call) {
     if (concerns_sub_groups(call)) set_annotation(job->kernel, ANNOTATION_SUB_GROUPS, 1);
     if (is_call_to(call, LANE_COUNT_PRIMITIVE)) {
         replace_instruction(call, constant32(job->builder, job->options.sub_group_size));
-    } else if ((is_barrier(call) || is_lock_step(call)) && has_lone_items(job)) {
+    } else if ((is_barrier(call) || is_lock_step(call)) && has_single_item_groups(job)) {
         LLVMInstructionEraseFromParent(call);
     } else if (is_barrier(call)) {
         // Each copy of a barrier would begin a region of its own.

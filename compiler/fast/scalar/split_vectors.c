@@ -42,7 +42,7 @@ static Value build_component(Builder b, Value vector, int index) {
 }
 
 // Coordinates are vectors only in name, and should not decide the matter for the pixels.
-static bool dissolve_coordinates(Job *job, Value function) {
+static bool scalarise_coordinates(Job *job, Value function) {
     enum { LONGEST = 4, MOST_OPERATIONS = 16 };
     bool has_vectors = false;
     FOR_EACH_INSTRUCTION (instruction, function) {
@@ -70,7 +70,7 @@ static bool handles_components(Value instruction) {
 static bool is_better_split(Job *job, Value function) {
     enum { WHOLE_PER_COMPONENT = 6 };
     normalise_function(job, function);
-    const Analysis *analysis = analyse(&job->arena, function, SCOPE_GROUP);
+    const Divergence *analysis = analyse_divergence(&job->arena, function, SCOPE_GROUP);
     double on_components = 0, on_wholes = 0;
     FOR_EACH_BLOCK (block, &analysis->flow)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
@@ -86,7 +86,7 @@ static bool is_better_split(Job *job, Value function) {
 
 void split_vectors(Job *job) {
     FOR_EACH_FUNCTION (function, job->module) {
-        if (!dissolve_coordinates(job, function)) continue;
+        if (!scalarise_coordinates(job, function)) continue;
         run_llvm_passes(job, function, "early-cse,adce");
         if (is_better_split(job, function))
             run_llvm_passes(job, function, "expand-reductions,scalarizer<no-load-store>,early-cse");

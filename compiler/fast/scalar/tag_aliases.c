@@ -26,9 +26,9 @@ static bool name_object(const Job *job, Value object, AddressSpace space, char n
         return snprintf(name, 32, "variable %" PRIu64, (uint64_t)LLVMConstIntGetZExtValue(operand(object, 0)));
     if (object && image_of_pixels(object)) object = image_of_pixels(object);
     if (!object || !LLVMIsAArgument(object)) return false;
-    bool is_apart = space == SPACE_LOCAL || assumes(job, WEFT_ASSUME_DISJOINT_BUFFERS) ||
-                    has_annotation(object, ANNOTATION_RESTRICT);
-    return is_apart ? snprintf(name, 32, "parameter %u", parameter_index(object)) : snprintf(name, 32, "any buffer");
+    bool is_disjoint = space == SPACE_LOCAL || assumes(job, WEFT_ASSUME_DISJOINT_BUFFERS) ||
+                       has_annotation(object, ANNOTATION_RESTRICT);
+    return is_disjoint ? snprintf(name, 32, "parameter %u", parameter_index(object)) : snprintf(name, 32, "any buffer");
 }
 
 static void tag(Job *job, Value access) {

@@ -10,7 +10,7 @@ typedef struct Access {
     int64_t size, stride;
     unsigned alignment;
     bool is_store, is_linear, is_certain;
-    bool is_owned; // private or local, with slack around it
+    bool is_thread_owned; // private or local, with slack around it
     Value stored;
 } Access;
 
@@ -23,7 +23,7 @@ void access_store_blended(const Access *access, Value mask, Value value, Value p
 // butterfly.c: lane l goes to element l ^ k, for some uniform k, as in sorting networks and FFTs.
 bool may_be_butterfly(const Access *access, const LaneAddresses *addresses);
 Value lanes_in_butterfly(const Access *access, const LaneAddresses *addresses);
-Value move_butterfly(const Access *access, const LaneAddresses *addresses);
+Value access_butterfly(const Access *access, const LaneAddresses *addresses);
 
 // prefetch.c: for a contiguous load.
 void prefetch_ahead(const Access *access);

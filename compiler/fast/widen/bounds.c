@@ -35,7 +35,7 @@ Value prove_in_all_lanes(Widener *w, Value condition, bool wanted) {
     if (is_uniform(shape(w, condition)))
         return wanted ? first_of(w, condition) : LLVMBuildNot(b, first_of(w, condition), "");
     if (LLVMIsAICmpInst(condition)) return prove_comparison(w, condition, wanted);
-    if (!split_requirement(condition, wanted, parts)) return NULL;
+    if (!split_conjunction(condition, wanted, parts)) return NULL;
     for (unsigned i = 0; i < 2; i++)
         if (!(parts[i] = prove_in_all_lanes(w, parts[i], wanted))) return NULL;
     return LLVMBuildSelect(b, parts[0], parts[1], LLVMConstNull(LLVMTypeOf(condition)), "");

@@ -20,10 +20,10 @@ Value lanes_in_butterfly(const Access *access, const LaneAddresses *addresses) {
     Widener *w = access->w;
     Value keys = LLVMBuildXor(w->b, addresses->lanes, constant_ramp(LLVMTypeOf(addresses->lanes), 1), "");
     Value fitting = LLVMBuildICmp(w->b, LLVMIntEQ, keys, build_slice(w->b, keys, 0, 0, w->width), "");
-    return access->is_owned ? LLVMBuildFreeze(w->b, fitting, "") : active_where(w, fitting);
+    return access->is_thread_owned ? LLVMBuildFreeze(w->b, fitting, "") : active_where(w, fitting);
 }
 
-Value move_butterfly(const Access *access, const LaneAddresses *addresses) {
+Value access_butterfly(const Access *access, const LaneAddresses *addresses) {
     Widener *w = access->w;
     Builder b = w->b;
     unsigned length = w->target->vector_bits / 32, count = w->width / length;
@@ -39,7 +39,7 @@ Value move_butterfly(const Access *access, const LaneAddresses *addresses) {
             continue;
         }
         Value piece = target_build_permutation(b, build_slice(b, access->stored, (int)(i * length), 1, length), order);
-        if (w->mask && access->is_owned) {
+        if (w->mask && access->is_thread_owned) {
             Value active = LLVMBuildSExt(b, build_slice(b, w->mask, (int)(i * length), 1, length), integers, "");
             active =
                 LLVMBuildICmp(b, LLVMIntSLT, target_build_permutation(b, active, order), LLVMConstNull(integers), "");

@@ -13,8 +13,8 @@ static const char *const intrinsics[][2] = {
 };
 
 static Value identity(WeftLaneOperation operation, Type type) {
-    static const double reals[] = {[WEFT_LANE_MUL] = 1, [WEFT_LANE_MIN] = INFINITY, [WEFT_LANE_MAX] = -INFINITY};
-    if (!is_integer(element_of(type))) return real_constant_of(type, reals[operation]);
+    static const double floats[] = {[WEFT_LANE_MUL] = 1, [WEFT_LANE_MIN] = INFINITY, [WEFT_LANE_MAX] = -INFINITY};
+    if (!is_integer(element_of(type))) return float_constant_of(type, floats[operation]);
     int64_t largest = INT64_MAX >> (64 - element_bits(type));
     switch (operation) {
     case WEFT_LANE_MUL: return constant_of(type, 1);
@@ -27,14 +27,14 @@ static Value identity(WeftLaneOperation operation, Type type) {
 }
 
 Value combine(Widener *w, WeftLaneOperation operation, Value a, Value b) {
-    bool is_real = !is_integer(element_of(LLVMTypeOf(a)));
+    bool is_float = !is_integer(element_of(LLVMTypeOf(a)));
     switch (operation) {
-    case WEFT_LANE_ADD: return LLVMBuildBinOp(w->b, is_real ? LLVMFAdd : LLVMAdd, a, b, "");
-    case WEFT_LANE_MUL: return LLVMBuildBinOp(w->b, is_real ? LLVMFMul : LLVMMul, a, b, "");
+    case WEFT_LANE_ADD: return LLVMBuildBinOp(w->b, is_float ? LLVMFAdd : LLVMAdd, a, b, "");
+    case WEFT_LANE_MUL: return LLVMBuildBinOp(w->b, is_float ? LLVMFMul : LLVMMul, a, b, "");
     case WEFT_LANE_AND: return LLVMBuildAnd(w->b, a, b, "");
     case WEFT_LANE_OR: return LLVMBuildOr(w->b, a, b, "");
     case WEFT_LANE_XOR: return LLVMBuildXor(w->b, a, b, "");
-    default: return BUILD_INTRINSIC(w->b, intrinsics[operation][is_real], LLVMTypeOf(a), a, b);
+    default: return BUILD_INTRINSIC(w->b, intrinsics[operation][is_float], LLVMTypeOf(a), a, b);
     }
 }
 
@@ -116,7 +116,7 @@ static Lanes shuffle_lanes(Widener *w, Value vector, Value source) {
     return (Lanes){.vector = build_concatenation(b, pieces, w->width)};
 }
 
-static Lanes exchange(Widener *w, Value call) {
+static Lanes compute_across_lanes(Widener *w, Value call) {
     Value vector = vector_of(w, operand(call, 0));
     if (is_call_to(call, BALLOT_PRIMITIVE)) return (Lanes){.first = mask_bits(w, active_where(w, vector))};
     if (call_suffix(call, SHUFFLE_PREFIX)) return shuffle_lanes(w, vector, operand(call, 1));
@@ -132,6 +132,6 @@ static Lanes exchange(Widener *w, Value call) {
 bool widen_lane_primitive(Widener *w, Value call) {
     if (!is_lane_primitive(call) && !is_lock_step(call)) return false;
     // Lanes run in step, so where they only meet there is nothing to wait for.
-    if (!is_void(LLVMTypeOf(call))) define(w, call, exchange(w, call));
+    if (!is_void(LLVMTypeOf(call))) define(w, call, compute_across_lanes(w, call));
     return true;
 }

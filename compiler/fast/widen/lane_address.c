@@ -8,12 +8,12 @@ enum { SMALL_STEP = 1 << 23 };
 
 static bool is_small_step(int64_t step) { return step > -SMALL_STEP && step < SMALL_STEP; }
 
-static Value uniform_object(const Analysis *analysis, Value pointer) {
+static Value uniform_object(const Divergence *analysis, Value pointer) {
     Value object = underlying_object(pointer);
     return object && is_uniform(shape_of(analysis, object)) ? object : NULL;
 }
 
-bool has_certain_stride(const Analysis *analysis, Value access) {
+bool has_certain_stride(const Divergence *analysis, Value access) {
     Value pointer = pointer_of(access);
     Shape shape = shape_of(analysis, pointer);
     return is_exact(shape) || (shape.certain_bits >= 32 && is_small_step(shape.stride) &&

@@ -13,7 +13,7 @@ typedef struct LaneAddresses {
 } LaneAddresses;
 
 // Whether the lanes' addresses are known to be the pointer's stride apart.
-bool has_certain_stride(const Analysis *analysis, Value access);
+bool has_certain_stride(const Divergence *analysis, Value access);
 // For an access with a certain stride: where lane 0 would point, even if it is idle.
 Value first_address(Widener *w, Value access);
 
@@ -22,6 +22,6 @@ LaneAddresses lane_addresses(Widener *w, Value access);
 Value address_from(Widener *w, const LaneAddresses *addresses, Value lanes);
 // The lanes whose address is where the pointer's stride would put it, counting from lane 0's.
 Value lanes_at_stride(Widener *w, Value access, const LaneAddresses *addresses);
-static inline Column lane_loop_addresses(LaneLoop *loop, const LaneAddresses *addresses) {
+static inline LaneArray lane_loop_addresses(LaneLoop *loop, const LaneAddresses *addresses) {
     return lane_loop_input(loop, addresses->lanes, element_of(LLVMTypeOf(addresses->lanes)));
 }

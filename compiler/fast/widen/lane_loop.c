@@ -18,25 +18,25 @@ static Value scratch_for(LaneLoop *loop, Type type) {
     Widener *w = loop->w;
     List *variables = map_get(&w->scratch, type);
     if (!variables) map_set(w->arena, &w->scratch, type, variables = ALLOCATE(w->arena, List, 1));
-    while (variables->count <= loop->columns) {
+    while (variables->count <= loop->arrays) {
         Value variable = build_variable(w->b, wide_type(w, stored_type(w->b, type)));
         LLVMSetAlignment(variable, SCRATCH_ALIGNMENT);
         list_add(w->arena, variables, variable);
     }
-    return variables->items[loop->columns++];
+    return variables->items[loop->arrays++];
 }
 
-Column lane_loop_output(LaneLoop *loop, Type type) {
-    if (loop->kind == LANES_IN_LOOP) return (Column){.type = type, .memory = scratch_for(loop, type)};
-    return (Column){.type = type, .pieces = ALLOCATE(loop->w->arena, Value, loop->w->width)};
+LaneArray lane_loop_output(LaneLoop *loop, Type type) {
+    if (loop->kind == LANES_IN_LOOP) return (LaneArray){.type = type, .memory = scratch_for(loop, type)};
+    return (LaneArray){.type = type, .pieces = ALLOCATE(loop->w->arena, Value, loop->w->width)};
 }
 
-Column lane_loop_input(LaneLoop *loop, Value vector, Type type) {
-    if (loop->kind == LANES_UNROLLED) return (Column){.type = type, .whole = vector};
+LaneArray lane_loop_input(LaneLoop *loop, Value vector, Type type) {
+    if (loop->kind == LANES_UNROLLED) return (LaneArray){.type = type, .whole = vector};
     Builder b = loop->w->b;
-    Column column = lane_loop_output(loop, type);
-    build_store(b, resize(b, vector, stored_type(b, LLVMTypeOf(vector))), column.memory, SCRATCH_ALIGNMENT);
-    return column;
+    LaneArray array = lane_loop_output(loop, type);
+    build_store(b, resize(b, vector, stored_type(b, LLVMTypeOf(vector))), array.memory, SCRATCH_ALIGNMENT);
+    return array;
 }
 
 static void open_loop(LaneLoop *loop) {
@@ -73,10 +73,10 @@ bool next_lane(LaneLoop *loop) {
     return opens;
 }
 
-static Value lane_slot(LaneLoop *loop, const Column *column) {
+static Value lane_slot(LaneLoop *loop, const LaneArray *array) {
     Builder b = loop->w->b;
-    Type bytes = LLVMArrayType2(integer_type(b, 8), bytes_of(stored_type(b, column->type)));
-    return LLVMBuildGEP2(b, bytes, column->memory, &loop->lane, 1, "");
+    Type bytes = LLVMArrayType2(integer_type(b, 8), bytes_of(stored_type(b, array->type)));
+    return LLVMBuildGEP2(b, bytes, array->memory, &loop->lane, 1, "");
 }
 
 static Value hide_from_optimiser(Builder b, Value value) {
@@ -100,35 +100,35 @@ static Value extract_from_pair(Builder b, Value vector, unsigned lane) {
     return LLVMBuildTrunc(b, LLVMBuildLShr(b, pair, constant64(b, lane % 2 * 32), ""), integer_type(b, 32), "");
 }
 
-Value read_index(LaneLoop *loop, const Column *column) {
+Value read_index(LaneLoop *loop, const LaneArray *array) {
     Builder b = loop->w->b;
-    if (!column->whole || LLVMIsConstant(column->whole) || column->type != integer_type(b, 32))
-        return read_lane(loop, column);
-    return extract_from_pair(b, column->whole, loop->steps - 1);
+    if (!array->whole || LLVMIsConstant(array->whole) || array->type != integer_type(b, 32))
+        return read_lane(loop, array);
+    return extract_from_pair(b, array->whole, loop->steps - 1);
 }
 
-Value read_lane(LaneLoop *loop, const Column *column) {
+Value read_lane(LaneLoop *loop, const LaneArray *array) {
     Builder b = loop->w->b;
-    unsigned length = length_of(column->type);
-    if (column->memory)
-        return resize(b, build_load(b, stored_type(b, column->type), lane_slot(loop, column), 1), column->type);
-    if (is_vector(column->type)) return build_slice(b, column->whole, (int)((loop->steps - 1) * length), 1, length);
-    return LLVMBuildExtractElement(b, column->whole, loop->lane, "");
+    unsigned length = length_of(array->type);
+    if (array->memory)
+        return resize(b, build_load(b, stored_type(b, array->type), lane_slot(loop, array), 1), array->type);
+    if (is_vector(array->type)) return build_slice(b, array->whole, (int)((loop->steps - 1) * length), 1, length);
+    return LLVMBuildExtractElement(b, array->whole, loop->lane, "");
 }
 
-void write_lane(LaneLoop *loop, Column *column, Value value) {
+void write_lane(LaneLoop *loop, LaneArray *array, Value value) {
     Builder b = loop->w->b;
     if (loop->kind == LANES_IN_LOOP)
-        build_store(b, resize(b, value, stored_type(b, column->type)), lane_slot(loop, column), 1);
+        build_store(b, resize(b, value, stored_type(b, array->type)), lane_slot(loop, array), 1);
     else
-        column->pieces[loop->steps - 1] = value;
+        array->pieces[loop->steps - 1] = value;
 }
 
-Value lane_loop_result(LaneLoop *loop, const Column *column) {
+Value lane_loop_result(LaneLoop *loop, const LaneArray *array) {
     Widener *w = loop->w;
-    if (loop->kind == LANES_UNROLLED) return build_concatenation(w->b, column->pieces, w->width);
-    Type type = wide_type(w, column->type);
-    return resize(w->b, build_load(w->b, stored_type(w->b, type), column->memory, SCRATCH_ALIGNMENT), type);
+    if (loop->kind == LANES_UNROLLED) return build_concatenation(w->b, array->pieces, w->width);
+    Type type = wide_type(w, array->type);
+    return resize(w->b, build_load(w->b, stored_type(w->b, type), array->memory, SCRATCH_ALIGNMENT), type);
 }
 
 Value repeat_for_lanes(Widener *w, Value instruction) {
@@ -136,7 +136,7 @@ Value repeat_for_lanes(Widener *w, Value instruction) {
     Type type = LLVMTypeOf(instruction);
     LaneLoop loop = plan_lane_loop(w, LANES_IN_LOOP);
     unsigned field_count = is_void(type) ? 0 : is_struct(type) ? count_fields(type) : 1;
-    Column *inputs = ALLOCATE(w->arena, Column, count), *outputs = ALLOCATE(w->arena, Column, field_count);
+    LaneArray *inputs = ALLOCATE(w->arena, LaneArray, count), *outputs = ALLOCATE(w->arena, LaneArray, field_count);
     Value *operands = ALLOCATE(w->arena, Value, count);
     for (unsigned i = 0; i < count; i++) {
         Value source = operand(instruction, i);

@@ -16,28 +16,28 @@ typedef enum LaneLoopKind {
 typedef struct LaneLoop {
     Widener *w;
     LaneLoopKind kind;
-    unsigned steps, columns;
+    unsigned steps, arrays;
     Value lane;
     Value remaining; // a bit for each lane still to do
 } LaneLoop;
 
 // One value of each lane.
-typedef struct Column {
+typedef struct LaneArray {
     Type type;
     // One of these.
     Value whole, memory, *pieces;
-} Column;
+} LaneArray;
 
 static inline LaneLoop plan_lane_loop(Widener *w, LaneLoopKind kind) { return (LaneLoop){.w = w, .kind = kind}; }
-Column lane_loop_input(LaneLoop *loop, Value vector, Type type);
+LaneArray lane_loop_input(LaneLoop *loop, Value vector, Type type);
 
-Column lane_loop_output(LaneLoop *loop, Type type);
+LaneArray lane_loop_output(LaneLoop *loop, Type type);
 bool next_lane(LaneLoop *loop);
-Value read_lane(LaneLoop *loop, const Column *column);
+Value read_lane(LaneLoop *loop, const LaneArray *array);
 // The same, for a value that is wanted in a scalar register.
-Value read_index(LaneLoop *loop, const Column *column);
-void write_lane(LaneLoop *loop, Column *column, Value value);
-Value lane_loop_result(LaneLoop *loop, const Column *column);
+Value read_index(LaneLoop *loop, const LaneArray *array);
+void write_lane(LaneLoop *loop, LaneArray *array, Value value);
+Value lane_loop_result(LaneLoop *loop, const LaneArray *array);
 
 // Runs a copy of the instruction for each active lane, in order. A structure that it gives may hold no aggregate.
 Value repeat_for_lanes(Widener *w, Value instruction);

@@ -4,9 +4,9 @@
 #include "compiler/fast/widen/access.h"
 #include "compiler/ir/address.h"
 
-enum { CACHE_LINE = 64, SHORTEST_JUMP = 1024, ROUNDS_AHEAD = 6 };
+enum { CACHE_LINE = 64, SHORTEST_JUMP = 1024, ITERATIONS_AHEAD = 6 };
 
-static bool jumps_far(const Analysis *analysis, Value load) {
+static bool jumps_far(const Divergence *analysis, Value load) {
     const Block *loop = block_of(&analysis->flow, load)->loop;
     Value pointer = pointer_of(load);
     int64_t step;
@@ -29,6 +29,6 @@ void prefetch_ahead(const Access *access) {
     Value step = LLVMBuildSub(b, address, LLVMBuildLoad2(b, integer, last, ""), "");
     LLVMBuildStore(b, address, last);
     Value ahead =
-        build_offset(b, pointer, LLVMBuildMul(b, LLVMBuildFreeze(b, step, ""), constant64(b, ROUNDS_AHEAD), ""));
+        build_offset(b, pointer, LLVMBuildMul(b, LLVMBuildFreeze(b, step, ""), constant64(b, ITERATIONS_AHEAD), ""));
     prefetch_lanes(w, ahead, access->size);
 }

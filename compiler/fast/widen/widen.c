@@ -56,7 +56,7 @@ static Value widen(Job *job, Value function, unsigned width, bool takes_mask) {
     Widener w = {.job = job,
                  .arena = &job->arena,
                  .target = job->target,
-                 .analysis = analyse(&job->arena, function, SCOPE_PACKET),
+                 .analysis = analyse_divergence(&job->arena, function, SCOPE_PACKET),
                  .b = LLVMCreateBuilderInContext(job->context),
                  .width = width};
     char name[256];

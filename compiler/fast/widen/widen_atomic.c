@@ -34,12 +34,12 @@ static Value update_once(Widener *w, Value update, WeftLaneOperation operation) 
 }
 
 // Real arithmetic is not associative. The lanes' updates are made in turn on a copy, which one exchange publishes.
-static Value update_real_once(Widener *w, Value update, WeftLaneOperation operation) {
+static Value update_float_once(Widener *w, Value update, WeftLaneOperation operation) {
     Builder b = w->b;
     Type type = LLVMTypeOf(update), bits = integer_type(b, element_bits(type));
     Value pointer = first_of(w, pointer_of(update)), values = vector_of(w, operand(update, 1)), olds[w->width];
     if (LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpFSub) values = LLVMBuildFNeg(b, values, "");
-    values = blend(w, w->mask, values, real_constant_of(LLVMTypeOf(values), operation == WEFT_LANE_ADD ? -0.0 : NAN));
+    values = blend(w, w->mask, values, float_constant_of(LLVMTypeOf(values), operation == WEFT_LANE_ADD ? -0.0 : NAN));
     Label attempt = add_label(b, "attempt"), done = add_label(b, "attempt.done");
     LLVMBuildBr(b, attempt);
     LLVMPositionBuilderAtEnd(b, attempt);
@@ -63,7 +63,7 @@ static Value is_lane(Widener *w, LLVMIntPredicate relation, Value lane) {
 }
 
 // When all lanes write one value to one address, only the first sees anything else.
-static Value exchange_once(Widener *w, Value update) {
+static Value swap_once(Widener *w, Value update) {
     Value value = first_of(w, operand(update, 1));
     Value old = build_copy(w->b, update, (Value[]){first_of(w, pointer_of(update)), value});
     return blend(w, is_lane(w, LLVMIntEQ, first_active_lane(w)), broadcast(w, old), broadcast(w, value));
@@ -134,16 +134,16 @@ static Value update_each(Widener *w, Value update) {
     bool is_cheap = !w->mask && space_of(pointer_of(update)) == SPACE_LOCAL;
     Value load = is_cheap ? load_of_index(w, update, addresses.index) : NULL;
     LaneLoop loop = plan_lane_loop(w, is_cheap ? LANES_UNROLLED : LANES_IN_LOOP);
-    Column columns[3] = {lane_loop_addresses(&loop, &addresses)},
-           results = lane_loop_output(&loop, accessed_type(update));
+    LaneArray arrays[3] = {lane_loop_addresses(&loop, &addresses)},
+              results = lane_loop_output(&loop, accessed_type(update));
     for (unsigned i = 1; i < count; i++)
         if (!is_uniform(shape(w, operand(update, i))))
-            columns[i] = lane_loop_input(&loop, vector_of(w, operand(update, i)), accessed_type(update));
+            arrays[i] = lane_loop_input(&loop, vector_of(w, operand(update, i)), accessed_type(update));
     while (next_lane(&loop)) {
-        Value index = load ? reload_index(w, load, addresses.index, loop.steps - 1) : read_index(&loop, &columns[0]);
+        Value index = load ? reload_index(w, load, addresses.index, loop.steps - 1) : read_index(&loop, &arrays[0]);
         Value operands[3] = {address_from(w, &addresses, index)};
         for (unsigned i = 1; i < count; i++)
-            operands[i] = columns[i].type ? read_lane(&loop, &columns[i]) : first_of(w, operand(update, i));
+            operands[i] = arrays[i].type ? read_lane(&loop, &arrays[i]) : first_of(w, operand(update, i));
         Value result = build_copy(w->b, update, operands);
         if (is_swap) {
             LLVMSetWeak(result, false);
@@ -159,10 +159,10 @@ Value widen_atomic(Widener *w, Value atomic) {
     WeftLaneOperation operation;
     bool has_one_address = is_uniform(shape(w, pointer_of(atomic)));
     if (has_one_address && find_operation(atomic, &operation))
-        return (is_integer(LLVMTypeOf(atomic)) ? update_once : update_real_once)(w, atomic, operation);
+        return (is_integer(LLVMTypeOf(atomic)) ? update_once : update_float_once)(w, atomic, operation);
     if (has_one_address && LLVMIsAAtomicRMWInst(atomic) && LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpXchg &&
         is_uniform(shape(w, operand(atomic, 1))))
-        return exchange_once(w, atomic);
+        return swap_once(w, atomic);
     Value old = (has_one_address && LLVMIsAAtomicCmpXchgInst(atomic) ? swap_at_one_address : update_each)(w, atomic);
     if (!old || !LLVMIsAAtomicCmpXchgInst(atomic)) return old;
     Value swapped = LLVMBuildICmp(w->b, LLVMIntEQ, old, vector_of(w, operand(atomic, 1)), "");

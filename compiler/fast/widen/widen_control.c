@@ -5,23 +5,23 @@
 
 #include <llvm-c/DebugInfo.h>
 
-typedef struct Place {
+typedef struct EmittedBlock {
     Label label; // in the copy that is being emitted
     Value mask;
     Value mask_variable;
-} Place;
+} EmittedBlock;
 
 typedef struct Control {
     Widener *w;
-    Place *places; // by block index
+    EmittedBlock *blocks; // by block index
     Map phi_variables;
     unsigned copy_budget; // in instructions
 } Control;
 
 static Label label_for(Control *control, const Block *block) {
-    Place *place = &control->places[block->index];
-    if (!place->label) place->label = add_label(control->w->b, LLVMGetBasicBlockName(block->label));
-    return place->label;
+    EmittedBlock *emitted = &control->blocks[block->index];
+    if (!emitted->label) emitted->label = add_label(control->w->b, LLVMGetBasicBlockName(block->label));
+    return emitted->label;
 }
 
 static Value read_variable(Builder b, Value variable) {
@@ -30,8 +30,8 @@ static Value read_variable(Builder b, Value variable) {
 
 static void declare_variables(Control *control, const Block *block) {
     Widener *w = control->w;
-    if (visit_of(w->analysis, block)->has_own_mask)
-        control->places[block->index].mask_variable = build_variable(w->b, LLVMTypeOf(mask_vector(w, NULL)));
+    if (schedule_of(w->analysis, block)->has_own_mask)
+        control->blocks[block->index].mask_variable = build_variable(w->b, LLVMTypeOf(mask_vector(w, NULL)));
     FOR_EACH_PHI (phi, block->label) {
         Lanes *variables = ALLOCATE(w->arena, Lanes, 1);
         if (shape(w, phi).certain_bits) variables->first = build_variable(w->b, LLVMTypeOf(phi));
@@ -43,7 +43,7 @@ static void declare_variables(Control *control, const Block *block) {
 // Before any edge to the block, so that nothing lives on from an earlier round of a loop around it.
 static void clear_variables(Control *control, const Block *block) {
     Builder b = control->w->b;
-    Value mask = control->places[block->index].mask_variable;
+    Value mask = control->blocks[block->index].mask_variable;
     if (mask) LLVMBuildStore(b, LLVMConstNull(LLVMGetAllocatedType(mask)), mask);
     FOR_EACH_PHI (phi, block->label) {
         const Lanes *variables = map_get(&control->phi_variables, phi);
@@ -55,7 +55,7 @@ static void clear_variables(Control *control, const Block *block) {
 
 static void send_lanes(Control *control, const Block *from, const Block *to, Value mask) {
     Widener *w = control->w;
-    bool joins_others = is_waited_at(visit_of(w->analysis, from), to);
+    bool joins_others = is_deferred(schedule_of(w->analysis, from), to);
     FOR_EACH_PHI (phi, to->label) {
         const Lanes *variables = map_get(&control->phi_variables, phi);
         Value incoming = incoming_value(phi, from->label);
@@ -65,7 +65,7 @@ static void send_lanes(Control *control, const Block *from, const Block *to, Val
         if (joins_others) vector = blend(w, mask, vector, read_variable(w->b, variables->vector));
         LLVMBuildStore(w->b, vector, variables->vector);
     }
-    Value variable = control->places[to->index].mask_variable;
+    Value variable = control->blocks[to->index].mask_variable;
     if (!variable) return;
     mask = mask_vector(w, mask);
     LLVMBuildStore(w->b, joins_others ? LLVMBuildOr(w->b, read_variable(w->b, variable), mask, "") : mask, variable);
@@ -83,7 +83,7 @@ static void emit_divergent_branch(Control *control, const Block *block, Value br
         send_lanes(control, block, successor, masks[successor_index]);
         if (is_back_edge(block, successor)) staying = masks[successor_index];
     }
-    Label next = label_for(control, next_after_divergence(visit_of(w->analysis, block), block));
+    Label next = label_for(control, next_after_divergence(schedule_of(w->analysis, block), block));
     if (staying)
         build_likely_branch(w->b, any_lane(w, staying), label_for(control, block->loop), next);
     else
@@ -102,19 +102,19 @@ static void emit_uniform_branch(Control *control, const Block *block, Value bran
     FOR_EACH (Block *, successor, block->successors) {
         LLVMPositionBuilderAtEnd(w->b, edges[successor_index]);
         send_lanes(control, block, successor, w->mask);
-        LLVMBuildBr(w->b, label_for(control, next_visit(visit_of(w->analysis, block), successor)));
+        LLVMBuildBr(w->b, label_for(control, next_block(schedule_of(w->analysis, block), successor)));
     }
 }
 
 // After a yield, this copy of the packet has only the lanes of the result. The active ones leave by a branch of the
 // scalar code. Those that wait at other blocks leave here.
-static void drop_waiting_lanes(Control *control, const Block *block, Value yield) {
+static void drop_deferred_lanes(Control *control, const Block *block, Value yield) {
     Widener *w = control->w;
     Value bits = LLVMBuildTruncOrBitCast(w->b, first_of(w, yield), integer_type(w->b, w->width), "");
     Value kept = LLVMBuildBitCast(w->b, bits, LLVMTypeOf(mask_vector(w, NULL)), "");
-    Waiters waiting = visit_of(w->analysis, block)->waiting;
-    for (unsigned i = 0; i < waiting.count; i++) {
-        Value variable = control->places[waiting.items[i].block->index].mask_variable;
+    Deferrals deferred = schedule_of(w->analysis, block)->deferred;
+    for (unsigned i = 0; i < deferred.count; i++) {
+        Value variable = control->blocks[deferred.items[i].block->index].mask_variable;
         if (variable) LLVMBuildStore(w->b, LLVMBuildAnd(w->b, read_variable(w->b, variable), kept, ""), variable);
     }
 }
@@ -124,7 +124,7 @@ static void emit_tree(Control *control, Block *block);
 static void emit_block_and_children(Control *control, Block *block, Value mask) {
     Widener *w = control->w;
     const Flow *flow = &w->analysis->flow;
-    w->mask = control->places[block->index].mask = mask;
+    w->mask = control->blocks[block->index].mask = mask;
     FOR_EACH_CHILD (child, flow, block) clear_variables(control, child);
     FOR_EACH_IN_BLOCK (instruction, block->label) {
         LLVMSetCurrentDebugLocation2(w->b, LLVMInstructionGetDebugLoc(instruction));
@@ -137,11 +137,11 @@ static void emit_block_and_children(Control *control, Block *block, Value mask) 
             LLVMBuildRet(w->b, count_operands(instruction) ? vector_of(w, operand(instruction, 0)) : NULL);
         else if (!LLVMIsABranchInst(instruction))
             widen_instruction(w, instruction);
-        else if (visit_of(w->analysis, block)->diverges)
+        else if (schedule_of(w->analysis, block)->diverges)
             emit_divergent_branch(control, block, instruction);
         else
             emit_uniform_branch(control, block, instruction);
-        if (is_call_to(instruction, YIELD_PRIMITIVE)) drop_waiting_lanes(control, block, instruction);
+        if (is_call_to(instruction, YIELD_PRIMITIVE)) drop_deferred_lanes(control, block, instruction);
     }
     FOR_EACH_CHILD (child, flow, block) emit_tree(control, child);
 }
@@ -150,7 +150,7 @@ static void emit_block_and_children(Control *control, Block *block, Value mask) 
 static bool is_likely_full(const Widener *w, const Block *block) {
     FOR_EACH (Block *, predecessor, block->predecessors)
         if (predecessor->successors.count > 1 &&
-            !is_level(shape(w, LLVMGetCondition(LLVMGetBasicBlockTerminator(predecessor->label)))))
+            !is_likely_uniform(shape(w, LLVMGetCondition(LLVMGetBasicBlockTerminator(predecessor->label)))))
             return false;
     return true;
 }
@@ -159,7 +159,7 @@ static bool is_likely_full(const Widener *w, const Block *block) {
 static bool claim_full_copy(Control *control, const Block *block) {
     enum { INSTRUCTIONS_PER_ACCESS = 16 };
     const Widener *w = control->w;
-    if (control->places[block->parent->index].mask || !is_likely_full(w, block)) return false;
+    if (control->blocks[block->parent->index].mask || !is_likely_full(w, block)) return false;
     unsigned size = 0;
     double gain = 0;
     FOR_EACH_ENCLOSED (inner, &w->analysis->flow, block)
@@ -206,16 +206,16 @@ static bool is_rare(const Block *block) {
 
 static void emit_tree(Control *control, Block *block) {
     Widener *w = control->w;
-    const Visit *visit = visit_of(w->analysis, block);
-    Place *place = &control->places[block->index];
+    const BlockSchedule *schedule = schedule_of(w->analysis, block);
+    EmittedBlock *emitted = &control->blocks[block->index];
     bool was_copy = w->is_copy;
     LLVMMoveBasicBlockAfter(label_for(control, block), LLVMGetInsertBlock(w->b));
-    LLVMPositionBuilderAtEnd(w->b, place->label);
-    Value mask =
-        visit->has_own_mask ? read_variable(w->b, place->mask_variable) : control->places[block->parent->index].mask;
-    if (visit->is_guarded) {
+    LLVMPositionBuilderAtEnd(w->b, emitted->label);
+    Value mask = schedule->has_own_mask ? read_variable(w->b, emitted->mask_variable)
+                                        : control->blocks[block->parent->index].mask;
+    if (schedule->is_guarded) {
         if (!is_rare(block) && claim_full_copy(control, block)) emit_full_copy(control, block, mask);
-        Label body = add_label(w->b, "some"), skip = label_for(control, next_visit(visit, NULL));
+        Label body = add_label(w->b, "some"), skip = label_for(control, next_block(schedule, NULL));
         if (is_rare(block))
             build_likely_branch(w->b, LLVMBuildNot(w->b, any_lane(w, mask), ""), skip, body);
         else
@@ -223,14 +223,14 @@ static void emit_tree(Control *control, Block *block) {
         LLVMPositionBuilderAtEnd(w->b, body);
     }
     emit_block_and_children(control, block, mask);
-    place->label = NULL;
+    emitted->label = NULL;
     w->is_copy = was_copy;
 }
 
 void widen_body(Widener *w) {
     enum { COPY_BUDGET = 600 };
     const Flow *flow = &w->analysis->flow;
-    Control control = {.w = w, .places = ALLOCATE(w->arena, Place, flow->count), .copy_budget = COPY_BUDGET};
+    Control control = {.w = w, .blocks = ALLOCATE(w->arena, EmittedBlock, flow->count), .copy_budget = COPY_BUDGET};
     FOR_EACH_BLOCK (block, flow) declare_variables(&control, block);
     emit_block_and_children(&control, flow->blocks[0], w->mask);
 }

@@ -9,8 +9,8 @@ static Value to_double(Widener *w, Value integer, bool is_signed) {
 // The reciprocal is nudged up, so that exact quotients do not fall short. All others are 2^-32 or more of their
 // size below the next integer.
 static Value divide_by_uniform(Widener *w, Value dividend, Value divisor, bool is_signed) {
-    Value real = to_double(w, divisor, is_signed);
-    Value reciprocal = LLVMBuildFDiv(w->b, real_constant_of(LLVMTypeOf(real), 1 + 0x1p-40), real, "");
+    Value number = to_double(w, divisor, is_signed);
+    Value reciprocal = LLVMBuildFDiv(w->b, float_constant_of(LLVMTypeOf(number), 1 + 0x1p-40), number, "");
     return LLVMBuildFMul(w->b, to_double(w, dividend, is_signed), broadcast(w, reciprocal), "");
 }
 
@@ -23,10 +23,10 @@ Value widen_division(Widener *w, Value division) {
     if (element_bits(type) > 32)
         return LLVMBuildBinOp(b, opcode, dividend, blend(w, w->mask, divisor, constant_of(type, 1)), "");
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    Value real = is_uniform(shape(w, source))
-                     ? divide_by_uniform(w, dividend, first_of(w, source), is_signed)
-                     : LLVMBuildFDiv(b, to_double(w, dividend, is_signed), to_double(w, divisor, is_signed), "");
-    Value quotient = LLVMBuildCast(b, is_signed ? LLVMFPToSI : LLVMFPToUI, real, type, "");
+    Value number = is_uniform(shape(w, source))
+                       ? divide_by_uniform(w, dividend, first_of(w, source), is_signed)
+                       : LLVMBuildFDiv(b, to_double(w, dividend, is_signed), to_double(w, divisor, is_signed), "");
+    Value quotient = LLVMBuildCast(b, is_signed ? LLVMFPToSI : LLVMFPToUI, number, type, "");
     if (opcode == LLVMSDiv || opcode == LLVMUDiv) return quotient;
     return LLVMBuildSub(b, dividend, LLVMBuildMul(b, quotient, divisor, ""), "");
 }

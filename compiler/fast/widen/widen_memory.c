@@ -26,7 +26,7 @@ static Access describe(Widener *w, Value instruction) {
                     .is_store = LLVMIsAStoreInst(instruction),
                     .is_linear = is_linear(shape(w, pointer)),
                     .is_certain = has_certain_stride(w->analysis, instruction),
-                    .is_owned = space == SPACE_PRIVATE || space == SPACE_LOCAL};
+                    .is_thread_owned = space == SPACE_PRIVATE || space == SPACE_LOCAL};
 }
 
 static Value inherit(const Access *access, Value instruction) {
@@ -69,7 +69,7 @@ static Value call_masked(const Access *access, Value pointers, Value mask, Value
 }
 
 // The back end fills mask registers bit by bit for a length that is no power of two, so that goes in pieces.
-static Value move_masked(const Access *access, Value pointers) {
+static Value access_masked(const Access *access, Value pointers) {
     Widener *w = access->w;
     unsigned length = length_of(access->type);
     Value mask = repeat_each(w, mask_vector(w, w->mask), length);
@@ -123,7 +123,7 @@ static bool has_short_stride(const Access *access) {
 }
 
 // All lanes, at a short stride from `pointer`.
-static Value move_whole(const Access *access, Value pointer) {
+static Value access_whole_vectors(const Access *access, Value pointer) {
     Widener *w = access->w;
     bool is_reversed = access->stride < 0;
     if (is_reversed) pointer = build_field(w->b, pointer, (w->width - 1) * access->stride);
@@ -137,19 +137,19 @@ static Value move_whole(const Access *access, Value pointer) {
     return is_reversed ? reverse_lanes(access, vector) : vector;
 }
 
-static Value move_each(const Access *access, LaneAddresses addresses, LaneLoopKind kind) {
+static Value access_lane_by_lane(const Access *access, LaneAddresses addresses, LaneLoopKind kind) {
     Widener *w = access->w;
     if (kind == LANES_UNROLLED && w->mask) {
         Value valid = LLVMBuildExtractElement(w->b, addresses.lanes, first_active_lane(w), "");
         addresses.lanes = blend(w, w->mask, addresses.lanes, broadcast(w, valid));
     }
     LaneLoop loop = plan_lane_loop(w, kind);
-    Column places = lane_loop_addresses(&loop, &addresses);
-    Column values =
+    LaneArray pointers = lane_loop_addresses(&loop, &addresses);
+    LaneArray values =
         access->is_store ? lane_loop_input(&loop, access->stored, access->type) : lane_loop_output(&loop, access->type);
     while (next_lane(&loop)) {
         Value pointer =
-            address_from(w, &addresses, access->size <= 4 ? read_index(&loop, &places) : read_lane(&loop, &places));
+            address_from(w, &addresses, access->size <= 4 ? read_index(&loop, &pointers) : read_lane(&loop, &pointers));
         if (access->is_store)
             access_store(access, read_lane(&loop, &values), pointer);
         else
@@ -170,7 +170,7 @@ static Value gather_from_words(const Access *access, const LaneAddresses *addres
                            LLVMBuildAShr(b, offsets, constant_of(integers, 2), ""), 4, true, NULL};
     Access word = *access;
     word.type = element_of(integers);
-    Value gathered = move_masked(&word, address_from(w, &words, words.lanes));
+    Value gathered = access_masked(&word, address_from(w, &words, words.lanes));
     set_metadata(gathered, "tbaa", NULL);
     Value shifts =
         LLVMBuildShl(b, LLVMBuildAnd(b, offsets, constant_of(integers, 3), ""), constant_of(integers, 3), "");
@@ -187,7 +187,7 @@ static bool has_masked_form(const Access *access) {
     return target->has_mask_registers || (target->has_masked_loads && element_bits(access->type) >= 32);
 }
 
-static Value move_apart(const Access *access, LaneAddresses addresses, bool is_rare) {
+static Value access_scattered(const Access *access, LaneAddresses addresses, bool is_rare) {
     Widener *w = access->w;
     // Loads at constant offsets need no index, and beat the gather instruction.
     bool has_instruction =
@@ -195,15 +195,16 @@ static Value move_apart(const Access *access, LaneAddresses addresses, bool is_r
     // Before mask registers came, gathering words for their bytes was only shorter than a load for each lane.
     bool gathers_words = has_instruction && (is_rare || w->target->has_mask_registers);
     if (is_contiguous(access) && access->is_certain && has_masked_form(access))
-        return move_masked(access, addresses.base);
+        return access_masked(access, addresses.base);
     if (has_instruction && !is_vector(access->type) && access->size >= 4)
-        return move_masked(access, address_from(w, &addresses, addresses.lanes));
+        return access_masked(access, address_from(w, &addresses, addresses.lanes));
     if (gathers_words && can_gather_from_words(access, &addresses)) return gather_from_words(access, &addresses);
-    return move_each(access, addresses, is_rare || (access->is_store && w->mask) ? LANES_IN_LOOP : LANES_UNROLLED);
+    return access_lane_by_lane(access, addresses,
+                               is_rare || (access->is_store && w->mask) ? LANES_IN_LOOP : LANES_UNROLLED);
 }
 
 // Moves whole vectors for the packets that allow it.
-static Value move_tested(const Access *access) {
+static Value access_with_test(const Access *access) {
     Widener *w = access->w;
     Builder b = w->b;
     LaneAddresses addresses = access->is_certain ? (LaneAddresses){0} : lane_addresses(w, access->instruction);
@@ -218,11 +219,12 @@ static Value move_tested(const Access *access) {
     Value first = access->is_certain
                       ? first_of(w, pointer_of(access->instruction))
                       : address_from(w, &addresses, LLVMBuildExtractElement(b, addresses.lanes, constant32(b, 0), ""));
-    Value results[2] = {is_butterfly ? move_butterfly(access, &addresses) : move_whole(access, first)};
+    Value results[2] = {is_butterfly ? access_butterfly(access, &addresses) : access_whole_vectors(access, first)};
     LLVMBuildBr(b, done);
 
     LLVMPositionBuilderAtEnd(b, apart);
-    results[1] = move_apart(access, access->is_certain ? lane_addresses(w, access->instruction) : addresses, true);
+    results[1] =
+        access_scattered(access, access->is_certain ? lane_addresses(w, access->instruction) : addresses, true);
     Label ends[] = {whole, LLVMGetInsertBlock(b)};
     LLVMBuildBr(b, done);
 
@@ -233,24 +235,24 @@ static Value move_tested(const Access *access) {
     return result;
 }
 
-static Value move(const Access *access) {
+static Value widen_access(const Access *access) {
     Widener *w = access->w;
     ReportCounts *counts = &w->job->report_counts;
     if (!has_short_stride(access)) {
         *(access->is_store ? &counts->scatters : &counts->gathers) += !w->is_copy;
-        return move_apart(access, lane_addresses(w, access->instruction), false);
+        return access_scattered(access, lane_addresses(w, access->instruction), false);
     }
     if (!access->is_certain) {
         counts->tested += !w->is_copy;
-        return move_tested(access);
+        return access_with_test(access);
     }
     if (is_contiguous(access) && !access->is_store) prefetch_ahead(access);
-    if (!w->mask || (access->is_owned && !access->is_store))
-        return move_whole(access, first_address(w, access->instruction));
-    if (!is_contiguous(access)) return move_tested(access);
+    if (!w->mask || (access->is_thread_owned && !access->is_store))
+        return access_whole_vectors(access, first_address(w, access->instruction));
+    if (!is_contiguous(access)) return access_with_test(access);
     if (w->target->has_mask_registers || (!access->is_store && has_masked_form(access)))
-        return move_masked(access, first_address(w, access->instruction));
-    if (!access->is_owned) return move_tested(access);
+        return access_masked(access, first_address(w, access->instruction));
+    if (!access->is_thread_owned) return access_with_test(access);
     access_store_blended(access, repeat_each(w, w->mask, length_of(access->type)), access->stored,
                          first_address(w, access->instruction));
     return NULL;
@@ -259,7 +261,7 @@ static Value move(const Access *access) {
 Value widen_load(Widener *w, Value load) {
     if (is_atomic(load)) return repeat_for_lanes(w, load);
     Access access = describe(w, load);
-    return LLVMBuildBitCast(w->b, move(&access), wide_type(w, LLVMTypeOf(load)), "");
+    return LLVMBuildBitCast(w->b, widen_access(&access), wide_type(w, LLVMTypeOf(load)), "");
 }
 
 void widen_store(Widener *w, Value store) {
@@ -272,6 +274,6 @@ void widen_store(Widener *w, Value store) {
         repeat_for_lanes(w, store);
     } else {
         access.stored = LLVMBuildBitCast(w->b, vector_of(w, operand(store, 0)), wide_type(w, access.type), "");
-        move(&access);
+        widen_access(&access);
     }
 }

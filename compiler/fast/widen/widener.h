@@ -18,7 +18,7 @@ typedef struct Widener {
     Job *job;
     Arena *arena;
     const Target *target;
-    const Analysis *analysis;
+    const Divergence *analysis;
     Builder b;
     unsigned width;
     Value mask;   // of the current block, or null when every lane is on

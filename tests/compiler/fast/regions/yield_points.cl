@@ -24,9 +24,9 @@ kernel void by_control(volatile global uint *flag, global uint *out, uint n) {
 
 // Each lane first tries by itself, in a scalar copy of the loop.
 // CHECK: retries: width {{.*}} may yield
-// RETRIES: call { i32{{.*}} } @try_in_turn(
+// RETRIES: call { i32{{.*}} } @retry_alone(
 // RETRIES: cmpxchg
-// RETRIES: define internal {{.*}} @try_in_turn(
+// RETRIES: define internal {{.*}} @retry_alone(
 // RETRIES: cmpxchg
 kernel void retries(volatile global uint *sum) {
     uint old;
