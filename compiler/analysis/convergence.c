@@ -1,3 +1,5 @@
+// Searches blocks and the functions that they call for convergent operations, and remembers the answer for each
+// function.
 #include "compiler/analysis/convergence.h"
 
 #include "compiler/bridge/transforms.h"

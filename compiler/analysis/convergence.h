@@ -1,4 +1,5 @@
-// Finds the operations at which work-items must be together: lane primitives, and accesses made in lock step.
+// Finds convergent operations, at which work-items must be together: the lane primitives of sub-group functions, and
+// accesses that a warp makes in lock step.
 #pragma once
 
 #include "compiler/base/arena.h"
@@ -14,7 +15,7 @@ typedef struct ConvergenceCache {
     Map by_function;
 } ConvergenceCache;
 
-// A set of Convergence. These look into the functions that are called, so the built-ins must have been linked.
+// These give a set of Convergence flags. They look into the functions that are called, so the built-ins must be linked.
 unsigned convergence_of_block(ConvergenceCache *cache, Label label);
 unsigned convergence_of_function(ConvergenceCache *cache, Value function);
 

@@ -1,3 +1,7 @@
+// Estimates what a function would cost on vector lanes. It looks mainly at the hottest loop, judged by nesting depth,
+// and weighs three things: its register pressure, its longest chain of dependent operations, and its share of gathers.
+// A wider packet gives the processor more independent chains to overlap, until its values no longer fit in the
+// registers.
 #include "compiler/analysis/cost.h"
 
 #include "compiler/ir/address.h"
@@ -87,7 +91,7 @@ typedef struct Profile {
 static Profile profile(const Divergence *analysis) {
     Profile profile = {.hottest = analysis->flow.blocks[0], .widest_lane = 32};
     double *heat = ALLOCATE(analysis->arena, double, analysis->flow.count);
-    // A loop around a barrier is cut into regions, and one around a compare-and-swap seldom goes round.
+    // A loop around a barrier is cut into regions, and one around a compare-and-swap seldom repeats.
     bool *is_cold = ALLOCATE(analysis->arena, bool, analysis->flow.count);
     FOR_EACH_BLOCK (block, &analysis->flow)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
@@ -175,8 +179,8 @@ static unsigned longest_chain(const Divergence *analysis, const Block *root) {
     return longest;
 }
 
-// Code that is too long for the processor to overlap with its next round needs other chains of operations beside it,
-// and those are worth their spills.
+// Code that is too long for the processor to overlap with its next iteration needs other chains of operations
+// beside it, even if their values must be spilled.
 static unsigned chains_for_latency(const Divergence *analysis, const Block *root, const InstructionMix *mix) {
     enum { OVERLAPPED = 50, OPERATIONS_A_CYCLE = 3, MOST_CHAINS = 4 };
     if (mix->operations < OVERLAPPED || mix->by_lane * OVERLAPPED / 2 > mix->operations) return 1;

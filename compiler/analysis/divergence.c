@@ -1,5 +1,10 @@
-// Starts from the hope that everything is uniform, so that loop phis keep their strides, and sweeps the blocks
-// until nothing gets worse.
+// Computes the shapes of a function's values together with the schedule of its blocks, since each depends on the other:
+// a branch on a varying value parts the lanes, and a phi varies where they meet again.
+//
+//     if (x < n) a = 1; else a = 2;        x is strided, so the branch diverges, so the phi for `a` is varying
+//
+// The analysis is an optimistic fixed-point iteration. Every value starts as unknown, so that the phi of a loop can
+// keep the stride that it enters with, and the blocks are swept until no shape moves up the lattice.
 #include "compiler/analysis/divergence.h"
 
 Shape shape_of(const Divergence *analysis, Value value) {
@@ -59,12 +64,34 @@ static bool sweep(Divergence *analysis) {
     return changed;
 }
 
+// A value that is used after its loop, and not through a phi, would hide that lanes left in different iterations.
+static bool uses_only_visible_values(const Flow *flow, const Block *block, Value user) {
+    for (unsigned i = 0; i < count_operands(user); i++) {
+        Value value = operand(user, i);
+        const Block *loop = LLVMIsAInstruction(value) ? block_of(flow, value)->loop : NULL;
+        if (loop && !encloses(loop, LLVMIsAPHINode(user) ? block_at(flow, LLVMGetIncomingBlock(user, i)) : block))
+            return false;
+    }
+    return true;
+}
+
+static void assert_normal_form(const Flow *flow) {
+    FOR_EACH_BLOCK (block, flow) {
+        Value end = LLVMGetBasicBlockTerminator(block->label);
+        assert((LLVMIsABranchInst(end) || LLVMIsAReturnInst(end)) && "switches have been lowered");
+        assert((!is_header(block) || block->predecessors.count == 2) && "a loop has a preheader and one latch");
+        FOR_EACH_IN_BLOCK (instruction, block->label)
+            assert(uses_only_visible_values(flow, block, instruction) && "values leave a loop only through phis");
+    }
+}
+
 Divergence *analyse_divergence(Arena *arena, Value function, Scope scope) {
     Divergence *analysis = ALLOCATE(arena, Divergence, 1);
     *analysis = (Divergence){.arena = arena,
                              .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
                              .scope = scope,
                              .flow = find_flow(arena, function)};
+    assert_normal_form(&analysis->flow);
     analysis->schedules = ALLOCATE(arena, BlockSchedule, analysis->flow.count);
     FOR_EACH_LINKED (Value, parameter, LLVMGetFirstParam(function), LLVMGetNextParam)
         join_into(analysis, parameter, parameter_shape(parameter, scope));

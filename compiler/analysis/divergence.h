@@ -1,7 +1,8 @@
-// The shape of every value of a function, and the order in which a packet visits its blocks. Each depends on the
-// other: a branch on a varying value splits the lanes, and a phi varies where they meet again.
+// Divergence analysis: finds which values and branches differ between work-items. It gives every value of a function a
+// shape (shape.h), and every block a place in the packet's schedule (linearisation.h).
 //
-// Requires the form that `normalise` gives: branches only, one return, reducible and simplified loops, LCSSA.
+// Requires normal form (job/llvm_passes.h), and asserts it. The function's parameters carry their shapes as
+// annotations.
 #pragma once
 
 #include "compiler/analysis/linearisation.h"

@@ -1,3 +1,4 @@
+// Recognises phis that grow by a loop-invariant step, and adds up those steps over the terms of an address.
 #include "compiler/analysis/induction.h"
 
 #include "compiler/ir/address.h"

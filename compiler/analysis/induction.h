@@ -1,4 +1,4 @@
-// How addresses move from one round of a loop to the next.
+// Finds a loop's induction variables, and from them how far an address moves in each iteration.
 #pragma once
 
 #include "compiler/analysis/divergence.h"

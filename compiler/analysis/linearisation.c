@@ -1,3 +1,6 @@
+// Works out, block by block, which later blocks have lanes deferred to them, and from that which blocks need a mask of
+// their own or a test for being empty. The divergence analysis calls it in each sweep. linearisation.h explains the
+// method.
 #include "compiler/analysis/linearisation.h"
 
 #include "compiler/bridge/transforms.h"
@@ -41,14 +44,17 @@ Block *next_after_divergence(const BlockSchedule *schedule, const Block *block) 
     return next_block(schedule, earliest);
 }
 
-// `occupied` is a block that is known to have lanes, or null.
+// Plans a jump to the first of the pending blocks, which takes over the rest as its deferrals. `occupied` is a block
+// that is known to have lanes, or null.
 static void jump_to_earliest(Arena *arena, BlockSchedule *schedules, Deferrals pending, const Block *occupied) {
+    assert(pending.count && "lanes always have a block to go to");
     BlockSchedule *next = &schedules[pending.items[0].block->index];
     next->deferred = merge(arena, next->deferred, (Deferrals){pending.items + 1, pending.count - 1});
     next->may_be_empty |= pending.items[0].block != occupied;
 }
 
-// Inside the loop these lanes count as gone before the header; after it, as gone since the preheader.
+// Lanes that left the loop in this iteration are still deferred in the next, as if the preheader had deferred them.
+// Returns true if that is news to the header.
 static bool carry_over_back_edge(Arena *arena, BlockSchedule *schedules, const Block *header, Deferrals deferred) {
     Deferrals *carried = &schedules[header->index].carried;
     unsigned known = carried->count, preheader = header->parent->index;
@@ -87,6 +93,8 @@ void begin_schedule(BlockSchedule *schedules, const Flow *flow) {
 
 bool schedule_block(Arena *arena, BlockSchedule *schedules, Block *block, bool diverges) {
     BlockSchedule *schedule = &schedules[block->index];
+    assert((!schedule->deferred.count || schedule->deferred.items[0].block->index > block->index) &&
+           "no deferred block is jumped over");
     choose_mask(schedule, block);
     if (schedule->is_guarded) jump_to_earliest(arena, schedules, schedule->deferred, NULL);
     schedule->diverges = diverges || (schedule->may_be_empty && !schedule->is_guarded);

@@ -1,3 +1,14 @@
+// The transfer functions of the divergence analysis: they give the shape of an instruction's result from the shapes of
+// its operands. For example, with x of stride 1 and n uniform:
+//
+//     y = x * 4          stride 4
+//     z = y + n          stride 4
+//     w = zext z         stride 4, but certain only in the low 32 bits, as z may wrap between two lanes
+//     q = x / n          probably uniform: a guess, with no certain bits
+//     r = x * x          varying
+//
+// Guarantees that the certain bits of a shape are right for every input. A guess may be wrong, so code that uses one
+// tests it at run time.
 #include "compiler/analysis/shape.h"
 
 #include "compiler/analysis/divergence.h"
@@ -111,8 +122,8 @@ uint64_t constant_divisor(Value instruction) {
     }
 }
 
-// The lanes of an id lie in one aligned block. Whatever divides by a multiple of its size treats them all alike, as
-// does whatever adds one. False for other operations.
+// A packet's ids lie in one aligned block, such as 16 to 31. Dividing by a multiple of the block's size then gives a
+// uniform result, and adding such a multiple gives another aligned block. Returns false for other operations.
 static bool acts_on_whole_block(const Divergence *analysis, Value instruction, Shape *shape) {
     enum { LARGEST_BLOCK = 1 << 24 };
     LLVMOpcode opcode = opcode_of(instruction);
@@ -185,7 +196,8 @@ static bool may_change_in_region(Value load) {
            (has_annotation(function_of(load), ANNOTATION_SHARES_IN_REGIONS) && !get_metadata(load, "invariant.load"));
 }
 
-// What gives each work-item its own result, or all lanes the same, whatever its operands are.
+// Finds the shape of an operation whose result does not follow from its operands: an atomic update always varies, for
+// example, and a ballot is always uniform in a packet.
 static bool has_intrinsic_shape(const Divergence *analysis, Value instruction, Shape *shape) {
     bool in_packet = analysis->scope == SCOPE_PACKET, is_shared = false;
     switch (opcode_of(instruction)) {
@@ -215,6 +227,7 @@ static bool has_intrinsic_shape(const Divergence *analysis, Value instruction, S
 }
 
 Shape derive_shape(const Divergence *analysis, Value instruction) {
+    assert(!LLVMIsAPHINode(instruction));
     Shape shape;
     if (has_annotation(instruction, ANNOTATION_GUESS)) return GUESSED(get_annotation(instruction, ANNOTATION_GUESS));
     if (has_intrinsic_shape(analysis, instruction, &shape)) return shape;

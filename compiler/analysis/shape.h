@@ -1,4 +1,15 @@
-// How a value differs from one lane to the next.
+// A value's shape says how it differs from one lane of a packet to the next. The vectoriser picks its code by shape.
+//
+//     Shape             Example, with lanes along x    Code for a load through it
+//     uniform           a + get_global_id(1)           one scalar load
+//     strided           a + x                          one vector load, or a few and a shuffle
+//     32 certain bits   a + (uint)(x + k)              the same, if the object is too small for the index to wrap
+//     guessed stride    a + clamp(x, 0, n)             a test at run time, and then a vector load or a gather
+//     varying           a + b[x]                       a gather
+//
+// The first four are linear: uniform is a stride of zero. Shapes form a lattice, from unknown through linear with fewer
+// and fewer certain bits to varying. Strides as shapes follow Karrenberg and Hack, "Whole-Function Vectorization" (CGO
+// 2011). The count of certain bits is our addition, since OpenCL C indexes with 32-bit integers that may wrap.
 #pragma once
 
 #include "compiler/ir/ir.h"
@@ -28,21 +39,20 @@ typedef struct Shape {
 
 static inline bool is_linear(Shape shape) { return shape.kind == SHAPE_LINEAR; }
 static inline bool is_exact(Shape shape) { return shape.certain_bits == ALL_BITS; }
-// Uniform, or likely to be.
 static inline bool is_likely_uniform(Shape shape) { return is_linear(shape) && !shape.stride; }
 static inline bool is_uniform(Shape shape) { return is_exact(shape) && !shape.stride; }
 static inline bool same_shape(Shape a, Shape b) {
     return a.kind == b.kind && a.certain_bits == b.certain_bits && a.stride == b.stride && a.block == b.block;
 }
 
-// Of a value that is one of two, the same one in all lanes.
+// The shape of a value that is one of two, where all lanes make the same choice.
 Shape join_shapes(Shape a, Shape b);
-// Of a value whose lanes each come from one of several values of that joined shape.
+// What is left of a joined shape if each lane makes its own choice.
 Shape divergent_join_shape(Shape joined);
 
 // For a division, remainder, shift or mask by a constant: the number that it divides by. Else zero.
 uint64_t constant_divisor(Value instruction);
 
 typedef struct Divergence Divergence;
-// From the shapes of its operands. Not for phis.
+// The shape of an instruction's result, from those of its operands. The instruction must not be a phi.
 Shape derive_shape(const Divergence *analysis, Value instruction);

@@ -1,7 +1,12 @@
-// Takes the backward slice of a loop's exits: all that their conditions are computed from, through memory too, and the
-// branches that choose among those values or lead to those exits. The loop may wait if the slice holds a poll. That
-// errs only towards "yes", and a wrong "yes" costs no more than a counter, so nothing here needs to know what a lock
-// looks like.
+// Decides whether a loop may be waiting, by program slicing. The backward slice of the loop's exits holds everything
+// that their conditions are computed from, through memory too, and the branches that choose among those values. The
+// loop may wait if that slice holds a poll, which is a read of something that others may change:
+//
+//     while (atomic_load(flag) == 0) ;               may wait
+//     for (i = 0; i < n; i++) atomic_inc(count);     cannot: the exit depends only on i and n
+//
+// The test errs only towards "may wait", and that mistake costs no more than a counter. So nothing here needs to know
+// what a lock looks like.
 #include "compiler/analysis/waits.h"
 
 #include "compiler/bridge/transforms.h"
@@ -55,13 +60,13 @@ static void add_to_slice(Slicer *slicer, Value value) {
     list_add(slicer->arena, &slicer->slice, value);
 }
 
-// Those of the blocks from `first` to just before `end`, in nested order.
+// Adds the branches of the blocks from `first` to just before `end`, in nested order.
 static void add_branches(Slicer *slicer, unsigned first, unsigned end) {
     FOR_EACH_BLOCK_IN (block, slicer->flow, MAX(first, slicer->loop->index), end)
         add_to_slice(slicer, LLVMGetBasicBlockTerminator(block->label));
 }
 
-// The branches that decide whether a round reaches the block, and how often.
+// Adds the branches that decide whether an iteration reaches the block, and how often.
 static void add_branches_before(Slicer *slicer, const Block *block) {
     const Block *loop = slicer->loop;
     if (block->loop != loop || !runs_in_every_iteration(loop, block))
@@ -98,7 +103,8 @@ static void close_slice(Slicer *slicer) {
 
 static bool is_impure(Value value) { return LLVMIsAInstruction(value) && !bridge_is_pure(value); }
 
-// What does not follow from the loop's other values. Of an aggregate, only the fields that are used count.
+// An input is a value that does not follow from the loop's other values. Of an aggregate, only the fields that are used
+// count.
 static bool is_input(Value value) {
     if (LLVMIsAExtractValueInst(value)) return is_impure(operand(value, 0));
     return is_impure(value) && !is_lane_primitive(value) && !is_struct(LLVMTypeOf(value));
@@ -154,7 +160,8 @@ static bool runs_once_per_iteration(const Flow *flow, const Block *loop, Value i
     return block->loop == loop && runs_in_every_iteration(loop, block);
 }
 
-// Rotation moves the start of a round to the end of the loop. An earlier mark may be a copy from an inner loop.
+// Loop rotation moves the start of an iteration to the end of the loop, so the last mark counts. An earlier one may be
+// a copy from an inner loop.
 Value start_of_iteration(const Flow *flow, const Block *loop) {
     Value start = NULL;
     FOR_EACH_ENCLOSED (block, flow, loop)

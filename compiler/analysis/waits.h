@@ -1,4 +1,5 @@
-// Finds the loops in which a work-item may be waiting for another one, or for the host.
+// Finds the loops in which a work-item may be waiting for another one, or for the host: spin locks, polled flags and
+// the like. Such a loop must let other work-items run now and then, or it could spin for ever.
 #pragma once
 
 #include "compiler/ir/flow.h"
@@ -17,11 +18,11 @@ typedef struct Wait {
     // Its reads of memory, those polls included, and the phis of its header. If they all repeat, so does the loop.
     List inputs;
     bool writes;          // it changes what it polls, so work-items that run it together may keep each other in it
-    bool does_other_work; // it carries values from round to round that do not bear on its end
+    bool does_other_work; // it carries values between iterations that do not bear on its end
 } Wait;
 
 // False if no poll can decide when the loop ends. Requires normal form.
 bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait);
 
-// The instruction before which a round of the loop began in the source. See mark_iteration_starts.
+// The instruction before which an iteration of the loop began in the source. See mark_iteration_starts.
 Value start_of_iteration(const Flow *flow, const Block *loop);

@@ -68,7 +68,7 @@
 
 // On a load from the frame: the value probably has this stride. split_regions; analysis/shape.c.
 #define ANNOTATION_GUESS "weft-guess"
-// On an atomic or volatile access: a loop's round began here in the source. mark_iteration_starts; analysis/waits.c.
+// On an atomic or volatile access: an iteration began here in the source. mark_iteration_starts; analysis/waits.c.
 #define ANNOTATION_STARTS_ITERATION "weft-starts-iteration"
 // On a function: call it for one lane after another, and do not widen it. serialise_retry_loops;
 // fast/widen/widen_call.c.

@@ -46,10 +46,11 @@
 
 // The address at an offset in the group's local memory. place_local_variables; tag_aliases.
 #define LOCAL_VARIABLE_PRIMITIVE "__weft_local_variable"
-// The sub-group meets here, at the start or the end of a loop's round. It counts as a lane primitive. converge_loops;
-// add_yield_points and the vectoriser.
+// The sub-group reconverges here, at the start or the end of an iteration. It counts as a lane primitive.
+// converge_loops; add_yield_points and the vectoriser.
 #define RECONVERGE_PRIMITIVE "__weft_reconverge"
-// The warp meets here. mark_lock_step and converge_loops; add_yield_points and the vectoriser.
+// The warp's work-items wait for each other here. mark_lock_step and converge_loops; add_yield_points and the
+// vectoriser.
 #define LOCK_STEP_PRIMITIVE "__weft_lock_step"
 // WeftScheduler.yield, without its first two arguments. add_yield_points and make_group_function; lower_yields.
 #define YIELD_PRIMITIVE "__weft_yield"

@@ -1,3 +1,4 @@
+// Follows pointers back through casts, phis and address arithmetic, to find their objects and to compare their offsets.
 #include "compiler/ir/address.h"
 
 static bool is_derived_pointer(Value value) {

@@ -1,4 +1,5 @@
-// Pointers taken apart: the object that one points into, and its offset as a sum of terms.
+// Analyses pointers. It finds the object that a pointer points into, and splits an address into a root, a constant and
+// a sum of scaled indices, so that `&a[4 * i + 1]` for floats becomes a + 4 + 16 * i.
 #pragma once
 
 #include "compiler/ir/ir.h"
@@ -7,8 +8,9 @@
 
 // The parameter, variable or loaded pointer that every path derives the pointer from, or null.
 Value underlying_object(Value pointer);
-// Sees through generic pointers where it can.
+// The address space of the pointer. For a generic pointer it is that of its object, if the object is known.
 AddressSpace space_of(Value pointer);
+// Whether the accessed object is known to have at most 2^30 bytes, so that 32 bits of an offset are all of it.
 bool points_into_small_object(Value access);
 
 // Whether two accesses may touch the same memory, by the tags that the pass tag_aliases gave them.
@@ -37,6 +39,6 @@ typedef enum Precision {
 } Precision;
 
 Address split_address(LLVMTargetDataRef layout, Value pointer, Precision precision);
-// One step: the terms are the instruction's own indices.
+// Splits one getelementptr, and no further: the terms are the instruction's own indices.
 Address split_element_pointer(LLVMTargetDataRef layout, Value gep);
 bool differ_by_constant(const Address *a, const Address *b);

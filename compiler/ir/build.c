@@ -1,3 +1,4 @@
+// Builds common pieces of LLVM IR, each of which takes several calls of the C API.
 #include "compiler/ir/build.h"
 
 #include "compiler/bridge/transforms.h"

@@ -1,4 +1,4 @@
-// Building IR in fewer words than the C API takes.
+// Shorthands for building LLVM IR: constants, blocks, memory accesses, calls and vector shuffles.
 #pragma once
 
 #include "compiler/ir/ir.h"
@@ -25,7 +25,7 @@ void replace_instruction(Value instruction, Value replacement);
 bool inline_one_call(Value call);
 void add_incoming(Value phi, Value value, Label from);
 
-// In the function's entry block, where LLVM promotes it to registers if it can.
+// Allocates a variable in the function's entry block, where LLVM promotes it to registers if it can.
 Value build_variable(Builder b, Type type);
 Value build_offset(Builder b, Value pointer, Value bytes);
 static inline Value build_field(Builder b, Value pointer, int64_t bytes) {
@@ -45,12 +45,12 @@ Value build_intrinsic_call(Builder b, const char *name, Type result, Value *argu
     build_intrinsic_call(b, name, result, (Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__})))
 // Declares the function if need be.
 Value build_call_by_name(Builder b, const char *name, Type result, Value *arguments, unsigned count);
-// 1 in place of a divisor that could trap.
+// Gives the divisor, or 1 if dividing by it could trap.
 Value build_safe_divisor(Builder b, Value divisor, bool is_signed);
 void build_prefetch(Builder b, Value pointer);
 // A copy of the instruction, with other operands (for a call, other arguments).
 Value build_copy(Builder b, Value instruction, Value *operands);
-// The same element-wise operation, on operands of another length. It keeps only the flags that relax real arithmetic.
+// The same element-wise operation, on operands of another length. It keeps only the flags for fast maths.
 Value build_with_type(Builder b, Value instruction, Type result, Value *operands);
 // Branches on a condition that is nearly always true.
 void build_likely_branch(Builder b, Value condition, Label usual, Label rare);
@@ -59,6 +59,6 @@ void build_likely_branch(Builder b, Value condition, Label usual, Label rare);
 Value build_shuffle(Builder b, Value first, Value second, const int *indices, unsigned count);
 // `count` elements, from `start` on and `step` apart.
 Value build_slice(Builder b, Value vector, int start, int step, unsigned count);
-// Of scalars or vectors of one type.
+// Joins scalars or vectors of one type, end to end, into one vector.
 Value build_concatenation(Builder b, const Value *pieces, unsigned count);
 Value build_splat(Builder b, Value scalar, unsigned count);

@@ -1,3 +1,4 @@
+// Tests whether a value depends only on a function's parameters, and rebuilds such a value at another place.
 #include "compiler/ir/expression.h"
 
 #include "compiler/bridge/transforms.h"

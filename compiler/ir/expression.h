@@ -1,5 +1,6 @@
-// Integer and address expressions that rest on nothing but parameters and images' descriptions, and so can be computed
-// anywhere.
+// Recognises and copies parameter expressions: short integer or address calculations that depend only on a function's
+// parameters and on memory that never changes. A pass may compute such an expression anywhere in the function, or again
+// for another work-item's ids.
 #pragma once
 
 #include "compiler/base/arena.h"

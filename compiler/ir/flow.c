@@ -1,5 +1,7 @@
-// Dominators follow Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". Until the last step, a
-// block's index is its place in reverse postorder and its parent is its immediate dominator.
+// Builds a function's control-flow graph, finds its dominators and loops, and puts its blocks in nested order.
+//
+// Dominators follow Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm" (2001). Until `nest` runs, a
+// block's index is its position in reverse postorder, and its parent is its immediate dominator.
 #include "compiler/ir/flow.h"
 
 static Block *discover(Arena *arena, Flow *flow, Label label, List *postorder) {
@@ -63,6 +65,7 @@ static void find_loops(Arena *arena, Flow *flow) {
         Block *header = flow->blocks[i];
         FOR_EACH (Block *, latch, header->predecessors) {
             if (latch->index < i) continue;
+            assert(common_dominator(header, latch) == header && "the control flow is reducible");
             header->loop = header;
             claim_for_loop(header, latch, outer);
         }

@@ -1,5 +1,16 @@
-// The blocks of a reducible function in nested order: topological, with each loop and each block's descendants in
-// one run. A block's parent is its dominator in the graph where loops that it lies outside of are single nodes.
+// A function's control-flow graph, with its dominator tree and its loops. The graph must be reducible.
+//
+// The blocks are numbered in nested order. That is a topological order, apart from back edges, in which a block is
+// followed at once by all of its descendants. So "is X inside this loop?" is a comparison of indices.
+//
+// A block's parent is its immediate dominator, with one difference: seen from outside, a loop counts as a single node.
+// A loop's exits are therefore children of its preheader, and the descendants of a header are exactly its loop.
+//
+//     0  entry
+//     1      header          for (...) {
+//     2          then            if (...) ...;
+//     3          latch       }
+//     4      exit
 #pragma once
 
 #include "compiler/base/arena.h"

@@ -1,3 +1,4 @@
+// Answers small questions about LLVM values and types, and reads and writes their attributes and metadata.
 #include "compiler/ir/ir.h"
 
 #include <inttypes.h>

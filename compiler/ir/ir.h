@@ -1,9 +1,11 @@
-// Short names for LLVM's handles, and the questions that passes ask of IR.
+// The compiler's vocabulary for LLVM IR: short names for the handles of LLVM's C API, loops over functions, blocks and
+// instructions, and the small questions that every pass asks. A Label is one of LLVM's basic blocks.
 #pragma once
 
 #include "compiler/base/annotations.h"
 #include "compiler/base/primitive_names.h"
 
+#include <assert.h>
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,7 +16,7 @@ typedef LLVMTypeRef Type;
 typedef LLVMBasicBlockRef Label;
 typedef LLVMBuilderRef Builder;
 
-// As spir64 numbers them.
+// OpenCL's address spaces. They keep the numbers that the spir64 target gives them through the whole compiler.
 typedef enum AddressSpace { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC } AddressSpace;
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -48,11 +50,12 @@ Value incoming_value(Value phi, Label from);
 static inline LLVMOpcode opcode_of(Value value) { return LLVMGetInstructionOpcode(value); }
 static inline Value operand(Value user, unsigned index) { return LLVMGetOperand(user, index); }
 static inline bool is_used(Value value) { return LLVMGetFirstUse(value) != NULL; }
-// For a call, its arguments.
+// The number of operands. For a call it is the number of arguments, without the callee.
 unsigned count_operands(Value instruction);
 bool is_constant_integer(Value value, int64_t *integer);
 bool is_division(Value value);
-// For a condition that has the wanted value just when two others both have it.
+// Finds two conditions that must both have the wanted value for this one to have it: the sides of `a && b` if true is
+// wanted, or those of `a || b` if false is.
 bool split_conjunction(Value condition, bool wanted, Value parts[2]);
 const char *name_of(Value value);
 
@@ -88,7 +91,7 @@ Type with_elements(Type type, Type element);
 unsigned count_fields(Type aggregate);
 Type field_of(Type aggregate, unsigned index);
 
-// Facts of our own are string attributes of a function or parameter, and metadata of an instruction.
+// Our own notes on a function, parameter or instruction. base/annotations.h lists them.
 bool has_annotation(Value holder, const char *name);
 int64_t get_annotation(Value holder, const char *name);
 void set_annotation(Value holder, const char *name, int64_t value);

@@ -1,3 +1,4 @@
+// Builds the constant WeftCode record that describes a compiled kernel to the driver. Both pipelines end with it.
 #include "compiler/job/code_record.h"
 
 #include "compiler/ir/build.h"

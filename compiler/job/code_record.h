@@ -1,4 +1,5 @@
-// The one symbol that a kernel's shared object exports.
+// Adds to a module the WeftCode record, which tells the driver how to run the kernel. It is the only symbol that a
+// kernel's shared object exports.
 #pragma once
 
 #include "compiler/ir/ir.h"

@@ -1,4 +1,6 @@
-// One kernel on its way from portable bitcode to a work-group function. Every pass takes the job.
+// A job is the compilation of one kernel, from portable bitcode to a function that the driver can call. Every pass
+// takes the job as its only argument. It holds the module, the options, and the decisions that passes leave for later
+// ones.
 #pragma once
 
 #include "compiler/base/arena.h"
@@ -24,15 +26,15 @@ typedef struct JobOptions {
     bool verify;           // check the module after each pass
 } JobOptions;
 
-// How work-items are put on lanes.
+// How work-items are put on vector lanes. choose_dimension and choose_width decide it.
 typedef struct Packing {
     unsigned width;
     unsigned dimension; // that the lanes run along
     bool is_linear;     // packets follow the linear id across rows
-    bool has_tail;      // a packet may have lanes to spare
-    bool has_any_tile;  // WEFT_CODE_ANY_TILE
+    bool has_tail;      // a row's last packet may be partly empty
+    bool has_any_tile;  // the kernel cannot tell where groups begin, so a tile may be any box of work-items
     bool is_narrowed;   // to save compile time
-    const char *reason; // for a width of 1
+    const char *reason; // why the width is 1, for the report
 } Packing;
 
 // Each packet's private memory: what one work-item needs, times the width.
@@ -47,6 +49,7 @@ typedef struct Waiting {
     bool across_barriers; // as a whole group, in a loop with a barrier
 } Waiting;
 
+// The slow kinds of operation that the vectoriser had to emit, for its report.
 typedef struct ReportCounts {
     unsigned gathers, scatters, tested, lane_by_lane;
 } ReportCounts;
@@ -71,9 +74,9 @@ typedef struct Job {
     Waiting waiting;
     Packing packing;
     Frame frame;
-    List regions; // of Region
-    uint64_t state_size;
-    Map wide_functions;
+    List regions;        // of Region
+    uint64_t state_size; // of the GroupState, with the values that the whole group keeps across barriers
+    Map wide_functions;  // the vector forms of library functions that have been made so far
     ReportCounts report_counts;
     LLVMValueRef check_tables;  // or null
     LLVMMetadataRef subprogram; // the kernel's description for debuggers, or null

@@ -1,5 +1,6 @@
-// The few of LLVM's passes that pay for their time. None of them vectorises, and none widens loop counters: a
-// 64-bit counter that varies takes twice the registers.
+// Chooses which of LLVM's passes run at each step of the pipeline. The lists are short, since compile time is part of a
+// program's start-up. None of the passes vectorises, which is our own job. None widens loop counters to 64 bits either,
+// because a counter that differs between lanes would then take twice the registers.
 #include "compiler/job/llvm_passes.h"
 #include "compiler/ir/address.h"
 #include "compiler/ir/build.h"
@@ -18,7 +19,6 @@ static void check(Job *job, LLVMErrorRef error) {
     job->has_failed = true;
 }
 
-// On the whole module if the function is null.
 void run_llvm_passes(Job *job, Value function, const char *passes) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     check(job, function ? LLVMRunPassesOnFunction(function, passes, job->target->machine, options)
@@ -28,7 +28,8 @@ void run_llvm_passes(Job *job, Value function, const char *passes) {
 
 void remove_unused_functions(Job *job) { run_llvm_passes(job, NULL, "globaldce"); }
 
-// Nothing else can see a private variable change. Kernels say volatile to steer some GPU's register allocator.
+// Kernels make private variables volatile to steer some GPU's register allocator. Nothing else can see or change such a
+// variable, so it may live in a register here.
 static void forget_private_volatile(Value function) {
     FOR_EACH_INSTRUCTION (access, function) {
         Value object = pointer_of(access) && LLVMGetVolatile(access) ? underlying_object(pointer_of(access)) : NULL;
@@ -36,7 +37,8 @@ static void forget_private_volatile(Value function) {
     }
 }
 
-// Before inlining, so that constant arguments can prune what is copied. The library is stored in this state.
+// Turns variables into SSA values before inlining, so that constant arguments can prune what is copied. The built-in
+// library is stored with this already done.
 void promote_variables(Job *job) {
     FOR_EACH_FUNCTION (function, job->module) {
         if (LLVMIsDeclaration(function) || has_annotation(function, ANNOTATION_BUILTIN)) continue;

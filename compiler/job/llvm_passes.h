@@ -1,4 +1,4 @@
-// Runs LLVM's own passes.
+// Runs LLVM's own optimisation passes on a job, and puts functions into the normal form that our analyses require.
 #pragma once
 
 #include "compiler/ir/ir.h"

@@ -1,4 +1,4 @@
-// Calls of the primitives that find things outside a kernel's code.
+// Builds calls of the primitives that return pointers, and marks them as pure so that LLVM may merge and hoist them.
 #include "compiler/job/primitive_calls.h"
 
 Value build_pointer_primitive(Builder b, const char *name, AddressSpace space, Value argument) {

@@ -1,4 +1,4 @@
-// Calls of the primitives that find things outside a kernel's code.
+// Builds the calls and loads through which a kernel reaches the driver's data, such as the WeftLaunch record.
 #pragma once
 
 #include "compiler/ir/build.h"

@@ -1,3 +1,5 @@
+// Builds calls of the convergence primitives, and encodes a lane primitive's kind and operands for the driver, which
+// carries it out when the work-items are not together in one vector.
 #include "compiler/job/primitives.h"
 
 #include <string.h>

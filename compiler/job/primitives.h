@@ -1,4 +1,6 @@
-// Calls to the functions of builtins/primitives.h that several passes treat alike.
+// Classifies calls of primitives. A primitive is a function without a body that stands for an operation which OpenCL C
+// cannot express, such as a barrier. The lane primitives are those that involve the other lanes of a sub-group:
+// ballots, shuffles, reductions and scans.
 #pragma once
 
 #include "compiler/ir/build.h"
@@ -28,7 +30,7 @@ static inline Value build_ballot(Builder b, Value vote) {
     return build_call_by_name(b, BALLOT_PRIMITIVE, integer_type(b, 64), &vote, 1);
 }
 
-// A call of one of the primitives at which work-items only meet.
+// Calls a primitive that computes nothing, and only requires that work-items are together at this point.
 void build_convergence_point(Builder b, const char *name);
 
 // For a lane primitive that the driver carries out: what it does, and its value as 64 bits.

@@ -1,22 +1,22 @@
 // Makes sub-group functions in loops see the work-items that the source implies: those that reach the call in the same
-// round of every loop that is written around it. This is known as maximal reconvergence. Accesses in lock step get the
-// same treatment.
+// iteration of every loop that is written around it. This is known as maximal reconvergence. Accesses in lock step get
+// the same treatment.
 //
-// Both executors take a loop to be a cycle in the flow graph. Code on the way to a `break` is not in that cycle, and an
-// optimiser readily turns a loop that ends by a flag into one that breaks. So this pass sends such exits through the
-// end of the round, and puts calls at both ends of the round that no optimiser may copy or jump over:
+// Both executors take a loop to be a cycle in the control-flow graph. Code on the way to a `break` is not in that
+// cycle, and an optimiser readily turns a loop that ends by a flag into one that breaks. So this pass sends such exits
+// through the loop's latch, and puts calls at both ends of the iteration that no optimiser may copy or jump over:
 //
 //     for (;;) {                          for (;;) {
 //         if (mine) {                         reconverge();
-//             count = reduce(1);              if (mine) { count = reduce(1); way = 1; } else way = 0;
+//             count = reduce(1);              if (mine) { count = reduce(1); exit = 1; } else exit = 0;
 //             break;                          reconverge();
-//         }                                   if (way == 1) break;
+//         }                                   if (exit == 1) break;
 //     }                                   }
 //
-// Requires that the built-ins are linked and that no other pass has changed the flow. The blocks of a function from
-// Clang are then in the source's order, and a loop is all of them from its header to its last back edge. Of a function
-// that came as SPIR-V or optimised, only the cycles are known, and so it is for loops that a `goto` enters.
-// Guarantees that each loop with such a call has one back edge, just before which the work-items meet.
+// Requires that the built-ins are linked and that no other pass has changed the control flow. The blocks of a function
+// from Clang are then in the source's order, and a loop is all of them from its header to its last back edge. Only the
+// cycles are known of a function that came as SPIR-V or already optimised, and of a loop that a `goto` enters.
+// Guarantees that each loop with such a call has one back edge, just before which the work-items reconverge.
 #include "compiler/analysis/convergence.h"
 #include "compiler/bridge/transforms.h"
 #include "compiler/ir/flow.h"
@@ -37,7 +37,7 @@ typedef struct Loop {
     Label header, last;
     List blocks;
     Label latch;
-    Value exit_number; // a phi in round_end: zero to go round again, or else the number of an exit
+    Value exit_number; // a phi in the latch: zero for another iteration, or else the number of an exit
     List exits;
 } Loop;
 
@@ -83,8 +83,8 @@ static void mark_rest_of_iteration(const Loop *loop, Label label, Map *marked) {
     }
 }
 
-// A call that every round makes cannot leave the cycle. Only the exits that come after one that some rounds jump over
-// need care, so a counted loop keeps the form in which LLVM can unroll it.
+// A call that every iteration makes is always in the cycle. So only the exits after a conditional call need to pass
+// through the latch, and a counted loop keeps the form in which LLVM can unroll it.
 static Map blocks_after_conditional_calls(const Loop *loop) {
     const Layout *layout = loop->layout;
     Map marked = {0};
@@ -133,8 +133,8 @@ static void add_common_latch(Loop *loop, unsigned convergence) {
     Builder b = loop->layout->job->builder;
     Map must_pass_end = blocks_after_conditional_calls(loop);
     Value back_edge = NULL;
-    loop->latch = add_block_after(loop->layout, loop->last, "round.end");
-    loop->exit_number = LLVMBuildPhi(b, integer_type(b, 32), "way");
+    loop->latch = add_block_after(loop->layout, loop->last, "latch");
+    loop->exit_number = LLVMBuildPhi(b, integer_type(b, 32), "exit");
     FOR_EACH (Label, label, loop->blocks) {
         Value jump = LLVMGetBasicBlockTerminator(label);
         for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++) {
@@ -176,7 +176,7 @@ static void pin_start_of_iteration(const Loop *loop, unsigned convergence) {
     build_convergence_points(loop->layout->job->builder, convergence & -convergence);
 }
 
-// False if the loop needs it, but a `goto` enters it in the middle.
+// Fails if the loop has convergent calls and a `goto` enters it in the middle.
 static bool converge_loop(Layout *layout, Label header) {
     Loop loop = {.layout = layout, .header = header};
     if (!find_blocks(&loop)) return true;
@@ -189,7 +189,7 @@ static bool converge_loop(Layout *layout, Label header) {
     return true;
 }
 
-// So that a `return` is an exit like any other.
+// Moves each `return` behind all loops, so that it is an exit like any other.
 static void move_returns_last(Value function) {
     Label last = LLVMGetLastBasicBlock(function);
     for (Label label = LLVMGetFirstBasicBlock(function); label != last; label = LLVMGetNextBasicBlock(label))

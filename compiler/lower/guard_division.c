@@ -1,5 +1,8 @@
-// In OpenCL, dividing an integer by zero, or the lowest by -1, gives some value and nothing worse. This makes it so
-// before the optimiser can reason from it. A uniform divisor stays uniform.
+// Makes integer division safe. In OpenCL, dividing by zero, or the lowest integer by -1, gives an unspecified value. In
+// LLVM it is undefined behaviour, and on the processor it traps. So the pass replaces such a divisor by 1, before the
+// optimiser can reason from it. A uniform divisor stays uniform.
+//
+//     q = a / d;          q = a / (d == 0 || d == -1 ? 1 : d);  if (d == -1) q = -q;
 #include "compiler/ir/build.h"
 #include "compiler/lower/passes.h"
 

@@ -1,5 +1,5 @@
-// Gives bodies to a module's declarations. A new body appends the declarations that it needs, so the module's own
-// lists serve as the work list.
+// Copies the bodies of built-in functions from the packed library into a kernel's module. Each new body appends the
+// declarations that it needs in turn, so the module's own list of functions serves as the work list.
 #include "compiler/lower/link_builtins.h"
 
 #include "compiler/base/heap.h"
@@ -51,7 +51,7 @@ static void relax_calls(LLVMModuleRef module, Value function) {
     }
 }
 
-// Functions that work together lie in the same piece, so the latest few stay open.
+// The library is stored in pieces, and functions that call each other share one. So the latest few pieces stay open.
 typedef struct Linker {
     Job *job;
     LLVMModuleRef pieces[OPEN_PIECES];

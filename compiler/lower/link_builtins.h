@@ -1,4 +1,4 @@
-// Brings into a retargeted module the built-in functions that it calls.
+// Links into a module the built-in functions that it calls. The module must have been retargeted.
 #pragma once
 
 #include "compiler/ir/ir.h"

@@ -1,5 +1,6 @@
-// Turns calls of printf into calls of the driver's print service. The format is left to the driver, so it need not
-// be known here.
+// Turns calls of printf into calls of the driver's print service. Each call's values go into a private buffer, as
+// contracts/printf_values.h lays them out. The driver interprets the format, so it need not be known here.
+// Requires a retargeted module.
 
 #include "compiler/job/primitive_calls.h"
 #include "compiler/lower/passes.h"

@@ -1,13 +1,14 @@
-// Remembers where the rounds of a loop began in the source, before LLVM rotates it. That is the place for a yield
-// point, since a work-item has then undone what a failed attempt at a lock did:
+// Records where each iteration of a polling loop began in the source, before LLVM rotates the loop. That is the place
+// for a yield point, since a work-item has then undone whatever a failed attempt at a lock did:
 //
+//     As written                               After rotation
 //     for (;;) {                               atomic_inc(count);
 //         atomic_inc(count);                   while (*count != 1) {
 //         if (*count == 1) break;                  atomic_dec(count);
-//         atomic_dec(count);                       atomic_inc(count);      // the round starts here
+//         atomic_dec(count);                       atomic_inc(count);      // the iteration starts here
 //     }                                        }
 //
-// The mark is on the round's first atomic or volatile access. Requires that calls are inlined.
+// The mark is an annotation on the iteration's first atomic or volatile access. Requires that calls are inlined.
 #include "compiler/analysis/waits.h"
 #include "compiler/lower/passes.h"
 

@@ -1,13 +1,13 @@
-// Code for GPUs often lets 32 work-items, a warp, share volatile local memory with no barrier, and counts on their
-// running in lock step. This pass makes that explicit, with a call on both sides of each such access at which the
-// warp meets:
+// Makes warp-synchronous code work. Kernels for GPUs often let a warp of 32 work-items share volatile local memory with
+// no barrier, and count on their running in lock step. This pass makes that explicit. On both sides of each such access
+// it puts a call at which the warp's work-items wait for each other:
 //
 //     part[l] += part[l + 16];        lock_step(); a = part[l + 16];
 //                                     lock_step(); b = part[l];
 //                                     lock_step(); part[l] = a + b; lock_step();
 //
-// The plain executor switches work-items at the calls. The fast path puts a warp in one packet, where they only keep
-// the optimiser from moving or copying the accesses. Runs before the built-ins are linked.
+// The plain executor switches work-items at the calls. The fast path puts a warp in one packet, where the calls only
+// keep the optimiser from moving or copying the accesses. Runs before the built-ins are linked.
 #include "compiler/ir/address.h"
 #include "compiler/job/primitives.h"
 #include "compiler/lower/passes.h"

@@ -1,5 +1,5 @@
-// The passes that give OpenCL C its meaning on this device. Both executors use them, and compiler/pipeline/ has their
-// order.
+// Declares the lowering passes, which give OpenCL C its meaning on this device. Both executors use them, and
+// compiler/pipeline/ has their order.
 #pragma once
 
 #include "compiler/ir/ir.h"

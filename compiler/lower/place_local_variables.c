@@ -1,4 +1,6 @@
-// Gives the kernel's local variables their places, by the layout whose size the driver was told.
+// Gives each `local` variable of the kernel its offset in the group's local memory. The variable is replaced by a call
+// of LOCAL_VARIABLE_PRIMITIVE in the entry block of each function that uses it. The layout is that of program/layout.c,
+// from which the driver learned how much local memory to provide.
 
 #include "compiler/job/primitive_calls.h"
 #include "compiler/lower/passes.h"

@@ -1,4 +1,6 @@
-// Moves the shared variables into the block that compiler/emit/variables.c makes by the same layout.
+// Replaces each program-scope variable by an offset from WeftLaunch.variables. Kernels are compiled one by one but must
+// share these variables, so they live in one block that the driver owns. emit/variables.c fills that block, by the same
+// layout. Requires a retargeted module that still has all of the program's variables.
 
 #include "compiler/job/primitive_calls.h"
 #include "compiler/lower/passes.h"

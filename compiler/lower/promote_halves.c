@@ -1,6 +1,8 @@
-// Computes with halves as floats, and rounds each result. That gives the correctly rounded sum, product, quotient
-// and root, since a float has more than twice the bits. What only moves halves or touches their signs is left alone.
-// Requires that instcombine runs no more: it would undo this.
+// Does arithmetic on halves in float, and rounds each result back to half. That gives the correctly rounded sum,
+// product, quotient and root, since a float has more than twice the bits. Code that only moves halves or changes their
+// signs is left alone. Requires that instcombine runs no more, as it would undo this.
+//
+//     c = a + b;          c = (half)((float)a + (float)b);
 #include "compiler/ir/build.h"
 #include "compiler/lower/passes.h"
 
@@ -51,7 +53,7 @@ static bool is_only_extended(Value value) {
     return is_used(value);
 }
 
-// A running sum then goes round its loop as a float, and is not packed into half as many registers on the way.
+// Keeps a running sum as a float from one iteration to the next, which saves packing it and unpacking it again.
 static void promote_phi(Builder b, Value phi) {
     position_before(b, phi);
     Value floats = LLVMBuildPhi(b, promoted_type(phi), name_of(phi));

@@ -1,5 +1,8 @@
-// Takes away the addresses of functions, which only blocks have. A block's kernel is compiled by itself, so the
-// driver gets its name in place of its address. Nothing reads the address in the block: Clang calls blocks directly.
+// Removes the function addresses that OpenCL C's blocks hold, so that no pass meets a pointer to a function.
+//
+// A block that is passed to enqueue_kernel has a kernel, which is compiled separately. The driver therefore gets that
+// kernel's name in place of its address. Any other address becomes null, since Clang calls blocks directly and never
+// reads it. Must run before `retarget`, as it tells kernels by their calling convention.
 
 #include "compiler/ir/ir.h"
 #include "compiler/lower/passes.h"

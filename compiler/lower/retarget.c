@@ -1,5 +1,5 @@
-// Removes from a module what only SPIR has: its calling conventions and its opaque types.
-// Sizes and alignments need no change, since spir64 lays data out as a 64-bit CPU does.
+// Removes from a module what only SPIR has: its calling conventions, and its opaque types for images, samplers and
+// events. Sizes and alignments need no change, since spir64 lays data out as a 64-bit CPU does.
 #include "compiler/lower/retarget.h"
 
 #include "compiler/bridge/value_mapping.h"

@@ -1,4 +1,4 @@
-// Turns a spir64 module into one for the job's target.
+// Turns a module for spir64, the portable target that programs are stored in, into one for this processor.
 #pragma once
 
 #include "compiler/ir/ir.h"

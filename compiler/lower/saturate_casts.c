@@ -1,6 +1,6 @@
-// Makes every cast from a real to an integer saturate, as it does on GPUs: a real beyond the integer's range gives the
-// nearest end of that range, and NaN gives zero. OpenCL C leaves those results open, but kernels index tables with
-// them. The pass runs before the built-ins are linked, since their own casts are always in range.
+// Makes every cast from floating point to integer saturate, as it does on GPUs: a number beyond the integer's range
+// gives the nearest end of that range, and NaN gives zero. OpenCL C leaves those results open, but kernels index tables
+// with them. The pass runs before the built-ins are linked, since their own casts are always in range.
 //
 // LLVM's x86 back end takes vectors of llvm.fptosi.sat apart, so the pass writes comparisons and selections instead.
 #include "compiler/ir/build.h"

@@ -1,5 +1,7 @@
-// An optimiser removes a loop's header if it only leads into an inner loop, so SPIR-V often has one header for two
-// loops. Taken as one loop, work-items that finish the inner one would start the next outer round without the rest of
+// Recovers nested loops that an optimiser has merged, which matters to sub-group functions in optimised SPIR-V.
+//
+// An optimiser removes a loop's header if it only leads into an inner loop, which leaves one header for two loops.
+// Taken as one loop, work-items that finish the inner one would start the next outer iteration without the rest of
 // their sub-group. This pass gives the outer loop a header again:
 //
 //     head: r = phi(0, r, r + 1)              outer: r = phi(0, r + 1)
@@ -33,7 +35,7 @@ static void mark_inner(Split *split, const Block *block) {
     FOR_EACH (Block *, predecessor, block->predecessors) mark_inner(split, predecessor);
 }
 
-// Such a function may not be called in a loop that only some of the sub-group go round.
+// Such a function may not be called in a loop that only some of the sub-group repeat.
 static bool needs_whole_sub_group(Value call) {
     static const char *const names[] = {"sub_group_all",       "sub_group_any",      "sub_group_barrier",
                                         "sub_group_broadcast", "sub_group_reduce_*", "sub_group_scan_*"};

@@ -35,7 +35,7 @@ static void zero_after(Job *job, Value instruction, Value variable) {
         build_store(b, LLVMConstNull(type), variable, alignment);
 }
 
-// After all the variables of its group, so that they stay together at the start of the function.
+// The last of a run of allocas. The zeros go after it, so that the allocas stay together at the start of the function.
 static Value last_of_group(Value variable) {
     while (LLVMIsAAllocaInst(LLVMGetNextInstruction(variable))) variable = LLVMGetNextInstruction(variable);
     return variable;

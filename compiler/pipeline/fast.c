@@ -1,4 +1,6 @@
-// From a kernel in portable bitcode to a function that runs tiles of work-items.
+// The fast path's pipeline: the passes, in order, that turn a kernel in portable bitcode into a function that runs
+// tiles of work-items on vector lanes. To add a pass, declare it in its folder's passes.h and give it a line in the
+// list below.
 #include "compiler/fast/groups/passes.h"
 #include "compiler/fast/packets/passes.h"
 #include "compiler/fast/regions/passes.h"
@@ -29,7 +31,7 @@ static void write_report(Job *job) {
 }
 
 const Pass fast_pipeline[] = {
-    // One function, with nothing of OpenCL left in it but barriers and lane operations.
+    // Lower OpenCL C, and inline everything into one function for a single work-item.
     PASS(save_sources),
     PASS(keep_line_tables),
     PASS(hide_kernel_stubs),
@@ -51,14 +53,14 @@ const Pass fast_pipeline[] = {
     PASS(confine_sub_groups),
     PASS(lower_work_item_queries),
     PASS(guard_division),
-    // Good scalar code.
+    // Optimise that function as scalar code.
     PASS(simplify),
     PASS(expand_memory_calls),
     PASS(tag_aliases),
     PASS(optimise_loops),
     PASS(split_vectors),
     PASS(merge_groups),
-    // Packets.
+    // Decide how work-items lie on lanes.
     PASS(normalise),
     PASS(plan_waits),
     PASS(serialise_retry_loops),
@@ -69,6 +71,7 @@ const Pass fast_pipeline[] = {
     PASS(choose_width),
     PASS(prefetch_tiles),
     PASS(place_private_variables),
+    // Cut the function at its barriers, and vectorise each region.
     PASS(split_regions),
     PASS(add_yield_points),
     PASS(limit_packet_loops),
@@ -76,7 +79,7 @@ const Pass fast_pipeline[] = {
     PASS(run_by_quotient),
     PASS(assume_strides),
     PASS(widen_regions),
-    // Groups.
+    // Put loops over packets around the regions, and ready the result for the back end.
     PASS(lower_for_target),
     PASS(make_group_function),
     PASS(lower_yields),

@@ -1,4 +1,4 @@
-// The passes by name.
+// Runs a kernel through one of the two pipelines, which are lists of passes: the fast one, or the plain one.
 #pragma once
 
 #include "compiler/job/job.h"

@@ -1,5 +1,6 @@
-// From a kernel in portable bitcode to a function that runs one work-item. This is the oracle for the fast path, so
-// the two share only the passes that give OpenCL C its meaning.
+// The plain executor's pipeline: the passes, in order, that turn a kernel in portable bitcode into an unoptimised
+// function for one work-item. Debugging and check mode use it. It is also the reference that the fast path is tested
+// against, so the two pipelines share only the passes that give OpenCL C its meaning.
 #include "compiler/plain/plain.h"
 #include "compiler/check/check.h"
 #include "compiler/debug/debug.h"
@@ -37,7 +38,7 @@ const Pass plain_pipeline[] = {
     PASS(guard_division),
     PASS(promote_halves),
     PASS(relax_alignment),
-    // Fibres.
+    // Connect the function to the driver, which runs each work-item on a fibre.
     PASS(make_fibres_stoppable),
     PASS(number_program_points),
     PASS(define_primitives),

@@ -6,7 +6,7 @@
 //
 // Requires: all lane primitives, lock-step points and polls are in place, and define_primitives has not run yet.
 // Guarantees: during each such call, the point identifies that call and the chain of calls that led to it.
-#include "compiler/analysis/places.h"
+#include "compiler/analysis/program_points.h"
 #include "compiler/job/primitives.h"
 #include "compiler/plain/plain.h"
 
@@ -49,9 +49,9 @@ static uint32_t count_in_function(Numbering *numbering, Value function) {
     count = ALLOCATE(arena, uint32_t, 1);
     map_set(arena, &numbering->counts, function, count);
     if (!has_points(numbering, function)) return 0;
-    Places places = find_places(arena, function, count_in_call, numbering);
+    ProgramPoints places = find_program_points(arena, function, count_in_call, numbering);
     FOR_EACH_INSTRUCTION (call, function) {
-        const WeftProgramPoint *start = place_of(&places, call);
+        const WeftProgramPoint *start = program_point_of(&places, call);
         if (start && *start) number_call(numbering->job->builder, call, *start);
     }
     return *count = places.count;

@@ -1,4 +1,5 @@
-// The CPU that code is made for.
+// Describes the processor that code is made for, and builds the few operations that differ between processors. Passes
+// ask this interface and never name an instruction set.
 #pragma once
 
 #include <llvm-c/Core.h>
@@ -29,10 +30,10 @@ void target_adopt_function(const Target *target, LLVMValueRef function);
 
 typedef enum Estimate { ESTIMATE_RECIPROCAL, ESTIMATE_RSQRT } Estimate;
 
-// Of a float, or of a vector of floats whose length is a power of two.
+// The processor's quick approximation, for a float or for a vector of floats whose length is a power of two.
 LLVMValueRef target_build_estimate(const Target *target, LLVMBuilderRef builder, Estimate estimate, LLVMValueRef x);
 
-// Of one register of 32-bit elements. Only the low bits of each index count.
+// Permutes the 32-bit elements of one register. Only the low bits of each index count.
 LLVMValueRef target_build_permutation(LLVMBuilderRef builder, LLVMValueRef vector, LLVMValueRef indices);
 
 // Just before a return, fills the registers in which gdb looks for an aggregate result, from its copy at `address`.

@@ -1,4 +1,5 @@
-// All that the compiler knows of x86-64.
+// The x86-64 target: its four instruction-set levels, their estimate and permutation instructions, and its calling
+// convention as far as gdb needs it. No other file of the compiler knows this processor.
 #include "compiler/target/target.h"
 
 #include "compiler/ir/build.h"
@@ -99,7 +100,7 @@ LLVMValueRef target_build_permutation(LLVMBuilderRef b, LLVMValueRef vector, LLV
                             LLVMTypeOf(vector), "");
 }
 
-// Bit n is set if the value's nth word holds anything but reals, and so travels in a general register.
+// Bit n is set if the value's nth word holds anything but floats, and so travels in a general register.
 static unsigned integer_words(const Target *target, Type type, uint64_t offset) {
     uint64_t size = LLVMABISizeOfType(target->layout, type);
     if (!is_aggregate(type))

@@ -1,5 +1,6 @@
-// Instruction selection, scheduling and register allocation all take time that grows with the square of a block's
-// length. The back end would join the pieces again, unless their addresses are taken.
+// Keeps compile time linear by splitting very long basic blocks. Instruction selection, scheduling and register
+// allocation all take time that grows with the square of a block's length. The pass takes the address of each piece,
+// since the back end would otherwise join them again.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/groups/passes.h"
 

@@ -1,5 +1,6 @@
-// Writes out the conversions of halves that the processor lacks, for which the back end would call a routine in each
-// lane. No subnormal float arises, so it does not matter whether the kernel flushes them. Requires promoted halves.
+// Replaces conversions to and from half that the processor lacks by integer and float arithmetic, which stays in
+// vectors. The back end would call a library routine for each lane. No subnormal float arises on the way, so it does
+// not matter whether the kernel flushes them. Requires that promote_halves has run.
 #include "compiler/fast/groups/passes.h"
 #include "compiler/ir/build.h"
 #include "compiler/job/llvm_passes.h"

@@ -1,4 +1,6 @@
-// What is left to do to scalar instructions, once nothing more depends on their meaning in OpenCL.
+// Makes the last small changes to vectorised code, once no pass depends on its meaning in OpenCL any more. Atomics on
+// local and private memory become plain operations, accesses to buffers assume less alignment, and scalar estimates
+// become the processor's instructions.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/groups/passes.h"
 #include "compiler/ir/address.h"

@@ -1,6 +1,9 @@
-// Without mask registers, a comparison leaves each lane all ones or all zeros. The back end forgets that at the end
-// of a block and packs the lanes into bytes, only to unpack them again. So masks are combined and passed on as whole
-// lanes, and each user looks at their signs.
+// Keeps masks in their natural form on processors without mask registers, such as those with AVX2. There a comparison
+// sets each lane to all ones or all zeros. LLVM's back end forgets that at the end of a block, and packs the lanes into
+// bytes only to unpack them again. So this pass combines and passes masks as vectors of whole integers, and each user
+// tests their signs:
+//
+//     m = phi <8 x i1> ...;  select m, a, b          m = phi <8 x i32> ...;  select (m < 0), a, b
 #include "compiler/fast/groups/passes.h"
 #include "compiler/ir/build.h"
 #include "compiler/job/llvm_passes.h"

@@ -1,5 +1,6 @@
-// Turns each call of YIELD_PRIMITIVE into a call of WeftScheduler.yield. That needs the end of the group function's
-// stack frame, so it can be done only once the regions have been inlined there.
+// Turns each call of YIELD_PRIMITIVE into a call of the driver's WeftScheduler.yield. The driver copies the group
+// function's stack frame and must be told where that ends, so this can be done only once the regions have been inlined
+// there.
 #include "compiler/fast/groups/passes.h"
 #include "compiler/fast/regions/yield.h"
 

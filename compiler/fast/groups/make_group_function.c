@@ -1,5 +1,15 @@
-// Makes the function that the driver calls, and the WeftCode that describes it. For each tile it runs the regions as
-// a state machine, and each region as loops over the packets.
+// Builds the group function, which is what the driver calls, and inlines the vectorised regions into it:
+//
+//     void kernel(launch, worker, first_tile, tile_count) {
+//         load the kernel's arguments;
+//         for each tile:
+//             for (region = 0; region != NO_REGION; region = state.next_region)
+//                 for each plane, row and packet of the tile:
+//                     run the region for that packet;
+//     }
+//
+// A tile is a work-group, or any box of work-items if the kernel cannot tell where groups begin. The pass also exports
+// the WeftCode record that describes the function. Guarantees that job->kernel is the group function.
 #include "compiler/fast/groups/passes.h"
 #include "compiler/fast/packets/frame.h"
 #include "compiler/fast/regions/region.h"
@@ -78,7 +88,7 @@ static void load_arguments(Group *group) {
     }
 }
 
-// Runs at least once.
+// A counted loop that runs at least once.
 typedef struct Loop {
     Value index, limit;
     Value step;
@@ -121,9 +131,9 @@ static void yield_on_flag(Group *group, size_t flag, WeftYieldReason reason) {
         yield_if(b, build_scheduler_flag(b, group->arguments[ITEM_WORKER], flag), reason, constant32(b, 0));
 }
 
-// Tells the driver now and then that the group is still going round, since it may be waiting for another.
+// Tells the driver now and then that the group is still running regions, since it may be waiting for another.
 static void count_region(Group *group) {
-    enum { PERIOD = 1024, ITERATIONS_PER_REGION = 16 }; // a region takes far longer than a round of a tight loop
+    enum { PERIOD = 1024, ITERATIONS_PER_REGION = 16 }; // a region takes far longer than a tight loop's body
     Builder b = group->b;
     Value iterations = LLVMBuildAdd(b, LLVMBuildLoad2(b, integer_type(b, 64), group->iterations, ""),
                                     constant64(b, ITERATIONS_PER_REGION), "");
@@ -294,6 +304,7 @@ static WeftCode describe_code(const Job *job) {
 }
 
 void make_group_function(Job *job) {
+    assert(job->regions.count && "split_regions has run");
     Builder b = job->builder;
     Group group = {.job = job, .b = b, .argument_count = ITEM_ARGUMENTS + job->description.argument_count};
     unsigned most_shared = 0;

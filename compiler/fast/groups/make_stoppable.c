@@ -1,5 +1,5 @@
 // Makes a kernel end soon after its context is terminated (WEFT_STOPPABLE): each loop tests WeftLaunch.must_stop before
-// it goes round again, and returns if that is set. The pass runs late, where it disturbs no other. By then all of the
+// it repeats, and returns if that is set. The pass runs late, where it disturbs no other. By then all of the
 // kernel's loops are in the group function.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/groups/passes.h"

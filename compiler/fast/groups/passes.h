@@ -1,5 +1,5 @@
-// The fast path's last stage: passes that put loops over packets around the regions, and ready the result for the
-// back end.
+// Declares the passes of the fast path's last stage. They put loops over packets around the vectorised regions, and
+// ready the result for LLVM's back end.
 #pragma once
 
 #include "compiler/ir/ir.h"

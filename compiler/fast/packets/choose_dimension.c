@@ -1,4 +1,10 @@
-// Decides along which dimension the lanes run, and marks its ids as strided. Requires normal form.
+// Chooses the dimension along which neighbouring work-items go on neighbouring lanes. It is x, unless that is very
+// short or another dimension makes far more accesses contiguous:
+//
+//     out[x * height + y] = in[x * height + y];          lanes along y
+//
+// Requires normal form. Guarantees that the ids of that dimension are annotated with a stride of 1, and that the
+// dimension is x if the work-items of a group cooperate.
 #include "compiler/analysis/cost.h"
 #include "compiler/fast/packets/passes.h"
 #include "compiler/fast/scalar/item.h"

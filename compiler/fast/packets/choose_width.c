@@ -1,4 +1,17 @@
-// Decides how many work-items share a packet. Requires normal form, and the dimension chosen.
+// Chooses the width: how many work-items share a packet. It is often several registers' worth, since the registers of
+// one operation are independent and so hide each other's latency. With eight floats to a register:
+//
+//     Scalar                  Width 8                          Width 16
+//     s = fma(a, b, s);       s[0:8] = fma(a, b, s[0:8]);      s[0:8] = fma(a, b, s[0:8]);
+//                                                              s[8:16] = fma(a, b, s[8:16]);
+//
+// A kernel that uses sub-groups or runs in lock step has no choice: its packet is a sub-group or a warp. For any other,
+// the cost model (analysis/cost.h) proposes a width. That is then narrowed to fit the length of a row, the compile time
+// and the size of the private arrays. Where rows are too short to fill a packet, packets follow the linear id across
+// rows.
+//
+// Requires normal form and a chosen dimension. Guarantees that job->packing is complete, with a width that is a power
+// of two up to WEFT_MAX_WIDTH, or else that job->needs_fibres is set.
 
 #include "compiler/fast/packets/passes.h"
 #include "compiler/fast/packets/shared_rows.h"
@@ -27,7 +40,7 @@ static bool has_whole_rows(const Job *job) {
     return job->packing.has_any_tile && job->options.variant.extent[job->packing.dimension] == WEFT_EXTENT_WHOLE;
 }
 
-// Leaves few lanes idle at the end of a row.
+// Narrows the width until few lanes are idle at the end of a row.
 static unsigned fit_width(const Job *job, unsigned width) {
     unsigned native = job->target->vector_bits / 32, dimension = job->packing.dimension;
     unsigned length = job->packing.is_linear ? group_volume(job) : known_length(job, dimension);
@@ -87,9 +100,9 @@ static uint64_t private_arrays_size(const Job *job) {
     return size;
 }
 
-// A packet's arrays lie side by side, so large ones narrow it. Each inlined call also has its own copy of the
-// function's arrays, so a work-item may need far more than the kernel declares. Fibres have stacks, which are used
-// again.
+// Every lane has its own private arrays, so large arrays narrow the packet. Each inlined call also has its own copy of
+// the callee's arrays, so a work-item may need far more than it would on a stack. If that is too much, the kernel goes
+// to the plain executor, whose fibres have real stacks.
 static void fit_private_memory(Job *job, bool has_fixed_width) {
     enum { ROOM = 256 << 20 };
     Packing *packing = &job->packing;
@@ -134,6 +147,8 @@ void choose_width(Job *job) {
         if (packing->width == 1) packing->reason = "its own vectors fill the registers";
     }
     fit_private_memory(job, has_fixed_width);
+    assert(is_power_of_two(packing->width) && packing->width <= WEFT_MAX_WIDTH);
+    assert((!uses_sub_groups(job) || packing->width == converging_lanes(job)) && "a packet holds whole sub-groups");
     if (packing->is_linear) {
         length = group_volume(job);
         pack_linearly(job);

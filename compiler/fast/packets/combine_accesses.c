@@ -1,6 +1,10 @@
-// Joins a work-item's accesses to neighbouring elements, where the lanes' addresses are not contiguous anyway: three
-// gathers of a byte become one load of whole pixels. The other way round, a uniform vector that is only taken apart
-// is loaded by component, each straight into all lanes. Requires normal form, and the lanes' dimension chosen.
+// Combines a work-item's accesses to neighbouring elements into one vector access, where the lanes' addresses are not
+// contiguous anyway. Three gathers of bytes then become one load of whole pixels:
+//
+//     r = p[3 * x];  g = p[3 * x + 1];  b = p[3 * x + 2];          (r, g, b) = vload3(x, p);
+//
+// It also does the reverse for a uniform vector that is only taken apart. Each component is loaded by itself, which the
+// processor can do straight into all lanes. Requires normal form and a chosen dimension.
 #include "compiler/analysis/divergence.h"
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/packets/passes.h"

@@ -1,9 +1,11 @@
-// Room in a packet's private memory.
+// Allocates room in the frame, which is a packet's private memory. It holds the private arrays of all the packet's
+// lanes, and the values that they keep across barriers. The driver provides frames, so they take no room on a stack.
 #pragma once
 
 #include "compiler/fast/scalar/item.h"
 
-// Otherwise all packets use the same one.
+// Whether each packet of a tile needs a frame of its own. If a packet always ends before the next begins, they share
+// one.
 static inline bool keeps_frames(const Job *job) { return job->regions.count > 1 || job->waiting.within_regions; }
 
 static inline uint64_t frame_size(const Job *job) {

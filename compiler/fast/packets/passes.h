@@ -1,4 +1,5 @@
-// The fast path's second stage: passes that decide how work-items lie on lanes, and ready the item function for that.
+// Declares the passes of the fast path's second stage. They decide how work-items lie on vector lanes, and reshape the
+// item function to suit that. It is still scalar code afterwards.
 #pragma once
 
 #include "compiler/ir/ir.h"

@@ -1,7 +1,19 @@
-// Moves the variables that stayed in memory to the packet's frame, so that no stack can overflow.
+// Moves the private arrays and structures that could not be kept in registers to the packet's frame, and interleaves
+// the lanes' copies of each.
 //
-// Where every access to one is known, the lanes' copies are interleaved: element k of lane l lies at k * width + l.
-// A uniform k is then one contiguous access. Otherwise whole copies lie side by side.
+// Work-items tend to index their private arrays alike. If each lane had its copy in one piece, `t[k]` would be a
+// gather. Interleaved, it is one contiguous access:
+//
+//     int t[3];  ... t[k] ...             ... frame[k * width + lane] ...
+//
+//     side by side, for lanes a and b     a0 a1 a2 b0 b1 b2
+//     interleaved                         a0 b0 a1 b1 a2 b2
+//
+// Interleaving changes addresses, so it needs every access to the variable to be known. If the address escapes, the
+// copies lie side by side.
+//
+// Requires normal form and a chosen width, and keeps that form. Guarantees that the item function has no alloca left,
+// so that no array can overflow a stack.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/packets/frame.h"
 #include "compiler/fast/packets/passes.h"
@@ -9,7 +21,7 @@
 #include "compiler/job/llvm_passes.h"
 #include "compiler/program/symbols.h"
 
-// The size of the interleaved elements.
+// The granule is the size of the pieces that are interleaved.
 static unsigned granule_of(Type type) {
     if (!is_aggregate(type)) return MAX(1, MIN(8, element_bits(type) / 8));
     if (!is_struct(type)) return granule_of(field_of(type, 0));
@@ -86,6 +98,7 @@ static void access_by_granule(Builder b, Value access, Value pointer, unsigned g
 static void interleave(Job *job, Value variable, Value access, unsigned granule) {
     Builder b = job->builder;
     unsigned width = job->packing.width, size = bytes_of(accessed_type(access));
+    assert(fits_granules(access, granule));
     position_before(b, access);
     Value offset = offset_in_variable(job, variable, pointer_of(access));
     Value within = size < granule ? LLVMBuildAnd(b, offset, constant64(b, granule - 1), "") : constant64(b, 0);
@@ -130,4 +143,5 @@ void place_private_variables(Job *job) {
     if (!variables.count) return;
     run_llvm_passes(job, job->kernel, "early-cse,instcombine<no-verify-fixpoint>");
     normalise_function(job, job->kernel);
+    FOR_EACH_INSTRUCTION (instruction, job->kernel) assert(!LLVMIsAAllocaInst(instruction));
 }

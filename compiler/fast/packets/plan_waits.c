@@ -1,5 +1,6 @@
-// Decides whether the kernel's work-items may wait for one another, and readies it for the yield points that
-// add_yield_points.c puts in later. Requires normal form.
+// Finds out whether the kernel has loops in which work-items may wait for one another, and records that in
+// job->waiting. It must be known early, since it limits what later passes may assume. add_yield_points.c changes the
+// loops themselves. Requires normal form.
 #include "compiler/analysis/shape.h"
 #include "compiler/analysis/waits.h"
 #include "compiler/fast/packets/passes.h"

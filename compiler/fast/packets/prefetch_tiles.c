@@ -1,6 +1,9 @@
-// A group of short rows touches a few bytes in each of many places, which no hardware prefetcher follows. Where an
-// address depends only on the ids and the arguments, each work-item asks for what its counterpart in a later group
-// will use. Requires normal form, and the lanes chosen.
+// Prefetches data for the next work-groups of a two-dimensional launch. A group with short rows touches a few bytes in
+// each of many places, and no hardware prefetcher follows that. Where an address depends only on the ids and the
+// arguments, each work-item asks for what its counterpart two groups further along x will use. Requires normal form and
+// a chosen width.
+//
+//     v = a[y * n + x];          prefetch(&a[y * n + x + 2 * local_size]);  v = a[y * n + x];
 #include "compiler/analysis/divergence.h"
 #include "compiler/fast/packets/passes.h"
 #include "compiler/fast/scalar/item.h"

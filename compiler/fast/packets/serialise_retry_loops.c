@@ -1,6 +1,7 @@
-// When lanes run a compare-and-swap loop together on one address, each round lets one through and spoils the attempts
-// of all the others, so the cost grows with the square of the width. This pass lets each lane try by itself first, in a
-// scalar copy of the loop. The copy gives up after a few rounds, and the loop then goes on from there as before:
+// Speeds up compare-and-swap loops, such as an atomic addition of floats. When lanes run one together on the same
+// address, each iteration lets one lane through and spoils the attempts of all the others, so the cost grows with the
+// square of the width. This pass lets each lane try by itself first, in a scalar copy of the loop. The copy gives up
+// after a few attempts, and the vector loop then goes on from there:
 //
 //     do old = *p;                            if (!retry_alone(p, x))
 //     while (swap(p, old, old + x) != old);       do old = *p; while (swap(p, old, old + x) != old);
@@ -25,7 +26,7 @@ typedef struct Retry {
     const Block *loop;
     List inputs;  // the values that the loop takes from outside
     List targets; // the blocks at which the function goes on: the header, and then the exits
-    List phis;    // of those blocks. The copy returns the number of a way, and then a value for each of these.
+    List phis;    // of those blocks. The copy returns the number of a target, and then a value for each of these.
     Map copies;
 } Retry;
 
@@ -127,7 +128,7 @@ static void build_return(Retry *retry, unsigned target) {
     LLVMBuildRet(b, result);
 }
 
-// The header's phis get a block of their own, which also counts the rounds.
+// The header's phis get a block of their own, which also counts the attempts.
 static void copy_block(Retry *retry, const Block *block, Value counter) {
     Builder b = retry->job->builder;
     LLVMPositionBuilderAtEnd(b, copy_of(retry, block->label));

@@ -1,5 +1,6 @@
-// Marks all that depends on the row's id. The rows can run in step if no branch is marked, and gain from it if the
-// unmarked loads, which are then made once, are many beside the marked operations, which are copied.
+// Tests whether running several rows in step is possible and worthwhile. It marks every value that depends on the row's
+// id. It is possible if no branch is marked. It is worthwhile if the unmarked loads, which would be made only once, are
+// many compared with the marked operations, which would be copied for each row.
 #include "compiler/fast/packets/shared_rows.h"
 
 #include "compiler/bridge/transforms.h"

@@ -1,5 +1,5 @@
-// Finds out whether the rows of a tile load so many of the same vectors that they should run in step. choose_width asks
-// this of the item function, and unroll_and_jam of each region.
+// Finds out whether the rows of a tile load so many of the same vectors that several should run in step, as
+// regions/unroll_and_jam.c makes them. choose_width asks too, in order to leave registers for those rows.
 #pragma once
 
 #include "compiler/analysis/divergence.h"

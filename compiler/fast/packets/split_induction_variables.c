@@ -1,6 +1,10 @@
-// A counter that starts at a work-item's own value and takes uniform steps becomes that start plus a uniform counter.
-// A moving pointer then has a base and an index, and a barrier has one number to keep instead of one for each
-// work-item. Requires normal form.
+// Splits a loop counter that starts at a work-item's own value, but takes uniform steps, into that start and a uniform
+// counter:
+//
+//     for (p = a + x; ...; p += n) use(*p);          for (c = 0; ...; c += n) use((a + x)[c]);
+//
+// A moving pointer then has a fixed base and a scalar index. And a barrier in the loop has one number to keep for the
+// whole group, not one for each work-item. Requires normal form, and keeps it.
 #include "compiler/analysis/induction.h"
 #include "compiler/fast/packets/passes.h"
 #include "compiler/ir/build.h"

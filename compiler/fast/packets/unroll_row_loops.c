@@ -1,6 +1,10 @@
-// Where each work-item walks along a row of its own, every round of the loop is a gather. Unrolled, its neighbouring
-// accesses can be joined, so that each lane loads 16 bytes at a time and the packet transposes them. Requires normal
-// form, and the lanes' dimension chosen.
+// Unrolls loops in which each work-item reads along a row of its own, as in a matrix-vector product. Every iteration of
+// such a loop is a gather. Once it is unrolled, combine_accesses can join the neighbouring loads, so that each lane
+// loads 16 bytes at a time and the packet transposes them:
+//
+//     for (k = 0; k < n; k++) s += a[x * n + k];          for (k = 0; k + 4 <= n; k += 4) { v = vload4(...); ... }
+//
+// Requires normal form and a chosen dimension, and keeps that form.
 #include "compiler/analysis/induction.h"
 #include "compiler/fast/packets/passes.h"
 #include "compiler/ir/address.h"

@@ -1,21 +1,23 @@
-// Lets the lanes of a loop that may be waiting give way to other work-items. The loop stays vectorised and gets a
-// counter. Now and then it calls the driver, which forks the packet (see device/waiting/packet_scheduler.c): one copy
-// keeps the lanes that are in the loop, and the other goes on with the rest. Each copy drops the lanes that are not its
-// own.
+// Lets the lanes of a loop that may be waiting give way to other work-items, so that spin locks and polled flags end.
+//
+// The loop stays vectorised, and gets a counter. Now and then it calls the driver, which forks the packet (see
+// device/waiting/packet_scheduler.c). One copy keeps the lanes that are in the loop, and is suspended. The other goes
+// on with the rest. Each copy drops the lanes that are not its own:
 //
 //     while (atomic_load(flag) == 0)          do {
-//         ;                                       if (++rounds == next_yield || the last round changed nothing)
+//         ;                                       if (++count == next_yield || the last iteration changed nothing)
 //                                                     if (!(yield(POLL, active lanes) >> lane & 1)) return;
 //                                             } while (atomic_load(flag) == 0);
 //
-// Each lane primitive that such a loop leads to gets a second form, for when the packet has been split:
+// The lanes of a sub-group may then be in different copies. So each lane primitive that such a loop leads to gets a
+// second form, in which the driver collects the operands and computes the result:
 //
-//     sum = reduce(x);                        if (is_whole) sum = reduce(x);
+//     sum = reduce(x);                        if (the packet is whole) sum = reduce(x);
 //                                             else { values[lane] = x; yield as above; sum = values[lane]; }
 //
 // Requires regions in normal form, and keeps that form. The vectoriser takes the dropped lanes out of every mask.
 #include "compiler/analysis/induction.h"
-#include "compiler/analysis/places.h"
+#include "compiler/analysis/program_points.h"
 #include "compiler/analysis/waits.h"
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/regions/passes.h"
@@ -25,8 +27,8 @@
 #include "compiler/job/llvm_passes.h"
 #include "compiler/job/primitives.h"
 
-// The rounds between the yields of a loop that repeats itself. It yields at once, unless it has other work to get on
-// with.
+// The iterations between two yields of a loop whose inputs have stopped changing. It yields at once, unless it has
+// other work to get on with.
 enum { WORKING_PERIOD = 16, IDLE_PERIOD = 1 };
 
 typedef struct YieldPoint {
@@ -45,7 +47,7 @@ typedef struct YieldInserter {
     List points;
     Map is_point; // by instruction
     List convergence_points;
-    Places places;
+    ProgramPoints program_points;
 } YieldInserter;
 
 static Value build_lanes_where(YieldInserter *inserter, Value condition) {
@@ -59,9 +61,9 @@ static Value build_active_lanes(YieldInserter *inserter) {
 }
 
 // Gives the lanes that go on, and leaves the builder where they do.
-static Value build_fork(YieldInserter *inserter, WeftYieldReason reason, Value detail, WeftProgramPoint place) {
+static Value build_fork(YieldInserter *inserter, WeftYieldReason reason, Value detail, WeftProgramPoint at) {
     Builder b = inserter->b;
-    Value kept = build_yield(b, reason, detail, build_active_lanes(inserter), place);
+    Value kept = build_yield(b, reason, detail, build_active_lanes(inserter), at);
     Value own_bit = LLVMBuildLShr(b, kept, LLVMGetParam(inserter->function, ITEM_LANE), "");
     Label keep = add_label(b, "kept"), drop = add_label(b, "dropped");
     LLVMBuildCondBr(b, LLVMBuildTrunc(b, own_bit, integer_type(b, 1), ""), keep, drop);
@@ -133,7 +135,7 @@ static Value count_up(Builder b, Value variable) {
     return count;
 }
 
-// The rounds in a row in which no lane's inputs have changed.
+// Counts the iterations in a row in which no lane's inputs have changed.
 static Value count_repeats(YieldInserter *inserter, const YieldPoint *point) {
     Builder b = inserter->b;
     Value is_same = LLVMBuildIsNull(b, build_lanes_where(inserter, read_variable(b, point->has_changed)), "");
@@ -156,13 +158,14 @@ static Value build_poll_flags(YieldInserter *inserter, const YieldPoint *point) 
     unsigned flags = point->wait.writes ? WEFT_POLL_WRITES : 0;
     FOR_EACH (Value, poll, point->wait.polls)
         if (looks_beyond_group(poll)) flags |= WEFT_POLL_BEYOND_GROUP;
-    Value was_left = LLVMBuildICmp(b, LLVMIntNE, point->entered_lanes, build_active_lanes(inserter), "");
-    return LLVMBuildSelect(b, was_left, constant32(b, flags | WEFT_POLL_SOME_LANES_EXITED), constant32(b, flags), "");
+    Value some_exited = LLVMBuildICmp(b, LLVMIntNE, point->entered_lanes, build_active_lanes(inserter), "");
+    return LLVMBuildSelect(b, some_exited, constant32(b, flags | WEFT_POLL_SOME_LANES_EXITED), constant32(b, flags),
+                           "");
 }
 
 static void add_yield_point(YieldInserter *inserter, const YieldPoint *point) {
     Builder b = inserter->b;
-    WeftProgramPoint place = *place_of(&inserter->places, point->before);
+    WeftProgramPoint at = *program_point_of(&inserter->program_points, point->before);
     Label after = open_gap_before(b, point->before), yield = add_label(b, "yield");
     Value iterations = count_up(b, point->iterations);
     Value is_due = LLVMBuildICmp(b, LLVMIntEQ, iterations, read_variable(b, point->next_yield), "");
@@ -177,7 +180,7 @@ static void add_yield_point(YieldInserter *inserter, const YieldPoint *point) {
     LLVMPositionBuilderAtEnd(b, yield);
     Value polling = LLVMBuildSelect(b, is_at_least(b, repeats, (int64_t)2 * period), constant32(b, WEFT_POLLING_STUCK),
                                     build_polling(b, iterations), "");
-    build_fork(inserter, WEFT_YIELD_POLL, LLVMBuildOr(b, polling, build_poll_flags(inserter, point), ""), place);
+    build_fork(inserter, WEFT_YIELD_POLL, LLVMBuildOr(b, polling, build_poll_flags(inserter, point), ""), at);
     Value scheduler = build_scheduler(b, LLVMGetParam(inserter->function, ITEM_WORKER));
     Value yield_interval =
         build_load(b, LLVMTypeOf(iterations), build_field(b, scheduler, offsetof(WeftScheduler, yield_interval)), 8);
@@ -228,10 +231,11 @@ static void add_split_form(YieldInserter *inserter, Value call) {
     LLVMPositionBuilderAtEnd(b, split);
     publish_operands(inserter, call);
     WeftLaneType type = has_result ? lane_type_of(LLVMTypeOf(operand(call, 0))) : WEFT_LANE_UINT;
-    // A yield point that stands just before the call has the first of its two places.
-    WeftProgramPoint place = *place_of(&inserter->places, call) + (map_get(&inserter->is_point, call) ? NEXT_PLACE : 0);
+    // A yield point that stands just before the call has the first of its two program points.
+    WeftProgramPoint at = *program_point_of(&inserter->program_points, call) +
+                          (map_get(&inserter->is_point, call) ? NEXT_PROGRAM_POINT : 0);
     Value kept = build_fork(inserter, is_lock_step(call) ? WEFT_YIELD_WARP : WEFT_YIELD_SUB_GROUP,
-                            constant32(b, WEFT_LANE_CALL_DETAIL(lane_call_kind_of(callee_of(call)), type)), place);
+                            constant32(b, WEFT_LANE_CALL_DETAIL(lane_call_kind_of(callee_of(call)), type)), at);
     Value fetched = has_result ? fetch_result(inserter, call, kept) : NULL;
     Label end = LLVMGetInsertBlock(b);
     LLVMBuildBr(b, after);
@@ -256,7 +260,7 @@ static void find_convergence_points(YieldInserter *inserter, const Block *block,
     FOR_EACH (Block *, successor, block->successors) find_convergence_points(inserter, successor, seen);
 }
 
-static uint32_t count_places(void *context, Value instruction) {
+static uint32_t count_program_points(void *context, Value instruction) {
     const YieldInserter *inserter = context;
     return (map_get(&inserter->is_point, instruction) != NULL) + is_convergence_point(instruction);
 }
@@ -286,7 +290,7 @@ void add_yield_points(Job *job) {
         find_points(&inserter);
         region->yields = inserter.points.count;
         if (!region->yields) continue;
-        inserter.places = find_places(&job->arena, region->function, count_places, &inserter);
+        inserter.program_points = find_program_points(&job->arena, region->function, count_program_points, &inserter);
         FOR_EACH (YieldPoint *, point, inserter.points) add_counters(&inserter, point);
         FOR_EACH (YieldPoint *, point, inserter.points) add_yield_point(&inserter, point);
         FOR_EACH (Value, call, inserter.convergence_points) add_split_form(&inserter, call);

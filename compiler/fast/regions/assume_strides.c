@@ -1,5 +1,13 @@
-// An index that is clamped or wrapped has its stride everywhere but at the edges. Where such indices follow from the
-// ids alone, a packet tests them all once, and if they pass runs a copy of the region in which they are plain strides.
+// Versions a region on the strides of its indices. An index that is clamped or wrapped, as in a stencil, has its stride
+// everywhere but at the edges. If such indices depend only on the ids and the arguments, a packet tests them all once.
+// When they pass, it runs a copy of the region in which they are plain strides, and no access needs a test of its own:
+//
+//     v = a[clamp(x - 1, 0, n)] + ...;          if (in all lanes, clamp(x - 1, 0, n) == first + lane && ...)
+//                                                   v = a[first + lane] + ...;
+//                                               else
+//                                                   v = a[clamp(x - 1, 0, n)] + ...;
+//
+// Requires regions in normal form, and keeps that form.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"

@@ -1,5 +1,11 @@
-// Turns `if (lid < k)` around all that a region does into a bound on its loop over packets. The region stores k in
-// the group's state, where that loop reads it. The first packet of a row always runs, and does what is uniform.
+// Skips the packets that have nothing to do in a region. In a tree reduction, for example, only the first few
+// work-items are active between two barriers. A condition on the local id around all that a region does becomes a bound
+// on the loop over its packets:
+//
+//     for each packet: if (lid < k) work;          for each packet that starts below k: if (lid < k) work;
+//
+// The region stores k in the group's state, where that loop reads it. The first packet of a row always runs, so the
+// region's uniform work is still done. Requires regions in normal form, and keeps that form.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
@@ -22,7 +28,7 @@ static bool has_no_effect(const Limiter *limiter, const Block *block) {
     return true;
 }
 
-// In the direction of the function's start or of its end, for as far as that goes.
+// The same for all blocks from this one to the function's end, or backwards to its start.
 static bool has_no_effect_from(const Limiter *limiter, const Block *block, bool backwards, bool *seen) {
     if (seen[block->index]) return true;
     seen[block->index] = true;

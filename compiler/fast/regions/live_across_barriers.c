@@ -1,6 +1,10 @@
-// Finds the values that live across each barrier, and chooses how they get there. Ids and the addresses made from
-// them are computed again, which keeps their shapes. In SSA form that is always safe: while a value is live, none of
-// its operands can have been redefined.
+// Finds the values that are live across each barrier, and chooses one of three ways to get each to the other side:
+//
+// - It is computed again (rematerialised) if it is cheap integer arithmetic on ids and arguments. That keeps its shape,
+//   so an address stays contiguous. In SSA form this is always safe: while a value is live, none of its operands is
+//   redefined.
+// - It is saved once, in the group's state, if it is the same for the whole group.
+// - Otherwise every work-item saves its own, in the frame.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/packets/frame.h"
 #include "compiler/fast/regions/region.h"
@@ -8,7 +12,7 @@
 
 enum { HIGHEST_COST = 24, NEVER = HIGHEST_COST + 1 };
 
-// It must also give the same result whenever it runs, which a read of the clock does not.
+// The operation must be cheap, and give the same result whenever it runs, which a read of the clock does not.
 static bool is_rematerialisable(Value value) {
     Type type = LLVMTypeOf(value);
     if (LLVMIsALoadInst(value)) return get_metadata(value, "invariant.load") && is_pointer(type);
@@ -19,7 +23,7 @@ static bool is_rematerialisable(Value value) {
            LLVMIsAICmpInst(value) || LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value);
 }
 
-// An index is smaller than the address made from it, and tells the vectoriser more.
+// It is better to save an index and rebuild the address: the index is smaller, and tells the vectoriser more.
 static bool may_use_saved_operands(Value value) {
     LLVMOpcode opcode = opcode_of(value);
     return opcode == LLVMGetElementPtr || opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMAddrSpaceCast;

@@ -1,4 +1,5 @@
-// The fast path's third stage: passes that cut the item function at its barriers, and vectorise each region.
+// Declares the passes of the fast path's third stage. They cut the item function into regions at its barriers, and
+// vectorise each region.
 #pragma once
 
 #include "compiler/ir/ir.h"

@@ -1,20 +1,21 @@
-// A region is the code that a work-item runs from one barrier, or from the start, to the next barrier or the end.
-// The whole group runs one region before any work-item begins another.
+// The data that the passes on regions share. A region is the code that a work-item runs from one barrier, or from the
+// start, to the next barrier or the end. The whole group runs one region before any work-item begins another.
+// split_regions.c explains how regions are made.
 #pragma once
 
 #include "compiler/analysis/divergence.h"
 #include "compiler/fast/scalar/item.h"
 
-// The shared values follow these fields.
+// What a group keeps between regions. The saved values that are the same for the whole group follow these fields.
 typedef struct GroupState {
     int32_t next_region;
-    uint32_t rows_disagree; // by the function that runs several rows
+    uint32_t rows_disagree; // set by a jammed function that cannot run its rows in step
     uint64_t row_limit;     // no work-item from this id on has anything to do in the current region
 } GroupState;
 
 enum { NO_REGION = -1 };
 
-// In a region's function.
+// The address of a field of the GroupState, in a region's function.
 static inline Value state_field(Builder b, uint64_t offset) {
     return build_field(b, LLVMGetParam(current_function(b), ITEM_STATE), (int64_t)offset);
 }
@@ -31,7 +32,7 @@ typedef struct Region {
     unsigned number;
     // Takes the item function's parameters, then the shared values.
     Value function;
-    Value jammed; // the same for several rows at once, or null
+    Value jammed; // the same for several rows in step (unroll_and_jam.c), or null
     unsigned jammed_rows;
     bool yields;     // it has a loop whose lanes may be suspended
     List shared;     // of Saved
@@ -50,7 +51,7 @@ typedef struct LiveValues {
     Map costs;   // of computing a value again
 } LiveValues;
 
-// survivors.c: fills in each region's `live`.
+// Fills in each region's `live`. It is defined in live_across_barriers.c.
 void find_live_values(LiveValues *live_values);
 // Null for a value that is computed again from others.
 static inline Saved *saved_as(const LiveValues *live_values, Value value) {

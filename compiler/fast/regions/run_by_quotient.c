@@ -1,6 +1,15 @@
-// A flat id that the kernel splits by division, as in `row = id / n, column = id % n`, gives addresses whose strides
-// are only guesses. Where testing each would cost much, the region instead runs once for each row that its packet
-// touches, with the lanes of that row. There the quotient is uniform and the remainder strided.
+// Restores contiguous accesses in kernels that split a flat id by division, as in `row = id / n, column = id % n`. A
+// packet may straddle two rows, so each such address would need a test at run time. Where there are many, the region
+// runs once for each distinct quotient in the packet, under a mask of the lanes that have it. GPU compilers call this a
+// waterfall loop.
+//
+//     row = id / n;                       do {
+//     column = id % n;                        row = first_active_lane(id / n);              // uniform
+//     work;                                   mine = id / n == row;
+//                                             if (mine) { column = id - row * n; work; }    // strided
+//                                         } while (!mine);
+//
+// Requires regions in normal form, and keeps that form.
 
 #include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
@@ -49,7 +58,7 @@ static Value in_first_lane(Job *job, Value value) {
     return build_call_by_name(b, name, LLVMTypeOf(value), (Value[]){value, lane}, 2);
 }
 
-// At the function's start, where the kernel's own tests of the divisor have not been made yet.
+// Builds the quotient at the function's start. The kernel has not tested its divisor yet, so that must be made safe.
 static Value build_quotient(Builder b, Value instruction, Value *id, Value *divisor) {
     LLVMOpcode opcode = opcode_of(instruction);
     Type type = LLVMTypeOf(instruction);

@@ -11,6 +11,7 @@
 // Booleans, and other integers that are not whole bytes, are widened to the 32 bits that a lane of a mask has.
 static Type stored_type(Builder b, Type type) {
     unsigned bits = element_bits(type);
+    assert(bits && "the type has a known size");
     return bits % 8 ? with_elements(type, integer_type(b, round_up(bits, 32))) : type;
 }
 

@@ -1,4 +1,4 @@
-// How a value of any type is laid out in memory while it waits for the other side of a barrier.
+// Builds the code that saves a value of any LLVM type before a barrier, and restores it afterwards.
 #pragma once
 
 #include "compiler/ir/build.h"

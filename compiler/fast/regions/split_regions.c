@@ -1,8 +1,27 @@
-// Makes a function of each region. It restores what lives across the barrier before it, runs a copy of the blocks
-// that it reaches, and at the next barrier saves what it changed and names the region to follow. Requires normal form.
+// Implements barriers, by cutting the item function into regions that each become a function of their own.
 //
-// Where it is not proved that all work-items reach each barrier together, each keeps the number of its own next
-// region, and the lowest one runs first. So a work-item that returns early stays gone, as it would on a GPU.
+// A region is all the code that can be reached from one barrier, or from the start, without passing another. It
+// restores the values that are live on entry, runs a copy of that code, and at the next barrier saves what it changed
+// and names the region that follows. make_group_function later runs each region for all work-items before it starts the
+// next. Code that several barriers lead to is copied into each of their regions, so barriers in loops and conditions
+// need no special case:
+//
+//     t = in[x];                          region 0:  t = in[x];  save t, s = 4;  tile[l] = t;  next = 1;
+//     for (s = 4; s; s /= 2) {
+//         tile[l] = t;                    region 1:  restore t, s;  t += tile[l ^ s];  save t;  next = 2;
+//         barrier();
+//         t += tile[l ^ s];               region 2:  restore t, s;  s /= 2;
+//         barrier();                                 if (s) { save s;  tile[l] = t;  next = 1; }
+//     }                                              else out[x] = t;
+//     out[x] = t;
+//
+// The method is that of Karrenberg and Hack, "Improving Performance of OpenCL on CPUs" (CC 2012).
+//
+// Where it is not proved that all work-items reach each barrier together, each one keeps the number of its own next
+// region, and the lowest region runs first. A work-item that returns early then stays finished, as it would on a GPU.
+//
+// Requires normal form. Guarantees that job->regions replaces the item function, and that each region is in normal form
+// and has no barrier.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/packets/frame.h"
 #include "compiler/fast/regions/passes.h"
@@ -121,7 +140,7 @@ static void leave_for(Copy *copy, int64_t region) {
     LLVMBuildBr(b, copy->exit);
 }
 
-// What the region does not define is where an earlier one left it.
+// Saves the values that the next region needs. Those that this region does not define are already in their slots.
 static void save_for(Copy *copy, Region *next) {
     Splitter *splitter = copy->splitter;
     FOR_EACH (Value, value, next->live) {
@@ -191,7 +210,7 @@ static void build_entry_and_exit(Copy *copy) {
     LLVMPositionBuilderAtEnd(b, due);
 }
 
-// So that each value is copied before its uses.
+// Lists the region's blocks in postorder. Copying them in reverse meets each value before its uses.
 static void order_blocks(Copy *copy, Block *block, Map *seen, List *postorder) {
     Arena *arena = &copy->splitter->job->arena;
     map_set(arena, seen, block, block);
@@ -218,6 +237,7 @@ static void make_region(Splitter *splitter, Region *region) {
 
     run_llvm_passes(job, region->function, "mem2reg,instsimplify,dce");
     normalise_function(job, region->function);
+    FOR_EACH_INSTRUCTION (instruction, region->function) assert(!is_barrier(instruction));
 }
 
 static void add_region(Splitter *splitter, Block *start) {

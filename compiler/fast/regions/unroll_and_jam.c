@@ -1,8 +1,15 @@
-// Where the rows of a tile load the same vectors, as in a matrix product or a convolution, a region gets a second
-// function that runs several rows in step: what depends on the row is copied, and the rest is done once.
+// Unrolls the loop over a tile's rows and jams the copies together, where the rows load the same vectors, as they do in
+// a matrix product or a convolution. The region gets a second function that runs up to four rows in step. What depends
+// on the row is copied, and the rest is done once:
 //
-// No branch may depend on the row, except through comparisons of ids, such as a bounds check. The function tests at
-// its start that its rows agree on those, and otherwise refuses, so that they are run one by one.
+//     for (k = 0; k < n; k++)                 for (k = 0; k < n; k++) {
+//         s += a[y * n + k] * b[k * n + x];       v = b[k * n + x];
+//                                                 s0 += a[y * n + k] * v;  s1 += a[(y + 1) * n + k] * v;
+//                                             }
+//
+// No branch may depend on the row, except through comparisons of ids, such as a bounds check. The new function first
+// tests that its rows agree on those. If they do not, it returns at once, and the rows are run one by one. Requires
+// regions in normal form, and keeps that form.
 #include "compiler/analysis/cost.h"
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/packets/frame.h"

@@ -1,5 +1,8 @@
-// Replaces each region's function by one that runs a packet. A row's last packet may have lanes to spare: a test at
-// the top turns them off, and the vectoriser treats it as it does any other.
+// Calls the vectoriser (fast/widen/) on each region, and so replaces a function for one work-item by a function for a
+// packet.
+//
+// The last packet of a row may be partly empty. The pass wraps the region in `if (lane < lanes_left)` for that, and the
+// vectoriser treats this test like any other branch.
 
 #include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"
@@ -15,7 +18,7 @@ static void guard_tail(Job *job, const Region *region, Value function) {
     LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntSLT, lane, left, "is_real"), body, spare);
     LLVMPositionBuilderAtEnd(b, spare);
     LLVMBuildRetVoid(b);
-    // Joined with the kernel's own test of its bounds, it needs no third copy of the code.
+    // Merge the test with the kernel's own bounds check. The vectoriser copies the code behind each such test.
     if (job->regions.count == 1 && !region->yields)
         run_llvm_passes(job, function, "mergereturn,simplifycfg<bonus-inst-threshold=8>");
     normalise_function(job, function);

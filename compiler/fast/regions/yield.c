@@ -1,13 +1,15 @@
+// Builds the IR for a yield to the driver's scheduler, and for reading that scheduler's flags.
 #include "compiler/fast/regions/yield.h"
 
 #include "compiler/job/primitives.h"
 
-Value build_yield(Builder b, WeftYieldReason reason, Value detail, Value lanes, WeftProgramPoint place) {
-    Value arguments[] = {constant32(b, reason), detail, lanes, constant64(b, (int64_t)place)};
+Value build_yield(Builder b, WeftYieldReason reason, Value detail, Value lanes, WeftProgramPoint at) {
+    Value arguments[] = {constant32(b, reason), detail, lanes, constant64(b, (int64_t)at)};
     return build_call_by_name(b, YIELD_PRIMITIVE, integer_type(b, 64), arguments, COUNT_OF(arguments));
 }
 
-// As private memory, its arrays may be read and written back a whole packet at a time.
+// The pointer is a private one, which lets the vectoriser read and write the scheduler's arrays a whole packet at a
+// time.
 Value build_scheduler(Builder b, Value worker) {
     return build_load(b, pointer_type(b, SPACE_PRIVATE), build_field(b, worker, offsetof(WeftWorker, scheduler)), 8);
 }

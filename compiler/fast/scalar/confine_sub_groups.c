@@ -1,5 +1,6 @@
-// A kernel that runs in lock step has a whole warp in each packet, and so may have several sub-groups there. This pass
-// confines each lane primitive to its own sub-group's lanes. Requires that all is inlined.
+// Keeps sub-groups apart where several share a packet. A kernel that runs in lock step has a whole warp of 32
+// work-items in each packet, which is two sub-groups of 16, say. This pass confines each ballot, shuffle, reduction and
+// scan to the lanes of the caller's own sub-group. Requires that all calls are inlined.
 #include "compiler/fast/scalar/item.h"
 #include "compiler/fast/scalar/passes.h"
 #include "compiler/job/primitives.h"

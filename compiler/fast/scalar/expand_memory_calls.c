@@ -1,4 +1,5 @@
-// Turns copies and fills of a known size, and accesses to whole aggregates, into accesses that can be widened.
+// Replaces memcpy and memset of a known size, and loads and stores of whole structures, by loads and stores of scalars
+// and short vectors. Those are the only accesses that the vectoriser can widen.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/scalar/passes.h"
 #include "compiler/ir/address.h"

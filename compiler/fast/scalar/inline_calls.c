@@ -1,6 +1,10 @@
-// Inlines from the top down and in program order, so that a callee is copied only along the path that its constant
-// arguments take. Afterwards the only calls to functions with bodies are to large functions of the library, which
-// the vectoriser widens once: pure ones, and those that handle an image of any format.
+// Inlines all calls into the item function, except some calls of large built-ins.
+//
+// Inlining goes from the top down and in program order, so that a callee is copied only along the path that its
+// constant arguments take. A read from an image of a known format thus brings only that format's code.
+//
+// Guarantees that the only calls left to functions with bodies are to large functions of the library: pure ones, and
+// those that handle an image of any format. The vectoriser makes one vector form of each, which all its callers share.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/scalar/item.h"
 #include "compiler/fast/scalar/passes.h"
@@ -9,14 +13,14 @@
 
 #include <stddef.h>
 
-// In instructions: a function that is always worth inlining, and all the copies of any other.
+// In instructions. A function this small is always inlined. A larger one is inlined if all its copies fit the budget.
 enum { SMALL_FUNCTION = 24, COPIES_BUDGET = 600 };
 
 typedef struct Inliner {
     Job *job;
     List pending; // calls, the next one last
     List kept;    // calls that may stay
-    Map verdicts; // whether a function can stand apart
+    Map verdicts; // whether a function can stay out of line
     Map unknown_formats;
 } Inliner;
 
@@ -78,7 +82,8 @@ static void answer_image_format(Inliner *inliner, Value call) {
     replace_instruction(call, load);
 }
 
-// The callee's parameter then holds an unknown format too.
+// Whether the call passes on an image format that is not known until run time. If so, the callee's parameter counts as
+// such a format too.
 static bool handles_any_format(Inliner *inliner, Value call) {
     Value callee = callee_of(call);
     for (unsigned i = 0; get_attribute(callee, "noinline") && i < count_operands(call); i++) {

@@ -1,3 +1,5 @@
+// Gives the names and types of the item function's parameters, the values that a variant fixes some of them at, and
+// whether the kernel depends on how work-items are grouped.
 #include "compiler/fast/scalar/item.h"
 
 #include "compiler/job/primitives.h"

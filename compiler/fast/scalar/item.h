@@ -1,5 +1,6 @@
-// The item function: one work-item's code, with all that it can ask about its place as parameters. The kernel's
-// arguments come after these.
+// The item function is the code of a single work-item, with all calls inlined. Whatever a work-item can ask about its
+// position, such as its ids and sizes, is a parameter of that function, and the kernel's own arguments follow those.
+// This header lists the parameters, and answers questions about what the item function uses.
 #pragma once
 
 #include "compiler/ir/build.h"
@@ -40,11 +41,12 @@ Value known_item_parameter(const Job *job, ItemParameter parameter);
 
 bool uses_sub_groups(const Job *job);
 bool uses_barriers(const Job *job);
-// Whether it matters which work-items run together, or the kernel can tell from its ids.
+// Whether the work-items of a group cooperate, through local memory, barriers or sub-groups.
 bool shares_in_groups(const Job *job);
+// Whether the kernel can tell where groups begin: it shares in groups, or reads its local or group ids.
 bool observes_groups(const Job *job);
 
-// Of a tile's rows in the dimension. The length is zero if only the launch knows it.
+// The length of a tile in that dimension, or zero if only the launch knows it.
 unsigned known_length(const Job *job, unsigned dimension);
 bool is_short(const Job *job, unsigned dimension);
 // The dimension that counts the rows of a plane.

@@ -1,5 +1,5 @@
-// Replaces the primitives that ask where a work-item is by the item function's parameters. Requires that all is
-// inlined.
+// Replaces the primitives behind get_global_id, get_local_size and the like by the item function's parameters, or by
+// constants where the variant fixes them. Requires that all calls are inlined.
 #include "compiler/fast/scalar/item.h"
 #include "compiler/fast/scalar/passes.h"
 #include "compiler/job/primitives.h"

@@ -1,5 +1,7 @@
-// Makes the item function, which calls the kernel, and leaves it as the module's only root. What the variant says of
-// the launch becomes constants, ranges and facts.
+// Creates the item function (item.h), which at first only calls the kernel, and makes it the module's only entry point.
+// What the variant assumes about the launch becomes constants, value ranges and annotations on its parameters.
+//
+//     kernel void k(global float *a)          void item(global_id.x, ..., local_id.x, ..., global float *a) { k(a); }
 #include "compiler/fast/scalar/item.h"
 #include "compiler/fast/scalar/passes.h"
 
@@ -95,7 +97,8 @@ static Value pass_argument(Job *job, Value item, unsigned index, unsigned *handl
     return argument;
 }
 
-// To LLVM, `noalias` would mean that not even a barrier can change the memory.
+// Gives everything internal linkage. It also drops `noalias`, which LLVM would take to mean that not even a barrier can
+// change the memory.
 static void internalise(Job *job) {
     unsigned noalias = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
     FOR_EACH_FUNCTION (function, job->module) {

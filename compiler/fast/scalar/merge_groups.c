@@ -1,5 +1,8 @@
-// Groups too narrow to fill a packet need not bound one, if their work-items share nothing. Their ids are then
-// worked out from the global id, and the kernel no longer observes groups.
+// Lets one packet span several work-groups, when the groups are too small to fill it and their work-items share
+// nothing. The local and group ids are then computed from the global id, so the kernel no longer depends on where
+// groups begin:
+//
+//     get_local_id(0), get_group_id(0)          global_id % 4, global_id / 4          for groups of 4
 #include "compiler/fast/scalar/item.h"
 #include "compiler/fast/scalar/passes.h"
 #include "compiler/job/llvm_passes.h"

@@ -1,4 +1,5 @@
-// The fast path's first stage: passes that make one function of the kernel, and good scalar code of that function.
+// Declares the passes of the fast path's first stage. They make a single function of the kernel, the item function, and
+// optimise it as scalar code.
 #pragma once
 
 #include "compiler/ir/ir.h"

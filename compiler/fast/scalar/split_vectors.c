@@ -1,6 +1,10 @@
-// Splits arithmetic on OpenCL vectors into components, which makes swizzles free and lets each have its own shape.
-// Loads and stores stay whole. Code that hardly looks at components is left alone: its lanes then lie end to end, as
-// they do in memory, and nothing need be transposed.
+// Splits arithmetic on OpenCL vectors, such as float4, into arithmetic on their components. Swizzles then cost nothing,
+// and each component has a shape of its own. Loads and stores stay whole.
+//
+//     c = a * b.wzyx;          c.x = a.x * b.w;  c.y = a.y * b.z;  c.z = a.z * b.y;  c.w = a.w * b.x;
+//
+// A function that hardly looks at components is left alone. The vectors of its lanes then lie end to end in the
+// registers, as they do in memory, and nothing need be transposed.
 #include "compiler/analysis/divergence.h"
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/scalar/passes.h"
@@ -41,7 +45,8 @@ static Value build_component(Builder b, Value vector, int index) {
     return build_with_type(b, vector, element, parts);
 }
 
-// Coordinates are vectors only in name, and should not decide the matter for the pixels.
+// Takes apart vectors that are only put together to be read by component, such as an image's coordinates. They should
+// not count when deciding whether to split the others. Returns whether the function has any vectors.
 static bool scalarise_coordinates(Job *job, Value function) {
     enum { LONGEST = 4, MOST_OPERATIONS = 16 };
     bool has_vectors = false;

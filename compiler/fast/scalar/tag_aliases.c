@@ -1,6 +1,8 @@
-// Tells LLVM which accesses cannot touch the same memory. The tags have the form of its type-based analysis, but
-// they name objects: each address space is a tree, whose leaves are variables and buffers that lie apart. A barrier
-// has no tag, so nothing moves across it. Local variables get their addresses here, once they are told apart.
+// Tells LLVM which accesses cannot touch the same memory, so that it may reorder and hoist them.
+//
+// The tags have the form of LLVM's type-based alias analysis (TBAA), but they name objects and not types. Each address
+// space is a node, and its children are the variables and buffers that are known not to overlap. A barrier has no tag,
+// so nothing moves across it. Once they are tagged, local variables become plain offsets into the group's local memory.
 #include "compiler/fast/scalar/item.h"
 #include "compiler/fast/scalar/passes.h"
 #include "compiler/ir/address.h"

@@ -1,4 +1,4 @@
-// A load or store that is being widened, for widen_memory.c and the patterns that it tries.
+// Describes a load or store while it is being widened. widen_memory.c shares it with the files for special patterns.
 #pragma once
 
 #include "compiler/fast/widen/lane_address.h"
@@ -10,7 +10,7 @@ typedef struct Access {
     int64_t size, stride;
     unsigned alignment;
     bool is_store, is_linear, is_certain;
-    bool is_thread_owned; // private or local, with slack around it
+    bool is_thread_owned; // private or local memory, which is padded and which no other thread touches
     Value stored;
 } Access;
 

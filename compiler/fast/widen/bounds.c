@@ -1,4 +1,6 @@
-// Shows with scalar arithmetic that a bounds check passes in every lane, from the first lane and the stride.
+// Tests with scalar arithmetic whether a bounds check passes in every lane. If x has a stride of 1, then `x < n` holds
+// in all lanes when it holds for the first and n is more than width - 1 beyond it. That is cheaper than a vector
+// comparison, and decides whether a packet can run the copy of the code that has no masks.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/widen/widener.h"
 

@@ -1,5 +1,6 @@
-// Each register's worth of lanes goes to one aligned run of elements, in an order that is its own inverse. So the
-// access is a whole one and a permutation.
+// Widens accesses of the form a[x ^ k] with a uniform k, which sorting networks and FFTs make. The lanes of each
+// register then touch one aligned run of elements, in another order. So a plain vector access and a permutation replace
+// the gather or scatter. The same permutation serves loads and stores, since it is its own inverse.
 #include "compiler/fast/widen/access.h"
 #include "compiler/ir/address.h"
 
@@ -15,7 +16,8 @@ bool may_be_butterfly(const Access *access, const LaneAddresses *addresses) {
     return false;
 }
 
-// Idle lanes must fit too, as lane 0 gives the pattern. Only memory that this thread owns is moved under a mask.
+// Gives the lanes whose address fits the pattern that lane 0 sets. Unless this thread owns the memory, an idle lane
+// never fits, since its element must not be touched.
 Value lanes_in_butterfly(const Access *access, const LaneAddresses *addresses) {
     Widener *w = access->w;
     Value keys = LLVMBuildXor(w->b, addresses->lanes, constant_ramp(LLVMTypeOf(addresses->lanes), 1), "");

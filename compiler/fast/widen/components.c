@@ -1,4 +1,7 @@
-// Between an OpenCL vector's lanes lying end to end, and one wide value for each of its components.
+// Converts between the two layouts of a widened OpenCL vector. For a float2 in four lanes they are
+//
+//     lanes end to end, as in memory      x0 y0 x1 y1 x2 y2 x3 y3
+//     one value for each component        x0 x1 x2 x3    y0 y1 y2 y3
 #include "compiler/fast/widen/widener.h"
 
 // The components of a short vector come and go by shifts, which cost less than shuffles of bytes.

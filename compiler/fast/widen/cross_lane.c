@@ -1,10 +1,11 @@
-// Operations among the lanes of a packet.
+// Turns the lane primitives into vector operations: ballots, shuffles, reductions and scans over the lanes of a packet.
+// Sub-group functions are built on these, and widen_atomic.c uses them to combine the lanes' updates.
 #include "compiler/fast/widen/widener.h"
 #include "compiler/job/primitives.h"
 
 #include <math.h>
 
-// Those that have no instruction.
+// The operations that LLVM has as intrinsics, for integers and for floats.
 static const char *const intrinsics[][2] = {
     [WEFT_LANE_MIN] = {"llvm.smin", "llvm.minnum"},
     [WEFT_LANE_MAX] = {"llvm.smax", "llvm.maxnum"},
@@ -131,7 +132,7 @@ static Lanes compute_across_lanes(Widener *w, Value call) {
 
 bool widen_lane_primitive(Widener *w, Value call) {
     if (!is_lane_primitive(call) && !is_lock_step(call)) return false;
-    // Lanes run in step, so where they only meet there is nothing to wait for.
+    // The lanes of a packet are always together, so a mere convergence point needs no code.
     if (!is_void(LLVMTypeOf(call))) define(w, call, compute_across_lanes(w, call));
     return true;
 }

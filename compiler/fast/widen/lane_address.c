@@ -1,4 +1,9 @@
-// In a small object, an offset that is right in 32 bits is right. That lets indices wrap, and halves their vectors.
+// Builds the base and the offsets for a gather or scatter, and the test of whether lanes have the stride that was
+// guessed.
+//
+// Most objects are small, with at most 2^30 bytes. There an offset that is right in its low 32 bits is right
+// altogether. So index arithmetic may wrap without harm, and a vector of offsets takes half the registers that pointers
+// would.
 #include "compiler/fast/widen/lane_address.h"
 
 #include "compiler/ir/address.h"

@@ -1,4 +1,5 @@
-// The address of each lane's access, in the form that costs least.
+// Computes the address that each lane accesses, in the cheapest form: a scalar base and a vector of 32-bit offsets if
+// possible, and a vector of 64-bit pointers otherwise.
 #pragma once
 
 #include "compiler/fast/widen/lane_loop.h"

@@ -1,10 +1,12 @@
+// Scalarises an operation over the lanes of a packet, in one of two ways. A real loop visits the set bits of the mask,
+// and passes values through scratch memory. An unrolled one extracts and inserts the elements of vectors.
 #include "compiler/fast/widen/lane_loop.h"
 
 #include <string.h>
 
 enum { SCRATCH_ALIGNMENT = 64 };
 
-// Booleans have no address of their own, so they wait in memory as bytes.
+// Booleans have no address of their own, so they are stored as bytes.
 static Type stored_type(Builder b, Type type) {
     return element_bits(type) < 8 ? with_elements(type, integer_type(b, 8)) : type;
 }
@@ -13,7 +15,7 @@ static Value resize(Builder b, Value value, Type type) {
     return LLVMTypeOf(value) == type ? value : LLVMBuildIntCast2(b, value, type, false, "");
 }
 
-// Walks never overlap, so they share their memory.
+// Lane loops never nest, so they share their scratch memory.
 static Value scratch_for(LaneLoop *loop, Type type) {
     Widener *w = loop->w;
     List *variables = map_get(&w->scratch, type);

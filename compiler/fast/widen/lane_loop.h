@@ -1,7 +1,8 @@
-// Doing something for one lane at a time:
+// Builds code that does something for one lane at a time, for operations that have no vector form. It is used like
+// this:
 //
 //     LaneLoop loop = plan_lane_loop(w, LANES_IN_LOOP);
-//     Column in = lane_loop_input(&loop, vector), out = lane_loop_output(&loop, type);
+//     LaneArray in = lane_loop_input(&loop, vector, type), out = lane_loop_output(&loop, type);
 //     while (next_lane(&loop)) write_lane(&loop, &out, build_something(read_lane(&loop, &in)));
 //     return lane_loop_result(&loop, &out);
 #pragma once

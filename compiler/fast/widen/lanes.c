@@ -1,4 +1,5 @@
-// The forms of a value, made from one another on demand, and the arithmetic of masks.
+// Keeps track of what each scalar value has become in the wide function: a scalar for lane 0, a vector of all lanes, or
+// a vector for each component. It makes one form from another on demand. The arithmetic on masks is here too.
 #include "compiler/fast/widen/widener.h"
 
 Type wide_type(const Widener *w, Type type) {
@@ -49,6 +50,7 @@ Value vector_of(Widener *w, Value value) {
     Type type = LLVMTypeOf(value);
     if (lanes && lanes->vector) return lanes->vector;
     if (lanes && lanes->components) return interleave_components(w, type, lanes->components);
+    assert(is_exact(shape(w, value)) && "a value without a vector follows from its first lane");
     Value first = first_of(w, value);
     int64_t stride = shape(w, value).stride;
     if (!stride) return broadcast(w, first);

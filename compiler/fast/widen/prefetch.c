@@ -1,5 +1,6 @@
-// A loop that jumps a row or a whole grid each round leaves the hardware's prefetchers behind. Its last step is a
-// good guess at the next ones.
+// Adds prefetches to loops whose loads jump far in each iteration, by a matrix's row or by the whole global size. The
+// hardware's prefetchers do not follow such jumps. The code measures the last step at run time, and prefetches a few
+// such steps ahead.
 #include "compiler/analysis/induction.h"
 #include "compiler/fast/widen/access.h"
 #include "compiler/ir/address.h"

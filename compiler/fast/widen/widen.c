@@ -1,3 +1,5 @@
+// The vectoriser's entry points. They test whether a module can be widened, declare the wide function, and make one
+// vector form of a library function for each pattern of uniform and varying arguments that it is called with.
 #include "compiler/fast/widen/widen.h"
 
 #include "compiler/bridge/transforms.h"
@@ -53,6 +55,7 @@ static Value declare_wide_function(Widener *w, Value function, const char *name,
 }
 
 static Value widen(Job *job, Value function, unsigned width, bool takes_mask) {
+    assert(width > 1 && width <= WEFT_MAX_WIDTH && is_power_of_two(width));
     Widener w = {.job = job,
                  .arena = &job->arena,
                  .target = job->target,

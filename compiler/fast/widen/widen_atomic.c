@@ -1,4 +1,7 @@
-// Atomic updates happen in the order of the lanes. Those of one address are combined into one.
+// Widens atomic operations. The result is always as if the lanes had taken turns, in order. If all lanes update one
+// address, their operands are combined, and a single atomic operation serves the packet:
+//
+//     old = atomic_add(p, v);          old = atomic_add(p, reduce(v)) + exclusive_scan(v);
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/widen/lane_address.h"
 #include "compiler/ir/address.h"
@@ -33,7 +36,8 @@ static Value update_once(Widener *w, Value update, WeftLaneOperation operation) 
     return combine(w, operation, old, earlier);
 }
 
-// Real arithmetic is not associative. The lanes' updates are made in turn on a copy, which one exchange publishes.
+// Floating-point arithmetic is not associative. So the lanes update a copy in turn, and one compare-and-swap publishes
+// it.
 static Value update_float_once(Widener *w, Value update, WeftLaneOperation operation) {
     Builder b = w->b;
     Type type = LLVMTypeOf(update), bits = integer_type(b, element_bits(type));
@@ -70,7 +74,7 @@ static Value swap_once(Widener *w, Value update) {
 }
 
 // Lanes that expect something other than what is there fail without an atomic operation of their own. So a retry loop
-// on one address costs one for each lane, and not one for each lane in each round.
+// on one address costs one for each lane, and not one for each lane in each iteration.
 static Value swap_at_one_address(Widener *w, Value swap) {
     Builder b = w->b;
     Type type = accessed_type(swap);
@@ -119,7 +123,7 @@ static Value load_of_index(const Widener *w, Value update, Value index) {
     return between == update ? load : NULL;
 }
 
-// Which costs less than taking it out of a vector.
+// Loads one lane's index from memory again, which costs less than taking it out of a vector.
 static Value reload_index(Widener *w, Value load, Value index, unsigned lane) {
     Type type = LLVMTypeOf(load);
     Value pointer = build_field(w->b, first_of(w, pointer_of(load)), (int64_t)lane * bytes_of(type));

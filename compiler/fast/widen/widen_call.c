@@ -1,4 +1,5 @@
-// Calls: intrinsics have vector forms, library functions get one, and the rest run lane by lane.
+// Widens calls. An intrinsic becomes its vector form, a library function is itself widened, and any other function is
+// called for one lane after another.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/widen/lane_loop.h"
 #include "compiler/fast/widen/widen.h"

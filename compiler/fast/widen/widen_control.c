@@ -1,5 +1,11 @@
-// Emits the blocks as the schedule orders them. Masks and phis pass along edges through variables, which mem2reg
-// turns back into phis. All other values are used directly, since the schedule keeps dominance.
+// Emits the wide function's blocks and branches, as analysis/linearisation.h has scheduled them, and computes each
+// block's mask of active lanes.
+//
+// Masks and the values of phis pass along edges through variables, which mem2reg later turns back into phis. All other
+// values are used directly, since the schedule preserves dominance.
+//
+// A block behind a bounds check usually has all lanes active. Where it pays, that block and its descendants are emitted
+// twice: once without masks, for full packets, and once with them.
 #include "compiler/fast/widen/widener.h"
 #include "compiler/job/primitives.h"
 
@@ -40,7 +46,8 @@ static void declare_variables(Control *control, const Block *block) {
     }
 }
 
-// Before any edge to the block, so that nothing lives on from an earlier round of a loop around it.
+// Resets the block's variables before any edge to it, so that nothing lives on from an earlier iteration of an outer
+// loop.
 static void clear_variables(Control *control, const Block *block) {
     Builder b = control->w->b;
     Value mask = control->blocks[block->index].mask_variable;
@@ -81,7 +88,9 @@ static void emit_divergent_branch(Control *control, const Block *block, Value br
     }
     FOR_EACH (Block *, successor, block->successors) {
         send_lanes(control, block, successor, masks[successor_index]);
-        if (is_back_edge(block, successor)) staying = masks[successor_index];
+        if (!is_back_edge(block, successor)) continue;
+        assert(successor == block->loop && "a latch belongs to its own loop, and to no inner one");
+        staying = masks[successor_index];
     }
     Label next = label_for(control, next_after_divergence(schedule_of(w->analysis, block), block));
     if (staying)

@@ -1,4 +1,5 @@
-// CPUs have no vector division of integers, but doubles divide those of up to 32 bits exactly, and never trap.
+// Widens integer division and remainder. Processors have no vector instruction for them. But a division of doubles is
+// exact enough for integers of up to 32 bits, and it never traps, so those are converted, divided and truncated.
 #include "compiler/fast/widen/widener.h"
 
 static Value to_double(Widener *w, Value integer, bool is_signed) {
@@ -6,8 +7,8 @@ static Value to_double(Widener *w, Value integer, bool is_signed) {
     return LLVMBuildCast(w->b, is_signed ? LLVMSIToFP : LLVMUIToFP, integer, type, "");
 }
 
-// The reciprocal is nudged up, so that exact quotients do not fall short. All others are 2^-32 or more of their
-// size below the next integer.
+// Multiplies by a reciprocal that is 2^-40 too large, so that an exact quotient cannot fall just short of its integer.
+// Any other quotient is at least 2^-32 of its size below the next integer, and so does not reach it.
 static Value divide_by_uniform(Widener *w, Value dividend, Value divisor, bool is_signed) {
     Value number = to_double(w, divisor, is_signed);
     Value reciprocal = LLVMBuildFDiv(w->b, float_constant_of(LLVMTypeOf(number), 1 + 0x1p-40), number, "");

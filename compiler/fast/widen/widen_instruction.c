@@ -1,7 +1,11 @@
-// An instruction becomes a scalar copy for lane 0 where its shape has certain bits, and a vector operation unless
-// that copy says everything. Whichever is not used is deleted later.
+// Widens one instruction: arithmetic here, and the other kinds through their own files.
+//
+// The instruction's shape decides what is emitted. A uniform or strided value needs only a scalar copy for lane 0. A
+// varying value needs a vector operation. A value whose stride is certain in some bits gets both, and LLVM later
+// deletes the one that is not used.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/widen/lane_loop.h"
+#include "compiler/job/primitives.h"
 
 static bool has_uniform_operands(const Widener *w, Value instruction) {
     for (unsigned i = 0; i < count_operands(instruction); i++)
@@ -18,7 +22,8 @@ static Value copy_for_first_lane(Widener *w, Value instruction) {
         if (!operands[i]) operands[i] = LLVMConstNull(LLVMTypeOf(operand(instruction, i)));
     }
     if (has_uniform_operands(w, instruction)) return build_copy(w->b, instruction, operands);
-    // Flags speak only for the lanes that use the result. Lane 0 may not, even with no mask: code gets hoisted.
+    // Flags such as nsw hold only in the lanes that use the result. Lane 0 may not be one of them, even with no mask,
+    // since LLVM hoists code out of conditions.
     if (opcode_of(instruction) == LLVMOr && LLVMGetIsDisjoint(instruction))
         return LLVMBuildAdd(w->b, operands[0], operands[1], "");
     Value copy = build_copy(w->b, instruction, operands);
@@ -123,6 +128,7 @@ static Lanes widen_for_all_lanes(Widener *w, Value instruction) {
 
 void widen_instruction(Widener *w, Value instruction) {
     if (bridge_is_hint(instruction) || widen_lane_primitive(w, instruction)) return;
+    assert(!is_barrier(instruction) && !LLVMIsAAllocaInst(instruction) && "only regions are widened");
     bool has_result = !is_void(LLVMTypeOf(instruction));
     bool runs_once = has_result ? is_exact(shape(w, instruction))
                                 : has_uniform_operands(w, instruction) &&

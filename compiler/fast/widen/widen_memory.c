@@ -1,8 +1,10 @@
-// Loads and stores. Where the lanes' addresses have a short stride, certainly or by a test at run time, whole
-// vectors are moved. Otherwise each lane goes to its own address.
+// Widens loads and stores, by the shape of the address. If the lanes' addresses have a short stride, whole vectors are
+// moved. If that stride is only a guess, it is tested at run time first. Otherwise the access is a gather or a scatter,
+// or goes lane by lane where the processor has none.
 //
-// Outside the memory that this thread owns, no byte is written that no active lane names, and none is read that is
-// not between two such bytes or in the same word as one.
+// Guarantees, for memory that other threads can reach, that no byte is written unless an active lane names it. Nor is
+// any byte read, unless it lies between two such bytes or in the same aligned word as one. Private and local memory is
+// padded and belongs to this thread, so idle lanes may read it and write it back.
 #include "compiler/ir/address.h"
 
 #include "compiler/fast/widen/access.h"
@@ -48,14 +50,14 @@ Value access_store(const Access *access, Value value, Value pointer) {
 // between the load and the store, and be undone. So neither has a tag.
 void access_store_blended(const Access *access, Value mask, Value value, Value pointer) {
     Value old = access_load(access, LLVMTypeOf(value), pointer);
-    // Or the back end makes a masked store of this again, which some CPUs take ten times as long over.
+    // Otherwise the back end turns this into a masked store, which some CPUs take ten times as long over.
     LLVMSetVolatile(old, true);
     Value store = access_store(access, LLVMBuildSelect(access->w->b, mask, value, old, ""), pointer);
     set_metadata(old, "tbaa", NULL);
     set_metadata(store, "tbaa", NULL);
 }
 
-// By one of LLVM's masked intrinsics.
+// Makes the access with one of LLVM's masked intrinsics.
 static Value call_masked(const Access *access, Value pointers, Value mask, Value stored) {
     Widener *w = access->w;
     bool is_indexed = is_vector(LLVMTypeOf(pointers));
@@ -122,7 +124,7 @@ static bool has_short_stride(const Access *access) {
            access->stride <= MIN(WIDEST_SPACING * access->size, LONGEST_STRIDE);
 }
 
-// All lanes, at a short stride from `pointer`.
+// Makes the access for all lanes, which lie at a short stride from `pointer`.
 static Value access_whole_vectors(const Access *access, Value pointer) {
     Widener *w = access->w;
     bool is_reversed = access->stride < 0;
@@ -192,7 +194,7 @@ static Value access_scattered(const Access *access, LaneAddresses addresses, boo
     // Loads at constant offsets need no index, and beat the gather instruction.
     bool has_instruction =
         access->is_store ? w->target->has_mask_registers : w->target->has_gather && (w->mask || !access->is_certain);
-    // Before mask registers came, gathering words for their bytes was only shorter than a load for each lane.
+    // On processors without mask registers, gathering words is no faster than a load for each lane, and only less code.
     bool gathers_words = has_instruction && (is_rare || w->target->has_mask_registers);
     if (is_contiguous(access) && access->is_certain && has_masked_form(access))
         return access_masked(access, addresses.base);

@@ -1,4 +1,5 @@
-// What the parts of the vectoriser share.
+// The vectoriser's state while it widens one function, and the functions that its files call in one another. Code
+// outside this folder uses only widen.h.
 #pragma once
 
 #include "compiler/analysis/divergence.h"
@@ -53,7 +54,7 @@ Value vector_of(Widener *w, Value value);
 Value component_of(Widener *w, Value value, unsigned index);
 // Every lane holds the value.
 Value broadcast(Widener *w, Value value);
-// Each element of the vector, `count` times over.
+// Repeats each element of the vector `count` times: a b becomes a a b b.
 Value repeat_each(Widener *w, Value vector, unsigned count);
 // Takes `chosen` in the lanes of the mask, which may be null.
 Value blend(Widener *w, Value mask, Value chosen, Value other);
@@ -62,7 +63,7 @@ Value mask_vector(const Widener *w, Value mask);
 Value active_where(Widener *w, Value condition);
 Value any_lane(Widener *w, Value mask);
 Value all_lanes(Widener *w, Value mask);
-// One bit a lane, in 64.
+// The mask as a 64-bit integer, with a bit for each lane.
 Value mask_bits(Widener *w, Value mask);
 Value first_active_lane(Widener *w);
 Value last_active_lane(Widener *w);
@@ -70,7 +71,7 @@ Value last_active_lane(Widener *w);
 // bounds.c: a scalar that is true only if the condition has the wanted value in every lane, or null.
 Value prove_in_all_lanes(Widener *w, Value condition, bool wanted);
 
-// prefetch.c: of every line that the lanes of a linear pointer span.
+// prefetch.c: prefetches every cache line that the lanes of a linear pointer span.
 void prefetch_lanes(Widener *w, Value first, int64_t stride);
 
 // components.c: `type` is that of one lane.

@@ -1,8 +1,10 @@
-#include "compiler/analysis/places.h"
+// Gives each stopping point of a function two numbers: its position in nested order, and its position in the mirrored
+// order that takes the arms of each branch the other way round.
+#include "compiler/analysis/program_points.h"
 
 #include "compiler/ir/flow.h"
 
-// Control flow with no nested order has no rounds to agree on either, and the source's order is the best there is.
+// Control flow with no nested order has no iterations to agree on either, so the source's order is used.
 static List labels_in_order(Arena *arena, Value function, bool is_mirrored) {
     List labels = {0};
     if (is_reducible(arena, function)) {
@@ -14,21 +16,21 @@ static List labels_in_order(Arena *arena, Value function, bool is_mirrored) {
     return labels;
 }
 
-Places find_places(Arena *arena, Value function, PlaceCounter *count, void *context) {
-    Places places = {0};
+ProgramPoints find_program_points(Arena *arena, Value function, PointCounter *count, void *context) {
+    ProgramPoints points = {0};
     for (int is_mirrored = 0; is_mirrored < 2; is_mirrored++) {
         List labels = labels_in_order(arena, function, is_mirrored);
-        places.count = 0;
+        points.count = 0;
         FOR_EACH (Label, label, labels)
             FOR_EACH_IN_BLOCK (instruction, label) {
                 uint32_t taken = count(context, instruction);
                 if (!taken) continue;
                 if (!is_mirrored)
-                    map_set(arena, &places.by_instruction, instruction, ALLOCATE(arena, WeftProgramPoint, 1));
-                WeftProgramPoint *place = map_get(&places.by_instruction, instruction);
-                *place = *place << WEFT_POINT_HALF_BITS | places.count;
-                places.count += taken;
+                    map_set(arena, &points.by_instruction, instruction, ALLOCATE(arena, WeftProgramPoint, 1));
+                WeftProgramPoint *point = map_get(&points.by_instruction, instruction);
+                *point = *point << WEFT_POINT_HALF_BITS | points.count;
+                points.count += taken;
             }
     }
-    return places;
+    return points;
 }
