@@ -7,11 +7,6 @@
 // keep the stride that it enters with, and the blocks are swept until no shape moves up the lattice.
 #include "compiler/analysis/divergence.h"
 
-Shape shape_of(const Divergence *analysis, Value value) {
-    const Shape *shape = map_get(&analysis->shapes, value);
-    return shape ? *shape : UNIFORM;
-}
-
 bool keeps_all_lanes(const Divergence *analysis, const Block *block) {
     for (; block; block = block->parent)
         if (schedule_of(analysis, block)->has_own_mask) return false;
@@ -20,8 +15,9 @@ bool keeps_all_lanes(const Divergence *analysis, const Block *block) {
 
 static bool join_into(Divergence *analysis, Value value, Shape shape) {
     if (shape.kind == SHAPE_UNKNOWN) return false;
-    Shape *known = map_get(&analysis->shapes, value);
-    if (!known) map_set(analysis->arena, &analysis->shapes, value, known = ALLOCATE(analysis->arena, Shape, 1));
+    Shape *known = map_get(&analysis->shapes.by_value, value);
+    if (!known)
+        map_set(analysis->arena, &analysis->shapes.by_value, value, known = ALLOCATE(analysis->arena, Shape, 1));
     Shape before = *known;
     *known = join_shapes(before, shape);
     return !same_shape(before, *known);
@@ -41,7 +37,8 @@ static Shape phi_shape(const Divergence *analysis, Value phi, const BlockSchedul
     Shape joined = {.kind = SHAPE_UNKNOWN};
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         Value value = LLVMGetIncomingValue(phi, i);
-        bool is_unknown = LLVMIsUndef(value) || (LLVMIsAInstruction(value) && !map_get(&analysis->shapes, value));
+        bool is_unknown =
+            LLVMIsUndef(value) || (LLVMIsAInstruction(value) && !map_get(&analysis->shapes.by_value, value));
         if (!is_unknown) joined = join_shapes(joined, shape_of(analysis, value));
     }
     return schedule->mixes_lanes ? divergent_join_shape(joined) : joined;
@@ -54,7 +51,7 @@ static bool sweep(Divergence *analysis) {
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             if (is_void(LLVMTypeOf(instruction))) continue;
             Shape shape = LLVMIsAPHINode(instruction) ? phi_shape(analysis, instruction, schedule_of(analysis, block))
-                                                      : derive_shape(analysis, instruction);
+                                                      : derive_shape(&analysis->shapes, instruction);
             changed |= join_into(analysis, instruction, shape);
         }
         bool diverges = block->successors.count > 1 &&
@@ -89,7 +86,7 @@ Divergence *analyse_divergence(Arena *arena, Value function, Scope scope) {
     Divergence *analysis = ALLOCATE(arena, Divergence, 1);
     *analysis = (Divergence){.arena = arena,
                              .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
-                             .scope = scope,
+                             .shapes = {.scope = scope},
                              .flow = find_flow(arena, function)};
     assert_normal_form(&analysis->flow);
     analysis->schedules = ALLOCATE(arena, BlockSchedule, analysis->flow.count);

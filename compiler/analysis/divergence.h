@@ -9,21 +9,17 @@
 #include "compiler/analysis/shape.h"
 #include "compiler/ir/flow.h"
 
-// Among which work-items a uniform value is the same.
-typedef enum Scope { SCOPE_PACKET, SCOPE_GROUP } Scope;
-
-struct Divergence {
+typedef struct Divergence {
     Arena *arena;
     LLVMTargetDataRef layout;
-    Scope scope;
     Flow flow;
-    Map shapes;
+    Shapes shapes;
     BlockSchedule *schedules; // by block index
-};
+} Divergence;
 
 Divergence *analyse_divergence(Arena *arena, Value function, Scope scope);
 
-Shape shape_of(const Divergence *analysis, Value value);
+static inline Shape shape_of(const Divergence *analysis, Value value) { return find_shape(&analysis->shapes, value); }
 static inline BlockSchedule *schedule_of(const Divergence *analysis, const Block *block) {
     return &analysis->schedules[block->index];
 }

@@ -11,12 +11,20 @@
 // tests it at run time.
 #include "compiler/analysis/shape.h"
 
-#include "compiler/analysis/divergence.h"
 #include "compiler/bridge/transforms.h"
 #include "compiler/ir/address.h"
 #include "compiler/job/primitives.h"
 
 #include <stdlib.h>
+
+Shape find_shape(const Shapes *shapes, Value value) {
+    const Shape *shape = map_get(&shapes->by_value, value);
+    return shape ? *shape : UNIFORM;
+}
+
+static LLVMTargetDataRef layout_of(Value instruction) {
+    return LLVMGetModuleDataLayout(LLVMGetGlobalParent(function_of(instruction)));
+}
 
 Shape join_shapes(Shape a, Shape b) {
     if (a.kind == SHAPE_UNKNOWN || b.kind == SHAPE_VARYING) return b;
@@ -124,17 +132,17 @@ uint64_t constant_divisor(Value instruction) {
 
 // A packet's ids lie in one aligned block, such as 16 to 31. Dividing by a multiple of the block's size then gives a
 // uniform result, and adding such a multiple gives another aligned block. Returns false for other operations.
-static bool acts_on_whole_block(const Divergence *analysis, Value instruction, Shape *shape) {
+static bool acts_on_whole_block(const Shapes *shapes, Value instruction, Shape *shape) {
     enum { LARGEST_BLOCK = 1 << 24 };
     LLVMOpcode opcode = opcode_of(instruction);
     if (!is_integer(LLVMTypeOf(instruction)) || element_bits(LLVMTypeOf(instruction)) < 32) return false;
     if (opcode == LLVMTrunc || opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMFreeze)
-        return (*shape = shape_of(analysis, operand(instruction, 0))).block;
+        return (*shape = find_shape(shapes, operand(instruction, 0))).block;
     if (!LLVMIsABinaryOperator(instruction)) return false;
-    unsigned side = (opcode == LLVMAdd || opcode == LLVMOr) && is_uniform(shape_of(analysis, operand(instruction, 0)));
+    unsigned side = (opcode == LLVMAdd || opcode == LLVMOr) && is_uniform(find_shape(shapes, operand(instruction, 0)));
     Value other = operand(instruction, !side);
-    *shape = shape_of(analysis, operand(instruction, side));
-    if (!shape->block || !is_uniform(shape_of(analysis, other))) return false;
+    *shape = find_shape(shapes, operand(instruction, side));
+    if (!shape->block || !is_uniform(find_shape(shapes, other))) return false;
     int64_t constant;
     if (opcode == LLVMShl) {
         if (!is_constant_integer(other, &constant) || (uint64_t)constant > 24 ||
@@ -144,32 +152,32 @@ static bool acts_on_whole_block(const Divergence *analysis, Value instruction, S
         return true;
     }
     if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMOr || opcode == LLVMXor)
-        return bridge_known_trailing_zeros(other, analysis->layout) >= (unsigned)__builtin_ctzll(shape->block);
+        return bridge_known_trailing_zeros(other, layout_of(instruction)) >= (unsigned)__builtin_ctzll(shape->block);
     uint64_t divisor = constant_divisor(instruction);
     if (!divisor || divisor % shape->block) return false;
     if (opcode != LLVMURem && (opcode != LLVMAnd || !(LLVMConstIntGetZExtValue(other) & 1))) *shape = UNIFORM;
     return true;
 }
 
-static Shape pointer_shape(const Divergence *analysis, Value gep) {
-    Address address = split_element_pointer(analysis->layout, gep);
+static Shape pointer_shape(const Shapes *shapes, Value gep) {
+    Address address = split_element_pointer(layout_of(gep), gep);
     if (address.root == gep) return VARYING;
-    Shape shape = shape_of(analysis, address.root);
+    Shape shape = find_shape(shapes, address.root);
     for (unsigned i = 0; i < address.count; i++) {
         Term term = address.terms[i];
-        Shape index = keep_bits(shape_of(analysis, term.value), element_bits(LLVMTypeOf(term.value)));
+        Shape index = keep_bits(find_shape(shapes, term.value), element_bits(LLVMTypeOf(term.value)));
         shape = add_shapes(shape, scale_shape(index, term.scale));
     }
     return shape;
 }
 
 // No operand is varying, and at least one has a stride or is only partly certain.
-static Shape linear_shape(const Divergence *analysis, Value instruction) {
-    Shape first = shape_of(analysis, operand(instruction, 0));
-    Shape second = count_operands(instruction) > 1 ? shape_of(analysis, operand(instruction, 1)) : VARYING;
+static Shape linear_shape(const Shapes *shapes, Value instruction) {
+    Shape first = find_shape(shapes, operand(instruction, 0));
+    Shape second = count_operands(instruction) > 1 ? find_shape(shapes, operand(instruction, 1)) : VARYING;
     if (LLVMIsABinaryOperator(instruction)) return binary_shape(instruction, first, second);
     switch (opcode_of(instruction)) {
-    case LLVMGetElementPtr: return pointer_shape(analysis, instruction);
+    case LLVMGetElementPtr: return pointer_shape(shapes, instruction);
     case LLVMTrunc:
     case LLVMFreeze:
     case LLVMPtrToInt:
@@ -179,7 +187,7 @@ static Shape linear_shape(const Divergence *analysis, Value instruction) {
     case LLVMIntToPtr: return keep_bits(first, element_bits(LLVMTypeOf(operand(instruction, 0))));
     case LLVMICmp: return GUESSED(0);
     case LLVMSelect: {
-        Shape joined = join_shapes(second, shape_of(analysis, operand(instruction, 2)));
+        Shape joined = join_shapes(second, find_shape(shapes, operand(instruction, 2)));
         return is_uniform(first) ? joined : divergent_join_shape(joined);
     }
     case LLVMCall: {
@@ -198,8 +206,8 @@ static bool may_change_in_region(Value load) {
 
 // Finds the shape of an operation whose result does not follow from its operands: an atomic update always varies, for
 // example, and a ballot is always uniform in a packet.
-static bool has_intrinsic_shape(const Divergence *analysis, Value instruction, Shape *shape) {
-    bool in_packet = analysis->scope == SCOPE_PACKET, is_shared = false;
+static bool has_intrinsic_shape(const Shapes *shapes, Value instruction, Shape *shape) {
+    bool in_packet = shapes->scope == SCOPE_PACKET, is_shared = false;
     switch (opcode_of(instruction)) {
     case LLVMAlloca:
     case LLVMAtomicRMW:
@@ -210,7 +218,7 @@ static bool has_intrinsic_shape(const Divergence *analysis, Value instruction, S
         break;
     case LLVMCall:
         if (call_suffix(instruction, SHUFFLE_PREFIX))
-            is_shared = is_uniform(shape_of(analysis, operand(instruction, 1)));
+            is_shared = is_uniform(find_shape(shapes, operand(instruction, 1)));
         else if (call_suffix(instruction, REDUCE_PREFIX))
             is_shared = LLVMIsNull(operand(instruction, 2));
         else if (is_call_to(instruction, BALLOT_PRIMITIVE) || is_call_to(instruction, YIELD_PRIMITIVE) ||
@@ -226,22 +234,22 @@ static bool has_intrinsic_shape(const Divergence *analysis, Value instruction, S
     return true;
 }
 
-Shape derive_shape(const Divergence *analysis, Value instruction) {
+Shape derive_shape(const Shapes *shapes, Value instruction) {
     assert(!LLVMIsAPHINode(instruction));
     Shape shape;
     if (has_annotation(instruction, ANNOTATION_GUESS)) return GUESSED(get_annotation(instruction, ANNOTATION_GUESS));
-    if (has_intrinsic_shape(analysis, instruction, &shape)) return shape;
-    bool all_uniform = true, all_level = true;
+    if (has_intrinsic_shape(shapes, instruction, &shape)) return shape;
+    bool all_uniform = true, all_likely_uniform = true;
     for (unsigned i = 0; i < count_operands(instruction); i++) {
-        shape = shape_of(analysis, operand(instruction, i));
+        shape = find_shape(shapes, operand(instruction, i));
         if (!is_linear(shape)) return VARYING;
         all_uniform &= is_uniform(shape);
-        all_level &= is_likely_uniform(shape);
+        all_likely_uniform &= is_likely_uniform(shape);
     }
     if (all_uniform) return UNIFORM;
-    if (all_level) return GUESSED(0);
-    if (acts_on_whole_block(analysis, instruction, &shape)) return shape;
-    shape = fit_to_type(linear_shape(analysis, instruction), LLVMTypeOf(instruction));
+    if (all_likely_uniform) return GUESSED(0);
+    if (acts_on_whole_block(shapes, instruction, &shape)) return shape;
+    shape = fit_to_type(linear_shape(shapes, instruction), LLVMTypeOf(instruction));
     shape.block = 0;
     return shape;
 }

@@ -12,6 +12,7 @@
 // 2011). The count of certain bits is our addition, since OpenCL C indexes with 32-bit integers that may wrap.
 #pragma once
 
+#include "compiler/base/arena.h"
 #include "compiler/ir/ir.h"
 
 #include <llvm-c/Target.h>
@@ -53,6 +54,16 @@ Shape divergent_join_shape(Shape joined);
 // For a division, remainder, shift or mask by a constant: the number that it divides by. Else zero.
 uint64_t constant_divisor(Value instruction);
 
-typedef struct Divergence Divergence;
+// Among which work-items a uniform value is the same.
+typedef enum Scope { SCOPE_PACKET, SCOPE_GROUP } Scope;
+
+// The shapes of a function's values, as far as they are known.
+typedef struct Shapes {
+    Scope scope;
+    Map by_value;
+} Shapes;
+
+// Constants, and values that have no shape yet, count as uniform.
+Shape find_shape(const Shapes *shapes, Value value);
 // The shape of an instruction's result, from those of its operands. The instruction must not be a phi.
-Shape derive_shape(const Divergence *analysis, Value instruction);
+Shape derive_shape(const Shapes *shapes, Value instruction);
