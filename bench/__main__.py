@@ -11,11 +11,11 @@ from functools import partial
 from pathlib import Path
 
 from bench import chart, kernel_files, overheads, programs, report, scaling
-from bench.drivers import Contest, Driver
+from bench.drivers import Comparison, Driver
 from bench.model import Failure, Row
 
 ROOT = Path(__file__).resolve().parent.parent
-Benchmark = Callable[[Contest], list[Row]]
+Benchmark = Callable[[Comparison], list[Row]]
 OWN: dict[str, Benchmark] = {
     **{f"{path.parent.name}/{path.stem}": partial(kernel_files.measure, path) for path in kernel_files.FILES},
     "overheads": overheads.measure,
@@ -51,11 +51,11 @@ def parse_options() -> argparse.Namespace:
 
 
 @contextmanager
-def fresh_contest(options: argparse.Namespace) -> Iterator[Contest]:
+def fresh_comparison(options: argparse.Namespace) -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as folder:
         drivers = [Driver(name, Path(vendors).resolve(), Path(folder) / f"{name}.files", options.time_limit)
                    for name, vendors in (driver.split("=", 1) for driver in options.drivers)]
-        yield Contest(drivers, options.build.resolve() / "bench", options.rounds)
+        yield Comparison(drivers, options.build.resolve() / "bench", options.rounds)
 
 
 def describe_machine() -> str:
@@ -64,8 +64,8 @@ def describe_machine() -> str:
 
 
 def name_drivers(options: argparse.Namespace) -> dict[str, str]:
-    with fresh_contest(options) as contest:
-        names = contest.on_each(lambda driver: driver.run(contest.tools / "name_driver").output.strip())
+    with fresh_comparison(options) as comparison:
+        names = comparison.on_each(lambda driver: driver.run(comparison.tools / "name_driver").output.strip())
     if missing := [name for name, version in names.items() if isinstance(version, Failure)]:
         sys.exit(f"error: cannot open {', '.join(missing)}")
     return {name: str(version) for name, version in names.items()}
@@ -82,8 +82,8 @@ def main() -> int:
     options = parse_options()
     results = report.Results(describe_machine(), name_drivers(options))
     for count, (name, benchmark) in enumerate(options.benchmarks.items(), 1):
-        with fresh_contest(options) as contest:
-            rows = benchmark(contest)
+        with fresh_comparison(options) as comparison:
+            rows = benchmark(comparison)
         print(f"[{count}/{len(options.benchmarks)}] {name} {report.row_line(rows[0])}", file=sys.stderr)
         results.rows += rows
         if options.record:

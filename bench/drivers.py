@@ -40,8 +40,8 @@ class Driver:
         except subprocess.TimeoutExpired:
             raise Failure(f"over {self.time_limit:g} s") from None
         if done.returncode:
-            last_words = (done.stderr or done.stdout).strip()[-400:]
-            print(f"{self.name}: exit {done.returncode}: {last_words}", file=sys.stderr)
+            last_output = (done.stderr or done.stdout).strip()[-400:]
+            print(f"{self.name}: exit {done.returncode}: {last_output}", file=sys.stderr)
             raise Failure("crashed" if done.returncode < 0 else "failed")
         return Finished(done.stdout, done.stderr, time.monotonic() - start)
 
@@ -52,7 +52,7 @@ class Driver:
 
 
 @dataclass(frozen=True)
-class Contest:
+class Comparison:
     drivers: list[Driver]
     tools: Path  # The folder of the benchmark's native programs.
     rounds: int

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bench.drivers import Contest, Driver
+from bench.drivers import Comparison, Driver
 from bench.model import Failure, Row, make_row
 
 FILES = sorted(Path(__file__).resolve().parent.glob("kernels/*/*.cl"))
@@ -37,20 +37,20 @@ def outputs_agree(source: str, first: Path, second: Path) -> bool:
     return bool(kinds)
 
 
-def time_file(contest: Contest, path: Path, warm_rounds: int) -> dict[str, Times | Failure]:
+def time_file(comparison: Comparison, path: Path, warm_rounds: int) -> dict[str, Times | Failure]:
     def measure(driver: Driver) -> Times:
         def run(*prefix: str) -> dict[str, float]:
-            return dict(json.loads(driver.run(contest.tools / "time_kernel", path, *prefix).output))
+            return dict(json.loads(driver.run(comparison.tools / "time_kernel", path, *prefix).output))
 
         cold, warm = run("output"), [run() for _ in range(warm_rounds)]
         return Times(run=min(times["run_ms"] for times in [cold, *warm]), cold=cold["ready_ms"],
                      warm=min(times["ready_ms"] for times in warm or [cold]))
 
-    return contest.cross_check(contest.on_each(measure), partial(outputs_agree, path.read_text()))
+    return comparison.cross_check(comparison.on_each(measure), partial(outputs_agree, path.read_text()))
 
 
-def measure(path: Path, contest: Contest) -> list[Row]:
-    results = time_file(contest, path, contest.rounds)
+def measure(path: Path, comparison: Comparison) -> list[Row]:
+    results = time_file(comparison, path, comparison.rounds)
     return [make_row(path.parent.name, path.stem, results, lambda times: times.run),
             make_row("cold", path.stem, results, lambda times: times.cold),
             make_row("warm", path.stem, results, lambda times: times.warm)]

@@ -1,4 +1,4 @@
-"""Measures real programs from Debian's packages, such as clpeak, FFmpeg and hashcat, with settings that keep it short."""
+"""Measures real programs from Debian's packages, such as clpeak, FFmpeg and hashcat, with short settings."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from statistics import median
 
 import numpy as np
 
-from bench.drivers import Contest, Driver
+from bench.drivers import Comparison, Driver
 from bench.model import Failure, Figure, Row, make_row
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,34 +25,34 @@ def find_all(pattern: str, text: str) -> list[str]:
     return found
 
 
-def clpeak(contest: Contest) -> list[Row]:
-    peak = float(subprocess.check_output([contest.tools / "fma_peak"]))
+def clpeak(comparison: Comparison) -> list[Row]:
+    peak = float(subprocess.check_output([comparison.tools / "fma_peak"]))
     types = ["float", "float2", "float4", "float8", "float16"]
 
     def measure(driver: Driver) -> dict[str, float]:
-        output = "".join(driver.run_client("clpeak", "--compute-sp").output for _ in range(contest.rounds + 1))
+        output = "".join(driver.run_client("clpeak", "--compute-sp").output for _ in range(comparison.rounds + 1))
         return {name: 100 * max(map(float, find_all(rf"^ +{name} *: ([\d.]+)$", output))) / peak for name in types}
 
-    results = contest.on_each(measure)
+    results = comparison.on_each(measure)
     return [make_row("programs", f"clpeak `{name}`, % of the FMA peak", results, lambda shares: shares[name], True)
             for name in types]
 
 
-def script(name: str, label: str, more_is_better: bool, contest: Contest) -> list[Row]:
+def script(name: str, label: str, more_is_better: bool, comparison: Comparison) -> list[Row]:
     """Runs a script of clients/, which checks its own results and prints its figures by name."""
     def measure(driver: Driver) -> dict[str, Figure]:
         # Idle threads of the library that checks the results must not compete with the driver's.
         done = driver.run_client(sys.executable, "-m", f"bench.clients.{name}", PYTHONPATH=str(ROOT),
-                                 OPENCL_LAYERS=str(contest.tools / "libcount_launches.so"), OPENBLAS_NUM_THREADS="1")
+                                 OPENCL_LAYERS=str(comparison.tools / "libcount_launches.so"), OPENBLAS_NUM_THREADS="1")
         return dict(json.loads(done.output))
 
-    results = contest.on_each(measure)
+    results = comparison.on_each(measure)
     cases = next((list(figures) for figures in results.values() if not isinstance(figures, Failure)), ["all"])
     return [make_row("programs", label.format(case), results, lambda figures: figures[case], more_is_better)
             for case in cases]
 
 
-def hashcat(mode: int, name: str, contest: Contest) -> list[Row]:
+def hashcat(mode: int, name: str, comparison: Comparison) -> list[Row]:
     def run(driver: Driver) -> tuple[float, float]:
         # --force, since hashcat turns some drivers away by name.
         done = driver.run_client("hashcat", "--benchmark", f"--hash-type={mode}", "--opencl-device-types=1", "--force",
@@ -65,12 +65,12 @@ def hashcat(mode: int, name: str, contest: Contest) -> list[Row]:
         (cold_rate, cold_seconds), (warm_rate, warm_seconds) = run(driver), run(driver)
         return max(cold_rate, warm_rate), cold_seconds - warm_seconds
 
-    results = contest.on_each(measure)
+    results = comparison.on_each(measure)
     return [make_row("programs", f"hashcat {name}, MH/s", results, lambda figures: figures[0], True),
             make_row("programs", f"hashcat {name}, compiling, s", results, lambda figures: figures[1])]
 
 
-def ffmpeg(video_filter: str, size: str, frames: int, contest: Contest) -> list[Row]:
+def ffmpeg(video_filter: str, size: str, frames: int, comparison: Comparison) -> list[Row]:
     def measure(driver: Driver) -> float:
         graph = f"format=yuv420p,bench=start,hwupload,{video_filter},hwdownload,format=yuv420p,bench=stop"
         done = driver.run_client("ffmpeg", "-init_hw_device", "opencl=device:0.0", "-filter_hw_device", "device",
@@ -82,11 +82,11 @@ def ffmpeg(video_filter: str, size: str, frames: int, contest: Contest) -> list[
         a, b = (np.fromfile(folder / "frames", "u1").astype("i2") for folder in (first, second))
         return a.shape == b.shape and bool(b.any()) and bool(np.abs(a - b).max() <= 1)
 
-    results = contest.cross_check(contest.on_each(measure), agree)
+    results = comparison.cross_check(comparison.on_each(measure), agree)
     return [make_row("programs", f"FFmpeg `{video_filter}`, {size}, ms a frame", results, float)]
 
 
-def clblast_test(routine: str, contest: Contest) -> list[Row]:
+def clblast_test(routine: str, comparison: Comparison) -> list[Row]:
     def measure(driver: Driver) -> float:
         done = driver.run_client(f"clblast_test_{routine}")
         report = re.sub(r"\x1b\[[\d;]*m", "", done.output)
@@ -95,10 +95,10 @@ def clblast_test(routine: str, contest: Contest) -> list[Row]:
             raise Failure("failed")
         return done.seconds
 
-    return [make_row("programs", f"`clblast_test_{routine}` from a cold cache, s", contest.on_each(measure), float)]
+    return [make_row("programs", f"`clblast_test_{routine}` from a cold cache, s", comparison.on_each(measure), float)]
 
 
-PROGRAMS: dict[str, Callable[[Contest], list[Row]]] = {
+PROGRAMS: dict[str, Callable[[Comparison], list[Row]]] = {
     "clpeak": clpeak,
     "sgemm": partial(script, "sgemm", "CLBlast SGEMM, n = {}, GFLOP/s", True),
     "opencv": partial(script, "opencv", "OpenCV `{}`, ms", False),

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 
-from bench.drivers import Contest
+from bench.drivers import Comparison
 from bench.kernel_files import time_file
 from bench.model import Row, make_row
 
@@ -70,7 +70,7 @@ SOURCES: dict[str, Callable[[], str]] = {
 }
 
 
-def measure(name: str, contest: Contest) -> list[Row]:
-    path = contest.drivers[0].folder.parent / "generated.cl"
+def measure(name: str, comparison: Comparison) -> list[Row]:
+    path = comparison.drivers[0].folder.parent / "generated.cl"
     path.write_text(LAUNCH + SOURCES[name]())
-    return [make_row("scaling", name, time_file(contest, path, warm_rounds=0), lambda times: times.cold)]
+    return [make_row("scaling", name, time_file(comparison, path, warm_rounds=0), lambda times: times.cold)]

@@ -3,10 +3,10 @@
 include(CMakePackageConfigHelpers)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME files)
 
-# Made now, it stays the user's after `sudo cmake --install`, so that a later install can write it.
+# Creating the manifest now keeps it the user's after `sudo cmake --install`, so that a later install can write it.
 file(TOUCH ${PROJECT_BINARY_DIR}/install_manifest.txt)
 
-# These work wherever the prefix is moved.
+# These files hold no absolute path, so they work wherever the prefix is moved.
 install(TARGETS weftcl LIBRARY DESTINATION ${WEFTCL_LIBRARY_DIR})
 install(TARGETS weftcl-command RUNTIME DESTINATION bin)
 install(TARGETS weftcl-compiler RUNTIME DESTINATION ${WEFTCL_PRIVATE_DIR})
@@ -30,7 +30,7 @@ install(CODE "set(driver \"${WEFTCL_DRIVER_FILE}\")" COMPONENT registration)
 install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_icd.cmake COMPONENT registration)
 install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/register_gdb_script.cmake COMPONENT registration)
 
-# For machines without a loader. Some programs open it by the shorter name.
+# The tarball carries an ICD loader for machines that have none. Some programs open it by the shorter name.
 file(REAL_PATH ${OpenCL_LIBRARY} loader)
 set(spare DESTINATION ${WEFTCL_SPARE_LOADER_DIR} COMPONENT spare_loader EXCLUDE_FROM_ALL)
 install(FILES ${loader} RENAME libOpenCL.so.1 ${spare})

@@ -16,7 +16,7 @@ DECLARED_SKIP = re.compile(r"^SKIPPED \d+ of|^\w+ test (not supported|currently 
 # Many tests give up with a remark like these and then return success.
 GIVING_UP = re.compile(r"\bskip(ping|ped)?\b|\bunsupported\b|(not|n't) (yet )?(support|run\b|executed|available|test)"
                        r"|\bonly supports\b", re.IGNORECASE)
-# These concern only a part of a test that ran. The first is the driver's reason for an error that the test provoked.
+# These remarks concern only a part of a test that ran. The first is the driver's reason for an expected error.
 ASIDE = re.compile(r"^(cl\w+: CL_\w+: .*|Skipping test as local_size is small.*)\n", re.MULTILINE)
 
 

@@ -125,7 +125,7 @@ static void shared_allocations(size_t count) {
     for (size_t i = 0; i < count; i++) clSVMFree(host.context, made[i]);
 }
 
-// They come from the cache, so this is the driver's share and not the compiler's.
+// The programs come from the cache, so this measures the driver and not the compiler.
 static void programs(size_t count) {
     for (size_t i = 0; i < count; i++) {
         made[i] = build_kernel(&host, source, "");

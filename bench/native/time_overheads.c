@@ -67,8 +67,8 @@ static void time_commands(void) {
            open_ms, median(trips_ms, TRIPS) * 1e3, queued_ms * 1e3, replayed_ms * 1e3, read_ms * 1e3);
 }
 
-// The host is a child, and this process inherits any helper that the driver detaches from it. Waiting for a process
-// gives the peak of the largest among it and its own children.
+// The OpenCL program runs as a child, and this process adopts any compiler process that the driver detaches from it.
+// Waiting for a process gives the peak memory of the largest among it and its own children.
 int main(void) {
     if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) fail("cannot adopt orphans: %m");
     pid_t host = fork();
@@ -77,13 +77,13 @@ int main(void) {
         time_commands();
         return EXIT_SUCCESS;
     }
-    long host_kib = 0, helper_kib = 0;
+    long host_kib = 0, compiler_kib = 0;
     struct rusage usage;
     int status;
     for (pid_t process; (process = wait4(-1, &status, 0, &usage)) > 0;) {
         if (process == host && status) fail("the host failed");
-        long *peak = process == host ? &host_kib : &helper_kib;
+        long *peak = process == host ? &host_kib : &compiler_kib;
         if (usage.ru_maxrss > *peak) *peak = usage.ru_maxrss;
     }
-    printf("{\"host_mib\": %.1f, \"helper_mib\": %.1f}\n", host_kib / 1024.0, helper_kib / 1024.0);
+    printf("{\"host_mib\": %.1f, \"compiler_mib\": %.1f}\n", host_kib / 1024.0, compiler_kib / 1024.0);
 }

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from bench import chart, report
-from bench.drivers import Contest, Driver
+from bench.drivers import Comparison, Driver
 from bench.kernel_files import outputs_agree
 from bench.model import Row
 
@@ -42,8 +42,8 @@ class BenchTest(unittest.TestCase):
         self.assertFalse(self.agree("", [0, 0], [0, 0]))
 
     def test_a_driver_that_nobody_agrees_with_has_no_result(self):
-        contest = Contest([Driver(name, VENDORS, Path(name), 1) for name in "abc"], self.folder, 1)
-        results = contest.cross_check({"a": 1, "b": 2, "c": 3}, lambda *folders: Path("a") not in folders)
+        comparison = Comparison([Driver(name, VENDORS, Path(name), 1) for name in "abc"], self.folder, 1)
+        results = comparison.cross_check({"a": 1, "b": 2, "c": 3}, lambda *folders: Path("a") not in folders)
         self.assertEqual(list(map(str, results.values())), ["differs", "2", "3"])
 
     def test_the_ratio_is_to_the_best_peer_with_a_result(self):
@@ -71,7 +71,7 @@ class BenchTest(unittest.TestCase):
         done = run_bench(f"a={VENDORS}", f"b={VENDORS}", "--only", "image_rotate|overheads|10 barriers")
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertIn("`a` is WeftCL", done.stdout)
-        for row in "image_rotate", "Helper's peak memory, cold cache, MiB", "10 barriers":
+        for row in "image_rotate", "Compiler's peak memory, cold cache, MiB", "10 barriers":
             self.assertRegex(done.stdout, rf"\| {row} \| [\d.,]+ \| [\d.,]+ \| [\d.*]+ \|")
 
     def test_a_folder_without_a_driver_is_refused(self):

@@ -45,7 +45,7 @@ static uint64_t rounded(const ScalarType *to, long double value, int mode) {
 static void add_conversion(Expressions *expressions, const ScalarType *to, size_t rounding) {
     const ScalarType *from = expressions->type;
     const char *suffix = roundings[rounding].suffix;
-    // A NaN's bits are left open, so reals are compared with a zero in its place.
+    // The specification does not fix a NaN's bits, so a NaN result is replaced by zero before comparing.
     char *text = to->is_real ? format_text("as_%s#(convert_%s#_%s(%s))",
                                            to->bits == 16   ? "ushort"
                                            : to->bits == 32 ? "uint"
@@ -76,7 +76,7 @@ TEST(vector_conversions) {
     for (int i = 0; i < SCALAR_TYPES; i++) check_conversions_from(&scalar_types[i], 2 + i % 2);
 }
 
-// A few kernels, for the runs with an older CPU's instructions.
+// This small selection is what the runs with an older CPU's instructions use (see tests/modes.cmake).
 TEST(halves_are_converted) {
     check_conversions_from(&scalar_types[HALF_TYPE], 4);
     for (int i = INTEGER_TYPES - 3; i < HALF_TYPE; i++) {

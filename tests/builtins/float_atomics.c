@@ -6,7 +6,8 @@
 
 enum { ITEMS = 296, CELLS = 8 };
 
-// Runs `body` in each work-item, on cells that start at `start`. Then come the cells, and each work-item's `old`.
+// Runs `body` in each work-item, on cells whose first value is `start`. The output is the cells' final values, followed
+// by each work-item's `old`.
 static void run_updates(const char *type, bool is_local, const char *start, const char *body, float *got) {
     char *source =
         format_text("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
@@ -92,7 +93,7 @@ static void add_atomically(_Float16 *sum, int amount) {
     while (!__atomic_compare_exchange(sum, &seen, &next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
 }
 
-// Halves stay exact up to 2048.
+// The sums stay within 2048, up to which a half holds every integer exactly.
 TEST(the_host_and_a_kernel_lose_no_update_of_each_other) {
     const char *source =
         "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" SOURCE(kernel void k(global atomic_half * sum) {

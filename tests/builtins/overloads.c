@@ -29,7 +29,7 @@ static const char *without_name(char *parameter) {
     return parameter;
 }
 
-// The header has these, but neither the specification nor Clang's built-in declarations do.
+// Clang's header declares these overloads, but neither the specification nor Clang's built-in declarations do.
 static bool names_level_of_read_write_image(const char *declaration) {
     unsigned commas = 0;
     for (const char *c = declaration; *c; c++) commas += *c == ',';
@@ -41,7 +41,7 @@ static bool write_caller(FILE *source, char *declaration, unsigned number) {
     char *open = strchr(declaration, '(');
     if (!open || strstr(declaration, "typedef") || strstr(declaration, "...")) return false;
     if (names_level_of_read_write_image(declaration)) return false;
-    // The header's slip for write_only.
+    // Clang's header says read_only here by mistake, where it means write_only.
     if (strstr(declaration, "block_write") && strstr(declaration, "read_only")) return false;
     *open = '\0';
     const char *name = open;

@@ -35,7 +35,7 @@ TEST(counters_hand_out_each_number_once) {
     OK(clReleaseKernel(kernel));
 }
 
-TEST(the_first_language_has_printf_doubles_and_vectors_of_three) {
+TEST(opencl_c_1_0_has_printf_doubles_and_vectors_of_three) {
     begin_capture(STDOUT_FILENO);
     cl_uint got = first_result("#pragma OPENCL EXTENSION cl_amd_printf : enable\n"
                                "#pragma OPENCL EXTENSION cl_amd_fp64 : enable\n"

@@ -42,7 +42,7 @@ cl_uint first_word(cl_mem buffer) {
     return word;
 }
 
-void CL_CALLBACK count_dead_context(cl_context gone, void *counter) {
+void CL_CALLBACK count_destroyed_context(cl_context gone, void *counter) {
     (void)gone;
     add_one(counter);
 }

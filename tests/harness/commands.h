@@ -11,13 +11,13 @@ cl_command_queue make_queue(cl_command_queue_properties properties);
 cl_event enqueue_call(cl_command_queue on, void (*function)(void *), void *data, cl_event after);
 // A command that adds one to `counter`.
 cl_event enqueue_count(cl_command_queue on, atomic_int *counter, cl_event after);
-// A command that the waiting thread may run: it fills `buffer`'s first word.
+// Enqueues a fill of `buffer`'s first word. Unlike a native kernel, a thread that waits for it may run it.
 cl_int try_fill(cl_command_queue on, cl_mem buffer, cl_uint value, cl_event after);
 cl_uint first_word(cl_mem buffer);
 
 // A context's destructor callback that adds one to `counter`.
-void CL_CALLBACK count_dead_context(cl_context gone, void *counter);
-// Calls no OpenCL function meanwhile, and fails after many seconds.
+void CL_CALLBACK count_destroyed_context(cl_context gone, void *counter);
+// Waits for a counter to reach `count` without calling OpenCL, and fails after many seconds.
 void await_count(atomic_int *counter, int count);
-// Long enough for a command that was wrongly free to run.
+// Sleeps for long enough that a command which was wrongly free to start would have run.
 void pause_briefly(void);

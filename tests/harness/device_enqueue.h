@@ -12,5 +12,5 @@ cl_command_queue make_device_queue(cl_command_queue_properties more, cl_uint siz
 
 // Runs the program's kernel `k`, whose one argument is a zeroed buffer, while the device has a default queue.
 void run_parent(cl_program program, size_t items, size_t group, void *to, size_t size);
-// The same for one work-item of a program that it builds and releases.
+// Builds a program, does run_parent with one work-item, and releases the program.
 void run_source(const char *source, const char *options, void *to, size_t size);

@@ -1,6 +1,8 @@
 // Builds, links and runs the one-line kernels of the front end's tests, and checks their build logs.
 #include "tests/harness/front_end.h"
 
+#include "tests/harness/programs.h"
+
 int result_of(const char *source, const char *options) {
     cl_kernel kernel = build_kernel(source, options);
     int result = 0;
@@ -24,11 +26,7 @@ void expect_log(const char *source, const char *options, cl_int status, const ch
 void expect_failure(const char *source, const char *part) { expect_log(source, "", CL_BUILD_PROGRAM_FAILURE, part); }
 void expect_clean(const char *source, const char *options) { expect_log(source, options, CL_SUCCESS, NULL); }
 
-cl_program compile(const char *source) {
-    cl_program program = load_program(source);
-    OK(clCompileProgram(program, 0, NULL, "-cl-std=CL3.0", 0, NULL, NULL, NULL, NULL));
-    return program;
-}
+cl_program compile(const char *source) { return compile_source(source, "-cl-std=CL3.0"); }
 
 cl_program link_programs(cl_program first, cl_program second, const char *options, cl_int status) {
     cl_program inputs[] = {first, second};

@@ -5,9 +5,9 @@
 
 #define GIVES(value) "kernel void k(global int *out) { *out = " value "; }\n"
 
-// Runs one work-item.
+// Runs one work-item of the named kernel, and gives the number that it writes.
 int run_named(cl_program program, const char *name);
-// The source has one kernel.
+// Builds source that has one kernel, and gives the number that it writes.
 int result_of(const char *source, const char *options);
 // Builds with an empty log and gives this result: optimised and not, and on the plain executor.
 void expect_result(const char *source, const char *options, const char *kernel, int wanted);

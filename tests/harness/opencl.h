@@ -14,7 +14,7 @@ void start_opencl(void);
 // Makes `context` and `queue` anew, with a property.
 void restart_opencl_with(cl_context_properties name, cl_context_properties value);
 void stop_opencl(void);
-// For a TEST that has made nothing of its own yet.
+// These skip the test. Call them in a TEST before it creates any object.
 void skip_unless(bool can_run);
 void skip_on_one_core(void);
 
@@ -51,7 +51,7 @@ void expect_status_at(const char *file, int line, const char *call, cl_int got, 
     })
 #define DEVICE_INFO(type, name) INFO(type, clGetDeviceInfo, device, name)
 
-// Of a kernel that requires none.
+// The sub-group size of a kernel that requires none.
 size_t default_sub_group_size(void);
 
 // A query's text answer, which the caller frees.

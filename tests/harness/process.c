@@ -66,10 +66,10 @@ pid_t first_child(pid_t parent) {
     return child;
 }
 
-pid_t adopted_helper(void) {
-    pid_t helper = first_child(getpid());
-    assert_true(helper > 0);
-    return helper;
+pid_t adopted_server(void) {
+    pid_t server = first_child(getpid());
+    assert_true(server > 0);
+    return server;
 }
 
 static void keep_id(const char *map, unsigned id) {
@@ -78,7 +78,7 @@ static void keep_id(const char *map, unsigned id) {
     free(line);
 }
 
-// Root needs no user namespace for it.
+// Root can do this directly. Anyone else needs a user namespace first.
 static void enter_mount_namespace(void) {
     unsigned user = geteuid(), group = getegid();
     if (unshare(CLONE_NEWNS)) {

@@ -21,11 +21,11 @@ unsigned long long thread_status(int id, const char *field, int base);
 // Runs `body` in a forked child, and fails unless it returns true in time.
 void expect_in_child(bool (*body)(void));
 
-// The compiler's process is an orphan, so a process that adopts its orphans finds it among its children.
+// The driver detaches the compiler process. Once a test adopts its orphans, it finds that process among its children.
 void adopt_orphans(void);
 // The first child of a process's main thread, or 0.
 pid_t first_child(pid_t parent);
-pid_t adopted_helper(void);
+pid_t adopted_server(void);
 
 // Covers a folder with an empty file system that only this process and its children see. `options` are those of tmpfs.
 // It skips the test, which must be a PROCESS_TEST, where the system allows no mount namespaces.

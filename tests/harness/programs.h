@@ -7,9 +7,9 @@
 // A kernel `k` that gives each element a value, as an expression in its index i.
 #define RAMP(value) "kernel void k(global uint *o) { uint i = get_global_id(0); o[i] = " value "; }\n"
 
-// Runs the program's kernel `k` and demands that element i is i * factor.
+// Runs the program's kernel `k` and checks that element i is i * factor.
 void expect_ramp(cl_program program, cl_uint factor);
-// The same for a program that it builds and releases.
+// Builds a program, does expect_ramp, and releases the program.
 void build_and_expect_ramp(const char *source, const char *options, cl_uint factor);
 
 cl_program compile_source(const char *source, const char *options);
@@ -21,5 +21,5 @@ cl_program load_binary(const unsigned char *bytes, size_t size);
 size_t count_occurrences(const char *text, const char *part);
 // Has the driver, which must not be loaded yet, trace into the scratch folder and cache in `cache` there.
 void trace_in_scratch_folder(void);
-// The number of spans so far in that category with that name.
+// Counts the trace's spans so far that have this category and name.
 size_t count_spans(const char *category, const char *name);

@@ -90,8 +90,8 @@ static void run_registered(void **state) {
 }
 
 // The build names the tests that cannot run under its sanitizer, with a space on either side of each.
-static bool is_left_out(const Test *test) {
-    const char *names = getenv("TESTS_LEFT_OUT");
+static bool is_excluded(const Test *test) {
+    const char *names = getenv("TESTS_EXCLUDED");
     char *name = format_text(" %s ", test->name);
     bool is_named = names && strstr(names, name);
     free(name);
@@ -105,7 +105,7 @@ int main(int argc, char **argv) {
     static struct CMUnitTest chosen[MAX_TESTS];
     size_t chosen_count = 0;
     for (Test *test = tests; test < tests + test_count; test++) {
-        if (fnmatch(pattern, test->name, 0) || is_left_out(test)) continue;
+        if (fnmatch(pattern, test->name, 0) || is_excluded(test)) continue;
         if (own_process) {
             run_body(test);
             return EXIT_SUCCESS;

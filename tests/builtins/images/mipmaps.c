@@ -68,7 +68,8 @@ TEST(integers_take_the_nearest_level) {
                        nearest);
 }
 
-// The longer gradient is 2^lod pixels long, and takes turns. What pads it to four components must not count.
+// The longer gradient is 2^lod pixels long, and is the first or the second by turns. The fourth component of a 3D
+// gradient is only padding, and must be ignored.
 TEST(gradients_give_the_level) {
     for (size_t n = 0; n < COUNT(shapes); n++) {
         const Shape *shape = &shapes[n];

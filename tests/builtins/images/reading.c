@@ -98,7 +98,7 @@ TEST(every_format_and_sampler) {
     }
 }
 
-// Each sampler meets another format.
+// Each sampler is tried with a different format, since all pairs would take too long to compile.
 TEST(specialised_on_format_and_sampler) {
     static const cl_image_format formats[] = {
         {CL_RGBA, CL_SIGNED_INT16}, {CL_R, CL_UNORM_INT8},     {CL_RG, CL_FLOAT},
@@ -171,12 +171,13 @@ TEST(along_rows_that_end_at_guard_pages) {
     OK(clReleaseKernel(kernel));
 }
 
-// Every pixel has the same colour, so that is all that a read may give, alone or blended with the border.
+// All pixels have one colour, so a read anywhere may give only that colour, alone or blended with the border.
 static void check_wild_coordinates(cl_kernel kernel, const Shape *shape) {
     static const Quad wild[] = {{.f = {NAN, -NAN, INFINITY, -INFINITY}},
                                 {.f = {3e38f, -3e38f, 0x1p31f, -1e-30f}},
                                 {.i = {INT_MAX, INT_MIN, -1, 1 << 28}}};
-    // With one more, the launch is ragged like those of the other tests, and the cache has its kernel.
+    // The extra place makes the launch end in a partial packet, as in the other tests, so that their cached variant
+    // serves.
     enum { VALUES = 4 * COUNT(wild), PLACES = VALUES * VALUES * VALUES + 1 };
     static Quad at[PLACES], got[PLACES];
     for (int i = 0; i < PLACES; i++)

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <math.h>
 
-// Ordinary values, with ties, limits and what lies beyond them among them.
+// Gives the nth colour to write: mostly ordinary values, and some ties, limits and values beyond the limits.
 static Quad test_colour(cl_image_format format, uint32_t n) {
     static const float special[] = {0, 1, -1, 0.5f, -0.0f, 2.5f / 255, 1e-7f, 65520, -1e30f, INFINITY, -INFINITY, NAN};
     Quad colour;
@@ -20,7 +20,7 @@ static Quad test_colour(cl_image_format format, uint32_t n) {
     return colour;
 }
 
-// Demands that the image's memory, gaps included, changes just as the model's copy does.
+// Checks that the image's memory, gaps included, changes just as the model's copy does.
 static void check_writes(cl_kernel kernel, const Image *image, int count, const Quad *at) {
     Image model = *image;
     model.pixels = memcpy(malloc(image->size), image->pixels, image->size);

@@ -87,7 +87,7 @@ static bool is_every_fourth(size_t index) { return index % 4 == 0; }
 TEST(scalars_that_are_exact) { check_both_precisions(false, is_exact); }
 TEST(scalars_that_are_approximate) { check_both_precisions(false, is_approximate); }
 
-// Vector overloads come from a few macros, so a share of the functions covers them.
+// The vector overloads come from a few macros, so testing some of the functions covers them.
 TEST(vectors) { check_both_precisions(true, is_every_fourth); }
 
 TEST(half_sines_of_any_finite_angle_are_in_range) {
@@ -102,7 +102,7 @@ TEST(half_sines_of_any_finite_angle_are_in_range) {
     OK(clReleaseKernel(kernel));
 }
 
-// So many doubles come back from the seldom-called functions through memory, not in registers.
+// In a packet this wide, the doubles from a function that is not inlined come back through memory, not in registers.
 PROCESS_TEST(wide_packets, "WEFTCL_WIDTH=32") {
     start_opencl();
     for (size_t i = 0; i < math_function_count; i++)

@@ -23,7 +23,7 @@ static float half_from_bits(uint16_t bits) {
     return value;
 }
 
-// Every half with a random partner, and then the pairs of special values.
+// Chooses every half as x, each with a random y, and then the pairs of special values.
 static void choose_arguments(Shape shape, float *xs, float *ys) {
     static const uint16_t magnitudes[] = {0,      1,      0x3ff,  0x400,  0x37ff, 0x3800, 0x3bff, 0x3c00,
                                           0x3c01, 0x3e00, 0x4000, 0x4200, 0x6401, 0x7bff, 0x7c00, 0x7e00};

@@ -71,7 +71,7 @@ static int64_t rotated_in_four(const Lanes *lanes, int delta) {
     return from(lanes, (lanes->lane & ~3) + ((lanes->lane + delta) & 3));
 }
 
-// The second value is x + 1.
+// The model of Intel's shuffles of two values, the second of which is x + 1.
 static int64_t shifted_through_two(const Lanes *lanes, int delta) {
     int64_t x = rotated(lanes, delta);
     bool is_beyond = lanes->lane + delta < 0 || lanes->lane + delta >= lanes->size;

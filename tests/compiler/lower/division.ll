@@ -31,7 +31,7 @@ entry:
   ret i32 %remainder
 }
 
-; Idle lanes divide by 1.
+; Inactive lanes divide by 1.
 ; MASKED-LABEL: define {{.*}}@masked.x8(
 ; MASKED: %[[SAFE:.+]] = select <8 x i1> %{{.+}}, <8 x i64> %b, <8 x i64> splat (i64 1)
 ; MASKED: udiv <8 x i64> %a, %[[SAFE]]

@@ -46,7 +46,7 @@ TEST(arguments) {
     OK(clReleaseKernel(kernel));
 }
 
-// Signalling NaNs among them.
+// The values include signalling NaNs, which a conversion to float would change.
 TEST(moves_keep_every_bit) {
     cl_kernel kernel = build_kernel(
         WITH_HALVES(kernel void k(global half * out, global const half *in) {

@@ -38,7 +38,8 @@ TEST(lines_of_headers_and_directives) {
     EXPECT_FAULT(free_later(source), "helper.h:2 in set: *p = 1; //  [2J\n", "at pasted.cl:71: set(out + i + bad);");
 }
 
-// Otherwise they would load the binaries that they kept from an ordinary run, which have no lines.
+// Check mode changes the driver's version. Otherwise a library would load the binaries that it kept from an ordinary
+// run, which have no line numbers.
 TEST(libraries_see_another_driver) {
     EXPECT_CONTAINS(free_later(INFO_TEXT(clGetDeviceInfo, device, CL_DRIVER_VERSION)), "-debug");
 }
@@ -73,7 +74,7 @@ PROCESS_TEST(a_fault_fails_the_run_when_asked, "WEFTCL_ON_FAULT=fail") {
 
 PROCESS_TEST(a_fault_leaves_the_status_alone_otherwise) { assert_int_equal(status_of_run(1, 0), 0); }
 
-// For the next test to debug.
+// This is the program that the next test runs under gdb.
 PROCESS_TEST(faulty_program) {
     start_opencl();
     EXPECT_FAULT(KERNEL(int twice = 2 * i; out[i + bad] = twice;), "out of bounds");

@@ -35,7 +35,7 @@ TEST(barriers_do_not_order_groups) {
                  "write by work-item (32), local id (0) in group (1)", "read by work-item (0)");
 }
 
-TEST(equal_values_are_forgiven) {
+TEST(writes_of_equal_values_are_not_a_race) {
     EXPECT_FAULT(KERNEL(out[0] = 7 + bad * g;), RACE, "write by work-item (32)", "write by work-item (31)");
 }
 

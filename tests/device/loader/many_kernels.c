@@ -24,7 +24,7 @@ static cl_kernel launched(const char *source, const char *options, cl_uint wante
     return kernel;
 }
 
-TEST(kernels_past_the_loaders_share_run_alike) {
+TEST(kernels_past_the_limit_for_dlopen_run_alike) {
     static const char simple[] = "kernel void k(global uint *out) { *out = 7; }";
     // Pointers in data, zeroed data over several pages, and a copy for which the plain executor calls memcpy.
     static const char demanding[] = SOURCE(

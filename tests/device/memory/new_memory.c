@@ -5,11 +5,11 @@
 
 enum { PADDING = 16 << 10 };
 
-// On both sides of each size at which storage comes from another place.
+// These sizes lie on both sides of each threshold at which the driver changes its way of allocating.
 static const size_t sizes[] = {4,        100,    2048,          2052,    4096,   20000, (64 << 10) - 4,
                                64 << 10, 300000, (2 << 20) - 4, 2 << 20, 5 << 20};
 
-// The host can reach the bytes of every kind.
+// A memory object of any kind, with a pointer through which the host reaches its bytes.
 typedef struct Memory {
     unsigned char *bytes;
     cl_mem handle;
@@ -48,7 +48,7 @@ static void expect_all(const unsigned char *bytes, size_t size, unsigned char va
     CHECK(bytes[0] == value && !memcmp(bytes, bytes + 1, size - 1), "not all of %zu bytes are %d", size, value);
 }
 
-// No image has the size of this prime number of pixels.
+// One size is a prime number of pixels, which no image can have.
 static bool can_make(Kind kind, size_t size) { return kind != IMAGE || size != (2 << 20) - 4; }
 
 TEST(new_memory_holds_zeros_whatever_was_there_before) {
@@ -128,9 +128,9 @@ PROCESS_TEST(padding_takes_no_memory_and_released_buffers_give_theirs_back) {
 
 PROCESS_TEST(check_mode_reports_accesses_to_the_padding, "WEFTCL_CHECK=1") {
     start_opencl();
-    for (int turn = 0; turn < 4 * 3; turn++) {
-        size_t size = (size_t[]){100, 100000, 3 << 20}[turn / 4];
-        Kind kind = turn & 1 ? SVM : BUFFER;
+    for (int choice = 0; choice < 4 * 3; choice++) {
+        size_t size = (size_t[]){100, 100000, 3 << 20}[choice / 4];
+        Kind kind = choice & 1 ? SVM : BUFFER;
         Memory memory = make_memory(kind, size);
         if (memory.handle) OK(clEnqueueUnmapMemObject(queue, memory.handle, memory.bytes, 0, NULL, NULL));
         // Each fault is reported once for a kernel.
@@ -139,7 +139,7 @@ PROCESS_TEST(check_mode_reports_accesses_to_the_padding, "WEFTCL_CHECK=1") {
             ARG(fresh, 0, memory.handle);
         else
             OK(clSetKernelArgSVMPointer(fresh, 0, memory.bytes));
-        ARG(fresh, 1, turn & 2 ? (cl_long)size : -1);
+        ARG(fresh, 1, choice & 2 ? (cl_long)size : -1);
         begin_capture(STDERR_FILENO);
         launch(fresh, 1, 1);
         char *report = end_capture();

@@ -112,14 +112,14 @@ static void expect_runs(cl_int first, size_t count, size_t run_length) {
 
 TEST(packets_come_out_once_as_the_ring_wraps) {
     cl_mem pipe = make_pipe(1000);
-    for (cl_int turn = 0; turn < 3; turn++) {
-        run("put", pipe, turn << 20, 768, 64);
+    for (cl_int pass = 0; pass < 3; pass++) {
+        run("put", pipe, pass << 20, 768, 64);
         EXPECT_EACH(got, 768, 0);
         run("count", pipe, 0, 1, 1);
         assert_int_equal(got[0], 768);
         assert_int_equal(got[1], 1000);
         run("take", pipe, 0, 768, 64);
-        expect_runs(turn << 20, 768, 1);
+        expect_runs(pass << 20, 768, 1);
     }
     OK(clReleaseMemObject(pipe));
 }
@@ -171,14 +171,14 @@ TEST(sub_groups_reserve_together) {
 }
 
 TEST(a_reader_and_a_writer_may_run_at_once) {
-    enum { TURNS = 200, ITEMS = 64 };
+    enum { PASSES = 200, ITEMS = 64 };
     cl_command_queue other = NEW(clCreateCommandQueue, context, device, 0);
     cl_program program = build_program(SOURCE(
-        kernel void put(global uint *sum, write_only pipe uint p, uint turn) {
-            uint value = (turn * 64 + get_global_id(0)) * 2654435761u;
+        kernel void put(global uint *sum, write_only pipe uint p, uint pass) {
+            uint value = (pass * 64 + get_global_id(0)) * 2654435761u;
             if (!write_pipe(p, &value)) atomic_add(sum, value), atomic_inc(sum + 1);
         }
-        kernel void take(global uint *sum, read_only pipe uint p, uint turn) {
+        kernel void take(global uint *sum, read_only pipe uint p, uint pass) {
             uint value;
             if (!read_pipe(p, &value)) atomic_add(sum, value), atomic_inc(sum + 1);
         }), CL2);
@@ -186,12 +186,12 @@ TEST(a_reader_and_a_writer_may_run_at_once) {
     cl_kernel kernels[] = {NEW(clCreateKernel, program, "put"), NEW(clCreateKernel, program, "take")};
     cl_uint sums[2][2];
     cl_mem buffers[] = {make_buffer(sizeof *sums, NULL), make_buffer(sizeof *sums, NULL)};
-    for (cl_uint turn = 0; turn < 2 * TURNS; turn++) {
-        cl_kernel kernel = kernels[turn % 2];
-        ARG(kernel, 0, buffers[turn % 2]);
+    for (cl_uint pass = 0; pass < 2 * PASSES; pass++) {
+        cl_kernel kernel = kernels[pass % 2];
+        ARG(kernel, 0, buffers[pass % 2]);
         ARG(kernel, 1, pipe);
-        ARG(kernel, 2, turn);
-        OK(clEnqueueNDRangeKernel(turn % 2 ? other : queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL));
+        ARG(kernel, 2, pass);
+        OK(clEnqueueNDRangeKernel(pass % 2 ? other : queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL));
     }
     OK(clFinish(other));
     launch(kernels[1], ITEMS, 0); // behind the last writer

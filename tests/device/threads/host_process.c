@@ -30,7 +30,7 @@ PROCESS_TEST(blocking_commands_start_no_thread) {
     assert_int_equal(each_worker(NULL), 0);
 }
 
-static void expect_deaf_to_signals(int id) {
+static void expect_signals_blocked(int id) {
     unsigned long long blocked = thread_status(id, "SigBlk:", 16);
     const int signals[] = {SIGINT, SIGTERM, SIGALRM, SIGCHLD, SIGUSR1, SIGPIPE};
     for (size_t i = 0; i < COUNT(signals); i++) assert_true(blocked >> (signals[i] - 1) & 1);
@@ -40,7 +40,7 @@ static void expect_deaf_to_signals(int id) {
 PROCESS_TEST(workers_block_asynchronous_signals) {
     unsigned long long before = thread_status(getpid(), "SigBlk:", 16);
     start_with_workers();
-    assert_true(each_worker(expect_deaf_to_signals) > 0);
+    assert_true(each_worker(expect_signals_blocked) > 0);
     assert_int_equal(thread_status(getpid(), "SigBlk:", 16), before);
 }
 

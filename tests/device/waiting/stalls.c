@@ -69,7 +69,7 @@ TEST(a_kernel_that_takes_every_core_lets_another_command_start) {
     cl_event waited;
     OK(clEnqueueNDRangeKernel(queue, waiter, 1, NULL, &items, &group, 0, NULL, &waited));
     OK(clEnqueueNDRangeKernel(other, setter, 1, NULL, &one, NULL, 0, NULL, NULL));
-    // The host only looks on, so its own thread runs neither command.
+    // The host polls instead of waiting, so that its own thread runs neither command.
     while (event_status(waited) > CL_COMPLETE) usleep(100);
     OK(clFinish(other));
     cl_uint got[2];

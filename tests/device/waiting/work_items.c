@@ -31,7 +31,7 @@ TEST(a_lock_by_ticket) {
     expect_exclusion("uint ticket = atomic_inc(out + 2); while (atomic_add(out, 0) != ticket)", "atomic_inc(out)");
 }
 
-// All read the same address, but each at its own time.
+// All work-items read the same address, but each at its own time, so the value is not uniform.
 TEST(what_was_read_under_a_lock_crosses_a_barrier) {
     const char *source = NOISY_KERNEL({
         local atomic_uint lock;
@@ -84,7 +84,7 @@ TEST(a_lock_in_one_bit_of_a_word) {
 }
 TEST(a_lock_made_of_goto) { expect_exclusion("again: if (atomic_or(out, 1)) goto again", "atomic_and(out, 0)"); }
 
-// These give up what they have taken and try again, which lanes that keep together would do for ever.
+// The next locks give up what they have taken and try again. Lanes that stayed together would do so for ever.
 TEST(a_lock_that_counts_itself_in_and_then_looks) {
     expect_exclusion("for (;;) { atomic_inc(out); if (*out == 1) break; atomic_dec(out); }", "atomic_dec(out)");
 }

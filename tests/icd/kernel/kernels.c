@@ -66,7 +66,7 @@ TEST(argument_errors) {
     OK(clReleaseKernel(kernel));
 }
 
-TEST(a_released_argument_is_refused_even_when_its_handle_comes_round_again) {
+TEST(a_released_argument_is_refused_even_when_its_handle_is_reused) {
     cl_kernel kernel = build_kernel(RAMP("i"), NULL);
     cl_mem buffer = make_buffer(4, NULL);
     ARG(kernel, 0, buffer);

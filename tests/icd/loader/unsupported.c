@@ -6,7 +6,7 @@
 
 static const cl_icd_dispatch *table(void) { return *(const cl_icd_dispatch **)platform; }
 
-TEST(nothing_of_it_is_claimed) {
+TEST(no_unsupported_feature_is_claimed) {
     char *extensions = INFO_TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
     static const char *const parts[] = {"_gl_", "_egl_", "d3d", "dx9", "attribute_query", "pci_bus"};
     for (size_t i = 0; i < COUNT(parts); i++) CHECK(!strstr(extensions, parts[i]), "%s is claimed", parts[i]);
@@ -60,7 +60,7 @@ TEST(egl) {
     EXPECT(table()->clEnqueueReleaseEGLObjectsKHR(queue, 0, NULL, 0, NULL, NULL), CL_INVALID_OPERATION);
 }
 
-// Outside Windows the table's slots have no types.
+// Outside Windows, the headers give these slots of the dispatch table no function types.
 TEST(direct3d) {
     cl_mem (*buffer)(cl_context, cl_mem_flags, void *, cl_int *) = table()->clCreateFromD3D10BufferKHR;
     cl_mem (*texture)(cl_context, cl_mem_flags, void *, cl_uint, cl_int *) = table()->clCreateFromD3D11Texture2DKHR;

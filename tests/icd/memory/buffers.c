@@ -123,7 +123,7 @@ TEST(a_sub_buffer_stays_within_its_parent) {
 
 static char destructor_callbacks[4];
 
-static void CL_CALLBACK note_farewell(cl_mem memory, void *letter) {
+static void CL_CALLBACK note_destructor_call(cl_mem memory, void *letter) {
     (void)memory;
     destructor_callbacks[strlen(destructor_callbacks)] = *(const char *)letter;
 }
@@ -131,9 +131,9 @@ static void CL_CALLBACK note_farewell(cl_mem memory, void *letter) {
 TEST(destructors_run_in_reverse_once_nothing_needs_the_object) {
     cl_mem parent = NEW(clCreateBuffer, context, 0, 256, NULL), child = sub_buffer(parent, 0, 0, 16, CL_SUCCESS);
     EXPECT(clSetMemObjectDestructorCallback(parent, NULL, NULL), CL_INVALID_VALUE);
-    OK(clSetMemObjectDestructorCallback(parent, note_farewell, "c"));
-    OK(clSetMemObjectDestructorCallback(parent, note_farewell, "b"));
-    OK(clSetMemObjectDestructorCallback(child, note_farewell, "a"));
+    OK(clSetMemObjectDestructorCallback(parent, note_destructor_call, "c"));
+    OK(clSetMemObjectDestructorCallback(parent, note_destructor_call, "b"));
+    OK(clSetMemObjectDestructorCallback(child, note_destructor_call, "a"));
     cl_event gate = NEW(clCreateUserEvent, context);
     OK(clEnqueueFillBuffer(queue, child, "x", 1, 0, 16, 1, &gate, NULL));
     OK(clReleaseMemObject(parent));

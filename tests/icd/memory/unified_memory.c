@@ -69,7 +69,7 @@ TEST(pointers_into_one_allocation_may_be_the_same_memory) {
     launch(kernel, ITEMS, 0);
     EXPECT_EACH(a, ITEMS, 11);
     EXPECT_EACH(b, ITEMS, 2);
-    // Inside the allocation, and just past it, where no allocation is.
+    // The second pointer lies inside the allocation, and then just past it, where there is no allocation.
     for (int shift = 100; shift <= ITEMS; shift += ITEMS - 100) {
         set_pointer(kernel, 0, a), set_pointer(kernel, 1, a + shift), ARG(kernel, 2, shift);
         launch(kernel, ITEMS, 0);
@@ -190,7 +190,7 @@ static void *open_soon(void *gate) {
     return NULL;
 }
 
-// The command waits behind a gate that another thread opens, on a queue that the application has let go of.
+// The command waits for a user event that another thread sets, on a queue that the host program has released.
 static void expect_free_to_wait(void *pointer, cl_kernel kernel) {
     cl_command_queue other = NEW(clCreateCommandQueue, context, device, 0);
     cl_event gate = NEW(clCreateUserEvent, context), done;

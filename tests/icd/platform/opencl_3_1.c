@@ -29,7 +29,7 @@ static void expect_version(unsigned minor) {
     free(wanted);
 }
 
-TEST(it_is_claimed_with_all_that_it_demands) {
+TEST(version_3_1_is_reported_with_all_that_it_requires) {
     expect_version(1);
     static const char *const demanded[] = {
         "cl_khr_device_uuid",       "cl_khr_extended_bit_ops",          "cl_khr_integer_dot_product",
@@ -46,13 +46,14 @@ TEST(it_is_claimed_with_all_that_it_demands) {
     free(extensions), free(languages);
 }
 
-PROCESS_TEST(without_the_translator_it_is_3_0, "WEFTCL_SPIRV_TRANSLATOR=/nonexistent", "WEFTCL_OPENCL_VERSION=3.1") {
+PROCESS_TEST(without_the_translator_the_version_is_3_0, "WEFTCL_SPIRV_TRANSLATOR=/nonexistent",
+             "WEFTCL_OPENCL_VERSION=3.1") {
     start_opencl();
     expect_version(0);
     stop_opencl();
 }
 
-PROCESS_TEST(a_setting_holds_it_at_3_0, "WEFTCL_OPENCL_VERSION=3.0") {
+PROCESS_TEST(a_setting_holds_the_version_at_3_0, "WEFTCL_OPENCL_VERSION=3.0") {
     start_opencl();
     expect_version(0);
     stop_opencl();
@@ -72,7 +73,7 @@ TEST(a_local_argument_may_be_empty) {
     OK(clReleaseKernel(kernel));
 }
 
-// A loader for 3.1 calls the slot. With an older one, programs look the function up.
+// A loader for 3.1 calls the new function through the dispatch table. With an older one, programs look it up by name.
 TEST(the_new_function_has_its_slot_and_its_name) {
     void *const *slots =
         &(*(void *const *const *)platform)[offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *)];

@@ -53,7 +53,7 @@ TEST(updates_add_up_and_leave_the_kernel_alone) {
     tear_down(f);
 }
 
-// The first code is made for whole packets with no offset.
+// The first variant assumes whole packets and no offset, so the updated launch needs another.
 TEST(new_sizes_get_new_code) {
     Fixture f = set_up(128, 0);
     OK(try_update(f.commands,
@@ -218,7 +218,7 @@ TEST(no_update_is_lost_between_threads) {
 }
 
 // A later buffer is likely to lie where the released one did.
-TEST(a_command_does_not_pass_to_a_later_buffer) {
+TEST(a_released_commands_handle_is_not_valid_in_a_later_buffer) {
     Fixture f = set_up(ITEMS, 0);
     cl_event gate = NEW(clCreateUserEvent, context);
     OK(try_replay(f.commands, gate));

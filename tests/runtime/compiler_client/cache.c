@@ -196,7 +196,8 @@ PROCESS_TEST(a_folder_that_cannot_be_made_is_a_miss) {
 PROCESS_TEST(a_full_disk_is_a_miss, "WEFTCL_CACHE_SIZE=1M") {
     start();
     hits_of_factor(2);
-    // The helper has started, so this limit binds the driver alone: no entry fits.
+    // The compiler process has started already, so this limit on file sizes binds only the driver. No entry fits under
+    // it.
     struct rlimit roomy, tight;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &roomy), 0);
     tight = (struct rlimit){1000, roomy.rlim_max};
@@ -301,8 +302,8 @@ static void expect_hits_but_no_compiler(void) {
     free(log);
 }
 
-// The driver looks for the helper beside itself, so a lone copy of it has none.
-PROCESS_TEST(hits_need_no_helper_and_a_miss_says_that_it_is_missing) {
+// The driver looks for the compiler beside itself, so a lone copy of the driver has none.
+PROCESS_TEST(hits_need_no_compiler_and_a_miss_says_that_it_is_missing) {
     char *registration = format_text("%s/weftcl.icd", getenv("OCL_ICD_VENDORS")), *path = read_file(registration, NULL);
     size_t size;
     char *driver = read_file(strsep(&(char *){path}, "\n"), &size);

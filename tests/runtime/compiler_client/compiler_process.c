@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// No cache has this source, so the helper must answer.
+// No cache has this source, so the compiler process must answer.
 static void expect_working_builds(void) {
     static int count;
     char *source = format_text("kernel void k%d_%d() {}", getpid(), count++);
@@ -44,7 +44,7 @@ PROCESS_TEST(the_host_gains_no_child_and_no_signal) {
     assert_false(sigismember(&signals, SIGCHLD));
 }
 
-PROCESS_TEST(the_helper_holds_none_of_the_hosts_descriptors) {
+PROCESS_TEST(the_compiler_holds_none_of_the_hosts_descriptors) {
     int ends[2];
     assert_int_equal(pipe2(ends, O_NONBLOCK), 0);
     start_opencl();
@@ -60,25 +60,25 @@ PROCESS_TEST(closed_standard_input_stays_closed) {
     assert_int_equal(fcntl(STDIN_FILENO, F_GETFD), -1);
 }
 
-PROCESS_TEST(a_killed_helper_is_replaced) {
+PROCESS_TEST(a_killed_compiler_is_replaced) {
     adopt_orphans();
     start_opencl();
     expect_working_builds();
-    pid_t helper = adopted_helper();
-    assert_int_equal(kill(helper, SIGKILL), 0);
+    pid_t server = adopted_server();
+    assert_int_equal(kill(server, SIGKILL), 0);
     expect_working_builds();
-    assert_int_equal(waitpid(helper, NULL, 0), helper);
+    assert_int_equal(waitpid(server, NULL, 0), server);
     expect_working_builds();
 }
 
-PROCESS_TEST(the_helper_leaves_when_its_socket_closes) {
+PROCESS_TEST(the_compiler_exits_when_its_socket_closes) {
     adopt_orphans();
     start_opencl();
     expect_working_builds();
-    pid_t helper = adopted_helper();
+    pid_t server = adopted_server();
     closefrom(STDERR_FILENO + 1);
     int status = -1;
-    assert_int_equal(waitpid(helper, &status, 0), helper);
+    assert_int_equal(waitpid(server, &status, 0), server);
     assert_int_equal(status, 0);
     expect_working_builds();
 }
@@ -105,7 +105,7 @@ PROCESS_TEST(running_out_of_memory_becomes_a_log) {
     start_opencl();
     expect_working_builds();
     struct rlimit little = {100 << 20, 100 << 20};
-    assert_int_equal(prlimit(adopted_helper(), RLIMIT_DATA, &little, NULL), 0);
+    assert_int_equal(prlimit(adopted_server(), RLIMIT_DATA, &little, NULL), 0);
     expect_failure("#define X2(a) a + a\n#define X32(a) X2(X2(X2(X2(X2(a)))))\n"
                    "constant int x = X32(X32(X32(X32(X32(X32(X32(X32(1))))))));",
                    "ran out of memory");
@@ -123,15 +123,15 @@ static void *launch_and_check(void *kernel) {
     return NULL;
 }
 
-// Tracing the helper holds each new worker until it has its signal, so none can finish first.
-static void signal_next_workers(pid_t helper, int signal, int count) {
+// Tracing the server holds each new worker until it has its signal, so that none can finish first.
+static void signal_next_workers(pid_t server, int signal, int count) {
     for (;;) {
         int status = 0;
-        assert_int_equal(waitpid(helper, &status, __WALL), helper);
+        assert_int_equal(waitpid(server, &status, __WALL), server);
         bool has_forked = status >> 16 == PTRACE_EVENT_FORK;
         if (has_forked) {
             long worker = 0;
-            assert_int_equal(ptrace(PTRACE_GETEVENTMSG, helper, NULL, &worker), 0);
+            assert_int_equal(ptrace(PTRACE_GETEVENTMSG, server, NULL, &worker), 0);
             assert_int_equal(waitpid((pid_t)worker, &status, __WALL), worker);
             assert_int_equal(kill((pid_t)worker, signal), 0);
             // A worker that is dead already goes back to its parent only when its tracer has seen it end.
@@ -141,21 +141,21 @@ static void signal_next_workers(pid_t helper, int signal, int count) {
                 ptrace(PTRACE_DETACH, (pid_t)worker, NULL, NULL);
         }
         if (has_forked && !--count) break;
-        assert_int_equal(ptrace(PTRACE_CONT, helper, NULL, (long)(has_forked ? 0 : WSTOPSIG(status))), 0);
+        assert_int_equal(ptrace(PTRACE_CONT, server, NULL, (long)(has_forked ? 0 : WSTOPSIG(status))), 0);
     }
-    assert_int_equal(ptrace(PTRACE_DETACH, helper, NULL, NULL), 0);
+    assert_int_equal(ptrace(PTRACE_DETACH, server, NULL, NULL), 0);
 }
 
 // Gives what the vectoriser reports for a launch whose first `count` compilations get the signal.
 static char *report_after_signals(int signal, int count) {
     const char *source = "kernel void k(global uint *o) { o[get_global_id(0)] = 3 * get_global_id(0); }";
     cl_kernel kernel = build_kernel(source, "");
-    pid_t helper = count ? adopted_helper() : 0;
-    if (count) assert_int_equal(ptrace(PTRACE_SEIZE, helper, NULL, (long)PTRACE_O_TRACEFORK), 0);
+    pid_t server = count ? adopted_server() : 0;
+    if (count) assert_int_equal(ptrace(PTRACE_SEIZE, server, NULL, (long)PTRACE_O_TRACEFORK), 0);
     begin_capture(STDERR_FILENO);
     pthread_t launcher;
     assert_int_equal(pthread_create(&launcher, NULL, launch_and_check, kernel), 0);
-    if (count) signal_next_workers(helper, signal, count);
+    if (count) signal_next_workers(server, signal, count);
     assert_int_equal(pthread_join(launcher, NULL), 0);
     OK(clReleaseKernel(kernel));
     return end_capture();
@@ -190,10 +190,10 @@ PROCESS_TEST(a_crash_at_width_1_too_reaches_the_build_log, "WEFTCL_CACHE=off") {
         build_program("kernel void k(global uint *o) { o[get_global_id(0)] = 3 * get_global_id(0); }", "");
     cl_kernel kernel = NEW(clCreateKernel, program, "k");
     ARG(kernel, 0, (cl_mem)NULL);
-    assert_int_equal(ptrace(PTRACE_SEIZE, adopted_helper(), NULL, (long)PTRACE_O_TRACEFORK), 0);
+    assert_int_equal(ptrace(PTRACE_SEIZE, adopted_server(), NULL, (long)PTRACE_O_TRACEFORK), 0);
     pthread_t launcher;
     assert_int_equal(pthread_create(&launcher, NULL, expect_no_launch, kernel), 0);
-    signal_next_workers(adopted_helper(), SIGSEGV, 2);
+    signal_next_workers(adopted_server(), SIGSEGV, 2);
     assert_int_equal(pthread_join(launcher, NULL), 0);
 
     EXPECT_CONTAINS(last_error_reason(), "Please report it");

@@ -57,11 +57,11 @@ TEST(bad_contexts_are_refused) {
     EXPECT_REFUSED(CL_INVALID_DEVICE_TYPE, clCreateContextFromType, good, 0, NULL, NULL);
 }
 
-static int farewell_digits;
+static int destructor_digits;
 
 static void append_digit(cl_context dying, void *digit) {
     (void)dying;
-    farewell_digits = farewell_digits * 10 + *(const char *)digit - '0';
+    destructor_digits = destructor_digits * 10 + *(const char *)digit - '0';
 }
 
 TEST(context_outlives_its_references_while_a_queue_needs_it) {
@@ -74,9 +74,9 @@ TEST(context_outlives_its_references_while_a_queue_needs_it) {
     EXPECT(clReleaseContext(made), CL_INVALID_CONTEXT);
     OK(clRetainContext(INFO(cl_context, clGetCommandQueueInfo, user, CL_QUEUE_CONTEXT)));
     OK(clReleaseCommandQueue(user));
-    assert_int_equal(farewell_digits, 0);
+    assert_int_equal(destructor_digits, 0);
     OK(clReleaseContext(made));
-    assert_int_equal(farewell_digits, 21);
+    assert_int_equal(destructor_digits, 21);
 }
 
 TEST(released_queue_still_runs_its_commands) {
@@ -90,12 +90,12 @@ TEST(released_queue_still_runs_its_commands) {
     await_count(&count, 1);
 }
 
-// In each round, commands end while a later one waits. The next enqueue finds those of the first round, and none
-// follows the second.
-TEST(commands_that_end_in_a_busy_queue_let_their_context_go) {
+// In each round, commands end while a later one still waits. The next enqueue may clean up those of the first round,
+// but no enqueue follows the second.
+TEST(commands_that_end_in_a_busy_queue_release_their_context) {
     atomic_int destroyed = 0;
     cl_context made = NEW(clCreateContext, NULL, 1, &device, NULL, NULL);
-    OK(clSetContextDestructorCallback(made, count_dead_context, &destroyed));
+    OK(clSetContextDestructorCallback(made, count_destroyed_context, &destroyed));
     cl_command_queue busy = NEW(clCreateCommandQueue, made, device, 0);
     cl_event gate = NEW(clCreateUserEvent, made);
     OK(clEnqueueMarkerWithWaitList(busy, 1, &gate, NULL));
@@ -105,7 +105,7 @@ TEST(commands_that_end_in_a_busy_queue_let_their_context_go) {
         OK(clEnqueueMarkerWithWaitList(busy, 0, NULL, &reached));
         OK(clEnqueueMarkerWithWaitList(busy, 1, &next_gate, NULL));
         OK(clSetUserEventStatus(gate, CL_COMPLETE));
-        AWAIT(event_status(reached) == CL_COMPLETE); // a wait would run the commands here, and hold each
+        AWAIT(event_status(reached) == CL_COMPLETE); // a wait would run them on this thread
         OK(clReleaseEvent(reached));
         OK(clReleaseEvent(gate));
         gate = next_gate;

@@ -15,7 +15,7 @@ TEST(arguments_past_32_bits_are_refused) {
 }
 
 // As runtime/compiler_client/cache.c does it: the checksum covers the key, which is the file's name, and the content.
-static void write_sealed(const char *path, char *entry, size_t size) {
+static void write_with_checksum(const char *path, char *entry, size_t size) {
     char high[17] = "";
     memcpy(high, strrchr(path, '/') + 1, 16);
     XXH128_hash_t pair[] = {{strtoull(strrchr(path, '/') + 17, NULL, 16), strtoull(high, NULL, 16)},
@@ -27,7 +27,7 @@ static void write_sealed(const char *path, char *entry, size_t size) {
 }
 
 // Changes where the only entry puts the kernel's only argument, and returns whether the next build is a hit.
-static bool is_believed(uint32_t offset, uint32_t size) {
+static bool is_accepted(uint32_t offset, uint32_t size) {
     glob_t found;
     assert_true(!glob("cache/[0-9a-f]*", 0, NULL, &found) && found.gl_pathc == 1);
     size_t entry_size, hits = count_spans("cache hit", "build program");
@@ -36,7 +36,7 @@ static bool is_believed(uint32_t offset, uint32_t size) {
     char *place = memmem(entry, entry_size, truth, sizeof truth);
     assert_non_null(place);
     memcpy(place, claim, sizeof claim);
-    write_sealed(found.gl_pathv[0], entry, entry_size);
+    write_with_checksum(found.gl_pathv[0], entry, entry_size);
     free(entry);
     globfree(&found);
     OK(clReleaseProgram(build_program(RAMP("i"), NULL)));
@@ -47,9 +47,9 @@ PROCESS_TEST(an_argument_outside_its_block_is_a_miss) {
     trace_in_scratch_folder();
     start_opencl();
     OK(clReleaseProgram(build_program(RAMP("i"), NULL)));
-    assert_true(is_believed(0, sizeof(cl_mem)));
-    assert_false(is_believed(1, sizeof(cl_mem)));
-    assert_false(is_believed(UINT32_MAX, sizeof(cl_mem)));
-    assert_false(is_believed(0, 4));
-    assert_false(is_believed(0, UINT32_MAX));
+    assert_true(is_accepted(0, sizeof(cl_mem)));
+    assert_false(is_accepted(1, sizeof(cl_mem)));
+    assert_false(is_accepted(UINT32_MAX, sizeof(cl_mem)));
+    assert_false(is_accepted(0, 4));
+    assert_false(is_accepted(0, UINT32_MAX));
 }

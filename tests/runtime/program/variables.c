@@ -152,7 +152,8 @@ TEST(queues_of_one_device_share_them_until_the_next_build) {
     OK(clReleaseProgram(program));
 }
 
-// Such a device uses the program of its parent. Each is released before the next is made, perhaps at the same address.
+// A device from cl_ext_device_fission uses the program of its parent. Each is released before the next is made, which
+// may then have the same address.
 TEST(devices_from_fission_have_their_own) {
     skip_on_one_core();
     cl_program program = build_program(counter, CL2);

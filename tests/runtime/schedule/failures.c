@@ -60,7 +60,7 @@ TEST(a_cancellation_reaches_only_what_was_queued_behind_it) {
     }
 }
 
-// A second gate keeps the cancelled barrier in the queue while more is enqueued.
+// A second user event keeps the cancelled barrier in the queue while more is enqueued.
 TEST(a_cancelled_barrier_still_orders_later_commands_but_lets_them_run) {
     for (cl_command_queue_properties order = 0; order <= OUT_OF_ORDER; order += OUT_OF_ORDER) {
         cl_command_queue own = new_queue(order);

@@ -3,12 +3,12 @@
 
 #include <pthread.h>
 
-static void make_terminable(void) { restart_opencl_with(CL_CONTEXT_TERMINATE_KHR, CL_TRUE); }
+static void restart_terminable(void) { restart_opencl_with(CL_CONTEXT_TERMINATE_KHR, CL_TRUE); }
 
 static void terminate(void) { OK(EXTENSION(clTerminateContextKHR)(context)); }
 
 // The fixture ends with clFinish, which needs a living context.
-static void revive(void) { restart_opencl_with(CL_CONTEXT_TERMINATE_KHR, CL_FALSE); }
+static void restart_unterminated(void) { restart_opencl_with(CL_CONTEXT_TERMINATE_KHR, CL_FALSE); }
 
 static cl_command_queue make_default_device_queue(void) {
     const cl_queue_properties list[] = {
@@ -35,11 +35,11 @@ TEST(the_numbers_of_older_headers_work_too) {
     assert_int_equal(DEVICE_INFO(cl_bitfield, 0x200F), CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR);
     restart_opencl_with(0x2010, CL_TRUE);
     terminate();
-    revive();
+    restart_unterminated();
 }
 
-TEST(until_then_kernels_run_as_ever) {
-    make_terminable();
+TEST(kernels_run_as_usual_until_termination) {
+    restart_terminable();
     cl_kernel kernel = build_kernel(SOURCE(kernel void k(global int *out) {
                                         int sum = 0;
                                         for (int i = 0; i < get_global_id(0); i++) sum += i * (i & 1);
@@ -53,9 +53,9 @@ TEST(until_then_kernels_run_as_ever) {
     OK(clReleaseKernel(kernel));
 }
 
-// The body must set words[0] and may change words[1]. It never ends, or not this year.
+// Checks that termination stops a kernel whose body would not end. The body must set words[0], and may change words[1].
 static void expect_stopped(const char *body, size_t items) {
-    make_terminable();
+    restart_terminable();
     char *source = format_text("kernel void k(volatile global int *words, int zero) { atomic_or(words, 1); %s }", body);
     cl_kernel kernel = build_kernel(source, "-cl-std=CL2.0");
     cl_command_queue on_device = make_default_device_queue();
@@ -78,7 +78,7 @@ static void expect_stopped(const char *body, size_t items) {
     OK(clReleaseKernel(kernel));
     OK(clReleaseCommandQueue(on_device));
     free(source);
-    revive();
+    restart_unterminated();
 }
 
 TEST(an_endless_loop_stops) { expect_stopped("for (;;) atomic_inc(words + 1);", 256); }
@@ -95,8 +95,8 @@ TEST(waiting_for_memory_stops) { expect_stopped("while (atomic_add(words + 1, 0)
 
 TEST(a_vast_grid_stops) { expect_stopped("atomic_inc(words + 1);", (size_t)1 << 46); }
 
-TEST(an_endless_line_of_children_stops) {
-    make_terminable();
+TEST(an_endless_chain_of_children_stops) {
+    restart_terminable();
     cl_command_queue on_device = make_default_device_queue();
     cl_kernel kernel = build_kernel("kernel void k(global int *count) { atomic_inc(count);"
                                     "enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ k(count); }); }",
@@ -111,7 +111,7 @@ TEST(an_endless_line_of_children_stops) {
     OK(clReleaseEvent(running));
     OK(clReleaseKernel(kernel));
     OK(clReleaseCommandQueue(on_device));
-    revive();
+    restart_unterminated();
 }
 
 TEST(a_child_kernel_stops) {
@@ -124,7 +124,7 @@ TEST(a_child_kernel_stops) {
 static bool can_terminate(void) { return EXTENSION(clTerminateContextKHR)(context) == CL_SUCCESS; }
 
 TEST(a_forked_child_does_not_wait_for_its_parents_kernel) {
-    make_terminable();
+    restart_terminable();
     cl_kernel kernel = build_kernel("kernel void k(global int *word) { for (;;) atomic_or(word, 1); }", "");
     atomic_int word = 0;
     OK(clSetKernelArgSVMPointer(kernel, 0, &word));
@@ -133,7 +133,7 @@ TEST(a_forked_child_does_not_wait_for_its_parents_kernel) {
     expect_in_child(can_terminate);
     terminate();
     OK(clReleaseKernel(kernel));
-    revive();
+    restart_unterminated();
 }
 
 static void *finish_queue(void *status) {
@@ -142,7 +142,7 @@ static void *finish_queue(void *status) {
 }
 
 TEST(queued_commands_end_without_running) {
-    make_terminable();
+    restart_terminable();
     atomic_int ran = 0, heard = 0;
     cl_event early = enqueue_count(queue, &ran, NULL);
     OK(clFinish(queue));
@@ -164,7 +164,7 @@ TEST(queued_commands_end_without_running) {
     assert_int_equal(ran, 1);
     cl_event all[] = {early, gate, held[0], held[1]};
     for (size_t i = 0; i < COUNT(all); i++) OK(clReleaseEvent(all[i]));
-    revive();
+    restart_unterminated();
 }
 
 typedef struct Straggler {
@@ -179,7 +179,7 @@ static void straggle(void *data) {
 }
 
 TEST(finishing_an_unordered_queue_does_not_outwait_a_native_kernel) {
-    make_terminable();
+    restart_terminable();
     OK(clReleaseCommandQueue(queue));
     queue = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     Straggler straggler = {0};
@@ -199,7 +199,7 @@ TEST(finishing_an_unordered_queue_does_not_outwait_a_native_kernel) {
     straggler.may_end = 1;
     await_count(&straggler.ended, 1);
     OK(clReleaseEvent(gate));
-    revive();
+    restart_unterminated();
 }
 
 static void terminate_from_command(void *status) {
@@ -207,11 +207,11 @@ static void terminate_from_command(void *status) {
 }
 
 TEST(a_command_may_terminate_its_own_context) {
-    make_terminable();
+    restart_terminable();
     atomic_int succeeded = 0;
     OK(clReleaseEvent(enqueue_call(queue, terminate_from_command, &succeeded, NULL)));
     await_count(&succeeded, 1);
-    revive();
+    restart_unterminated();
 }
 
 static pthread_t main_thread;
@@ -248,13 +248,13 @@ TEST(the_error_of_a_child_may_terminate_the_context) {
     assert_int_equal(status, CL_CONTEXT_TERMINATED_KHR);
     OK(clReleaseKernel(kernel));
     OK(clReleaseCommandQueue(on_device));
-    revive();
+    restart_unterminated();
 }
 
 TEST(afterwards_objects_can_only_be_asked_and_released) {
-    make_terminable();
+    restart_terminable();
     atomic_int destroyed = 0;
-    OK(clSetContextDestructorCallback(context, count_dead_context, &destroyed));
+    OK(clSetContextDestructorCallback(context, count_destroyed_context, &destroyed));
     cl_mem buffer = make_buffer(256, NULL);
     const char *source = "kernel void k(void) {}";
     cl_program program = build_program(source, "");
@@ -283,6 +283,6 @@ TEST(afterwards_objects_can_only_be_asked_and_released) {
     OK(clReleaseEvent(gate));
     OK(clReleaseProgram(program));
     OK(clReleaseMemObject(buffer));
-    revive();
+    restart_unterminated();
     await_count(&destroyed, 1);
 }

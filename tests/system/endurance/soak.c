@@ -68,7 +68,7 @@ static void run_round(void) {
 
 typedef struct {
     size_t heap, resident, descriptors, mappings, threads;
-} Census;
+} Usage;
 
 // The pool's threads leave the unloading of code to the next of the application's threads that loads some.
 static void unload_leftovers(void) {
@@ -77,28 +77,28 @@ static void unload_leftovers(void) {
     OK(clReleaseKernel(kernel));
 }
 
-static Census take_census(const char *when) {
+static Usage measure_usage(const char *when) {
     unload_leftovers();
     malloc_trim(0);
     struct mallinfo2 heap = mallinfo2();
-    Census census = {heap.uordblks + heap.hblkhd, resident_bytes(), count_descriptors(), count_mappings(""),
-                     count_threads()};
+    Usage usage = {heap.uordblks + heap.hblkhd, resident_bytes(), count_descriptors(), count_mappings(""),
+                   count_threads()};
     printf("%s %u jobs: heap %zu KiB, resident %zu KiB, %zu descriptors, %zu mappings, %zu threads\n", when, job_count,
-           census.heap >> 10, census.resident >> 10, census.descriptors, census.mappings, census.threads);
+           usage.heap >> 10, usage.resident >> 10, usage.descriptors, usage.mappings, usage.threads);
     fflush(stdout);
-    return census;
+    return usage;
 }
 
 // The C library's caches of blocks and of stacks, and its arenas, would blur the counts.
-PROCESS_TEST(the_process_stays_level, "WEFTCL_CACHE_SIZE=1M",
+PROCESS_TEST(the_process_does_not_grow, "WEFTCL_CACHE_SIZE=1M",
              "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.arena_max=1:glibc.pthread.stack_cache_size=0") {
     time_t end = time(NULL) + (time_t)number_from_environment("SOAK_SECONDS", 0);
     start_opencl();
     watch_context();
     for (int round = 0; round < WARM_UP_ROUNDS; round++) run_round();
-    Census before = take_census("after the first");
+    Usage before = measure_usage("after the first");
     for (int round = WARM_UP_ROUNDS; round < FEWEST_ROUNDS || time(NULL) < end; round++) run_round();
-    Census after = take_census("after all");
+    Usage after = measure_usage("after all");
 
     // The pool starts and ends threads as it needs them, and a joined thread may linger in /proc.
     size_t workers = DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);

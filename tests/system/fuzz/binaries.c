@@ -10,15 +10,15 @@ enum { BINARIES_PER_BUILD = 16 };
 
 static ByteSpan binary_of(cl_program program) {
     size_t size;
-    PROMISE(!clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    CHECK(!clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
     void *bytes = allocate(size);
-    PROMISE(!clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL));
+    CHECK(!clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL));
     return (ByteSpan){bytes, size};
 }
 
 static void add_binary(cl_program program) {
     ByteSpan binary = binary_of(program);
-    PROMISE(binary.size);
+    CHECK(binary.size);
     add_seed(binary);
     deallocate((void *)binary.data);
     clReleaseProgram(program);
@@ -27,7 +27,7 @@ static void add_binary(cl_program program) {
 void make_seeds(void) {
     start_client();
     cl_program object = program_of_source(sample_source);
-    PROMISE(!clCompileProgram(object, 0, NULL, "-cl-std=CL3.0 -cl-kernel-arg-info", 0, NULL, NULL, NULL, NULL));
+    CHECK(!clCompileProgram(object, 0, NULL, "-cl-std=CL3.0 -cl-kernel-arg-info", 0, NULL, NULL, NULL, NULL));
     add_binary(clLinkProgram(context, 0, NULL, NULL, 1, &object, NULL, NULL, NULL));
     add_binary(clLinkProgram(context, 0, NULL, "-create-library", 1, &object, NULL, NULL, NULL));
     add_binary(object);
@@ -37,13 +37,13 @@ static void try_binary(ByteSpan binary, bool builds) {
     cl_int result, status;
     const unsigned char *bytes = binary.data;
     cl_program program = clCreateProgramWithBinary(context, 1, &device, &binary.size, &bytes, &status, &result);
-    PROMISE(result == status && result == (program ? CL_SUCCESS : binary.size ? CL_INVALID_BINARY : CL_INVALID_VALUE));
+    CHECK(result == status && result == (program ? CL_SUCCESS : binary.size ? CL_INVALID_BINARY : CL_INVALID_VALUE));
     if (!program) return;
     ByteSpan copy = binary_of(program);
-    PROMISE(spans_equal(copy, binary));
+    CHECK(spans_equal(copy, binary));
     deallocate((void *)copy.data);
     result = builds ? build_and_examine(program, NULL) : clReleaseProgram(program);
-    PROMISE(result == CL_SUCCESS || result == CL_INVALID_BINARY || result == CL_BUILD_PROGRAM_FAILURE);
+    CHECK(result == CL_SUCCESS || result == CL_INVALID_BINARY || result == CL_BUILD_PROGRAM_FAILURE);
 }
 
 void try_input(ByteSpan input) {

@@ -17,19 +17,19 @@ static ByteSpan failure;
 
 // In the folder that the entry's paths start from.
 static cl_int build(void) {
-    PROMISE(!fchdir(own_folder));
+    CHECK(!fchdir(own_folder));
     cl_int result = build_and_examine(program_of_source(source), options);
-    PROMISE(!fchdir(users_folder));
+    CHECK(!fchdir(users_folder));
     return result;
 }
 
 static void find_entry(void) {
     glob_t found;
     char *pattern = allocate_text("%s/cache/[0-9a-f]*", scratch_folder());
-    PROMISE(!glob(pattern, 0, NULL, &found) && found.gl_pathc == 1);
+    CHECK(!glob(pattern, 0, NULL, &found) && found.gl_pathc == 1);
     entry_path = duplicate_text(found.gl_pathv[0]);
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): sixteen digits cannot overflow
-    PROMISE(sscanf(strrchr(entry_path, '/'), "/%16" SCNx64 "%16" SCNx64, &key.high, &key.low) == 2);
+    CHECK(sscanf(strrchr(entry_path, '/'), "/%16" SCNx64 "%16" SCNx64, &key.high, &key.low) == 2);
     globfree(&found);
     deallocate(pattern);
 }
@@ -38,7 +38,7 @@ static void find_entry(void) {
 static void add_entry(void) {
     ByteSpan content = cache_load(key);
     CompilerReply reply = compiler_restore_reply(content);
-    PROMISE(reply.status == COMPILER_OK && reply.include_count);
+    CHECK(reply.status == COMPILER_OK && reply.include_count);
     reply.output.size = 8;
     ByteSpan seed = reply_encode(&reply);
     add_seed(seed);
@@ -51,12 +51,12 @@ void make_seeds(void) {
     own_folder = open(scratch_folder(), O_PATH);
     users_folder = open(".", O_PATH);
     char *cache = allocate_text("%s/cache", scratch_folder()), *header = allocate_text("%s/sample.h", scratch_folder());
-    PROMISE(!unsetenv("WEFTCL_CACHE") && !setenv("WEFTCL_CACHE_DIR", cache, true));
+    CHECK(!unsetenv("WEFTCL_CACHE") && !setenv("WEFTCL_CACHE_DIR", cache, true));
     write_whole_file(header, span_of_text(sample_source));
     deallocate(cache);
     deallocate(header);
     start_client();
-    PROMISE(build() == CL_SUCCESS);
+    CHECK(build() == CL_SUCCESS);
     find_entry();
     add_entry();
 
@@ -64,17 +64,17 @@ void make_seeds(void) {
     ByteSpan message = reply_encode(&(CompilerReply){.status = COMPILER_FAILED});
     dictate_answer(failure = as_sent(message));
     deallocate((void *)message.data);
-    PROMISE(build() == CL_SUCCESS);
+    CHECK(build() == CL_SUCCESS);
 }
 
-// The driver would look at those files.
+// Entries that name files outside the scratch folder are not tried, since the driver would read those files.
 static bool names_a_file_outside(const CompilerReply *reply) {
     for (size_t i = 0; i < reply->include_count; i++)
         if (*reply->includes[i].path == '/' || strstr(reply->includes[i].path, "..")) return true;
     return false;
 }
 
-static void try_sealed(ByteSpan content, bool is_success) {
+static void try_with_checksum(ByteSpan content, bool is_success) {
     Hash checksum = key;
     hash_add(&checksum, content.data, content.size);
     char *entry = allocate(content.size + sizeof checksum);
@@ -82,13 +82,13 @@ static void try_sealed(ByteSpan content, bool is_success) {
     write_whole_file(entry_path, (ByteSpan){entry, content.size + sizeof checksum});
     deallocate(entry);
     cl_int result = build();
-    PROMISE(result == CL_BUILD_PROGRAM_FAILURE || (result == CL_SUCCESS && is_success));
+    CHECK(result == CL_BUILD_PROGRAM_FAILURE || (result == CL_SUCCESS && is_success));
 }
 
 void try_input(ByteSpan input) {
     write_whole_file(entry_path, input);
-    PROMISE(build() == CL_BUILD_PROGRAM_FAILURE);
+    CHECK(build() == CL_BUILD_PROGRAM_FAILURE);
     CompilerReply reply = compiler_restore_reply(input);
-    if (!names_a_file_outside(&reply)) try_sealed(input, reply.status == COMPILER_OK);
+    if (!names_a_file_outside(&reply)) try_with_checksum(input, reply.status == COMPILER_OK);
     compiler_free_reply(&reply);
 }

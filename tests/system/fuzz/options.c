@@ -10,7 +10,7 @@ static void *blocks[1 << 16];
 static size_t block_count;
 
 static void *kept(void *block) {
-    PROMISE(block && block_count < COUNT_OF(blocks));
+    CHECK(block && block_count < COUNT_OF(blocks));
     return blocks[block_count++] = block;
 }
 
@@ -22,7 +22,7 @@ char *heap_format(const char *format, ...) {
     char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    PROMISE(vasprintf(&text, format, arguments) >= 0);
+    CHECK(vasprintf(&text, format, arguments) >= 0);
     va_end(arguments);
     return kept(text);
 }
@@ -53,12 +53,12 @@ static bool parse(const char *text, OptionStage stage, BuildOptions *options) {
     size_t reason_size;
     FILE *log = open_memstream(&reason, &reason_size);
     bool is_accepted = options_parse(text, stage, options, log);
-    PROMISE(!fclose(log) && is_accepted == !strstr(reason, "error: "));
+    CHECK(!fclose(log) && is_accepted == !strstr(reason, "error: "));
     free(reason);
     for (size_t i = 0; is_accepted && i < options->clang_argument_count; i++) {
         const char *argument = options->clang_arguments[i];
-        PROMISE(is_harmless(argument));
-        if (!argument[2] && strchr("DUI", argument[1])) PROMISE(++i < options->clang_argument_count);
+        CHECK(is_harmless(argument));
+        if (!argument[2] && strchr("DUI", argument[1])) CHECK(++i < options->clang_argument_count);
     }
     return is_accepted;
 }
@@ -71,9 +71,9 @@ static void try_as_quoted_path(const char *path) {
     }
     *end = '"';
     BuildOptions options;
-    PROMISE(parse(text, STAGE_COMPILE, &options));
-    PROMISE(options.clang_argument_count == 3 && !strcmp(options.clang_arguments[1], path));
-    PROMISE(!strcmp(options.clang_arguments[2], heap_format("--embed-dir=%s", path)));
+    CHECK(parse(text, STAGE_COMPILE, &options));
+    CHECK(options.clang_argument_count == 3 && !strcmp(options.clang_arguments[1], path));
+    CHECK(!strcmp(options.clang_arguments[2], heap_format("--embed-dir=%s", path)));
 }
 
 void try_input(ByteSpan input) {

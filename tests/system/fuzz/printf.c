@@ -7,7 +7,7 @@
 
 enum { MOST_VALUES = 16, LARGEST_VALUE = sizeof(PrintfValue) + 16 * sizeof(uint64_t) };
 
-// The last is how a value travels that printf cannot print.
+// The last one is the encoding of a value that printf cannot print.
 static const PrintfValue elements[] = {
     {PRINTF_INTEGER, 4, 1}, {PRINTF_FLOAT, 8, 1},   {PRINTF_POINTER, 8, 1},
     {PRINTF_INTEGER, 8, 1}, {PRINTF_INTEGER, 1, 1}, {PRINTF_INTEGER, 2, 1},
@@ -41,7 +41,7 @@ static size_t take(ByteSpan *input, void *to, size_t size) {
     return size;
 }
 
-// In a block with no byte to spare. Pointers are null or lead to `text`.
+// Packs the values into a block of their exact size, so that an overrun shows. Pointers are null or lead to `text`.
 static void *pack_values(ByteSpan input, const char *text) {
     _Alignas(PRINTF_VALUE_ALIGNMENT) char packed[MOST_VALUES * LARGEST_VALUE + sizeof(PrintfValue)] = {0};
     char *end = packed;
@@ -69,9 +69,9 @@ void try_input(ByteSpan input) {
     int result = output.services.print(&(WeftLaunch){.services = &output.services}, format, values);
     printf_end(&output);
 
-    PROMISE(result == 0 || result == -1);
-    PROMISE(output.size <= LIMIT_PRINTF_BUFFER ? printed_size == output.size : !printed_size && result == -1);
-    PROMISE(strchr(format, '%') || (result == 0 && printed_size == length));
+    CHECK(result == 0 || result == -1);
+    CHECK(output.size <= LIMIT_PRINTF_BUFFER ? printed_size == output.size : !printed_size && result == -1);
+    CHECK(strchr(format, '%') || (result == 0 && printed_size == length));
     deallocate(values);
     free(format);
 }

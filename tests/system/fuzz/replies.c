@@ -15,7 +15,7 @@ static void add_reply(const CompilerRequest *request, const CompilerReply *reply
 
 void make_seeds(void) {
     start_client();
-    each_sample_exchange(add_reply);
+    each_sample_request(add_reply);
 }
 
 // Padding and the spelling of flags may change the first time, but nothing after that.
@@ -24,9 +24,9 @@ static bool survives_round_trip(ByteSpan message) {
     bool is_valid = reply_decode(message, &first) == DECODE_OK;
     if (is_valid) {
         ByteSpan once = reply_encode(&first);
-        PROMISE(reply_decode(once, &second) == DECODE_OK);
+        CHECK(reply_decode(once, &second) == DECODE_OK);
         ByteSpan twice = reply_encode(&second);
-        PROMISE(spans_equal(once, twice));
+        CHECK(spans_equal(once, twice));
         allocations_free(second.allocations);
         deallocate((void *)once.data);
         deallocate((void *)twice.data);
@@ -38,14 +38,14 @@ static bool survives_round_trip(ByteSpan message) {
 static cl_int build_with_answer(ByteSpan stream) {
     dictate_answer(stream);
     cl_int result = build_and_examine(program_of_source(sample_source), NULL);
-    PROMISE(result == CL_SUCCESS || result == CL_BUILD_PROGRAM_FAILURE || result == CL_INVALID_BUILD_OPTIONS ||
-            result == CL_OUT_OF_HOST_MEMORY);
+    CHECK(result == CL_SUCCESS || result == CL_BUILD_PROGRAM_FAILURE || result == CL_INVALID_BUILD_OPTIONS ||
+          result == CL_OUT_OF_HOST_MEMORY);
     return result;
 }
 
 void try_input(ByteSpan input) {
     build_with_answer(input);
     ByteSpan stream = as_sent(input);
-    PROMISE((build_with_answer(stream) == CL_SUCCESS) == survives_round_trip(input));
+    CHECK((build_with_answer(stream) == CL_SUCCESS) == survives_round_trip(input));
     deallocate((void *)stream.data);
 }

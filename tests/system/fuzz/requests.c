@@ -16,18 +16,18 @@ static void add_request(const CompilerRequest *request, const CompilerReply *rep
     deallocate((void *)stream.data);
 }
 
-void make_seeds(void) { each_sample_exchange(add_request); }
+void make_seeds(void) { each_sample_request(add_request); }
 
 // Encoding reads all that a request points to. Padding and the spelling of flags may change the first time.
 static void try_message(ByteSpan message) {
     CompilerRequest first, second;
     struct Allocation *of_first, *of_second;
     if (request_decode(message, &first, &of_first) == DECODE_OK) {
-        PROMISE(first.kind < REQUEST_KIND_COUNT && first.input_count && first.options && first.kernel);
+        CHECK(first.kind < REQUEST_KIND_COUNT && first.input_count && first.options && first.kernel);
         ByteSpan once = request_encode(&first);
-        PROMISE(request_decode(once, &second, &of_second) == DECODE_OK);
+        CHECK(request_decode(once, &second, &of_second) == DECODE_OK);
         ByteSpan twice = request_encode(&second);
-        PROMISE(spans_equal(once, twice));
+        CHECK(spans_equal(once, twice));
         allocations_free(of_second);
         deallocate((void *)once.data);
         deallocate((void *)twice.data);
@@ -40,7 +40,7 @@ void try_input(ByteSpan input) {
     int socket = socket_holding(input);
     ByteSpan received;
     if (message_receive(socket, &received) == RECEIVE_OK) {
-        PROMISE(received.size < input.size);
+        CHECK(received.size < input.size);
         try_message(received);
         deallocate((void *)received.data);
     }

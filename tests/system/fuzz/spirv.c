@@ -19,7 +19,7 @@ void *heap_array(size_t count, size_t size) {
     return blocks[block_count++] = allocate_array(count, size);
 }
 
-// Only the wording of a fault is formatted.
+// The rewriter formats only its error messages, whose text does not matter here.
 char *heap_format(const char *format, ...) { return (char *)format; }
 
 void *heap_grow(void *items, size_t count, size_t size) {
@@ -33,9 +33,9 @@ static void add_assembly(const char *path_from_here) {
     char *command =
         allocate_text("spirv-as --target-env spv1.4 -o - '%s/%s'", dirname((char[]){__FILE__}), path_from_here);
     FILE *assembler = popen(command, "re"); // NOLINT(bugprone-command-processor): no outside text
-    PROMISE(assembler);
+    CHECK(assembler);
     add_seed((ByteSpan){module, fread(module, 1, sizeof module, assembler)});
-    PROMISE(!pclose(assembler));
+    CHECK(!pclose(assembler));
     deallocate(command);
 }
 
@@ -48,8 +48,8 @@ static void expect_whole_instructions(ByteSpan module) {
     enum { HEADER_WORDS = 5 };
     const uint32_t *word = (const uint32_t *)module.data + HEADER_WORDS;
     const uint32_t *end = (const uint32_t *)module.data + module.size / sizeof *word;
-    for (; word < end; word += *word >> SpvWordCountShift) PROMISE(*word >> SpvWordCountShift);
-    PROMISE(word == end);
+    for (; word < end; word += *word >> SpvWordCountShift) CHECK(*word >> SpvWordCountShift);
+    CHECK(word == end);
 }
 
 static void rewrite(const SpirvModule *module) {
@@ -60,7 +60,7 @@ static void rewrite(const SpirvModule *module) {
     Rewritten rewritten = spirv_rewrite(module, constants, listed.constant_count);
     expect_whole_instructions(rewritten.module);
     for (size_t i = 0; i < rewritten.demand_count; i++)
-        PROMISE(strlen(rewritten.demands[i].kernel) < UINT16_MAX * sizeof(uint32_t));
+        CHECK(strlen(rewritten.demands[i].kernel) < UINT16_MAX * sizeof(uint32_t));
 }
 
 void try_input(ByteSpan input) {
@@ -69,7 +69,7 @@ void try_input(ByteSpan input) {
     SpirvModule module;
     bool is_read = spirv_read(input, &module, log);
     (void)fclose(log);
-    PROMISE(is_read == !*log_text);
+    CHECK(is_read == !*log_text);
     is_rewriting = true;
     if (!setjmp(end_of_request) && is_read) rewrite(&module);
     is_rewriting = false;

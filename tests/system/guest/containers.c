@@ -35,7 +35,7 @@ PROCESS_TEST(the_workers_and_the_compiler_keep_to_the_mask) {
     assert_in_range(each_worker(expect_the_mask), 0, CPU_COUNT(&mask));
     start_workers();
     assert_in_range(each_worker(expect_the_mask), 1, CPU_COUNT(&mask));
-    expect_the_mask(adopted_helper());
+    expect_the_mask(adopted_server());
     int first = 0;
     while (!CPU_ISSET(first, &mask)) first++;
     printf("The first core is %d\n", first);

@@ -16,10 +16,10 @@ static void *build_and_run(void *unused) {
     return unused;
 }
 
-// Its workers are in its process group.
-static void kill_and_bury(pid_t helper, bool with_workers) {
-    assert_int_equal(kill(with_workers ? -helper : helper, SIGKILL), 0);
-    while (waitpid(-helper, NULL, 0) > 0) {
+// Kills the compiler's server and reaps it. Its workers are in its process group.
+static void kill_and_reap(pid_t server, bool with_workers) {
+    assert_int_equal(kill(with_workers ? -server : server, SIGKILL), 0);
+    while (waitpid(-server, NULL, 0) > 0) {
     }
 }
 
@@ -29,10 +29,10 @@ PROCESS_TEST(the_compiler_may_be_killed_at_any_moment) {
     expect_working_driver();
     for (unsigned round = 0; round < 14; round++) {
         pthread_t builder = start_thread(build_and_run, NULL);
-        pid_t helper;
-        AWAIT((helper = first_child(getpid())) && getpgid(helper) == helper);
+        pid_t server;
+        AWAIT((server = first_child(getpid())) && getpgid(server) == server);
         usleep(round * round * 300);
-        kill_and_bury(helper, round % 2);
+        kill_and_reap(server, round % 2);
         join_thread(builder);
         if (!first_child(getpid())) expect_working_driver();
     }

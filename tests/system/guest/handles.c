@@ -243,7 +243,8 @@ static const Call calls[] = {
     {"clGetMutableCommandInfoKHR", {COMMAND, CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR, ANSWER}},
 };
 
-// clSVMFree has no result, and the others take no handle. Two tests below see to it and to the platform in a list.
+// clSVMFree has no result, and the others take no handle as an argument. Separate tests below cover clSVMFree, and the
+// platform in a list of properties.
 static const char *const not_in_the_table[] = {
     "clGetPlatformIDs",        "clIcdGetPlatformIDsKHR",
     "clUnloadCompiler",        "clGetExtensionFunctionAddress",

@@ -12,21 +12,21 @@ static void *finish_queue(void *unused) {
     return unused;
 }
 
-// Whether it sleeps through a while without waking once.
-static bool is_at_rest(int thread) {
+// Says whether a thread sleeps for a while without waking once.
+static bool is_asleep(int thread) {
     unsigned long long before = thread_status(thread, "\nvoluntary_ctxt_switches:", 10);
     usleep(100000);
     bool sleeps = thread_status(thread, "State:", 36) == 'S' - 'A' + 10;
     return sleeps && thread_status(thread, "\nvoluntary_ctxt_switches:", 10) == before;
 }
 
-static void expect_a_restful_wait(void) {
+static void expect_wait_to_sleep(void) {
     cl_event gate = NEW(clCreateUserEvent, context);
     OK(clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL));
     waiter = 0;
     pthread_t thread = start_thread(finish_queue, NULL);
     AWAIT(waiter);
-    for (int attempt = 0; !is_at_rest(waiter); attempt++) CHECK(attempt < 100, "the waiting thread keeps waking up");
+    for (int attempt = 0; !is_asleep(waiter); attempt++) CHECK(attempt < 100, "the waiting thread keeps waking up");
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
     join_thread(thread);
     OK(clReleaseEvent(gate));
@@ -34,9 +34,9 @@ static void expect_a_restful_wait(void) {
 
 PROCESS_TEST(a_long_wait_sleeps_before_and_after_workers_have_started) {
     start_opencl();
-    expect_a_restful_wait();
+    expect_wait_to_sleep();
     start_workers();
-    expect_a_restful_wait();
+    expect_wait_to_sleep();
 }
 
 // A process lives as long as any of its threads.
@@ -57,8 +57,8 @@ PROCESS_TEST(workers_end_and_come_back_even_without_the_main_thread) {
     pthread_exit(NULL);
 }
 
-PROCESS_TEST(the_compiler_leaves_and_comes_back) {
-    // It is told to wait for 30 s, and here waits a hundredth of that.
+PROCESS_TEST(the_compiler_exits_when_idle_and_is_started_again) {
+    // The driver tells the compiler to exit after 30 s without work. This script makes that 0.3 s.
     char *folder = install_copy("impatient", "[ \"$3\" = 30000 ] && exec \"$real\" \"$1\" \"$2\" 300");
     setenv("OCL_ICD_VENDORS", folder, true);
     free(folder);
@@ -66,7 +66,7 @@ PROCESS_TEST(the_compiler_leaves_and_comes_back) {
     start_opencl();
     expect_working_driver();
     int status = -1;
-    AWAIT(waitpid(adopted_helper(), &status, WNOHANG));
+    AWAIT(waitpid(adopted_server(), &status, WNOHANG));
     assert_int_equal(status, 0);
     expect_working_driver();
 }

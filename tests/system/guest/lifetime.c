@@ -14,7 +14,7 @@ static bool works_with_a_new_context(void) {
 
 enum { LAUNCHES = 20, STEPS = 5000, BUSY_ITEMS = 1024 };
 
-// Leaves a queue that has work for a while.
+// Enqueues enough work to keep the queue busy for a while.
 static cl_mem begin_work(void) {
     cl_kernel kernel = build_kernel(SOURCE(kernel void k(volatile global uint * o, int steps) {
                                         for (int i = 0; i < steps; i++) o[get_global_id(0)]++;
@@ -88,11 +88,11 @@ PROCESS_TEST(a_build_in_the_background_stays_with_the_parent) {
     char *source = new_source();
     unfinished = load_program(source);
     free(source);
-    pid_t helper = adopted_helper();
-    assert_int_equal(kill(helper, SIGSTOP), 0);
+    pid_t server = adopted_server();
+    assert_int_equal(kill(server, SIGSTOP), 0);
     OK(clBuildProgram(unfinished, 0, NULL, NULL, count_build, NULL));
     expect_in_child(builds_it_again);
-    assert_int_equal(kill(helper, SIGCONT), 0);
+    assert_int_equal(kill(server, SIGCONT), 0);
     AWAIT(finished_builds);
     assert_int_equal(INFO(cl_build_status, clGetProgramBuildInfo, unfinished, device, CL_PROGRAM_BUILD_STATUS),
                      CL_BUILD_SUCCESS);
@@ -142,7 +142,7 @@ static void start_and_build(void) { works_with_a_new_context(); }
 
 PROCESS_TEST(a_destructor_may_be_the_first_to_call) { last_deed = start_and_build; }
 
-// The loader is locked here, as it is for the constructors and destructors of a plug-in.
+// This runs with the dynamic loader's lock held, as a plug-in's constructors and destructors do.
 static int wait_for_workers(struct dl_phdr_info *object, size_t size, void *gate) {
     (void)object, (void)size;
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -159,7 +159,7 @@ PROCESS_TEST(a_plug_in_may_wait_for_the_last_launch_of_a_released_kernel) {
     cl_kernel kernel = build_kernel("kernel void k() {}", "");
     cl_event gate = NEW(clCreateUserEvent, context), event;
     OK(clEnqueueTask(queue, kernel, 1, &gate, &event));
-    OK(clSetEventCallback(event, CL_COMPLETE, ignore_event, NULL)); // which leaves it to a worker
+    OK(clSetEventCallback(event, CL_COMPLETE, ignore_event, NULL)); // so that a worker runs the command
     OK(clReleaseKernel(kernel));
     dl_iterate_phdr(wait_for_workers, gate);
     OK(clReleaseEvent(event));

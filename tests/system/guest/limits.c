@@ -13,7 +13,7 @@ static void start_with_room(rlim_t mebibytes) {
     lower_limit(RLIMIT_DATA, thread_status(getpid(), "VmData:", 10) * 1024 + mebibytes * MIB);
 }
 
-// There is room for the program's copy of the text, and for no other.
+// The memory limit has room for one copy of the source in the driver, but not for two.
 PROCESS_TEST(source_size) {
     static char piece[MIB + 1];
     const char *pieces[257];
@@ -67,8 +67,8 @@ PROCESS_TEST(a_compilation_runs_under_the_stated_limits) {
     adopt_orphans();
     start_opencl();
     pthread_t builder = start_thread(run_out_of_time, NULL);
-    pid_t helper, worker;
-    AWAIT((helper = first_child(getpid())) && (worker = first_child(helper)) && goes_first_without_memory(worker));
+    pid_t server, worker;
+    AWAIT((server = first_child(getpid())) && (worker = first_child(server)) && goes_first_without_memory(worker));
     assert_int_equal(limit_of(worker, RLIMIT_CPU), 120);
     assert_int_equal(limit_of(worker, RLIMIT_STACK), 16 * MIB);
     assert_in_range(limit_of(worker, RLIMIT_DATA), 1, 4096L * MIB);

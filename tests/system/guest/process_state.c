@@ -62,7 +62,7 @@ PROCESS_TEST(a_signal_that_the_host_blocks_stays_pending) {
 PROCESS_TEST(children_may_be_ignored) {
     signal(SIGCHLD, SIG_IGN);
     use_much_of_the_driver();
-    signal(SIGCHLD, SIG_DFL); // likewise
+    signal(SIGCHLD, SIG_DFL); // LeakSanitizer has a child at exit
 }
 
 static atomic_int ticks;
@@ -85,7 +85,8 @@ PROCESS_TEST(nobody_need_read_what_is_printed, "WEFTCL_LOG=errors") {
     close(ends[0]);
     dup2(ends[1], STDOUT_FILENO);
     dup2(ends[1], STDERR_FILENO);
-    // Now and then a worker is first, and to that signals are blocked anyway.
+    // A worker, whose signals are blocked anyway, may run the kernel. Repeating makes sure that this thread runs it
+    // too.
     for (int i = 0; i < 10; i++) run_kernel(kernel, 1, 1, &result, sizeof result);
     cl_int logged = clFinish((cl_command_queue)context);
     dup2(errors, STDERR_FILENO);

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs a build in several ways, and runs the example on an installed copy.
+# Tests `cmake --install` with several prefixes, and runs the example on an installed copy, also under gdb.
 # Usage: install.sh BUILD_FOLDER EXAMPLE
 set -euxo pipefail
 build=$1 example=$2

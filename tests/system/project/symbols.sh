@@ -19,9 +19,9 @@ expect "It needs" "$needed" "libc libm"
 exported=$(names --defined-only | xargs)
 expect "It exports" "$exported" "clGetExtensionFunctionAddress clGetPlatformInfo clIcdGetPlatformIDsKHR"
 
-# The room for it is small and shared, and when it has run out, the loader's dlopen fails.
+# The room for static thread-local storage is small and shared. When it has run out, the loader's dlopen fails.
 expect "Its static thread-local storage" "$(readelf --dynamic "$driver" | sed -n '/STATIC_TLS/p')" ""
 
-# exit itself serves WEFTCL_ON_FAULT=fail.
-rude=$(names --undefined-only | sed -En '/^(_[Ee]xit|abort|__assert_fail|signal|sigaction|setenv|putenv|setlocale)$/p')
-expect "It calls" "$rude" ""
+# Only exit itself is allowed, for WEFTCL_ON_FAULT=fail.
+forbidden=$(names --undefined-only | sed -En '/^(_[Ee]xit|abort|__assert_fail|signal|sigaction|setenv|putenv|setlocale)$/p')
+expect "It calls" "$forbidden" ""

@@ -1,4 +1,5 @@
-// Linked into weftcl-compiler under AddressSanitizer, since that program starts with an empty environment.
+// Sets AddressSanitizer up inside weftcl-compiler, into which a sanitized build links it. That program starts with an
+// empty environment, so it cannot be given the options in the usual way.
 #include <sys/resource.h>
 
 #ifndef REPORTS

@@ -27,7 +27,7 @@ cl_image_format usual_format(const Shape *shape) {
     return shape->depth ? (cl_image_format){CL_DEPTH, CL_UNORM_INT16} : (cl_image_format){CL_RGBA, CL_UNORM_INT8};
 }
 
-// Any bits will do, except for floating-point channels, which filters need to be finite.
+// Fills an image with noise. Floating-point channels get finite values, which linear filtering needs.
 static void fill(const Image *image) {
     fill_with_noise(image->pixels, image->size, image->format.image_channel_order + image->size);
     cl_channel_type type = image->format.image_channel_data_type;

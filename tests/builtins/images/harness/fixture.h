@@ -3,8 +3,8 @@
 
 #include "tests/builtins/images/harness/model.h"
 
-// Kernels are specialised on their first image and sampler arguments. One that is GENERAL has so many others in
-// front that it meets formats and samplers only at run time.
+// The compiler specialises a kernel on the formats and settings of its first few image and sampler arguments. A GENERAL
+// kernel has so many dummy ones in front that it must decode the real ones at run time.
 typedef enum { SPECIALISED, GENERAL } Variant;
 
 typedef struct {
@@ -14,8 +14,8 @@ typedef struct {
 
 Formats supported_formats(const Shape *shape, cl_mem_flags flags);
 
-// Both are filled with varied colours. The first has odd sizes and gaps after its rows and slices; the second fills
-// whole pages, so that inaccessible memory adjoins its first and last pixels.
+// Both make an image of varied colours. A padded image has odd sizes, and gaps after its rows and slices. A guarded
+// image fills whole pages, so that inaccessible memory adjoins its first and last pixels.
 Image make_padded_image(const Shape *shape, cl_image_format format);
 Image make_guarded_image(const Shape *shape, cl_image_format format);
 void release_image(Image *image);
@@ -30,10 +30,10 @@ static inline bool may_have_levels(const Shape *shape) {
     return !shape->depth && shape->type != CL_MEM_OBJECT_IMAGE1D_BUFFER;
 }
 
-// Filled with varied colours. Its sides are odd, and reach 1 at different levels.
+// Makes a mipmapped image of varied colours. Its sides are odd, and reach 1 at different levels.
 Pyramid make_pyramid(const Shape *shape, cl_image_format format);
 void release_pyramid(Pyramid *pyramid);
-// Demands that the image holds what the copies do.
+// Checks that each level of the image holds what the test's own copy does.
 void expect_pyramid(const Pyramid *pyramid);
 
 // A whole level, as the host's commands name it.
@@ -70,5 +70,5 @@ extern const Sampler edge_sampler;
 Colour to_colour(Quad quad, ColourKind kind);
 void expect_colour(const Image *image, Quad got, Colour want, double tolerance, const char *where);
 
-// In [low, high).
+// Gives a pseudo-random number in [low, high).
 float random_between(float low, float high);

@@ -6,7 +6,7 @@
 // RUN: weftcl-compiler show assembly %s -k mixed -i x86-64-v4 -a 15 | FileCheck %s -check-prefix=MIXED -implicit-check-not=call
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
-// A running sum is rounded, but never packed.
+// A running sum is rounded to half at each step, but stays in a vector of floats.
 // PRODUCT: vfmadd{{.*}}%ymm
 // PRODUCT-NOT: vinsert
 // PRODUCT: j{{[a-z]+}} .LBB
@@ -23,7 +23,7 @@ kernel void stored(global half *halves) {
     vstore_half(vload_half(get_global_id(0), halves) * 3.1f, get_global_id(0), halves);
 }
 
-// No lane calls a routine of its own.
+// The conversions are vector instructions, with no call for each lane.
 // MIXED: mulpd
 kernel void mixed(global half *halves, global const long *integers, half limit) {
     size_t i = get_global_id(0);

@@ -32,7 +32,7 @@ kernel void aliased(global uchar *out, global uchar *in) {
     out[id] += in[2 * id + 1];
 }
 
-// A walk along a row is unrolled first, to give it neighbours.
+// A loop along a row is unrolled first, so that it has neighbouring loads to combine.
 // ROWS: load <4 x float>
 kernel void rows(global float *out, global const float *in, int n) {
     float sum = 0;

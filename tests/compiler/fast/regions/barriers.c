@@ -105,12 +105,12 @@ TEST(whole_groups_leave_a_loop_by_what_they_read) {
     const char *source = NOISY_KERNEL({
         local uint verdict;
         uint slot = get_global_linear_id(), l = get_local_linear_id();
-        for (uint turn = 0;; turn++) {
+        for (uint pass = 0;; pass++) {
             barrier(CLK_LOCAL_MEM_FENCE);
-            if (l == 20) verdict = get_group_id(1) - turn;
+            if (l == 20) verdict = get_group_id(1) - pass;
             barrier(CLK_LOCAL_MEM_FENCE);
             if (verdict == 0) break;
-            if (verdict == 3 && turn == 2) return;
+            if (verdict == 3 && pass == 2) return;
             if (verdict % 3 == 0) continue;
             for (uint k = 0; k < in[slot] % 4; k++) out[slot] += verdict;
             barrier(CLK_LOCAL_MEM_FENCE);
@@ -125,16 +125,16 @@ TEST(whole_groups_leave_a_loop_by_what_they_read) {
 }
 
 // The specification forbids this, but GPUs allow it and programs rely on it.
-TEST(work_items_that_return_before_a_barrier_stay_gone) {
+TEST(work_items_that_return_before_a_barrier_do_not_resume) {
     const char *source = NOISY_KERNEL({
         local uint t[32];
         uint g = get_global_id(0), l = get_local_id(0);
         t[l] = in[g];
         if (g >= n || l == 0) return;
-        for (uint turn = 1; turn < 4; turn++) {
+        for (uint pass = 1; pass < 4; pass++) {
             barrier(CLK_LOCAL_MEM_FENCE);
-            out[g] += turn * t[31 - l];
-            if (l % 4 == turn) return;
+            out[g] += pass * t[31 - l];
+            if (l % 4 == pass) return;
         }
     });
     cl_kernel kernel = kernel_for_test(source, "");
@@ -190,7 +190,8 @@ TEST(pairs_of_every_size_cross_a_barrier) {
     }
 }
 
-// Every work-item's first reading comes before the barriers, and so before any reading between them.
+// Every work-item's first reading of the clock comes before the barriers, and so before any reading between them.
+// Recomputing it after a barrier would break that order.
 TEST(a_clock_is_not_read_again_after_a_barrier) {
     const char *source = NOISY_KERNEL({
         local ulong middle;

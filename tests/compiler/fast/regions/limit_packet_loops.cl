@@ -3,7 +3,7 @@
 // RUN: weftcl-compiler passes ..limit_packet_loops %t -k tree -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=TREE
 // RUN: weftcl-compiler passes ..limit_packet_loops %t -k busy -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=BUSY
 
-// No packet from `span` on has anything to do.
+// No work-item from `span` on has anything to do, so the loop over packets ends there.
 // TREE-LABEL: define void @region.1(
 // TREE-DAG: %[[SPAN:.+]] = sext i32 %span to i64
 // TREE-DAG: %[[LIMIT:.+]] = freeze i64 %[[SPAN]]
@@ -15,7 +15,7 @@ kernel void tree(local int *t, int span) {
     if (l < span) t[l] += t[l + span];
 }
 
-// Here they all have.
+// Here every work-item has something to do, so the loop is not limited.
 // BUSY-LABEL: define void @region.1(
 // BUSY-NOT: ptr %state, i64
 // BUSY: ret void

@@ -76,7 +76,7 @@ TEST(a_warp_keeps_in_step_with_a_member_that_waits) {
     EXPECT_EACH(got, ITEMS, GROUP - i % GROUP / WARP * WARP);
 }
 
-// On a GPU that runs in lock step, the holder of the lock would never get to its accesses.
+// In strict lock step, the lock's holder would wait for ever for the work-items that spin.
 TEST(lock_step_gives_way_to_a_lock_and_then_resumes) {
     static const char *const locks[] = {"&own_lock", "out + 191"};
     for (size_t i = 0; i < COUNT(locks); i++) {
@@ -101,7 +101,7 @@ TEST(a_work_item_waits_for_a_later_one_of_its_warp) {
     EXPECT_EACH(got, ITEMS, 8 - i % 8);
 }
 
-// Programs take this hint for the size of a warp, and split a warp among items of 16 work-items each.
+// Programs take the preferred multiple for the size of a warp, and divide it among tasks of 16 work-items each.
 TEST(the_preferred_multiple_is_that_of_a_warp_on_every_processor) {
     cl_kernel kernel = kernel_for_test("kernel void k(void) {}", "");
     size_t multiple =
@@ -109,7 +109,7 @@ TEST(the_preferred_multiple_is_that_of_a_warp_on_every_processor) {
     assert_in_range(multiple, 16, WARP);
 }
 
-// Those that have left the first loop go round the second in vain, and must not keep its winner from going ahead.
+// Work-items that have left the first loop spin in the second. They must not keep the lock's holder from going ahead.
 TEST(one_lock_is_taken_in_two_loops) {
     cl_uint got[ITEMS];
     run_body("",

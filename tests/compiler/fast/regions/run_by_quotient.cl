@@ -2,7 +2,7 @@
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..run_by_quotient %t -k flat -w 8 -i x86-64-v3 -a 15 | FileCheck %s -check-prefix=FLAT
 
-// The body runs once for each quotient in the packet, with the lanes that have it.
+// The body runs once for each quotient in the packet, masked to the lanes that have that quotient.
 // FLAT: %[[QUOTIENT:.+]] = udiv i32
 // FLAT: {{^}}row:
 // FLAT: %[[FIRST:.+]] = call i32 @__weft_shuffle_uint(i32 %[[QUOTIENT]],

@@ -3,7 +3,7 @@
 // RUN: weftcl-compiler passes ..split_regions %t -k saves -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=SAVES
 // RUN: weftcl-compiler passes ..split_regions %t -k uneven -w 8 -i x86-64-v3 -g 64 | FileCheck %s -check-prefix=UNEVEN
 
-// A varying value waits in the frame, and a uniform one in the group's state. The address is computed again.
+// A varying value is saved in the frame, and a uniform one in the group's state. The address is computed again.
 // SAVES-LABEL: define void @region(
 // SAVES-DAG: %[[OWN:.+]] = load float, ptr addrspace(1)
 // SAVES-DAG: %[[SHARED:.+]] = load i32, ptr addrspace(1) %in

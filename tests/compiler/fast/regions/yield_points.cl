@@ -3,7 +3,7 @@
 // RUN: weftcl-compiler show portable %s -b -cl-std=CL3.0 > %t
 // RUN: weftcl-compiler passes ..serialise_retry_loops %t -k retries | FileCheck %s -check-prefix=RETRIES
 
-// No atomic bears on when this loop ends.
+// The loop's exit does not depend on any atomic, so it needs no yield point.
 // CHECK: counted: width {{.*}} regions 1{{$}}
 kernel void counted(global uint *bins, uint n) {
     for (uint i = 0; i < n; i++)

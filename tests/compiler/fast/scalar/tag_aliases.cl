@@ -4,7 +4,7 @@
 // RUN: weftcl-compiler passes ..optimise_loops %t -k buffers -a 0 | FileCheck %s -check-prefix=SAME
 // RUN: weftcl-compiler passes ..optimise_loops %t -k across -a 4 | FileCheck %s -check-prefix=ACROSS
 
-// What was stored is known again only if the launch promises that buffers lie apart.
+// A stored value may be forwarded to a later load only under the assumption that the buffers do not overlap.
 // APART-NOT: load
 // APART: store i32 11,
 // SAME: store i32 2,

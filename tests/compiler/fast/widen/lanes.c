@@ -123,7 +123,7 @@ TEST(division_never_traps) {
     }
 }
 
-// Quotients come from floating point, where these are the closest calls.
+// Vector division is done in floating point, whose rounding is most likely to go wrong next to a multiple.
 TEST(division_is_exact_next_to_a_multiple) {
     static const cl_uint divisors[] = {1, 3, 49, 65535, 65537, 0x7fffffff, 0x80000001, 0xffffffff};
     const char *source = NOISY_KERNEL({
@@ -139,7 +139,7 @@ TEST(division_is_exact_next_to_a_multiple) {
     }
 }
 
-// Both C and OpenCL C.
+// TANGLE compiles its function as C for the host, and also keeps its text as OpenCL C for the kernel.
 #define TANGLE(...) __VA_ARGS__ static const char tangle_source[] = #__VA_ARGS__;
 // clang-format off
 TANGLE(
@@ -187,8 +187,9 @@ TEST(an_endless_loop_that_nobody_enters_does_no_harm) {
     EXPECT_EACH(got, 64, i);
 }
 
-// In its branch, i + 3 is `i | 3`. That is then moved out of the loop, to where lanes run for which it is not.
-TEST(a_hoisted_fact_need_not_hold_for_the_first_lane) {
+// Inside the branch, LLVM rewrites i + 3 as a disjoint `i | 3`. It then hoists that out of the loop, where lanes run
+// for which the two differ.
+TEST(a_hoisted_flag_need_not_hold_for_the_first_lane) {
     const char *source = NOISY_KERNEL({
         size_t g = get_global_id(0), i = g + n;
         uint sum = 0;
@@ -218,7 +219,7 @@ TEST(a_hoisted_subtraction_may_wrap_in_the_first_lane) {
     EXPECT_EACH(got, 32, i % 8 < 3 ? 0 : noise(0) + noise(i % 8 - 3) + noise(2 * (i % 8 - 3)));
 }
 
-// The fields are joined into one vector, which a mask register moves in pieces.
+// The fields are combined into one vector of odd length, which a masked access must move in pieces.
 TEST(an_odd_number_of_fields_moves_under_a_mask) {
     const char *source = NOISY_KERNEL({
         size_t g = get_global_id(0);
@@ -235,7 +236,7 @@ TEST(an_odd_number_of_fields_moves_under_a_mask) {
     }
 }
 
-// The structure travels as an integer of 56 bits.
+// LLVM copies this structure as an integer of 56 bits.
 TEST(an_odd_sized_structure_moves_under_a_mask) {
     const char *source = NOISY_KERNEL({
         typedef struct {
@@ -280,7 +281,7 @@ PROCESS_TEST(a_masked_store_spares_the_next_local_array, "WEFTCL_ISA=x86-64-v3")
     EXPECT_EACH(got, 12, (i / 4 + 1) * noise(3 - i % 4));
 }
 
-// The indices are known to be small, and leave their vector in pairs.
+// LLVM knows that the indices are small, and so extracts them from their vector two at a time.
 PROCESS_TEST(a_private_structure_is_copied_to_a_varying_place, "WEFTCL_WIDTH=4") {
     start_opencl();
     const char *source = NOISY_KERNEL({

@@ -4,11 +4,11 @@
 // CHECK: once: width
 kernel void once(write_only pipe int p, int value) { write_pipe(p, &value); }
 
-// Each reservation is committed in the turn that made it.
+// Each reservation is committed in the iteration that made it, so the loop needs no yield point.
 // CHECK: drain: width {{.*}} regions 1{{$}}
 kernel void drain(read_only pipe int p, global int *sums) {
     int value, sum = 0;
-    for (int turn = 0; turn < 100; turn++)
+    for (int pass = 0; pass < 100; pass++)
         if (!read_pipe(p, &value)) sum += value;
     sums[get_global_id(0)] = sum;
 }

@@ -75,7 +75,7 @@ after:
   ret i32 %rounds
 }
 
-; Lane 0 stands for all lanes, so it may not be poison just because its own result goes unused.
+; A strided value is computed for lane 0 alone, so it must not become poison when that lane's result is unused.
 ; SPECULATED-LABEL: define {{.*}}@speculated.x8(
 ; SPECULATED-NEXT: entry:
 ; SPECULATED-NEXT: = add i32 %id, 1

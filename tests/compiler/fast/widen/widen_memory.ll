@@ -66,7 +66,7 @@ entry:
   ret i32 %value
 }
 
-; Another thread may own the bytes between.
+; Another thread may own the bytes between the lanes' elements, so the store must not rewrite them.
 ; GAPS-LABEL: define {{.*}}@gaps.x8(
 ; GAPS-NOT: store <{{.*}} addrspace(1)
 ; GAPS-COUNT-8: store i32 %{{.+}}, ptr addrspace(1)
@@ -80,7 +80,7 @@ entry:
 
 ; MASKED-LABEL: define {{.*}}@masked.x8(
 ; MASKED: call void @llvm.masked.store{{.*}}(<8 x i32> %value, ptr addrspace(1) align 4 %out,
-; Without that instruction, global memory is still never read and written back.
+; Where the CPU has no masked store, global memory must still never be read and written back.
 ; SHARED-LABEL: define {{.*}}@masked.x8(
 ; SHARED-NOT: load {{.*}} addrspace(1)
 ; SHARED: store i32 %{{.+}}, ptr addrspace(1)
@@ -96,7 +96,7 @@ end:
   ret void
 }
 
-; Local memory belongs to one thread, so it may be.
+; Local memory belongs to one thread, so a masked store to it may be a load, a blend and a store.
 ; OWNED-LABEL: define {{.*}}@owned.x8(
 ; OWNED: %[[OLD:.+]] = load {{.*}}<8 x i32>, ptr addrspace(3) %out
 ; OWNED: %[[NEW:.+]] = select <8 x i1> %{{.+}}, <8 x i32> %value, <8 x i32> %[[OLD]]

@@ -93,7 +93,7 @@ TEST(the_clock_goes_forward) {
                           "%r = OpSelect %uint %both %c1 %c0; OpStore %mine %r");
 }
 
-TEST(commentary_and_hints_change_nothing) {
+TEST(debug_instructions_and_hints_change_nothing) {
     EXPECT_KERNEL(i < 4 ? 4 : i,
                   .decorations = "%notes = OpExtInstImport \"NonSemantic.Notes\"; %file = OpString \"a.cl\";"
                                  "OpSource OpenCL_C 300000 %file \"kernel\"; OpSourceContinued \"void\";"

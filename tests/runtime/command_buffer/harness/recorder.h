@@ -26,7 +26,7 @@ cl_int try_update_argument(cl_command_buffer_khr commands, cl_mutable_command_kh
 // Does a[i] = a[i] * scale + add for each global id.
 cl_kernel make_scaler(cl_mem a, cl_int scale, cl_int add);
 
-// Demands that element i of a buffer of ITEMS ints is `want`.
+// Checks that element i of a buffer of ITEMS ints is `want`.
 #define EXPECT_BUFFER(buffer, want)                                                                                    \
     do {                                                                                                               \
         cl_int content[ITEMS];                                                                                         \

@@ -24,7 +24,7 @@ static bool gate(void) {
     return !is_refused;
 }
 
-bool was_starved_at(const char *file, int line, cl_int result) {
+bool must_retry_at(const char *file, int line, cl_int result) {
     if (result == CL_SUCCESS) return false;
     bool is_for_memory =
         result == CL_OUT_OF_HOST_MEMORY || result == CL_OUT_OF_RESOURCES || result == CL_MEM_OBJECT_ALLOCATION_FAILURE;
@@ -46,31 +46,31 @@ static void install_gate(void) {
     set_gate(gate);
 }
 
-static void *play(void *scene) {
+static void *run_scenario(void *scenario) {
     allocation_count = 0;
     is_over = has_refused = false;
-    ((void (*)(void))scene)();
+    ((void (*)(void))scenario)();
     is_over = true;
     return NULL;
 }
 
 // These return whether an allocation was refused.
 
-static bool run_on_new_thread(void (*scene)(void)) {
+static bool run_on_new_thread(void (*scenario)(void)) {
     start_opencl();
     watch_context();
     pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, play, (void *)scene), 0);
+    assert_int_equal(pthread_create(&thread, NULL, run_scenario, (void *)scenario), 0);
     pthread_join(thread, NULL);
     stop_and_expect_no_object_left();
     return has_refused;
 }
 
-static bool run_in_new_process(void (*scene)(void)) {
+static bool run_in_new_process(void (*scenario)(void)) {
     fflush(NULL);
     pid_t child = fork();
     if (!child) {
-        play((void *)scene);
+        run_scenario((void *)scenario);
         exit(has_refused ? EXIT_SUCCESS : EXIT_UNREFUSED);
     }
     int status = -1;
@@ -80,22 +80,24 @@ static bool run_in_new_process(void (*scene)(void)) {
     return !status;
 }
 
-static void run_for_each_allocation(bool (*run)(void (*)(void)), void (*scene)(void)) {
+static void run_for_each_allocation(bool (*run)(void (*)(void)), void (*scenario)(void)) {
     install_gate();
     for (int pass = 0; pass < 2; pass++) {
         refuses_the_rest = pass;
-        for (first_refused = 0; run(scene);) first_refused++;
-        CHECK(first_refused, "the scene allocates nothing");
+        for (first_refused = 0; run(scenario);) first_refused++;
+        CHECK(first_refused, "the scenario allocates nothing");
     }
     printf("%ld allocations\n", first_refused);
 }
 
-// The one descriptor that may stay leads to the compiler.
-void starve(void (*scene)(void)) {
+// The only new descriptor that may stay open is the connection to the compiler.
+void fail_each_allocation(void (*scenario)(void)) {
     size_t descriptors = count_descriptors();
-    run_for_each_allocation(run_on_new_thread, scene);
+    run_for_each_allocation(run_on_new_thread, scenario);
     assert_in_range(count_descriptors(), descriptors, descriptors + 1);
     assert_int_equal(count_mappings("memfd:weftcl"), 0);
 }
 
-void starve_from_the_start(void (*scene)(void)) { run_for_each_allocation(run_in_new_process, scene); }
+void fail_each_allocation_from_the_start(void (*scenario)(void)) {
+    run_for_each_allocation(run_in_new_process, scenario);
+}

@@ -6,26 +6,26 @@
 
 #include "tests/harness/test.h"
 
-// The fixture is made anew for each run, on a thread that is new to the driver.
-void starve(void (*scene)(void));
-// Likewise, but each run has a new process, and its scene starts with only `platform`.
-void starve_from_the_start(void (*scene)(void));
+// Runs a scenario once for each failure, with a new context and queue, on a thread that is new to the driver.
+void fail_each_allocation(void (*scenario)(void));
+// Likewise, but each run has a new process, and its scenario starts with only `platform`.
+void fail_each_allocation_from_the_start(void (*scenario)(void));
 
-// Whether a call must be made again. After true, allocations succeed.
-bool was_starved_at(const char *file, int line, cl_int result);
+// Says whether a call failed for want of memory and must be retried. From then on, allocations succeed.
+bool must_retry_at(const char *file, int line, cl_int result);
 
-#define PERSIST(call)                                                                                                  \
-    while (was_starved_at(__FILE__, __LINE__, call)) continue
+#define RETRY(call)                                                                                                    \
+    while (must_retry_at(__FILE__, __LINE__, call)) continue
 
 // For a function whose last parameter, left out here, receives the status.
-#define OBTAIN(create, ...)                                                                                            \
+#define RETRY_NEW(create, ...)                                                                                         \
     ({                                                                                                                 \
         cl_int status_ = 1;                                                                                            \
-        __typeof__(create(__VA_ARGS__, &status_)) obtained_;                                                           \
-        PERSIST((obtained_ = create(__VA_ARGS__, &status_), status_));                                                 \
-        obtained_;                                                                                                     \
+        __typeof__(create(__VA_ARGS__, &status_)) created_;                                                            \
+        RETRY((created_ = create(__VA_ARGS__, &status_), status_));                                                    \
+        created_;                                                                                                      \
     })
 
 // A command can also fail as it runs. This gives the first error of a clEnqueue* call and of waiting for `queue`.
 cl_int finished(cl_int enqueued);
-#define COMPLETE(call) PERSIST(finished(call))
+#define RETRY_COMMAND(call) RETRY(finished(call))

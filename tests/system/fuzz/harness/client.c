@@ -28,20 +28,20 @@ void dictate_answer(ByteSpan bytes) { dictated_answer = bytes; }
 
 void start_client(void) {
     cl_platform_id platform;
-    PROMISE(!clGetPlatformIDs(1, &platform, NULL) && !clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    CHECK(!clGetPlatformIDs(1, &platform, NULL) && !clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     buffer = clCreateBuffer(context, 0, 4, NULL, NULL);
     image = clCreateImage2D(context, 0, &(cl_image_format){CL_RGBA, CL_FLOAT}, 1, 1, 0, NULL, NULL);
     sampler = clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL);
-    PROMISE(buffer && image && sampler);
+    CHECK(buffer && image && sampler);
 }
 
-void each_sample_exchange(void (*visit)(const CompilerRequest *, const CompilerReply *)) {
+void each_sample_request(void (*visit)(const CompilerRequest *, const CompilerReply *)) {
     const char *options = "-cl-std=CL3.0 -cl-kernel-arg-info";
     ByteSpan source = span_of_text(sample_source), faulty = span_of_text("#include \"a.h\"\nkernel k");
     CompilerReply built =
         compiler_run((CompilerRequest){.kind = REQUEST_BUILD, .options = options, .inputs = &source, .input_count = 1});
-    PROMISE(built.status == COMPILER_OK);
+    CHECK(built.status == COMPILER_OK);
     EmbeddedHeader header = {"a.h", span_of_text("int f(void);")};
     CompilerRequest requests[] = {
         {.kind = REQUEST_BUILD, .options = options, .inputs = &source},
@@ -66,7 +66,7 @@ void each_sample_exchange(void (*visit)(const CompilerRequest *, const CompilerR
         size_t size = 0;                                                                                               \
         if (query(__VA_ARGS__, name, 0, NULL, &size)) continue;                                                        \
         void *answer = allocate(size);                                                                                 \
-        PROMISE(!query(__VA_ARGS__, name, size, answer, NULL));                                                        \
+        CHECK(!query(__VA_ARGS__, name, size, answer, NULL));                                                          \
         deallocate(answer);                                                                                            \
     }
 
@@ -83,7 +83,7 @@ static void set_argument(cl_kernel kernel, cl_uint index) {
 
 static void examine_kernel(cl_kernel kernel) {
     cl_uint count;
-    PROMISE(!clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    CHECK(!clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
     for (cl_uint i = 0; i < count; i++) {
         ASK_EACH(CL_KERNEL_ARG_ADDRESS_QUALIFIER, CL_KERNEL_ARG_NAME, clGetKernelArgInfo, kernel, i)
         set_argument(kernel, i);
@@ -96,7 +96,7 @@ static void examine_kernel(cl_kernel kernel) {
     for (size_t i = 0; i < COUNT_OF(questions); i++)
         clGetKernelSubGroupInfo(kernel, device, questions[i], sizeof input, &input, sizeof answer, answer, NULL);
     cl_kernel clone = clCloneKernel(kernel, NULL);
-    PROMISE(clone && !clReleaseKernel(clone));
+    CHECK(clone && !clReleaseKernel(clone));
 }
 
 cl_program program_of_source(const char *source) { return clCreateProgramWithSource(context, 1, &source, NULL, NULL); }
@@ -109,11 +109,11 @@ cl_int build_and_examine(cl_program program, const char *options) {
     cl_kernel kernels[16];
     cl_uint count = 0;
     if (clCreateKernelsInProgram(program, COUNT_OF(kernels), kernels, &count)) count = 0;
-    PROMISE(!result || !count);
+    CHECK(!result || !count);
     for (cl_uint i = 0; i < count; i++) {
         examine_kernel(kernels[i]);
-        PROMISE(!clReleaseKernel(kernels[i]));
+        CHECK(!clReleaseKernel(kernels[i]));
     }
-    PROMISE(!clReleaseProgram(program));
+    CHECK(!clReleaseProgram(program));
     return result;
 }

@@ -11,7 +11,7 @@ void start_client(void);
 // A program with every kind of argument.
 extern const char sample_source[];
 // Calls visit() with requests of every kind, and with what the real compiler answers.
-void each_sample_exchange(void (*visit)(const CompilerRequest *request, const CompilerReply *reply));
+void each_sample_request(void (*visit)(const CompilerRequest *request, const CompilerReply *reply));
 
 // From now on, these bytes are all that comes from the compiler. They must last.
 void dictate_answer(ByteSpan bytes);

@@ -13,8 +13,8 @@ static char corpus[PATH_MAX], scratch[] = P_tmpdir "/weftcl-fuzz-XXXXXX";
 // A message may ask for a gigabyte, which takes the sanitizer long to prepare. The driver must cope with a refusal.
 const char *__asan_default_options(void) { return "allocator_may_return_null=1:max_allocation_size_mb=256"; }
 
-void broken_promise(const char *file, int line, const char *promise) {
-    fprintf(stderr, "%s:%d: not true: %s\n", file, line, promise);
+void fail_check(const char *file, int line, const char *condition) {
+    fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);
     abort();
 }
 
@@ -22,8 +22,8 @@ bool spans_equal(ByteSpan a, ByteSpan b) { return a.size == b.size && (!a.size |
 
 void write_whole_file(const char *path, ByteSpan content) {
     int file = open(path, O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
-    PROMISE(write(file, content.data, content.size) == (ssize_t)content.size);
-    PROMISE(!ftruncate(file, (off_t)content.size) && !close(file));
+    CHECK(write(file, content.data, content.size) == (ssize_t)content.size);
+    CHECK(!ftruncate(file, (off_t)content.size) && !close(file));
 }
 
 const char *scratch_folder(void) { return scratch; }
@@ -37,19 +37,19 @@ void add_seed(ByteSpan seed) {
 
 int socket_holding(ByteSpan bytes) {
     int ends[2];
-    PROMISE(!socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
-    PROMISE(send(ends[1], bytes.data, bytes.size, MSG_DONTWAIT) == (ssize_t)bytes.size);
+    CHECK(!socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
+    CHECK(send(ends[1], bytes.data, bytes.size, MSG_DONTWAIT) == (ssize_t)bytes.size);
     close(ends[1]);
     return ends[0];
 }
 
 ByteSpan as_sent(ByteSpan message) {
     int ends[2];
-    PROMISE(!socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) && message_send(ends[1], message));
+    CHECK(!socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) && message_send(ends[1], message));
     size_t room = message.size + 64;
     void *bytes = allocate(room);
     ssize_t size = recv(ends[0], bytes, room, 0);
-    PROMISE(size > 0 && (size_t)size < room);
+    CHECK(size > 0 && (size_t)size < room);
     close(ends[0]);
     close(ends[1]);
     return (ByteSpan){bytes, size};
@@ -67,15 +67,15 @@ static void find_corpus(const char *last_argument) {
     struct stat status;
     mkdir(last_argument, S_IRWXU);
     bool is_folder = !stat(last_argument, &status) && S_ISDIR(status.st_mode);
-    PROMISE(realpath(is_folder ? last_argument : scratch, corpus));
+    CHECK(realpath(is_folder ? last_argument : scratch, corpus));
 }
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     const char *last_argument = (*argv)[*argc - 1];
-    PROMISE(*argc > 1 && *last_argument != '-');
-    PROMISE(mkdtemp(scratch) && !atexit(remove_scratch));
+    CHECK(*argc > 1 && *last_argument != '-');
+    CHECK(mkdtemp(scratch) && !atexit(remove_scratch));
     find_corpus(last_argument);
-    PROMISE(!setenv("WEFTCL_CACHE", "off", true));
+    CHECK(!setenv("WEFTCL_CACHE", "off", true));
     make_seeds();
     return 0;
 }

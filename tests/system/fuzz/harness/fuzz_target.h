@@ -1,5 +1,5 @@
-// What a fuzz target defines, and what all of them share. `TARGET [-FLAG...] CORPUS` puts seeds in the folder CORPUS
-// and then runs libFuzzer on it.
+// The interface of a fuzz target, which defines make_seeds and try_input, and the utilities that all targets share.
+// `TARGET [-FLAG...] CORPUS` puts seeds in the folder CORPUS, and then runs libFuzzer on it.
 #pragma once
 
 #include "contracts/compiler_protocol.h"
@@ -25,5 +25,5 @@ int socket_holding(ByteSpan bytes);
 // The bytes that message_send() makes of a message. The caller deallocates them.
 ByteSpan as_sent(ByteSpan message);
 
-_Noreturn void broken_promise(const char *file, int line, const char *promise);
-#define PROMISE(condition) ((condition) ? (void)0 : broken_promise(__FILE__, __LINE__, #condition))
+_Noreturn void fail_check(const char *file, int line, const char *condition);
+#define CHECK(condition) ((condition) ? (void)0 : fail_check(__FILE__, __LINE__, #condition))

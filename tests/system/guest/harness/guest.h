@@ -18,7 +18,7 @@ char *new_source(void);
 void expect_right_results(cl_kernel kernel);
 // Builds, compiles and runs a new kernel.
 void expect_working_driver(void);
-// Demands a failed build whose log holds `part`.
+// Checks that the build fails, with a log that holds `part`.
 void expect_build_failure(const char *source, const char *part);
 
 // Waits until a thread of the pool has run a command.

@@ -78,7 +78,7 @@ const Rule control_flow_rules[] = {
     {"ended_loop", 3, 0,
      "$flag_type mine#;do {$round_start mine# = $turn;if (mine#) {$parting}$round_end} while (!mine#);"},
 
-    // What a work-item does on its way out.
+    // What a work-item does just before it leaves a loop.
     {"parting", 0, 0, ""},
     {"parting", 2, 0, ""},
     {"parting", 2, 0, "$assignment"},

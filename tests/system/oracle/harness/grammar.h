@@ -1,4 +1,5 @@
-// The grammar of random kernels. Whatever it derives is valid, ends, and has one right result.
+// The grammar from which the differential test makes its random kernels. Whatever it derives is valid OpenCL C, ends,
+// and has one right result. Traits say what a kernel has and what is allowed at a place in it, and so which rules fit.
 //
 // A rule's text is OpenCL C with these marks in it:
 //   $name         text derived afresh from one of the rules for the symbol `name`

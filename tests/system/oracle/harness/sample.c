@@ -8,7 +8,7 @@ static const char *const unsigned_types[] = {"uchar", "ushort", "uint", "ulong"}
 
 static size_t volume(const size_t sizes[3]) { return sizes[0] * (sizes[1] ?: 1) * (sizes[2] ?: 1); }
 
-// As if no group were short.
+// The number of work-items that the range would have if no group were short.
 static size_t padded_volume(const Range *range) {
     size_t result = 1;
     for (size_t d = 0; d < 3 && range->local[d]; d++)
@@ -138,7 +138,7 @@ Sample make_sample(unsigned seed, Parts *parts) {
     Trait traits = IN_KERNEL | draw_families(&deriver);
     unsigned cell = draw(&deriver, 4), component = draw(&deriver, 4);
     const char *body = traits & (BARRIERS | WAITS | LOCK_STEP) ? "$body" : "$lone_body";
-    // A kernel of rows has few features, so it does not take the place of one that drew a rare family.
+    // A kernel shaped like a matrix product has few features, so it does not replace one that drew a rare family.
     const Trait rare = DIVERGENT_CALLS | OVERFLOWS | TYPES | CASTS | UNSET | POLLS | LOCKS | WAITS | LOCK_STEP;
     bool has_rows = !draw(&deriver, 6) && !(traits & rare);
     if (has_rows) {

@@ -10,16 +10,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// A hang is told by processor time, so that a busy machine does not look like one. Compiling is not counted, as it is
-// done by another process. The clock on the wall only catches a hang that sleeps.
+// A hang is detected by processor time, so that a busy machine does not look like one. Compiling does not count, since
+// another process does it. The limit on elapsed time only catches a hang that sleeps.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 enum { PROCESSOR_SECONDS = 30, WALL_SECONDS = 120 };
 #else
 enum { PROCESSOR_SECONDS = 3, WALL_SECONDS = 60 };
 #endif
 
-// The plain executor has no use for the facts of a launch, so one kernel that calls any of the samples serves them all,
-// and is compiled once.
+// The plain executor makes no assumptions about a launch. So one kernel that calls any of the samples serves them all,
+// and is compiled only once.
 static char *write_dispatcher(const Sample *samples, unsigned count) {
     char *source;
     size_t size;

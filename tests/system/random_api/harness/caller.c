@@ -4,44 +4,44 @@
 
 enum { MOST_STEPS = 64, CALLS_PER_FAULT = 16 };
 
-Commons commons;
+SharedObjects shared;
 static Step steps[MOST_STEPS];
 static size_t step_count, total_weight;
 
 // SplitMix64.
-size_t below(Walker *walker, size_t limit) {
-    uint64_t bits = walker->state += 0x9e3779b97f4a7c15;
+size_t random_below(Caller *caller, size_t limit) {
+    uint64_t bits = caller->state += 0x9e3779b97f4a7c15;
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
     return (bits ^ bits >> 31) % limit;
 }
 
-Store *another_store(Walker *walker, StoreKind kind, const Store *store) {
+Store *another_store(Caller *caller, StoreKind kind, const Store *store) {
     Store *other;
-    do other = any_store(walker, kind);
+    do other = any_store(caller, kind);
     while (other == store);
     return other;
 }
 
-uint8_t *random_bytes(Walker *walker, size_t size) {
+uint8_t *random_bytes(Caller *caller, size_t size) {
     uint8_t *bytes = malloc(size);
-    fill_with_noise(bytes, size, below(walker, UINT32_MAX));
+    fill_with_noise(bytes, size, random_below(caller, UINT32_MAX));
     return bytes;
 }
 
-cl_command_queue random_queue(Walker *walker) {
-    return one_in(walker, 3) ? commons.queues[below(walker, COUNT(commons.queues))]
-                             : walker->queues[below(walker, OWN_QUEUE_COUNT)];
+cl_command_queue random_queue(Caller *caller) {
+    return one_in(caller, 3) ? shared.queues[random_below(caller, COUNT(shared.queues))]
+                             : caller->queues[random_below(caller, OWN_QUEUE_COUNT)];
 }
 
-// The largest are spread over the pool's threads and lie in huge pages.
-size_t random_size(Walker *walker) { return 4 * (1 + below(walker, one_in(walker, 200) ? 1 << 20 : 1 << 11)); }
+// Now and then a size is large enough to be copied by several threads and to lie in huge pages.
+size_t random_size(Caller *caller) { return 4 * (1 + random_below(caller, one_in(caller, 200) ? 1 << 20 : 1 << 11)); }
 
-Span random_span(Walker *walker, size_t limit, size_t unit) {
-    size_t units = limit / unit, first = below(walker, units + 1);
+Span random_span(Caller *caller, size_t limit, size_t unit) {
+    size_t units = limit / unit, first = random_below(caller, units + 1);
     if (first == units) return (Span){first * unit, unit};
-    Span span = {first * unit, (1 + below(walker, units - first)) * unit};
-    if (one_in(walker, CALLS_PER_FAULT)) span.offset = one_in(walker, 2) ? -span.size : (units + 1) * unit - span.size;
+    Span span = {first * unit, (1 + random_below(caller, units - first)) * unit};
+    if (one_in(caller, CALLS_PER_FAULT)) span.offset = one_in(caller, 2) ? -span.size : (units + 1) * unit - span.size;
     return span;
 }
 
@@ -64,32 +64,32 @@ void register_step(Step step) {
     total_weight += step.weight;
 }
 
-void take_random_step(Walker *walker) {
+void take_random_step(Caller *caller) {
     const Step *step = steps;
-    for (size_t choice = below(walker, total_weight); choice >= step->weight; step++) choice -= step->weight;
-    walker->step++;
-    walker->step_name = step->name;
-    step->take(walker);
+    for (size_t choice = random_below(caller, total_weight); choice >= step->weight; step++) choice -= step->weight;
+    caller->step++;
+    caller->step_name = step->name;
+    step->take(caller);
 }
 
-void fault_if(Faults *faults, bool condition, cl_int code) {
-    if (condition) faults->codes[faults->count++] = code;
+void allow_error_if(AllowedErrors *errors, bool condition, cl_int code) {
+    if (condition) errors->codes[errors->count++] = code;
 }
 
-bool judge(Walker *walker, const Faults *faults, cl_int result) {
-    bool is_allowed = !faults->count && result == CL_SUCCESS;
-    for (size_t i = 0; i < faults->count; i++) is_allowed |= result == faults->codes[i];
-    DEMAND(walker, is_allowed, "the call gave %d, not %d (latest reason: %s)", result, faults->codes[0],
-           last_error_reason());
-    commons.refusals += result != CL_SUCCESS;
+bool check_status(Caller *caller, const AllowedErrors *errors, cl_int result) {
+    bool is_allowed = !errors->count && result == CL_SUCCESS;
+    for (size_t i = 0; i < errors->count; i++) is_allowed |= result == errors->codes[i];
+    CHECK_STEP(caller, is_allowed, "the call gave %d, not %d (latest reason: %s)", result, errors->codes[0],
+               last_error_reason());
+    shared.refusals += result != CL_SUCCESS;
     return result == CL_SUCCESS;
 }
 
-void open_gate(Walker *walker) {
-    if (!walker->gate) return;
-    OK(clSetUserEventStatus(walker->gate, CL_COMPLETE));
-    OK(clReleaseEvent(walker->gate));
-    walker->gate = NULL;
+void open_gate(Caller *caller) {
+    if (!caller->gate) return;
+    OK(clSetUserEventStatus(caller->gate, CL_COMPLETE));
+    OK(clReleaseEvent(caller->gate));
+    caller->gate = NULL;
 }
 
 static bool is_in_order(cl_command_queue on) {
@@ -97,49 +97,49 @@ static bool is_in_order(cl_command_queue on) {
              CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
-static void wait_for_store(Order *order, const Store *store) {
+static void wait_for_store(EnqueueArguments *enqueue, const Store *store) {
     if (!store || !store->latest) return;
     cl_command_queue earlier = INFO(cl_command_queue, clGetEventInfo, store->latest, CL_EVENT_COMMAND_QUEUE);
-    if (earlier != order->queue || !is_in_order(earlier)) order->waits[order->wait_count++] = store->latest;
+    if (earlier != enqueue->queue || !is_in_order(earlier)) enqueue->waits[enqueue->wait_count++] = store->latest;
 }
 
-static void spoil(Walker *walker, Order *order) {
-    order->hides_waits = one_in(walker, 3);
-    bool is_foreign = !order->hides_waits && one_in(walker, 2);
-    order->waits[0] = is_foreign ? commons.foreign_event : (cl_event)commons.tally;
-    order->wait_count += !order->wait_count;
-    fault_if(&order->faults, true, is_foreign ? CL_INVALID_CONTEXT : CL_INVALID_EVENT_WAIT_LIST);
+static void corrupt_wait_list(Caller *caller, EnqueueArguments *enqueue) {
+    enqueue->hides_waits = one_in(caller, 3);
+    bool is_foreign = !enqueue->hides_waits && one_in(caller, 2);
+    enqueue->waits[0] = is_foreign ? shared.foreign_event : (cl_event)shared.tally;
+    enqueue->wait_count += !enqueue->wait_count;
+    allow_error_if(&enqueue->errors, true, is_foreign ? CL_INVALID_CONTEXT : CL_INVALID_EVENT_WAIT_LIST);
 }
 
-Order plan_on(Walker *walker, cl_command_queue on, Store *first, Store *second, bool blocks) {
-    Order order = {.queue = on, .blocks = blocks, .stores = {first, second}};
-    if (blocks) open_gate(walker);
-    wait_for_store(&order, first);
-    wait_for_store(&order, second);
-    if (walker->gate && one_in(walker, 2)) order.waits[order.wait_count++] = walker->gate;
-    if (one_in(walker, 8)) order.borrowed = atomic_exchange(&commons.mailbox, NULL);
-    if (order.borrowed) order.waits[order.wait_count++] = order.borrowed;
-    if (one_in(walker, 8) && order.wait_count) {
-        OK(clEnqueueBarrierWithWaitList(on, order.wait_count, order.waits, NULL));
-        order.wait_count = 0;
+EnqueueArguments plan_enqueue_on(Caller *caller, cl_command_queue on, Store *first, Store *second, bool blocks) {
+    EnqueueArguments enqueue = {.queue = on, .blocks = blocks, .stores = {first, second}};
+    if (blocks) open_gate(caller);
+    wait_for_store(&enqueue, first);
+    wait_for_store(&enqueue, second);
+    if (caller->gate && one_in(caller, 2)) enqueue.waits[enqueue.wait_count++] = caller->gate;
+    if (one_in(caller, 8)) enqueue.borrowed = atomic_exchange(&shared.mailbox, NULL);
+    if (enqueue.borrowed) enqueue.waits[enqueue.wait_count++] = enqueue.borrowed;
+    if (one_in(caller, 8) && enqueue.wait_count) {
+        OK(clEnqueueBarrierWithWaitList(on, enqueue.wait_count, enqueue.waits, NULL));
+        enqueue.wait_count = 0;
     }
-    if (one_in(walker, CALLS_PER_FAULT)) spoil(walker, &order);
-    return order;
+    if (one_in(caller, CALLS_PER_FAULT)) corrupt_wait_list(caller, &enqueue);
+    return enqueue;
 }
 
-Order plan(Walker *walker, Store *first, Store *second, bool blocks) {
-    return plan_on(walker, random_queue(walker), first, second, blocks);
+EnqueueArguments plan_enqueue(Caller *caller, Store *first, Store *second, bool blocks) {
+    return plan_enqueue_on(caller, random_queue(caller), first, second, blocks);
 }
 
 static void CL_CALLBACK count_event_callback(cl_event event, cl_int status, void *awaited) {
     CHECK(status == (intptr_t)awaited && event_status(event) <= status, "a callback came early, with %d", status);
-    commons.callbacks_due--;
+    shared.callbacks_due--;
 }
 
 void CL_CALLBACK count_memory_callback(cl_mem memory, void *host_memory) {
     (void)memory;
     free(host_memory);
-    commons.callbacks_due--;
+    shared.callbacks_due--;
 }
 
 static void replace_event(cl_event *place, cl_event event) {
@@ -148,47 +148,48 @@ static void replace_event(cl_event *place, cl_event event) {
     *place = event;
 }
 
-bool conclude(Walker *walker, Order *order, cl_int result) {
-    if (order->borrowed) OK(clReleaseEvent(order->borrowed));
-    cl_event event = order->event;
-    if (!judge(walker, &order->faults, result)) {
-        DEMAND(walker, !event, "a refused call made an event");
+bool check_enqueue(Caller *caller, EnqueueArguments *enqueue, cl_int result) {
+    if (enqueue->borrowed) OK(clReleaseEvent(enqueue->borrowed));
+    cl_event event = enqueue->event;
+    if (!check_status(caller, &enqueue->errors, result)) {
+        CHECK_STEP(caller, !event, "a refused call made an event");
         return false;
     }
-    DEMAND(walker, !order->blocks || event_status(event) == CL_COMPLETE, "a blocking call returned early");
-    for (size_t i = 0; i < COUNT(order->stores); i++)
-        if (order->stores[i]) replace_event(&order->stores[i]->latest, event);
-    if (one_in(walker, 8)) {
-        intptr_t awaited = (intptr_t)below(walker, CL_SUBMITTED + 1);
-        commons.callbacks_due++;
+    CHECK_STEP(caller, !enqueue->blocks || event_status(event) == CL_COMPLETE, "a blocking call returned early");
+    for (size_t i = 0; i < COUNT(enqueue->stores); i++)
+        if (enqueue->stores[i]) replace_event(&enqueue->stores[i]->latest, event);
+    if (one_in(caller, 8)) {
+        intptr_t awaited = (intptr_t)random_below(caller, CL_SUBMITTED + 1);
+        shared.callbacks_due++;
         OK(clSetEventCallback(event, awaited, count_event_callback, (void *)awaited));
     }
-    if (one_in(walker, 4)) event = atomic_exchange(&commons.mailbox, event);
+    if (one_in(caller, 4)) event = atomic_exchange(&shared.mailbox, event);
     if (event) OK(clReleaseEvent(event));
     return true;
 }
 
-void settle_transfers(Walker *walker) {
-    open_gate(walker);
-    while (walker->transfer_count) {
-        Transfer *transfer = &walker->transfers[--walker->transfer_count];
+void finish_transfers(Caller *caller) {
+    open_gate(caller);
+    while (caller->transfer_count) {
+        Transfer *transfer = &caller->transfers[--caller->transfer_count];
         OK(clWaitForEvents(1, &transfer->event));
-        DEMAND(walker, !transfer->expected || !memcmp(transfer->bytes, transfer->expected, transfer->size),
-               "the read of step %lu differs from the model", transfer->step);
+        CHECK_STEP(caller, !transfer->expected || !memcmp(transfer->bytes, transfer->expected, transfer->size),
+                   "the read of step %lu differs from the model", transfer->step);
         OK(clReleaseEvent(transfer->event));
         free(transfer->bytes);
         free(transfer->expected);
     }
 }
 
-bool conclude_transfer(Walker *walker, Order *order, cl_int result, uint8_t *bytes, const uint8_t *model, size_t size) {
-    if (!conclude(walker, order, result)) {
+bool check_transfer(Caller *caller, EnqueueArguments *enqueue, cl_int result, uint8_t *bytes, const uint8_t *model,
+                    size_t size) {
+    if (!check_enqueue(caller, enqueue, result)) {
         free(bytes);
         return false;
     }
-    if (walker->transfer_count == MOST_TRANSFERS) settle_transfers(walker);
-    Transfer *transfer = &walker->transfers[walker->transfer_count++];
-    *transfer = (Transfer){NULL, bytes, model ? memcpy(malloc(size), model, size) : NULL, size, walker->step};
-    replace_event(&transfer->event, order->stores[0]->latest);
+    if (caller->transfer_count == MOST_TRANSFERS) finish_transfers(caller);
+    Transfer *transfer = &caller->transfers[caller->transfer_count++];
+    *transfer = (Transfer){NULL, bytes, model ? memcpy(malloc(size), model, size) : NULL, size, caller->step};
+    replace_event(&transfer->event, enqueue->stores[0]->latest);
     return true;
 }

@@ -20,7 +20,7 @@ typedef struct {
 } Recording;
 
 static cl_int record_scramble(Recording *recording, Recorded *command, const cl_sync_point_khr *after) {
-    cl_kernel kernel = NEW(clCreateKernel, commons.program, "scramble");
+    cl_kernel kernel = NEW(clCreateKernel, shared.program, "scramble");
     set_store_argument(kernel, 0, command->to);
     set_store_argument(kernel, 1, command->from);
     ARG(kernel, FACTOR_INDEX, command->value);
@@ -44,14 +44,14 @@ static cl_int record(Recording *recording, Recorded *command) {
                                              &recording->latest, NULL);
 }
 
-static void record_random_command(Walker *walker, Recording *recording, Store *to, Store *from) {
-    Recorded command = {below(walker, ACTION_COUNT), to, from, .value = 2 * below(walker, 1000) + 1};
+static void record_random_command(Caller *caller, Recording *recording, Store *to, Store *from) {
+    Recorded command = {random_below(caller, ACTION_COUNT), to, from, .value = 2 * random_below(caller, 1000) + 1};
     size_t limit = command.action == FILL || to->size < from->size ? to->size : from->size;
-    command.span = random_span(walker, limit, sizeof(cl_uint));
+    command.span = random_span(caller, limit, sizeof(cl_uint));
     if (is_outside(command.span, limit) && command.action == SCRAMBLE) return;
-    Faults faults = {0};
-    fault_if(&faults, is_outside(command.span, limit), CL_INVALID_VALUE);
-    if (judge(walker, &faults, record(recording, &command))) recording->commands[recording->count++] = command;
+    AllowedErrors errors = {0};
+    allow_error_if(&errors, is_outside(command.span, limit), CL_INVALID_VALUE);
+    if (check_status(caller, &errors, record(recording, &command))) recording->commands[recording->count++] = command;
 }
 
 static void apply_to_model(const Recorded *command) {
@@ -71,25 +71,26 @@ static void change_factor(const Recording *recording, Recorded *command) {
 }
 
 STEP(record_and_replay, 3) {
-    Store *first = any_store(walker, BUFFER), *stores[] = {first, another_store(walker, BUFFER, first)};
-    cl_command_queue on = random_queue(walker);
+    Store *first = any_store(caller, BUFFER), *stores[] = {first, another_store(caller, BUFFER, first)};
+    cl_command_queue on = random_queue(caller);
     const cl_command_buffer_properties_khr properties[] = {
         CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR | CL_COMMAND_BUFFER_MUTABLE_KHR, 0};
     Recording recording = {.handle = NEW(EXTENSION(clCreateCommandBufferKHR), 1, &on, properties)};
-    for (size_t left = below(walker, MOST_COMMANDS + 1); left; left--) {
-        size_t target = below(walker, 2);
-        record_random_command(walker, &recording, stores[target], stores[!target]);
+    for (size_t left = random_below(caller, MOST_COMMANDS + 1); left; left--) {
+        size_t target = random_below(caller, 2);
+        record_random_command(caller, &recording, stores[target], stores[!target]);
     }
     EXPECT(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, recording.handle, 0, NULL, NULL), CL_INVALID_OPERATION);
     OK(EXTENSION(clFinalizeCommandBufferKHR)(recording.handle));
 
-    for (size_t left = below(walker, 4); left; left--) {
-        Order order = plan_on(walker, on, stores[0], stores[1], false);
-        if (!conclude(walker, &order, EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, recording.handle, EVENTS(order))))
+    for (size_t left = random_below(caller, 4); left; left--) {
+        EnqueueArguments enqueue = plan_enqueue_on(caller, on, stores[0], stores[1], false);
+        if (!check_enqueue(caller, &enqueue,
+                           EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, recording.handle, EVENTS(enqueue))))
             continue;
         for (Recorded *command = recording.commands; command < recording.commands + recording.count; command++) {
             apply_to_model(command);
-            if (command->action == SCRAMBLE && one_in(walker, 2)) change_factor(&recording, command);
+            if (command->action == SCRAMBLE && one_in(caller, 2)) change_factor(&recording, command);
         }
     }
     OK(EXTENSION(clReleaseCommandBufferKHR)(recording.handle));

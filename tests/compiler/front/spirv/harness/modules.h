@@ -8,7 +8,7 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
-// Assembly in which a semicolon ends a line.
+// Assembles SPIR-V from text in which a semicolon ends a line.
 Bytes assemble(const char *version, const char *text);
 // The language is "cl" or "ir".
 Bytes run_clang(const char *options, const char *language, const char *text);
@@ -20,7 +20,7 @@ typedef struct Kernel {
 } Kernel;
 Bytes assemble_kernel(Kernel kernel);
 
-// These free the bytes.
+// These two free the module's bytes.
 cl_program load_il(Bytes il);
 cl_program build_il(Bytes il, const char *options);
 
@@ -29,7 +29,7 @@ cl_program link_programs(const cl_program *objects, cl_uint count); // releases 
 cl_program through_binary(cl_program program);                      // releases it
 
 enum { ITEMS = 37 };
-// Runs the program's kernel `k` on zeros, and demands that o[i] is an expression in i.
+// Runs the program's kernel `k` on zeros, and checks that o[i] is an expression in i.
 #define EXPECT_RESULTS(program, ...)                                                                                   \
     do {                                                                                                               \
         cl_uint got[ITEMS];                                                                                            \
@@ -39,7 +39,7 @@ enum { ITEMS = 37 };
         EXPECT_EACH(got, ITEMS, __VA_ARGS__);                                                                          \
     } while (0)
 
-// The same, and then releases the program.
+// Does EXPECT_RESULTS, and then releases the program.
 #define EXPECT_ONCE(made, ...)                                                                                         \
     do {                                                                                                               \
         cl_program program_ = made;                                                                                    \
