@@ -2,9 +2,7 @@
 # harness/register.cmake explains weftcl_add_mode.
 
 # Programs that check the values which compiled code computes, at the usual width and without vectorisation.
-set(value_tests
-  builtins/conversions builtins/float_atomics builtins/integer builtins/integer_extensions builtins/pointers
-  builtins/synchronisation builtins/vendor_extensions builtins/images/* builtins/maths/* builtins/sub_groups/*
+set(value_tests builtins/*/* builtins/vendor_extensions
   compiler/fast/regions/* compiler/fast/widen/* compiler/lower/* compiler/pipeline/report compiler/program/arguments
   device/waiting/work_items)
 weftcl_add_mode(width1 ENVIRONMENT WEFTCL_WIDTH=1 PROGRAMS ${value_tests})
@@ -15,9 +13,9 @@ weftcl_add_mode(checked ENVIRONMENT WEFTCL_CHECK=1 WEFTCL_ON_FAULT=fail PROGRAMS
 weftcl_add_mode(debugged ENVIRONMENT WEFTCL_DEBUG=1 PROGRAMS ${every_mode})
 
 weftcl_add_mode(plain ENVIRONMENT WEFTCL_EXECUTOR=plain PROGRAMS ${every_mode}
-  builtins/float_atomics builtins/integer_extensions builtins/pointers builtins/synchronisation
-  builtins/vendor_extensions builtins/images/halves builtins/images/mipmaps builtins/images/writing
-  builtins/sub_groups/extensions
+  builtins/atomics/floating_point builtins/images/halves builtins/images/mipmaps builtins/images/writing
+  builtins/integer/extensions builtins/memory/pointers builtins/sub_groups/extensions builtins/vendor_extensions
+  builtins/work_groups/synchronisation
   compiler/fast/regions/lock_step compiler/lower/convergence compiler/lower/halves compiler/lower/undefined_behaviour
   compiler/front/spirv/cxx compiler/front/spirv/from_clang compiler/front/spirv/instructions
   compiler/front/spirv/merged_loops compiler/front/spirv/spir compiler/front/spirv/sub_group_dispatch
@@ -33,11 +31,11 @@ weftcl_add_mode(check ENVIRONMENT WEFTCL_CHECK=1 PROGRAMS
 # The instruction sets of older CPUs. x86-64-v2 has no masks, gathers, FMA or half conversions, and plain x86-64 cannot
 # even round to an integer.
 set(every_isa
-  builtins/conversions:*hal[fv]* builtins/images/halves:every_half_* builtins/images/reading:specialised_*
+  builtins/conversions/rounding:*hal[fv]* builtins/images/halves:every_half_* builtins/images/reading:specialised_*
   builtins/images/writing:along_rows_*
   compiler/fast/regions/barriers compiler/fast/regions/lock_step compiler/fast/widen/lanes compiler/lower/halves)
 weftcl_add_mode(x86-64 ENVIRONMENT WEFTCL_ISA=x86-64 PROGRAMS ${every_isa}
-  builtins/float_atomics builtins/maths/accuracy:*exact builtins/maths/halves:operations_*
+  builtins/atomics/floating_point builtins/maths/accuracy:*exact builtins/maths/halves:operations_*
   builtins/sub_groups/extensions:votes_* compiler/lower/undefined_behaviour:casts_*)
 weftcl_add_mode(x86-64-v2 ENVIRONMENT WEFTCL_ISA=x86-64-v2 PROGRAMS ${every_isa}
   builtins/maths/accuracy:scalars_* builtins/maths/fast_forms:*_scalars builtins/sub_groups/extensions:intel_*)
