@@ -1,6 +1,7 @@
 // Enqueues native kernels and fills for the tests of queues and events, and waits for them without calling the driver.
 #include "tests/harness/commands.h"
 
+#include <sched.h>
 #include <unistd.h>
 
 cl_command_queue make_queue(cl_command_queue_properties properties) {
@@ -24,6 +25,8 @@ cl_event enqueue_call(cl_command_queue on, void (*function)(void *), void *data,
                              &event));
     return event;
 }
+
+void note_cores(void *cores) { sched_getaffinity(0, sizeof(cpu_set_t), cores); }
 
 static void add_one(void *counter) { atomic_fetch_add((atomic_int *)counter, 1); }
 

@@ -9,6 +9,8 @@ cl_command_queue make_queue(cl_command_queue_properties properties);
 
 // Enqueues function(data) as a native kernel that waits for `after`, unless that is NULL.
 cl_event enqueue_call(cl_command_queue on, void (*function)(void *), void *data, cl_event after);
+// A function for enqueue_call, which stores the cores that its thread may use in a cpu_set_t.
+void note_cores(void *cores);
 // A command that adds one to `counter`.
 cl_event enqueue_count(cl_command_queue on, atomic_int *counter, cl_event after);
 // Enqueues a fill of `buffer`'s first word. Unlike a native kernel, a thread that waits for it may run it.

@@ -57,6 +57,11 @@ void skip_unless(bool can_run) {
 
 void skip_on_one_core(void) { skip_unless(DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS) > 1); }
 
+cl_uint units_to_divide(void) {
+    skip_on_one_core();
+    return DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);
+}
+
 void restart_opencl_with(cl_context_properties name, cl_context_properties value) {
     OK(clReleaseCommandQueue(queue));
     OK(clReleaseContext(context));

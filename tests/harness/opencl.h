@@ -17,6 +17,8 @@ void stop_opencl(void);
 // These skip the test. Call them in a TEST before it creates any object.
 void skip_unless(bool can_run);
 void skip_on_one_core(void);
+// Does skip_on_one_core, and gives the number of compute units that sub-devices can share.
+cl_uint units_to_divide(void);
 
 // A function that is looked up by name, with its own type: OK(EXTENSION(clMemFreeINTEL)(context, pointer)).
 #define EXTENSION(name) ((__typeof__(&name))extension_function(#name))

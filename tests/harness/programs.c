@@ -45,6 +45,15 @@ cl_program load_binary(const unsigned char *bytes, size_t size) {
     return program;
 }
 
+cl_program reload_binary(cl_program program) {
+    size_t size;
+    unsigned char *bytes = binary_of(program, &size);
+    OK(clReleaseProgram(program));
+    program = load_binary(bytes, size);
+    free(bytes);
+    return program;
+}
+
 size_t count_occurrences(const char *text, const char *part) {
     size_t count = 0;
     for (; (text = strstr(text, part)); text++) count++;

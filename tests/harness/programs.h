@@ -17,6 +17,8 @@ cl_build_status status_of(cl_program program);
 cl_program_binary_type binary_type_of(cl_program program);
 unsigned char *binary_of(cl_program program, size_t *size); // The caller frees it.
 cl_program load_binary(const unsigned char *bytes, size_t size);
+// Releases a program, and gives an unbuilt one that is made from its binary.
+cl_program reload_binary(cl_program program);
 
 size_t count_occurrences(const char *text, const char *part);
 // Has the driver, which must not be loaded yet, trace into the scratch folder and cache in `cache` there.

@@ -1,4 +1,5 @@
 // Tests how the WEFTCL_* settings are read, the messages for mistyped ones, and that the manual lists exactly these.
+#include "tests/harness/programs.h"
 #include "tests/harness/test.h"
 
 #include "support/settings.h"
@@ -55,12 +56,6 @@ PROCESS_TEST(instruction_set_can_be_capped, "WEFTCL_ISA=x86-64") {
     free(name);
 }
 
-static size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++) count++;
-    return count;
-}
-
 static void expect_row(const char *document, const char *start, const char *choices) {
     EXPECT_CONTAINS(document, start);
     const char *found = strstr(document, start);
@@ -80,6 +75,6 @@ TEST(document_lists_exactly_the_settings) {
 #define EXPECT_ROW(name, kind, choices) expect_row(document, "\n| `WEFTCL_" #name "` |", choices);
     WEFT_SETTINGS(EXPECT_ROW)
     *strstr(document, "\n## ") = '\0';
-    assert_int_equal(occurrences(document, "\n| `WEFTCL_"), SETTING_COUNT);
+    assert_int_equal(count_occurrences(document, "\n| `WEFTCL_"), SETTING_COUNT);
     free(document);
 }

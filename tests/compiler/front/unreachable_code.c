@@ -1,5 +1,6 @@
 // Tests that an undefined symbol or an assembly instruction fails a build only if some kernel may reach it.
 #include "tests/harness/front_end.h"
+#include "tests/harness/programs.h"
 
 // Each source has FAULT as an expression, and reaches it just when ON is 1. Otherwise it gives 7.
 static const char *const sources[] = {
@@ -72,27 +73,16 @@ TEST(objects_and_libraries_keep_their_calls_for_the_link) {
     OK(clReleaseProgram(program));
 }
 
-// Gives a program made from the binary of another, which it releases.
-static cl_program store_and_load(cl_program program) {
-    size_t size = INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-    unsigned char *binary = malloc(size);
-    OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL));
-    OK(clReleaseProgram(program));
-    program = NEW(clCreateProgramWithBinary, context, 1, &device, &size, (const unsigned char **)&binary, NULL);
-    free(binary);
-    return program;
-}
-
 TEST(a_stored_object_builds_as_it_would_link) {
     cl_program program = compile(PICK GIVES("pick(0)"));
     for (int round = 0; round < 2; round++) { // the second loads the executable that the first made
-        program = store_and_load(program);
+        program = reload_binary(program);
         OK(try_build(program, ""));
         assert_int_equal(run_named(program, "k"), 7);
     }
     OK(clReleaseProgram(program));
 
-    program = store_and_load(compile(PICK GIVES("pick(1)")));
+    program = reload_binary(compile(PICK GIVES("pick(1)")));
     assert_int_equal(try_build(program, ""), CL_BUILD_PROGRAM_FAILURE);
     OK(clReleaseProgram(program));
 }

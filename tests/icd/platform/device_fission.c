@@ -6,11 +6,6 @@
 typedef cl_device_partition_property_ext Word;
 #define NAMES_END CL_PARTITION_BY_NAMES_LIST_END_EXT
 
-static cl_uint units_to_divide(void) {
-    skip_on_one_core();
-    return DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);
-}
-
 static cl_device_id first_part(const Word *scheme, size_t size) {
     cl_device_id parts[2] = {0};
     OK(EXTENSION(clCreateSubDevicesEXT)(device, scheme, 1, parts, NULL));
@@ -24,8 +19,6 @@ static cl_device_id first_part(const Word *scheme, size_t size) {
     return parts[0];
 }
 #define FIRST_PART(...) first_part((Word[]){__VA_ARGS__}, sizeof((Word[]){__VA_ARGS__}))
-
-static void note_cores(void *cores) { sched_getaffinity(0, sizeof(cpu_set_t), cores); }
 
 // The context was made for the root device alone.
 static cpu_set_t cores_of(cl_device_id part) {

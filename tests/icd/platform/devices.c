@@ -42,13 +42,6 @@ PROCESS_TEST(compute_units_follow_the_affinity_mask) {
     assert_int_equal(DEVICE_INFO(cl_uint, CL_DEVICE_PARTITION_MAX_SUB_DEVICES), 0);
 }
 
-static cl_uint units_to_divide(void) {
-    skip_on_one_core();
-    return DEVICE_INFO(cl_uint, CL_DEVICE_MAX_COMPUTE_UNITS);
-}
-
-static void note_cores(void *cores) { sched_getaffinity(0, sizeof(cpu_set_t), cores); }
-
 // Each part's commands must run on as many cores as it claims, and on none of another part's.
 static void expect_confined(const cl_device_partition_property *scheme) {
     cl_device_id parts[CPU_SETSIZE];

@@ -11,15 +11,6 @@ static unsigned char *binary_of_ramp(size_t *size) {
     return bytes;
 }
 
-static cl_program reload(cl_program program) {
-    size_t size;
-    unsigned char *bytes = binary_of(program, &size);
-    OK(clReleaseProgram(program));
-    program = load_binary(bytes, size);
-    free(bytes);
-    return program;
-}
-
 static void expect_invalid(const unsigned char *bytes, size_t size) {
     cl_int status = CL_SUCCESS;
     EXPECT_REFUSED(CL_INVALID_BINARY, clCreateProgramWithBinary, context, 1, &device, &size, &bytes, &status);
@@ -34,7 +25,7 @@ static void write_checksum(unsigned char *bytes, size_t size) {
 TEST(an_executable_survives_two_round_trips) {
     cl_program program = build_program(RAMP("i * 9"), NULL);
     for (int trip = 0; trip < 2; trip++) {
-        program = reload(program);
+        program = reload_binary(program);
         assert_int_equal(status_of(program), CL_BUILD_NONE);
         assert_int_equal(binary_type_of(program), CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
         EXPECT(clCompileProgram(program, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL), CL_INVALID_OPERATION);
@@ -47,15 +38,16 @@ TEST(an_executable_survives_two_round_trips) {
 
 TEST(objects_and_libraries_are_stored_and_linked) {
     cl_program object = compile_source("uint scale(uint x) { return 4 * x; }", NULL);
-    cl_program parts[] = {reload(compile_source("uint scale(uint);" RAMP("scale(i)"), NULL)),
-                          reload(NEW(clLinkProgram, context, 0, NULL, "-create-library", 1, &object, NULL, NULL))};
+    cl_program parts[] = {
+        reload_binary(compile_source("uint scale(uint);" RAMP("scale(i)"), NULL)),
+        reload_binary(NEW(clLinkProgram, context, 0, NULL, "-create-library", 1, &object, NULL, NULL))};
     assert_int_equal(binary_type_of(parts[0]), CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
     assert_int_equal(binary_type_of(parts[1]), CL_PROGRAM_BINARY_TYPE_LIBRARY);
     EXPECT(try_build(parts[0], NULL), CL_BUILD_PROGRAM_FAILURE);
     cl_program linked = NEW(clLinkProgram, context, 0, NULL, NULL, 2, parts, NULL, NULL);
     expect_ramp(linked, 4);
 
-    cl_program whole = reload(compile_source(RAMP("i * 6"), NULL));
+    cl_program whole = reload_binary(compile_source(RAMP("i * 6"), NULL));
     OK(try_build(whole, NULL));
     expect_ramp(whole, 6);
     cl_program all[] = {object, parts[0], parts[1], linked, whole};

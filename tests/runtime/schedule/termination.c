@@ -141,14 +141,8 @@ static void *finish_queue(void *status) {
     return NULL;
 }
 
-TEST(queued_commands_end_without_running) {
-    restart_terminable();
-    atomic_int ran = 0, heard = 0;
-    cl_event early = enqueue_count(queue, &ran, NULL);
-    OK(clFinish(queue));
-    cl_event gate = NEW(clCreateUserEvent, context);
-    cl_event held[] = {enqueue_count(queue, &ran, gate), enqueue_count(queue, &ran, NULL)};
-    for (size_t i = 0; i < COUNT(held); i++) OK(clSetEventCallback(held[i], CL_COMPLETE, count_terminated, &heard));
+// Terminates the context while another thread waits in clFinish, which must then return the error.
+static void terminate_during_finish(void) {
     pthread_t waiter;
     cl_int finished;
     pthread_create(&waiter, NULL, finish_queue, &finished);
@@ -157,6 +151,17 @@ TEST(queued_commands_end_without_running) {
     terminate();
     pthread_join(waiter, NULL);
     assert_int_equal(finished, CL_CONTEXT_TERMINATED_KHR);
+}
+
+TEST(queued_commands_end_without_running) {
+    restart_terminable();
+    atomic_int ran = 0, heard = 0;
+    cl_event early = enqueue_count(queue, &ran, NULL);
+    OK(clFinish(queue));
+    cl_event gate = NEW(clCreateUserEvent, context);
+    cl_event held[] = {enqueue_count(queue, &ran, gate), enqueue_count(queue, &ran, NULL)};
+    for (size_t i = 0; i < COUNT(held); i++) OK(clSetEventCallback(held[i], CL_COMPLETE, count_terminated, &heard));
+    terminate_during_finish();
     EXPECT(clWaitForEvents(COUNT(held), held), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     await_count(&heard, COUNT(held));
     assert_int_equal(event_status(early), CL_COMPLETE);
@@ -187,14 +192,7 @@ TEST(finishing_an_unordered_queue_does_not_outwait_a_native_kernel) {
     OK(clReleaseEvent(enqueue_count(queue, &straggler.ended, gate)));
     OK(clReleaseEvent(enqueue_call(queue, straggle, &straggler, NULL)));
     await_count(&straggler.began, 1);
-    pthread_t waiter;
-    cl_int finished;
-    pthread_create(&waiter, NULL, finish_queue, &finished);
-    pause_briefly();
-
-    terminate();
-    pthread_join(waiter, NULL);
-    assert_int_equal(finished, CL_CONTEXT_TERMINATED_KHR);
+    terminate_during_finish();
     assert_int_equal(straggler.ended, 0);
     straggler.may_end = 1;
     await_count(&straggler.ended, 1);

@@ -85,8 +85,7 @@ PROCESS_TEST(nobody_need_read_what_is_printed, "WEFTCL_LOG=errors") {
     close(ends[0]);
     dup2(ends[1], STDOUT_FILENO);
     dup2(ends[1], STDERR_FILENO);
-    // A worker, whose signals are blocked anyway, may run the kernel. Repeating makes sure that this thread runs it
-    // too.
+    // A worker, whose signals are blocked anyway, may run the kernel. Repeating gives this thread a chance to.
     for (int i = 0; i < 10; i++) run_kernel(kernel, 1, 1, &result, sizeof result);
     cl_int logged = clFinish((cl_command_queue)context);
     dup2(errors, STDERR_FILENO);

@@ -2,19 +2,16 @@
 // notices its environment, runs the kernel and exits before any test starts.
 #include "tests/compiler/debug/harness/debuggee.h"
 
+#include "tests/harness/programs.h"
+
 #include <signal.h>
 
 enum { ITEMS = 32 };
 
-static cl_program reload_as_binary(cl_program built) {
-    size_t size = INFO(size_t, clGetProgramInfo, built, CL_PROGRAM_BINARY_SIZES);
-    unsigned char *binary = malloc(size);
-    OK(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL));
-    cl_program loaded =
-        NEW(clCreateProgramWithBinary, context, 1, &device, &size, (const unsigned char **)&binary, NULL);
-    OK(try_build(loaded, ""));
-    free(binary);
-    return loaded;
+static cl_program through_binary(cl_program program) {
+    program = reload_binary(program);
+    OK(try_build(program, ""));
+    return program;
 }
 
 static void set_arguments(cl_kernel kernel, cl_mem out) {
@@ -41,7 +38,7 @@ __attribute__((constructor)) static void be_debuggee_if_asked(void) {
         0};
     NEW(clCreateCommandQueueWithProperties, context, device, on_device);
     cl_program program = build_program(read_file("debuggee.text", NULL), options);
-    if (strstr(ways, "binary")) program = reload_as_binary(program);
+    if (strstr(ways, "binary")) program = through_binary(program);
     cl_kernel kernel;
     OK(clCreateKernelsInProgram(program, 1, &kernel, NULL));
     cl_mem out = make_buffer(ITEMS * sizeof(cl_int), NULL);

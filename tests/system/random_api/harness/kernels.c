@@ -1,5 +1,6 @@
 // The random API test's steps that build programs and launch kernels. Each kernel object is released as soon as its
 // launch is enqueued.
+#include "tests/harness/programs.h"
 #include "tests/system/random_api/harness/caller.h"
 
 const char common_source[] = SOURCE(
@@ -140,12 +141,7 @@ STEP(enqueue_from_the_device, 2) {
 }
 
 static cl_program through_binary(cl_program program) {
-    size_t size = INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-    unsigned char *bytes = malloc(size);
-    OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL));
-    OK(clReleaseProgram(program));
-    program = NEW(clCreateProgramWithBinary, context, 1, &device, &size, (const unsigned char **)&bytes, NULL);
-    free(bytes);
+    program = reload_binary(program);
     OK(try_build(program, NULL));
     return program;
 }

@@ -2,6 +2,8 @@
 // programs.
 #include "tests/compiler/front/spirv/harness/modules.h"
 
+#include "tests/harness/programs.h"
+
 static Bytes run_tool(const char *tool, const char *text) {
     char *input = format_text("%s/input", scratch_folder()), *output = format_text("%s/output", scratch_folder());
     char *command = format_text("%s '%s' -o '%s'", tool, input, output);
@@ -78,12 +80,7 @@ cl_program link_programs(const cl_program *objects, cl_uint count) {
 }
 
 cl_program through_binary(cl_program program) {
-    size_t size = INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-    unsigned char *bytes = malloc(size);
-    OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL));
-    OK(clReleaseProgram(program));
-    program = NEW(clCreateProgramWithBinary, context, 1, &device, &size, (const unsigned char **)&bytes, NULL);
-    free(bytes);
+    program = reload_binary(program);
     build_or_fail(program, "");
     return program;
 }
