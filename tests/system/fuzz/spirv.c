@@ -59,8 +59,8 @@ static void rewrite(const SpirvModule *module) {
     for (size_t i = 0; i < listed.constant_count; i += 2) constants[i].is_set = true;
     Rewritten rewritten = spirv_rewrite(module, constants, listed.constant_count);
     expect_whole_instructions(rewritten.module);
-    for (size_t i = 0; i < rewritten.demand_count; i++)
-        CHECK(strlen(rewritten.demands[i].kernel) < UINT16_MAX * sizeof(uint32_t));
+    for (size_t i = 0; i < rewritten.requirement_count; i++)
+        CHECK(strlen(rewritten.requirements[i].kernel) < UINT16_MAX * sizeof(uint32_t));
 }
 
 void try_input(ByteSpan input) {
