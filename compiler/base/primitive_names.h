@@ -38,8 +38,7 @@
 #define REDUCE_PREFIX "__weft_reduce_"
 #define SCAN_PREFIX "__weft_scan_"
 
-// The vectoriser, or else lower_for_target, has the target build these.
-#define RECIPROCAL_ESTIMATE_PRIMITIVE "__weft_reciprocal_estimate"
+// The vectoriser, or else lower_for_target, has the target build this.
 #define RSQRT_ESTIMATE_PRIMITIVE "__weft_rsqrt_estimate"
 
 // Only passes call these. The comment on each names its writer, and then its reader.

@@ -21,10 +21,7 @@ static inline bool concerns_sub_groups(Value value) {
     return is_lane_primitive(value) || is_call_to(value, LANE_PRIMITIVE) || is_call_to(value, SUB_GROUP_ID_PRIMITIVE);
 }
 
-static inline bool is_estimate(Value value, Estimate *estimate) {
-    *estimate = is_call_to(value, RSQRT_ESTIMATE_PRIMITIVE) ? ESTIMATE_RSQRT : ESTIMATE_RECIPROCAL;
-    return *estimate == ESTIMATE_RSQRT || is_call_to(value, RECIPROCAL_ESTIMATE_PRIMITIVE);
-}
+static inline bool is_rsqrt_estimate(Value value) { return is_call_to(value, RSQRT_ESTIMATE_PRIMITIVE); }
 
 static inline Value build_ballot(Builder b, Value vote) {
     return build_call_by_name(b, BALLOT_PRIMITIVE, integer_type(b, 64), &vote, 1);

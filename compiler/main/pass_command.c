@@ -33,9 +33,9 @@ static void print_shape(Value value, Shape shape) {
 static void print_analysis(Job *job) {
     const Divergence *analysis = analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET);
     FOR_EACH_BLOCK (block, &analysis->flow) {
-        const BlockSchedule *visit = schedule_of(analysis, block);
-        printf("%s:%s%s%s\n", LLVMGetBasicBlockName(block->label), visit->has_own_mask ? " masked" : "",
-               visit->is_guarded ? " guarded" : "", visit->mixes_lanes ? " mixed" : "");
+        const BlockSchedule *schedule = schedule_of(analysis, block);
+        printf("%s:%s%s%s\n", LLVMGetBasicBlockName(block->label), schedule->has_own_mask ? " masked" : "",
+               schedule->is_guarded ? " guarded" : "", schedule->mixes_lanes ? " mixed" : "");
         FOR_EACH_IN_BLOCK (instruction, block->label)
             if (*name_of(instruction)) print_shape(instruction, shape_of(analysis, instruction));
     }

@@ -90,10 +90,11 @@ static Value has_fma(Job *job, Value function, size_t unused) {
 }
 
 // Uses the same vector instruction as the fast path does, since a scalar one may give a different estimate.
-static Value estimate(Job *job, Value function, size_t kind) {
+static Value estimate_rsqrt(Job *job, Value function, size_t unused) {
+    (void)unused;
     Builder b = job->builder;
     Value packet = build_splat(b, LLVMGetParam(function, 0), job->target->vector_bits / 32);
-    return LLVMBuildExtractElement(b, target_build_estimate(job->target, b, kind, packet), constant32(b, 0), "");
+    return LLVMBuildExtractElement(b, target_build_rsqrt_estimate(job->target, b, packet), constant32(b, 0), "");
 }
 
 static const Primitive primitives[] = {
@@ -123,8 +124,7 @@ static const Primitive primitives[] = {
     {IMAGE_FORMAT_PRIMITIVE, read_image, offsetof(WeftImage, format)},
     {LANE_COUNT_PRIMITIVE, count_lanes, 0},
     {HAS_FMA_PRIMITIVE, has_fma, 0},
-    {RECIPROCAL_ESTIMATE_PRIMITIVE, estimate, ESTIMATE_RECIPROCAL},
-    {RSQRT_ESTIMATE_PRIMITIVE, estimate, ESTIMATE_RSQRT},
+    {RSQRT_ESTIMATE_PRIMITIVE, estimate_rsqrt, 0},
 };
 
 static const Primitive *find_primitive(const char *name) {

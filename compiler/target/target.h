@@ -28,10 +28,9 @@ bool target_open(Target *target, const char *instruction_set, bool optimise);
 // Lets a function use the whole of the target's vector registers.
 void target_adopt_function(const Target *target, LLVMValueRef function);
 
-typedef enum Estimate { ESTIMATE_RECIPROCAL, ESTIMATE_RSQRT } Estimate;
-
-// The processor's quick approximation, for a float or for a vector of floats whose length is a power of two.
-LLVMValueRef target_build_estimate(const Target *target, LLVMBuilderRef builder, Estimate estimate, LLVMValueRef x);
+// The processor's quick approximation of 1 / sqrt(x), for a float or for a vector of floats whose length is a power of
+// two.
+LLVMValueRef target_build_rsqrt_estimate(const Target *target, LLVMBuilderRef builder, LLVMValueRef x);
 
 // Permutes the 32-bit elements of one register. Only the low bits of each index count.
 LLVMValueRef target_build_permutation(LLVMBuilderRef builder, LLVMValueRef vector, LLVMValueRef indices);

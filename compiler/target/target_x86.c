@@ -69,27 +69,24 @@ void target_adopt_function(const Target *target, LLVMValueRef function) {
     set_annotation(function, "min-legal-vector-width", target->vector_bits);
 }
 
-static Value build_register_estimate(Builder b, Estimate estimate, Value x) {
-    static const char *const names[][3] = {
-        [ESTIMATE_RECIPROCAL] = {"llvm.x86.sse.rcp.ps", "llvm.x86.avx.rcp.ps.256", "llvm.x86.avx512.rcp14.ps.512"},
-        [ESTIMATE_RSQRT] = {"llvm.x86.sse.rsqrt.ps", "llvm.x86.avx.rsqrt.ps.256", "llvm.x86.avx512.rsqrt14.ps.512"},
-    };
+static Value build_register_estimate(Builder b, Value x) {
+    static const char *const names[] = {"llvm.x86.sse.rsqrt.ps", "llvm.x86.avx.rsqrt.ps.256",
+                                        "llvm.x86.avx512.rsqrt14.ps.512"};
     Type type = LLVMTypeOf(x);
     Value arguments[] = {x, LLVMConstNull(type), LLVMConstAllOnes(integer_type(b, 16))};
-    return build_intrinsic_call(b, names[estimate][length_of(type) / 8], type, arguments,
-                                length_of(type) == 16 ? 3 : 1);
+    return build_intrinsic_call(b, names[length_of(type) / 8], type, arguments, length_of(type) == 16 ? 3 : 1);
 }
 
-LLVMValueRef target_build_estimate(const Target *target, LLVMBuilderRef b, Estimate estimate, LLVMValueRef x) {
+LLVMValueRef target_build_rsqrt_estimate(const Target *target, LLVMBuilderRef b, LLVMValueRef x) {
     enum { SHORTEST = 4 };
     if (!is_vector(LLVMTypeOf(x)))
-        return LLVMBuildExtractElement(b, build_register_estimate(b, estimate, build_splat(b, x, SHORTEST)),
-                                       constant32(b, 0), "");
+        return LLVMBuildExtractElement(b, build_register_estimate(b, build_splat(b, x, SHORTEST)), constant32(b, 0),
+                                       "");
     unsigned length = length_of(LLVMTypeOf(x)), step = MAX(SHORTEST, MIN(length, target->vector_bits / 32));
     unsigned count = MAX(1, length / step);
     Value pieces[count];
     for (unsigned i = 0; i < count; i++)
-        pieces[i] = build_register_estimate(b, estimate, build_slice(b, x, (int)(i * step), 1, step));
+        pieces[i] = build_register_estimate(b, build_slice(b, x, (int)(i * step), 1, step));
     return build_slice(b, build_concatenation(b, pieces, count), 0, 1, length);
 }
 

@@ -24,13 +24,12 @@ static void lower_access(Value access) {
 void lower_for_target(Job *job) {
     FOR_EACH_FUNCTION (function, job->module)
         FOR_EACH_INSTRUCTION (instruction, function) {
-            Estimate estimate;
             if (pointer_of(instruction)) {
                 lower_access(instruction);
-            } else if (is_estimate(instruction, &estimate)) {
+            } else if (is_rsqrt_estimate(instruction)) {
                 position_before(job->builder, instruction);
-                replace_instruction(
-                    instruction, target_build_estimate(job->target, job->builder, estimate, operand(instruction, 0)));
+                replace_instruction(instruction,
+                                    target_build_rsqrt_estimate(job->target, job->builder, operand(instruction, 0)));
             }
         }
 }

@@ -38,8 +38,7 @@ static bool is_self_contained(Inliner *inliner, Value function) {
         if (LLVMIsAAllocaInst(instruction)) return false;
         if (!LLVMIsACallInst(instruction) || intrinsic_of(instruction) || is_call_to(instruction, HAS_FMA_PRIMITIVE))
             continue;
-        if (!is_estimate(instruction, &(Estimate){0}) && (!callee || !can_stay_out_of_line(inliner, callee)))
-            return false;
+        if (!is_rsqrt_estimate(instruction) && (!callee || !can_stay_out_of_line(inliner, callee))) return false;
     }
     return true;
 }

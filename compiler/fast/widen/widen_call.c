@@ -28,9 +28,7 @@ static Value call_wide_function(Widener *w, Value call) {
 }
 
 static Value call_for_all_lanes(Widener *w, Value call) {
-    Estimate estimate;
-    if (is_estimate(call, &estimate))
-        return target_build_estimate(w->target, w->b, estimate, vector_of(w, operand(call, 0)));
+    if (is_rsqrt_estimate(call)) return target_build_rsqrt_estimate(w->target, w->b, vector_of(w, operand(call, 0)));
     if (bridge_is_elementwise(intrinsic_of(call))) return widen_intrinsic(w, call);
     Value callee = callee_of(call);
     if (callee && !LLVMIsDeclaration(callee) && !has_annotation(callee, ANNOTATION_LANE_BY_LANE))

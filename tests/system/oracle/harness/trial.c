@@ -43,7 +43,7 @@ static cl_program build_samples(const Sample *samples, unsigned count, Settings 
     for (unsigned i = 0; i < count; i++) sources[i + 1] = samples[i].source;
     sources[count + 1] = dispatcher;
     cl_program program = NEW(clCreateProgramWithSource, context, count + 1 + settings.is_reference, sources, NULL);
-    char *options = format_text("-w -cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt -I \"%s/support\" %s",
+    char *options = format_text("-w -cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt -I \"%s/harness\" %s",
                                 TEST_SOURCE_DIR, settings.is_reference ? "" : settings.options);
     CHECK(try_build(program, options) == CL_SUCCESS, "%s", build_log(program));
     free(options);
