@@ -1,5 +1,5 @@
 # Sets up a build with AddressSanitizer or ThreadSanitizer, which tools/run-tests makes with Clang. It borrows the parts
-# that need no sanitizer from a finished plain build. docs/results/robustness.md describes it.
+# that need no sanitizer from a finished plain build. docs/internals/contributing.md describes it.
 set(WEFTCL_SANITIZER "" CACHE STRING "address (with undefined behaviour and the fuzz targets) or thread")
 set(WEFTCL_PLAIN_BUILD ${PROJECT_SOURCE_DIR}/build CACHE PATH "The finished build that a sanitized one borrows from")
 

@@ -1,6 +1,6 @@
-"""Runs the examples in the pages of docs/guide/, and compares what they print with what the pages show.
+"""Runs the examples in the guide and in the compiler's walkthrough, and compares what they print with the pages.
 
-The first line of each fenced block in the guide says what happens to it:
+The first line of each fenced block says what happens to it:
 
     ```c file=NAME    It is saved as NAME, in one folder that all the pages share.
     ```console        It is run. A line that starts with "$ " is a shell command, and one that starts with "(gdb) " is
@@ -21,7 +21,8 @@ import unittest
 from pathlib import Path
 
 BUILD = Path(os.environ["BUILD"]).resolve()
-PAGES = sorted((Path(__file__).resolve().parents[2] / "docs/guide").glob("*.md"))
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+PAGES = [*sorted(DOCS.glob("guide/*.md")), DOCS / "internals/kernel-walkthrough.md"]
 BLOCK = re.compile(r"^ *```([^\n]*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 GDB_PROMPT = "(gdb) "
 THREAD_NOTE = re.compile(r"^\[(New Thread|Thread|Switching to Thread) .*\]$", re.MULTILINE)
@@ -60,7 +61,8 @@ class Guide(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         # The system's folders alone follow the build's, since only Debian's Python has Debian's PyOpenCL.
-        self.environment = {"PATH": f"{BUILD}/bin:/usr/bin:/bin", "OCL_ICD_VENDORS": f"{BUILD}/vendors",
+        self.environment = {"PATH": f"{BUILD}/bin:{BUILD}/lib/weftcl:/usr/bin:/bin",
+                            "OCL_ICD_VENDORS": f"{BUILD}/vendors",
                             "HOME": str(self.folder), "TMPDIR": str(self.folder)}
 
     def shell(self, command, typed=(), last_status=0):
