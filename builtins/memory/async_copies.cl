@@ -2,7 +2,7 @@
 // work-group, so dividing a copy among the work-items would gain nothing. The last work-item makes all of it, by which
 // time the others have finished with that memory, and waiting for it is a barrier.
 //
-// libclc's are not used because they take pointers (see pack/libclc.c), and copy element by element.
+// libclc's are not used: they copy element by element, and were built with another target's address spaces.
 #include "builtins/overloads.h"
 #include "builtins/primitives.h"
 

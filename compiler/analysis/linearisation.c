@@ -1,5 +1,5 @@
-// Works out, block by block, which later blocks have lanes deferred to them, and from that which blocks need a mask of
-// their own or a test for being empty. The divergence analysis calls it in each sweep. linearisation.h explains the
+// Works out, block by block, which later blocks have lanes waiting to run them, and from that which blocks need a mask
+// of their own or a test for being empty. The divergence analysis calls it in each sweep. linearisation.h explains the
 // method.
 #include "compiler/analysis/linearisation.h"
 

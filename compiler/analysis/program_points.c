@@ -1,5 +1,6 @@
-// Gives each stopping point of a function two numbers: its position in nested order, and its position in the mirrored
-// order that takes the arms of each branch the other way round.
+// Gives each stopping point of a function two numbers: its position in nested order (ir/flow.h), and its position in
+// the mirrored order, which takes the arms of each branch the other way round. For `a; if (c) b; else d; e;` the orders
+// are a b d e and a d b e. One point leads to another only if it is earlier in both.
 #include "compiler/analysis/program_points.h"
 
 #include "compiler/ir/flow.h"

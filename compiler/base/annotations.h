@@ -1,26 +1,26 @@
 // Every annotation by which one part of the compiler tells another something about IR. On a function or a parameter
 // an annotation is a string attribute, and on an instruction it is metadata. Each holds one integer, and ir/ir.h has
-// the functions that read and write them. The comment on each names its writer, and then its readers.
+// the functions that read and write them.
 #pragma once
 
 // These are stored in program binaries, so their spellings must never change.
 
-// On a kernel, for the build options that shape its native code. program/portable.c; main/compile_kernel.c and
-// program/describe.c, both through has_effect.
+// On a kernel, for the build options that shape its native code. Set by program/portable.c, read by
+// main/compile_kernel.c and program/describe.c, both through has_effect.
 #define ANNOTATION_OPT_DISABLE "weft-opt-disable"
 #define ANNOTATION_DENORMS_ARE_ZERO "weft-denorms-are-zero"
 #define ANNOTATION_KERNEL_ARG_INFO "weft-kernel-arg-info"
 #define ANNOTATION_DEBUG "weft-debug"
 // On a function that the program declares with a built-in's name and type, and does not define. It holds the built-in's
-// symbol, not an integer. bridge/clang_builtins.cpp; program/portable.c.
+// symbol, not an integer. Set by bridge/clang_builtins.cpp, read by program/portable.c.
 #define ANNOTATION_SAME_AS_BUILTIN "weft-same-as-builtin"
-// Metadata on a kernel: the number of sub-groups that its work-groups must have. front/spirv/import.c, through
-// require_sub_group_count; program/describe.c.
+// Metadata on a kernel: the number of sub-groups that its work-groups must have. Set by front/spirv/import.c, through
+// require_sub_group_count, read by program/describe.c.
 #define METADATA_SUB_GROUP_COUNT "required_num_sub_groups"
 // The start of the name of a kernel that runs constructors, which no source can spell. Only program/constructors.c.
 #define CONSTRUCTOR_KERNEL_PREFIX "weft.construct."
 
-// Clang chose the next names. It writes them for source, and front/spirv does for SPIR-V; program/describe.c.
+// Clang chose the next names. It sets them for source, and front/spirv does for SPIR-V. program/describe.c reads them.
 
 // Metadata on a kernel, with one string for each argument.
 #define METADATA_ARGUMENT_ACCESS "kernel_arg_access_qual"
@@ -36,41 +36,47 @@
 
 // These last for one compilation.
 
-// On a function of the built-in library. builtins/pack; the passes that treat the program's own code differently.
+// On a function of the built-in library. Set by builtins/pack, read by the passes that treat the program's own code
+// differently.
 #define ANNOTATION_BUILTIN "weft-builtin"
 // On a function: its loops are already marked for unrolling. Only front/prune_unreachable.c.
 #define ANNOTATION_UNROLLED "weft-unrolled"
 
 // On the item function, and on the regions that are made from it.
 
-// It uses sub-groups. lower_work_item_queries and confine_sub_groups; choose_width, unroll_and_jam and run_by_quotient.
+// It uses sub-groups. Set by lower_work_item_queries and confine_sub_groups, read by choose_width, unroll_and_jam and
+// run_by_quotient.
 #define ANNOTATION_SUB_GROUPS "weft-sub-groups"
-// It reaches no object larger than 2^30 bytes, so 32 bits of an offset are all of it. tag_aliases; ir/address.c.
+// It reaches no object larger than 2^30 bytes, so 32 bits of an offset are all of it. Set by tag_aliases, read by
+// ir/address.c.
 #define ANNOTATION_SMALL_OBJECTS "weft-small-objects"
-// Its work-items may change memory for one another between barriers. plan_waits; analysis/shape.c.
+// Its work-items may change memory for one another between barriers. Set by plan_waits, read by analysis/shape.c.
 #define ANNOTATION_SHARES_IN_REGIONS "weft-shares-in-regions"
 
 // On the item function's parameters. A parameter with none of the first four is uniform.
 
-// It grows by this much from each lane to the next. make_item_function and choose_dimension; analysis/divergence.c and
-// assume_strides.
+// It grows by this much from each lane to the next. Set by make_item_function and choose_dimension, read by
+// analysis/divergence.c and assume_strides.
 #define ANNOTATION_STRIDE "weft-stride"
-// All lanes have the same quotient by this power of two. choose_width; analysis/divergence.c.
+// All lanes have the same quotient by this power of two. Set by choose_width, read by analysis/divergence.c.
 #define ANNOTATION_BLOCK "weft-block"
-// It is uniform in a packet, but not in a group. make_item_function; analysis/divergence.c.
+// It is uniform in a packet, but not in a group. Set by make_item_function, read by analysis/divergence.c.
 #define ANNOTATION_PER_PACKET "weft-per-packet"
-// It differs freely between lanes. fast/widen/widen.c, for a library function's parameter; analysis/divergence.c.
+// It differs freely between lanes. Set by fast/widen/widen.c, for a library function's parameter, read by
+// analysis/divergence.c.
 #define ANNOTATION_VARYING "weft-varying"
-// It is an image of this format, or of any format if zero. make_item_function; inline_calls and tag_aliases.
+// It is an image of this format, or of any format if zero. Set by make_item_function, read by inline_calls and
+// tag_aliases.
 #define ANNOTATION_IMAGE "weft-image"
-// It is a `restrict` pointer. make_item_function; tag_aliases.
+// It is a `restrict` pointer. Set by make_item_function, read by tag_aliases.
 #define ANNOTATION_RESTRICT "weft-restrict"
 
-// On a load from the frame: the value probably has this stride. split_regions; analysis/shape.c.
+// On a load from the frame: the value probably has this stride. Set by split_regions, read by analysis/shape.c.
 #define ANNOTATION_GUESS "weft-guess"
-// On an atomic or volatile access: an iteration began here in the source. mark_iteration_starts; analysis/waits.c.
+// On an atomic or volatile access: an iteration began here in the source. Set by mark_iteration_starts, read by
+// analysis/waits.c.
 #define ANNOTATION_STARTS_ITERATION "weft-starts-iteration"
-// On a function: call it for one lane after another, and do not widen it. serialise_retry_loops;
+// On a function: call it for one lane after another, and do not widen it. Set by serialise_retry_loops, read by
 // fast/widen/widen_call.c.
 #define ANNOTATION_LANE_BY_LANE "weft-lane-by-lane"
 

@@ -41,29 +41,30 @@
 // The vectoriser, or else lower_for_target, has the target build this.
 #define RSQRT_ESTIMATE_PRIMITIVE "__weft_rsqrt_estimate"
 
-// Only passes call these. The comment on each names its writer, and then its reader.
+// Only passes call these.
 
-// The address at an offset in the group's local memory. place_local_variables; tag_aliases.
+// The address at an offset in the group's local memory. Called by place_local_variables, lowered by tag_aliases.
 #define LOCAL_VARIABLE_PRIMITIVE "__weft_local_variable"
-// The sub-group reconverges here, at the start or the end of an iteration. It counts as a lane primitive.
-// converge_loops; add_yield_points and the vectoriser.
+// The sub-group reconverges here, at the start or the end of an iteration. It counts as a lane primitive. Called by
+// converge_loops, lowered by add_yield_points and the vectoriser.
 #define RECONVERGE_PRIMITIVE "__weft_reconverge"
-// The warp's work-items wait for each other here. mark_lock_step and converge_loops; add_yield_points and the
-// vectoriser.
+// The warp's work-items wait for each other here. Called by mark_lock_step and converge_loops, lowered by
+// add_yield_points and the vectoriser.
 #define LOCK_STEP_PRIMITIVE "__weft_lock_step"
-// WeftScheduler.yield, without its first two arguments. add_yield_points and make_group_function; lower_yields.
+// WeftScheduler.yield, without its first two arguments. Called by add_yield_points and make_group_function, lowered by
+// lower_yields.
 #define YIELD_PRIMITIVE "__weft_yield"
-// The plain executor may run other work-items here. mark_polls; number_program_points.
+// The plain executor may run other work-items here. Called by mark_polls, lowered by number_program_points.
 #define POLL_PRIMITIVE "__weft_poll"
 
 // These are not primitives, but other functions that passes know by name.
 
 // printf has no body in the library. Clang gives it the mangled name, which leaves the plain one for the program to
-// use. link_builtins changes it to the plain one; front/check_executable.c and lower_printf.
+// use. link_builtins changes it to the plain one. Read by front/check_executable.c and lower_printf.
 #define PRINTF_SYMBOL "printf"
 #define MANGLED_PRINTF_SYMBOL "_Z6printfPU3AS2Kcz"
 // The functions behind the image built-ins, and those among them that write a pixel, without and with a mipmap level.
-// builtins/images defines them; check/instrument.c and check/accesses.c.
+// Defined in builtins/images, read by check/instrument.c and check/accesses.c.
 #define IMAGE_FUNCTION_PREFIX "__image_"
 #define IMAGE_WRITE_PREFIX "__image_write_"
 #define IMAGE_WRITE_LEVEL_PREFIX "__image_write_level_"

@@ -153,7 +153,7 @@ class EmitModuleAction final : public clang::EmitLLVMOnlyAction {
         clang::CompilerInstance &compiler = getCompilerInstance();
         compiler.createSema(getTranslationUnitKind(), nullptr);
         clang::Sema &sema = compiler.getSema();
-        auto builtins = makeIntrusiveRefCnt<BuiltinSource>(sema, run);
+        auto builtins = makeIntrusiveRefCnt<BuiltinSource>(sema, run.find_builtins);
         sema.addExternalSource(builtins);
         compiler.getPreprocessor().setTokenWatcher(TokenWatcher(sema, *builtins));
 

@@ -152,7 +152,7 @@ ExprResult wrap_act_on_call(Sema *sema, Scope *scope, Expr *callee, SourceLocati
     return original_act_on_call(sema, scope, chosen.get(), open, arguments, close, configuration);
 }
 
-BuiltinSource::BuiltinSource(Sema &sema, const ClangRun &run) : sema(sema), run(run) {
+BuiltinSource::BuiltinSource(Sema &sema, Finder find_builtins) : sema(sema), find_builtins(find_builtins) {
     // Clang lets no program define a name that has a built-in id, such as read_pipe. So take the ids away from those
     // names, and declare the built-ins on demand like all others.
     for (const auto &[spelling, name] : sema.Context.Idents) {
@@ -184,7 +184,7 @@ ArrayRef<NamedDecl *> BuiltinSource::declarations(IdentifierInfo *name, SourceLo
         language.DeclareOpenCLBuiltins = false;
         found.append(result.begin(), result.end());
     }
-    ClangDeclarations more = run.find_builtins(name->getNameStart());
+    ClangDeclarations more = find_builtins(name->getNameStart());
     for (const ClangDeclaration &declaration : ArrayRef(more.items, more.count))
         found.push_back(make_declaration(sema.Context, name, place, declaration));
     return known[name] = std::move(found);

@@ -2,7 +2,7 @@
 // names for its own functions and variables. Only the bridge's C++ includes this header.
 #pragma once
 
-#include "compiler/bridge/clang.h"
+#include "compiler/bridge/clang_declarations.h"
 
 #include <clang/Sema/ExternalSemaSource.h>
 #include <llvm/ADT/DenseMap.h>
@@ -12,7 +12,8 @@
 // what the program declares.
 class BuiltinSource final : public clang::ExternalSemaSource {
   public:
-    BuiltinSource(clang::Sema &sema, const ClangRun &run);
+    using Finder = ClangDeclarations (*)(const char *name);
+    BuiltinSource(clang::Sema &sema, Finder find_builtins);
 
     bool LookupUnqualified(clang::LookupResult &result, clang::Scope *) override;
 
@@ -29,7 +30,7 @@ class BuiltinSource final : public clang::ExternalSemaSource {
 
   private:
     clang::Sema &sema;
-    const ClangRun &run;
+    Finder find_builtins;
     llvm::DenseMap<clang::IdentifierInfo *, llvm::SmallVector<clang::NamedDecl *, 0>> known;
     llvm::DenseMap<clang::IdentifierInfo *, unsigned>
         intrinsic_ids; // of the built-ins that Clang expands, like read_pipe

@@ -6,7 +6,7 @@
 //                            *access(site 1, provenance of a, &a[i], 4, &value) = value;
 //
 // Built-ins that take a pointer, such as vload4, are inlined first. Their accesses are then checked like any other, and
-// take the line of the call. The other files of this folder each add one kind of check.
+// take the line of the call. check.h lists the files that add the other checks.
 //
 // Requires: the built-ins are linked, and variables and calls of printf are still as the source has them.
 // Guarantees: job->check_tables is set. Debug information is removed, unless the kernel is being debugged too.

@@ -1,6 +1,6 @@
-// Merges a program's variables into one exported structure, laid out as program/layout.c says and so as its kernels
-// expect, and deletes the rest of the module. A pointer in an initialiser becomes a relocation, which the loader
-// applies.
+// Makes the shared object that holds a program's program-scope variables, apart from its kernels, which all use it. It
+// merges the variables into one exported structure, laid out as program/layout.c says, and drops the functions from its
+// copy of the module. A pointer in an initialiser becomes a relocation, which the loader applies.
 #include "compiler/emit/variables.h"
 
 #include "compiler/base/heap.h"

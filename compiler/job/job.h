@@ -29,12 +29,12 @@ typedef struct JobOptions {
 // How work-items are put on vector lanes. choose_dimension and choose_width decide it.
 typedef struct Packing {
     unsigned width;
-    unsigned dimension; // that the lanes run along
-    bool is_linear;     // packets follow the linear id across rows
-    bool has_tail;      // a row's last packet may be partly empty
-    bool has_any_tile;  // the kernel cannot tell where groups begin, so a tile may be any box of work-items
-    bool is_narrowed;   // to save compile time
-    const char *reason; // why the width is 1, for the report
+    unsigned dimension;     // that the lanes run along
+    bool follows_linear_id; // so a packet may span several rows
+    bool has_tail;          // a row's last packet may be partly empty
+    bool has_any_tile;      // the kernel cannot tell where groups begin, so a tile may be any box of work-items
+    bool is_narrowed;       // to save compile time
+    const char *reason;     // why the width is 1, for the report
 } Packing;
 
 // Each packet's private memory: what one work-item needs, times the width.
@@ -57,7 +57,7 @@ typedef struct ReportCounts {
 typedef struct Job {
     LLVMContextRef context;
     LLVMModuleRef module;
-    LLVMValueRef kernel; // or, as the passes go on, what has become of it
+    LLVMValueRef kernel; // later the item function, null while there are regions, and then the group function
     const Target *target;
     JobOptions options;
     FILE *report; // for WEFTCL_LOG=vectorise
@@ -67,7 +67,7 @@ typedef struct Job {
     Arena arena;
     LLVMBuilderRef builder;
     bool has_failed;
-    bool needs_fibres; // the fast path gives up, and the job must begin again as a plain one
+    bool needs_plain_executor; // the fast path gives up, and the job must begin again as a plain one
     const char *kernel_name;
     KernelDescription description; // of the arguments only
     bool runs_in_lock_step;

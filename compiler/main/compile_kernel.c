@@ -67,7 +67,7 @@ CompilerStatus compile_request(const CompilerRequest *request, Job *job) {
     if (status != COMPILER_OK) return status;
     if (!job->options.sub_group_size) job->options.sub_group_size = job->target->vector_bits / 32;
     if (compile_kernel(job)) return COMPILER_OK;
-    if (!job->needs_fibres) return COMPILER_FAILED;
+    if (!job->needs_plain_executor) return COMPILER_FAILED;
     assert(!job->options.is_plain && "only the fast path hands a kernel over");
     CompilerRequest plain = *request;
     plain.code.is_plain = true;

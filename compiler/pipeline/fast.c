@@ -24,7 +24,7 @@ static void write_report(Job *job) {
     (void)fprintf(
         job->report,
         "%s: width %u along %s; gathers %u, scatters %u, tested at run time %u, lane by lane %u; regions %u%s%s%s\n",
-        job->kernel_name, packing->width, packing->is_linear ? "the linear id" : directions[packing->dimension],
+        job->kernel_name, packing->width, packing->follows_linear_id ? "the linear id" : directions[packing->dimension],
         counts->gathers, counts->scatters, counts->tested, counts->lane_by_lane, job->regions.count,
         job->runs_in_lock_step ? "; in lock step" : "", job->waiting.within_regions ? "; may yield" : "",
         packing->is_narrowed ? "; narrowed, to save compile time" : "");

@@ -21,7 +21,7 @@ bool run_pass(Job *job, const Pass *pass) {
         job->has_failed = true;
     }
     LLVMDisposeMessage(fault);
-    return !job->has_failed && !job->needs_fibres;
+    return !job->has_failed && !job->needs_plain_executor;
 }
 
 void end_job(Job *job) {
@@ -34,5 +34,5 @@ bool compile_kernel(Job *job) {
     for (const Pass *pass = job->options.is_plain ? plain_pipeline : fast_pipeline; pass->name && run_pass(job, pass);)
         pass++;
     end_job(job);
-    return !job->has_failed && !job->needs_fibres;
+    return !job->has_failed && !job->needs_plain_executor;
 }

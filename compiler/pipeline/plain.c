@@ -38,7 +38,7 @@ const Pass plain_pipeline[] = {
     PASS(guard_division),
     PASS(promote_halves),
     PASS(relax_alignment),
-    // Connect the function to the driver, which runs each work-item on a fibre.
+    // Connect the function to the driver, which gives a fibre to each work-item that must wait.
     PASS(make_fibres_stoppable),
     PASS(number_program_points),
     PASS(define_primitives),

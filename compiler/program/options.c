@@ -1,5 +1,6 @@
-// Splits a string of build options into words, and sorts them into arguments for Clang and effects for the rest of the
-// compiler. Only known options reach Clang, since some of its own could load plug-ins or write files.
+// Splits a string of build options into words. Some become arguments for Clang, and others become effects, which are
+// flags for the rest of the compiler, such as "flush subnormals". Only known options and warning flags reach Clang,
+// since some of its own could load plug-ins or write files.
 #include "compiler/program/options.h"
 
 #include "compiler/base/heap.h"

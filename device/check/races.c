@@ -66,7 +66,7 @@ static uint32_t flags_of(const HistoryCheck *check, const AccessStamp *stamp) {
     return check->checker->sites[stamp->site].flags;
 }
 
-// OpenCL C 1 has no atomic load, and programs use a volatile one in its point.
+// OpenCL C 1 has no atomic load, and programs use a volatile one in its place.
 static bool are_both_atomic(uint32_t writer, uint32_t other) {
     bool is_volatile_read = other & WEFT_SITE_VOLATILE && !(other & WEFT_SITE_WRITES);
     return writer & WEFT_SITE_ATOMIC && (other & WEFT_SITE_ATOMIC || is_volatile_read);

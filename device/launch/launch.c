@@ -1,9 +1,9 @@
-// Runs a kernel launch: cuts the grid into tiles, decides how many threads to use, gives each thread local and private
-// memory, and calls the kernel's code for the thread's tiles. That call is direct, or goes through the packet scheduler
-// if work-items may wait for one another, or through the plain executor.
+// Runs a kernel launch: cuts the grid into tiles (work-groups, or larger boxes of work-items), decides how many threads
+// to use, gives each thread local and private memory, and calls the kernel's code for the thread's tiles. That call is
+// direct, or goes through the packet scheduler if work-items may wait for one another, or through the plain executor.
 //
 // Waking a thread takes longer than many launches do. So launches are timed, and the time of a kernel's last launch
-// sets the grain of its next: the fewest tiles that are worth a thread.
+// sets the grain of its next: the fewest tiles that are worth a thread. More threads join if a launch proves long.
 #include "device/launch/launch.h"
 
 #include "device/arch/cpu.h"

@@ -1,5 +1,6 @@
-// Reads the cores' caches, NUMA nodes and clock rate from sysfs. hwloc would do the same, but it would load its
-// plug-ins into the host program, and with them libstdc++, libxml2 and X11.
+// Finds out which cores share caches and NUMA nodes, orders the cores so that neighbours are adjacent, and gives the
+// sizes of the caches and the clock rate. It asks sysfs, the C library and /proc/cpuinfo. hwloc would do the same, but
+// it would load its plug-ins into the host program, and with them libstdc++, libxml2 and X11.
 #include "device/machine/topology.h"
 
 #include "device/machine/limits.h"

@@ -1,5 +1,6 @@
 // The data structures of device-side enqueue: a launch tree, its nodes and its events. A launch tree is a kernel that
-// the host program enqueued, with all that it and its descendants enqueue on the device.
+// the host program enqueued, with all that it and its descendants enqueue on the device. A node is one launch. Kernels
+// know it as the parent of what they enqueue, so its structure is WeftParent.
 #pragma once
 
 #include "contracts/enqueue_abi.h"

@@ -1,5 +1,5 @@
-// Allocates and frees SVM and unified shared memory. For a blocking free, it also finds the unfinished commands that
-// may use an allocation.
+// Allocates SVM and unified shared memory, and frees it, at once or by a command. For a blocking free, it also finds
+// the unfinished commands that may use an allocation.
 #include "runtime/memory/svm.h"
 
 #include "device/memory/storage.h"

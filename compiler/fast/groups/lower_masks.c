@@ -4,6 +4,8 @@
 // tests their signs:
 //
 //     m = phi <8 x i1> ...;  select m, a, b          m = phi <8 x i32> ...;  select (m < 0), a, b
+//
+// Requires that no optimiser runs afterwards, as it would undo this.
 #include "compiler/fast/groups/passes.h"
 #include "compiler/ir/build.h"
 #include "compiler/job/llvm_passes.h"

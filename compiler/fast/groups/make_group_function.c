@@ -165,10 +165,11 @@ static void run_row(Group *group, Value function, Value row, Value length) {
     Value row_packets = LLVMBuildUDiv(b, LLVMBuildAdd(b, length, constant64(b, packing->width - 1), ""), width, "");
     Value first = LLVMBuildMul(b, row, row_packets, "");
     Loop packets = open_loop(b, "packet", length, packing->width);
-    group->arguments[ITEM_LOCAL_ID + packing->dimension] = packing->is_linear ? constant64(b, 0) : packets.index;
+    group->arguments[ITEM_LOCAL_ID + packing->dimension] =
+        packing->follows_linear_id ? constant64(b, 0) : packets.index;
     call_packet(group, function, LLVMBuildAdd(b, first, LLVMBuildExactUDiv(b, packets.index, width, ""), ""),
                 LLVMBuildSub(b, length, packets.index, ""));
-    if (!packing->is_linear && keeps_frames(group->job)) {
+    if (!packing->follows_linear_id && keeps_frames(group->job)) {
         Value limit = load_field(b, LLVMTypeOf(length), group->arguments[ITEM_STATE], offsetof(GroupState, row_limit));
         packets.limit = BUILD_INTRINSIC(b, "llvm.umin", LLVMTypeOf(length), length, limit);
     }
@@ -203,9 +204,10 @@ static void run_packets(Group *group, const Region *region) {
     const Packing *packing = &group->job->packing;
     unsigned middle = row_dimension(group->job), outer = 3 - packing->dimension - middle;
     Value length = group->size[packing->dimension], height = group->size[middle], one = constant64(b, 1);
-    if (packing->is_linear) length = LLVMBuildMul(b, length, LLVMBuildMul(b, height, group->size[outer], ""), "");
-    Loop planes = open_loop(b, "plane", packing->is_linear ? one : group->size[outer], 1);
-    Loop rows = open_loop(b, "row", packing->is_linear ? one : height, 1);
+    if (packing->follows_linear_id)
+        length = LLVMBuildMul(b, length, LLVMBuildMul(b, height, group->size[outer], ""), "");
+    Loop planes = open_loop(b, "plane", packing->follows_linear_id ? one : group->size[outer], 1);
+    Loop rows = open_loop(b, "row", packing->follows_linear_id ? one : height, 1);
     group->arguments[ITEM_LOCAL_ID + outer] = planes.index;
     group->arguments[ITEM_LOCAL_ID + middle] = rows.index;
     Value row = LLVMBuildAdd(b, LLVMBuildMul(b, planes.index, height, ""), rows.index, "");

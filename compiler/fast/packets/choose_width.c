@@ -11,7 +11,7 @@
 // rows.
 //
 // Requires normal form and a chosen dimension. Guarantees that job->packing is complete, with a width that is a power
-// of two up to WEFT_MAX_WIDTH, or else that job->needs_fibres is set.
+// of two up to WEFT_MAX_WIDTH, or else that job->needs_plain_executor is set.
 
 #include "compiler/fast/packets/passes.h"
 #include "compiler/fast/packets/shared_rows.h"
@@ -43,7 +43,7 @@ static bool has_whole_rows(const Job *job) {
 // Narrows the width until few lanes are idle at the end of a row.
 static unsigned fit_width(const Job *job, unsigned width) {
     unsigned native = job->target->vector_bits / 32, dimension = job->packing.dimension;
-    unsigned length = job->packing.is_linear ? group_volume(job) : known_length(job, dimension);
+    unsigned length = job->packing.follows_linear_id ? group_volume(job) : known_length(job, dimension);
     while (length && (width >= 2 * length || (width > native && length % width))) width /= 2;
     if (length || has_whole_rows(job)) return width;
     if (is_short(job, dimension)) return MIN(width, WEFT_NARROW_EXTENT / 2);
@@ -115,7 +115,7 @@ static void fit_private_memory(Job *job, bool has_fixed_width) {
                                                                          : LIMIT_GROUP_SIZE;
     bool is_inflated = size > 2 * job->options.private_size && size * items > ROOM;
     if (!is_inflated && size * packing->width <= LIMIT_PRIVATE_MEMORY) return;
-    job->needs_fibres = true;
+    job->needs_plain_executor = true;
     packing->reason = reason;
 }
 
@@ -136,20 +136,20 @@ void choose_width(Job *job) {
     if (has_fixed_width) {
         packing->width = converging_width(job);
         packing->reason = widening_obstacle(job->module);
-        job->needs_fibres = packing->reason;
-        packing->is_linear = !has_one_row && (!length || length % packing->width);
+        job->needs_plain_executor = packing->reason;
+        packing->follows_linear_id = !has_one_row && (!length || length % packing->width);
     } else if ((packing->reason = reason_to_stay_scalar(job, analysis))) {
         packing->width = 1;
     } else {
-        packing->is_linear = !packing->has_any_tile && !has_one_row && length &&
-                             length < MIN(WEFT_NARROW_EXTENT, job->target->vector_bits / 32);
+        packing->follows_linear_id = !packing->has_any_tile && !has_one_row && length &&
+                                     length < MIN(WEFT_NARROW_EXTENT, job->target->vector_bits / 32);
         packing->width = job->options.width ? job->options.width : best_width(job, analysis);
         if (packing->width == 1) packing->reason = "its own vectors fill the registers";
     }
     fit_private_memory(job, has_fixed_width);
     assert(is_power_of_two(packing->width) && packing->width <= WEFT_MAX_WIDTH);
     assert((!uses_sub_groups(job) || packing->width == converging_lanes(job)) && "a packet holds whole sub-groups");
-    if (packing->is_linear) {
+    if (packing->follows_linear_id) {
         length = group_volume(job);
         pack_linearly(job);
     }

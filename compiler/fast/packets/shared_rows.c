@@ -60,7 +60,7 @@ static bool shares_enough(const SharedRows *rows) {
 
 bool find_shared_rows(SharedRows *rows) {
     const Job *job = rows->job;
-    if (!job->options.optimise || job->packing.is_linear || is_short(job, row_dimension(job))) return false;
+    if (!job->options.optimise || job->packing.follows_linear_id || is_short(job, row_dimension(job))) return false;
     if (has_annotation(rows->function, ANNOTATION_SUB_GROUPS) ||
         is_used(LLVMGetParam(rows->function, ITEM_COLLECTIVE_SLOT)))
         return false;

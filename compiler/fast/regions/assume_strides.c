@@ -90,7 +90,7 @@ static void add_assuming_path(Job *job, const Divergence *analysis, Value functi
 
 void assume_strides(Job *job) {
     enum { DEPTH = 8 };
-    if (job->packing.width == 1 || job->packing.is_linear || !job->options.optimise) return;
+    if (job->packing.width == 1 || job->packing.follows_linear_id || !job->options.optimise) return;
     FOR_EACH (Region *, region, job->regions) {
         if (count_instructions(region->function) > LARGEST_REGION) continue;
         const Divergence *analysis = analyse_divergence(&job->arena, region->function, SCOPE_PACKET);

@@ -85,7 +85,7 @@ static void limit_at(const Limiter *limiter, const Block *guard) {
 }
 
 void limit_packet_loops(Job *job) {
-    if (job->packing.is_linear || job->packing.has_any_tile || job->regions.count == 1) return;
+    if (job->packing.follows_linear_id || job->packing.has_any_tile || job->regions.count == 1) return;
     FOR_EACH (Region *, region, job->regions) {
         Limiter limiter = {job, analyse_divergence(&job->arena, region->function, SCOPE_GROUP), region->function,
                            LLVMGetParam(region->function, ITEM_LOCAL_ID + job->packing.dimension)};

@@ -109,7 +109,7 @@ static void wrap_in_loop(Job *job, Value function, const List *splits) {
 }
 
 void run_by_quotient(Job *job) {
-    if (job->packing.width == 1 || job->packing.is_linear || job->runs_in_lock_step) return;
+    if (job->packing.width == 1 || job->packing.follows_linear_id || job->runs_in_lock_step) return;
     FOR_EACH (Region *, region, job->regions) {
         // Sub-groups must stay together, and collectives in order. Lanes that a yield drops must not come back.
         if (region->yields || has_annotation(region->function, ANNOTATION_SUB_GROUPS) ||

@@ -3,6 +3,9 @@
 //
 // The last packet of a row may be partly empty. The pass wraps the region in `if (lane < lanes_left)` for that, and the
 // vectoriser treats this test like any other branch.
+//
+// Requires regions in normal form. Guarantees that each region takes the ids of its first lane, and runs a whole
+// packet.
 
 #include "compiler/fast/regions/passes.h"
 #include "compiler/fast/regions/region.h"

@@ -3,6 +3,8 @@
 // groups begin:
 //
 //     get_local_id(0), get_group_id(0)          global_id % 4, global_id / 4          for groups of 4
+//
+// Requires that the work-item queries have been lowered.
 #include "compiler/fast/scalar/item.h"
 #include "compiler/fast/scalar/passes.h"
 #include "compiler/job/llvm_passes.h"

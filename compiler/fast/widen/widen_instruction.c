@@ -1,8 +1,8 @@
 // Widens one instruction: arithmetic here, and the other kinds through their own files.
 //
-// The instruction's shape decides what is emitted. A uniform or strided value needs only a scalar copy for lane 0. A
-// varying value needs a vector operation. A value whose stride is certain in some bits gets both, and LLVM later
-// deletes the one that is not used.
+// The instruction's shape decides what is emitted. A uniform or strided value needs only a scalar copy for lane 0, from
+// which the other lanes follow. A varying value needs a vector operation. A value that is strided unless it wraps, such
+// as a 32-bit index extended to 64 bits, gets both. LLVM later deletes the one that is not used.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/widen/lane_loop.h"
 #include "compiler/job/primitives.h"
