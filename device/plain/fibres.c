@@ -133,7 +133,7 @@ static void count_poll(WeftItem *item) {
     fibre->stops++;
     WeftPolling polling = classify_polling(item, __builtin_frame_address(0));
     scheduler->polling = MIN(scheduler->polling, polling);
-    bool is_waiting = polling == WEFT_POLLING_STUCK || scheduler->reporter.stall->has_broken_lock_step;
+    bool is_waiting = polling == WEFT_POLLING_STUCK || scheduler->reporter.stall->broken_points;
     fibre->growth = is_waiting ? 0 : MIN(fibre->polls / GROWTH_PERIOD, MAX_GROWTH);
     suspend(item, WEFT_ITEM_POLLING);
 }
@@ -244,7 +244,7 @@ static bool may_hold_lock(const Scheduler *scheduler, uint64_t first) {
 // Reports the sweep, and releases lanes from lock step if the launch has stalled on them.
 static void end_sweep(Scheduler *scheduler) {
     Sweep sweep = {.polling = scheduler->polling};
-    bool seems_to_wait = sweep.polling == WEFT_POLLING_STUCK || scheduler->reporter.stall->has_broken_lock_step;
+    bool seems_to_wait = sweep.polling == WEFT_POLLING_STUCK || scheduler->reporter.stall->broken_points;
     uint64_t holders = 0, holders_first = 0;
     for (uint64_t first = 0; !scheduler->has_progressed && first < scheduler->group.item_count;
          first += scheduler->code->common.width) {

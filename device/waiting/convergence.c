@@ -93,6 +93,8 @@ bool releases_make_no_progress(uint64_t rank) {
     return ~rank >> WEFT_POINT_HALF_BITS >= TIERS;
 }
 
+uint64_t point_bit_of_rank(uint64_t rank) { return 1ull << ~rank % 64; }
+
 uint64_t choose_lanes_to_release(const LaneRecord *lanes, unsigned count, uint64_t *rank) {
     uint64_t chosen = 0;
     for (unsigned i = 0; i < count; i++) {

@@ -40,3 +40,5 @@ void note_release(LaneRecord *lanes, uint64_t released);
 // Whether the lanes of that rank have been released very often at the same points, so that releasing them seems not to
 // help.
 bool releases_make_no_progress(uint64_t rank);
+// One bit that stands for the program point at which the lanes of that rank wait.
+uint64_t point_bit_of_rank(uint64_t rank);

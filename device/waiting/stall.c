@@ -72,14 +72,14 @@ static bool must_break_lock_step(const StallReporter *reporter, uint64_t now) {
     Stall *stall = reporter->stall;
     if (!stall->since) stall->since = now;
     if (!stall->sweep.release_rank || stall->range.expects_threads) return false;
-    return stall->has_broken_lock_step || stall->sweep.may_hold_lock ||
+    return stall->broken_points || stall->sweep.may_hold_lock ||
            (reporter->held_since && now > MAX(stall->since, reporter->held_since) + LOCK_STEP_NANOSECONDS);
 }
 
 // Records that lock step is being broken. If that keeps failing to help, the released work-items may themselves be
 // waiting for a group that has no thread, so this asks for one. Requires the lock.
 static void note_break(Stall *stall, uint64_t now) {
-    stall->has_broken_lock_step = true;
+    stall->broken_points |= point_bit_of_rank(stall->sweep.release_rank);
     if (releases_make_no_progress(stall->sweep.release_rank) && now >= stall->next_request_in_break) {
         pool_add_spare_thread();
         stall->next_request_in_break = now + LONG_DELAY_NANOSECONDS;
@@ -109,12 +109,14 @@ static bool wait_in_stall(StallReporter *reporter, Sweep sweep) {
 }
 
 // Whether this thread may break lock step without waiting for all others to be stuck, which is slow on a busy machine.
-// It may if it polls only local memory, which no other thread can write. It also may if a lock has needed that before,
-// since the lock's later holders will need it too.
+// It may if it polls only local memory, which no other thread can write. It also may at a point where a lock's holder
+// has needed that before, since later holders will need it too. Work-items at any other point may have given the lock
+// back, and are only waiting for another thread's holder.
 static bool may_release_alone(const Stall *stall, Sweep sweep) {
     if (!sweep.release_rank || sweep.polling == WEFT_POLLING_BUSY) return false;
     if (sweep.is_within_group) return sweep.polling == WEFT_POLLING_STUCK || sweep.may_hold_lock;
-    return stall->has_broken_lock_step && sweep.may_hold_lock && !releases_make_no_progress(sweep.release_rank);
+    return stall->broken_points & point_bit_of_rank(sweep.release_rank) && sweep.may_hold_lock &&
+           !releases_make_no_progress(sweep.release_rank);
 }
 
 bool stall_report(StallReporter *reporter, Sweep sweep) {

@@ -28,7 +28,8 @@ typedef struct Stall {
     const struct StallReporter *top_ranked; // the thread that reported its release rank
     uint64_t since;                         // the time at which all were stuck, or zero
     uint64_t next_request;                  // when to ask for another thread, or zero before the first request
-    atomic_bool has_broken_lock_step;
+    // A bit for each program point at which lock step has been broken because all threads were stuck.
+    _Atomic uint64_t broken_points;
     // One more than the point of a loop that ran long while it held up a warp, or zero.
     _Atomic WeftProgramPoint known_lock;
     uint64_t next_request_in_break; // as next_request, but it outlasts the epoch

@@ -92,6 +92,23 @@ TEST(lock_step_gives_way_to_a_lock_and_then_resumes) {
     }
 }
 
+// While another thread's work-item holds the lock, those that have already given it back must stay with their warp.
+TEST(a_slow_holder_in_another_group_does_not_break_lock_step) {
+    for (int attempt = 0; attempt < 5; attempt++) {
+        cl_uint got[ITEMS];
+        run_body("",
+                 "volatile local uint count; count = 0; barrier(CLK_LOCAL_MEM_FENCE); uint x = g;"
+                 "if (l % 8 == 1) {"
+                 "    while (atomic_xchg(out + 191, 1));"
+                 "    for (uint i = 0; i < 200000 && x != ~0u; i++) x = x * x % 65521 + 1;"
+                 "    count += x != 0; atomic_xchg(out + 191, 0);"
+                 "}"
+                 "uint sum = SUM(in[g]); barrier(CLK_LOCAL_MEM_FENCE); if (g < 191) out[g] = sum + count;",
+                 row, got);
+        EXPECT_EACH(got, ITEMS - 1, sum_of_run(i, WARP) + GROUP / 8);
+    }
+}
+
 TEST(a_work_item_waits_for_a_later_one_of_its_warp) {
     cl_uint got[ITEMS];
     run_body("",
