@@ -149,6 +149,7 @@ static void transfer_argument(Wire *wire, void *item) {
     ArgumentDescription *argument = item;
     transfer_text(wire, &argument->name);
     transfer_text(wire, &argument->type_name);
+    transfer_text(wire, &argument->base_type_name);
     TRANSFER(wire, argument->kind);
     TRANSFER(wire, argument->offset);
     TRANSFER(wire, argument->size);

@@ -107,7 +107,8 @@ typedef enum ArgumentKind {
 
 typedef struct ArgumentDescription {
     const char *name;
-    const char *type_name; // for an image, always one of OpenCL C's own, such as "image2d_t"
+    const char *type_name;      // for an image, always one of OpenCL C's own, such as "image2d_t"
+    const char *base_type_name; // the same with typedefs resolved
     ArgumentKind kind;
     uint32_t offset, size; // in the argument block
     // The values that clGetKernelArgInfo gives.

@@ -14,6 +14,9 @@ bool file_write(int file, off_t offset, const void *bytes, size_t size);
 // Whether the host's limit lets a file be this long.
 bool file_size_allowed(size_t size);
 
+// Makes a folder and those above it, for this user alone, as far as it can. The path is changed only during the call.
+void make_folders(char *path);
+
 // If the host program has closed a standard stream, a new descriptor may get its number and receive stray output. This
 // moves such a descriptor to a higher number. -1 on failure.
 int file_move_above_stdio(int file);

@@ -15,4 +15,10 @@ Hash hash_of(const void *data, size_t size);
 void hash_add(Hash *hash, const void *data, size_t size);
 void hash_add_text(Hash *hash, const char *text);
 
+// Gives the result of hash_of for bytes that come in pieces. The caller deallocates it. NULL without memory.
+typedef struct HashStream HashStream;
+HashStream *hash_stream_create(void);
+void hash_stream_add(HashStream *stream, const void *data, size_t size);
+Hash hash_stream_result(const HashStream *stream);
+
 static inline bool hash_equal(Hash a, Hash b) { return a.low == b.low && a.high == b.high; }

@@ -56,6 +56,21 @@ static bool parse_size(const char *text, uint64_t *size) {
     return unit && !end[1] && !__builtin_mul_overflow(*size, UINT64_C(1024) << 10 * (unit - units), size);
 }
 
+// Reads the range at the start of a list: "5", "5-7", or "5-" for one without an end.
+static bool parse_range(const char *text, uint64_t *first, uint64_t *last) {
+    char *end;
+    errno = 0;
+    *first = *last = strtoull(text, &end, 10);
+    if (*end == '-') *last = isdigit((unsigned char)*++end) ? strtoull(end, &end, 10) : UINT64_MAX;
+    return isdigit((unsigned char)*text) && !errno && *first && *first <= *last && (!*end || *end == ',');
+}
+
+static bool is_list_of_ranges(const char *list) {
+    for (uint64_t first, last; list; list = next_item(list))
+        if (!parse_range(list, &first, &last)) return false;
+    return true;
+}
+
 // Describes what the value should have been, or returns NULL if it is good.
 static const char *expected_instead(Setting setting, const char *text) {
     const char *choices = settings[setting].choices;
@@ -68,6 +83,7 @@ static const char *expected_instead(Setting setting, const char *text) {
         return parse_size(text, &size) && size && !text[strspn(text, "0123456789")] ? NULL : "a whole number above 0";
     case SETTING_IS_CHOICE: return list_has(choices, text, strlen(text)) ? NULL : "one of ";
     case SETTING_IS_LIST: return list_is_within(text, choices) ? NULL : "one or more of ";
+    case SETTING_IS_RANGES: return is_list_of_ranges(text) ? NULL : "numbers above 0 or ranges, such as 1,5-7,10-";
     default: return NULL;
     }
 }
@@ -97,6 +113,13 @@ uint64_t setting_number(Setting setting, uint64_t fallback) {
 
 bool setting_has(Setting setting, const char *choice) {
     return list_has(setting_text(setting), choice, strlen(choice));
+}
+
+bool setting_includes(Setting setting, uint64_t number) {
+    uint64_t first, last;
+    for (const char *list = setting_text(setting); list; list = next_item(list))
+        if (parse_range(list, &first, &last) && first <= number && number <= last) return true;
+    return false;
 }
 
 // How many letters must be added, dropped or changed. `typed` has at most QUOTED_LENGTH.

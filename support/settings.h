@@ -19,6 +19,9 @@
     X(CACHE_SIZE, SETTING_IS_SIZE, "")                                                                                 \
     X(SPIRV_TRANSLATOR, SETTING_IS_TEXT, "")                                                                           \
     X(TRACE, SETTING_IS_TEXT, "")                                                                                      \
+    X(CAPTURE, SETTING_IS_TEXT, "")                                                                                    \
+    X(CAPTURE_KERNELS, SETTING_IS_TEXT, "")                                                                            \
+    X(CAPTURE_LAUNCHES, SETTING_IS_RANGES, "")                                                                         \
     X(DEBUG, SETTING_IS_CHOICE, "0,1")                                                                                 \
     X(DEBUG_THREADS, SETTING_IS_CHOICE, "one,all")                                                                     \
     X(CHECK, SETTING_IS_CHOICE, "0,1")                                                                                 \
@@ -36,6 +39,7 @@ typedef enum SettingKind {
     SETTING_IS_COUNT,         // a plain number above zero
     SETTING_IS_CHOICE,        // one of the choices
     SETTING_IS_LIST,          // some of the choices, with commas between
+    SETTING_IS_RANGES,        // numbers above zero and ranges of them, such as 1,5-7,10-
 } SettingKind;
 
 #define SETTING_ID(name, kind, choices) SETTING_##name,
@@ -52,6 +56,8 @@ const char *setting_text(Setting setting);
 uint64_t setting_number(Setting setting, uint64_t fallback);
 // Whether `choice` was chosen or listed.
 bool setting_has(Setting setting, const char *choice);
+// Whether the number lies in one of the ranges.
+bool setting_includes(Setting setting, uint64_t number);
 
 // Calls `complain` once for each WEFTCL_* variable with a bad value or an unknown name.
 void settings_review(__attribute__((format(printf, 1, 2))) void (*complain)(const char *format, ...));

@@ -103,6 +103,7 @@ void describe_arguments(Value kernel, KernelDescription *description) {
             .name = metadata_text(kernel, "kernel_arg_name", i),
             .type_name =
                 metadata_text(kernel, kind == ARGUMENT_IMAGE ? METADATA_ARGUMENT_BASE_TYPE : "kernel_arg_type", i),
+            .base_type_name = metadata_text(kernel, METADATA_ARGUMENT_BASE_TYPE, i),
             .kind = kind,
             .address_qualifier = address_qualifier(kind),
             .access_qualifier = access_qualifier(metadata_text(kernel, METADATA_ARGUMENT_ACCESS, i)),

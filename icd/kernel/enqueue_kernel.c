@@ -134,7 +134,7 @@ static cl_int enqueue_range(const Enqueue *request, cl_kernel kernel, const Rang
     TRY(plan_grid(request->queue, kernel, variants->description, range, &grid));
     if (!grid.group_size[0]) return enqueue_nothing(request);
     TRY(check_resources(kernel, variants->description));
-    return enqueue_kernel(request, kernel, variants, &grid);
+    return enqueue_kernel(request, kernel, variants, &grid, range->group_size);
 }
 
 cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,

@@ -10,6 +10,7 @@
 #include "icd/platform/extensions.h"
 #include "icd/platform/spirv_info.h"
 #include "icd/platform/version.h"
+#include "runtime/capture/selection.h"
 #include "runtime/command_buffer/command_buffer.h"
 #include "runtime/platform/partition.h"
 #include "runtime/schedule/queue.h"
@@ -183,10 +184,12 @@ static cl_int answer_name(const InfoSink *sink) {
 }
 
 // Libraries cache program binaries by the driver's version. A binary from an ordinary run has no debug information, so
-// debugging and check mode report another version, which makes them build from source.
+// debugging and check mode report another version, which makes them build from source. So does capturing,
+// which records the source.
 static cl_int answer_driver_version(const InfoSink *sink) {
-    bool needs_source = setting_debugs_kernels() || setting_checks_kernels();
-    return info_text(sink, needs_source ? WEFTCL_VERSION "-debug" : WEFTCL_VERSION);
+    static const char *const versions[2][2] = {{WEFTCL_VERSION, WEFTCL_VERSION "-debug"},
+                                               {WEFTCL_VERSION "-capture", WEFTCL_VERSION "-capture-debug"}};
+    return info_text(sink, versions[capture_is_on()][setting_debugs_kernels() || setting_checks_kernels()]);
 }
 
 // OpenCL's widest vector has 16 components.

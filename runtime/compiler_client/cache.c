@@ -50,15 +50,6 @@ static bool find_folder(char path[PATH_MAX]) {
     return home && *home && snprintf(path, PATH_MAX, "%s/.cache/weftcl", home) < PATH_MAX;
 }
 
-static void make_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-    mkdir(path, S_IRWXU);
-}
-
 // Entries hold native code, so nothing is opened that another user could have written. -1 on failure.
 static int open_private(int folder, const char *name, int flags, struct stat *status) {
     int file = openat(folder, name, flags | O_CLOEXEC | O_NONBLOCK, S_IRUSR | S_IWUSR);

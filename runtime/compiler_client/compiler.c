@@ -45,17 +45,25 @@ static bool find_key(const CompilerRequest *request, Hash *key) {
     return true;
 }
 
-static bool is_unchanged(const IncludedFile *included) {
+ByteSpan read_included_file(const IncludedFile *included) {
     struct stat status;
-    bool exists = stat(included->path, &status) == 0;
-    if (!exists || !included->exists) return exists == included->exists;
-    int file = S_ISREG(status.st_mode) ? open(included->path, O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0) return false;
+    bool is_regular = stat(included->path, &status) == 0 && S_ISREG(status.st_mode);
+    int file = is_regular ? open(included->path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0) return (ByteSpan){0};
     size_t size = (size_t)status.st_size;
     void *content = file_read(file, size);
     close(file);
-    bool unchanged = content && hash_equal(hash_of(content, size), (Hash){included->hash_low, included->hash_high});
+    if (content && hash_equal(hash_of(content, size), (Hash){included->hash_low, included->hash_high}))
+        return (ByteSpan){content, size};
     deallocate(content);
+    return (ByteSpan){0};
+}
+
+static bool is_unchanged(const IncludedFile *included) {
+    if (!included->exists) return stat(included->path, &(struct stat){0}) != 0;
+    ByteSpan content = read_included_file(included);
+    bool unchanged = content.data;
+    deallocate((void *)content.data);
     return unchanged;
 }
 

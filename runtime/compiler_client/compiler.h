@@ -12,5 +12,8 @@
 // reply is there. Free the reply with compiler_free_reply.
 CompilerReply compiler_run(CompilerRequest request);
 
+// The content of a file that a build included, which the caller deallocates. Its data is NULL if the file has changed.
+ByteSpan read_included_file(const IncludedFile *included);
+
 // The error for a failed reply, given those that the calling function has for a bad program and for bad options.
 cl_int compiler_error(const CompilerReply *reply, cl_int bad_program, cl_int bad_options);

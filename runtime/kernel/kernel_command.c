@@ -5,6 +5,7 @@
 
 #include "runtime/device_enqueue/device_queue.h"
 #include "runtime/device_enqueue/launch_tree.h"
+#include "runtime/kernel/captured_launch.h"
 #include "runtime/kernel/checked_launch.h"
 #include "runtime/kernel/constructors.h"
 #include "runtime/kernel/launch_variant.h"
@@ -22,8 +23,10 @@ typedef struct KernelPayload {
     const Variants *variants;
     Variables *variables; // those of the queue's device
     cl_context context;
-    cl_ulong *end_time;      // the event's, if the kernel may have children and is profiled
-    unsigned char storage[]; // for the argument block, at the next multiple of WEFT_ALIGNMENT, and a CheckedLaunch
+    cl_ulong *end_time;             // the event's, if the kernel may have children and is profiled
+    const CapturedLaunch *captured; // if launches of this kernel may be captured
+    // For the argument block, at the next multiple of WEFT_ALIGNMENT, then a CheckedLaunch and a CapturedLaunch.
+    unsigned char storage[];
 } KernelPayload;
 
 static cl_int run_kernel(void *data, Pool *pool) {
@@ -50,6 +53,25 @@ static cl_int run_parent(void *data, Pool *pool) {
 
 static const CommandClass parent_command = {.run = run_parent};
 
+static const CommandClass *class_of_launch(const KernelDescription *description) {
+    return description->uses_device_queues ? &parent_command : &kernel_command;
+}
+
+static cl_int run_captured(void *data, Pool *pool) {
+    const KernelPayload *payload = data;
+    return run_and_capture(payload->captured, class_of_launch(payload->variants->description), data, pool);
+}
+
+static const CommandClass captured_command = {.run = run_captured};
+
+static void prepare_capture(KernelPayload *payload, void *storage, cl_kernel kernel, bool has_local_size) {
+    CapturedLaunch *captured = storage;
+    *captured = (CapturedLaunch){payload->variants, payload->variables, &payload->launch.grid,
+                                 payload->context,  has_local_size,     kernel->indirect_accesses};
+    memcpy(captured->arguments, kernel->arguments, kernel->description->argument_count * sizeof(Argument));
+    payload->captured = captured;
+}
+
 // Places the local arguments after the kernel's own variables, and returns the size of them all.
 static uint64_t place_local_arguments(cl_kernel kernel, const KernelDescription *description, unsigned char *block) {
     uint64_t end = description->local_size;
@@ -62,13 +84,15 @@ static uint64_t place_local_arguments(cl_kernel kernel, const KernelDescription 
     return end;
 }
 
-cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *variants, const WeftLaunch *grid) {
+cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *variants, const WeftLaunch *grid,
+                      bool has_local_size) {
     const KernelDescription *description = variants->description;
     Command *command;
     size_t block_size = roundup(description->argument_block_size, alignof(CheckedLaunch));
-    size_t size = sizeof(KernelPayload) + WEFT_ALIGNMENT + block_size;
-    if (variants->is_checked) size += checked_launch_size(description);
-    const CommandClass *class = description->uses_device_queues ? &parent_command : &kernel_command;
+    size_t captured_at = block_size + (variants->is_checked ? checked_launch_size(description) : 0);
+    size_t size = sizeof(KernelPayload) + WEFT_ALIGNMENT + captured_at;
+    if (variants->is_captured) size += captured_launch_size(description);
+    const CommandClass *class = variants->is_captured ? &captured_command : class_of_launch(description);
     TRY(command_create(request, class, size, 1 + description->argument_count, &command));
     KernelPayload *payload = command_payload(command);
     command->follows_pointers = kernel->indirect_accesses;
@@ -94,6 +118,7 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
         payload->launch.grid.default_queue = default_device_queue_handle(request->queue);
         payload->end_time = command->is_profiled ? &command->own_end_time : NULL;
     }
+    if (variants->is_captured) prepare_capture(payload, block + captured_at, kernel, has_local_size);
 
     command_hold(command, variants->module);
     for (size_t i = 0; i < description->argument_count; i++) {

@@ -17,4 +17,7 @@ struct _cl_sampler {
     uint32_t bits; // what a kernel receives
 };
 
+// Settings that give these bits, without properties.
+SamplerSettings sampler_settings_of(uint32_t bits);
+
 cl_int sampler_create(cl_context context, const SamplerSettings *settings, cl_sampler *created);

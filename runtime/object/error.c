@@ -118,7 +118,7 @@ static const struct {
 
 _Static_assert(COUNT_OF(handle_kinds) == OBJECT_TYPE_END - OBJECT_PLATFORM, "each type of object has a row");
 
-static const char *code_name(cl_int code) {
+const char *error_code_name(cl_int code) {
     for (size_t i = 0; i < COUNT_OF(code_names); i++)
         if (code_names[i].code == code) return code_names[i].name;
     return "error";
@@ -136,7 +136,8 @@ void report_error(const void *object, cl_int code, const char *reason, ...) {
 
     char text[REASON_SIZE];
     const char *delegating = delegating_entry_point, *entry_point = delegating ? delegating : current_entry_point;
-    int length = snprintf(text, sizeof text, "%s: %s: ", entry_point ? entry_point : "a command", code_name(code));
+    int length =
+        snprintf(text, sizeof text, "%s: %s: ", entry_point ? entry_point : "a command", error_code_name(code));
     va_list values;
     va_start(values, reason);
     (void)vsnprintf(text + length, sizeof text - length, reason, values);

@@ -31,6 +31,8 @@ cl_int end_delegation(cl_int result);
 // `object` is any valid object of the context concerned, the context itself, or NULL. Hold no lock.
 __attribute__((cold, format(printf, 3, 4))) void report_error(const void *object, cl_int code, const char *reason, ...);
 __attribute__((cold)) void report_bad_handle(const void *handle, ObjectType type);
+// Such as "CL_INVALID_VALUE".
+const char *error_code_name(cl_int code);
 // CL_INVALID_CONTEXT for OBJECT_CONTEXT, and so on.
 cl_int invalid_handle_code(ObjectType type);
 

@@ -4,11 +4,13 @@
 #include "runtime/program/build.h"
 
 #include "device/threads/thread.h"
+#include "runtime/capture/selection.h"
 #include "runtime/compiler_client/compiler.h"
 #include "runtime/compiler_client/translator.h"
 #include "runtime/object/error.h"
 #include "runtime/program/added_options.h"
 #include "runtime/program/il.h"
+#include "runtime/program/recipe.h"
 #include "support/allocate.h"
 #include "support/log.h"
 
@@ -182,17 +184,18 @@ static cl_int begin(Build *build, DeviceList devices) {
 
 static cl_int run_step(const Build *build, const BuildStep *step) {
     RequestKind kind = build->kind == REQUEST_DESCRIBE && step->form == FORM_SPIR ? REQUEST_BUILD : build->kind;
-    CompilerReply reply =
-        compiler_run((CompilerRequest){.kind = kind,
-                                       .form = step->form,
-                                       .options = build->options,
-                                       .inputs = step->spans,
-                                       .input_count = build->input_count,
-                                       .headers = build->headers,
-                                       .header_count = build->header_count,
-                                       .constants = build->constants,
-                                       .constant_count = build->program->constant_count,
-                                       .translator = step->form == FORM_SPIRV ? translator_path() : NULL});
+    CompilerRequest request = {.kind = kind,
+                               .form = step->form,
+                               .options = build->options,
+                               .inputs = step->spans,
+                               .input_count = build->input_count,
+                               .headers = build->headers,
+                               .header_count = build->header_count,
+                               .constants = build->constants,
+                               .constant_count = build->program->constant_count,
+                               .translator = step->form == FORM_SPIRV ? translator_path() : NULL};
+    CompilerReply reply = compiler_run(request);
+    if (capture_is_on() && reply.status == COMPILER_OK) recipe_record(step->module, &request, step->inputs, &reply);
     if (!module_finish(step->module, kind, reply, build->failure_note)) return CL_OUT_OF_HOST_MEMORY;
     if (reply.status == COMPILER_BAD_BITCODE && build->kind == REQUEST_DESCRIBE) return CL_INVALID_BINARY;
     return compiler_error(&reply, errors[build->kind].bad_program, errors[build->kind].bad_options);

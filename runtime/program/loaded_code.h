@@ -7,6 +7,7 @@
 #include "device/loader/shared_object.h"
 #include "runtime/object/opencl.h"
 #include "support/fork_safe_mutex.h"
+#include "support/hash.h"
 
 // Once a kernel has this many specialised variants, other launches use the general one, which assumes nothing.
 enum { VARIANT_LIMIT = 8 };
@@ -22,7 +23,8 @@ typedef struct Variants {
     struct Module *module;
     const KernelDescription *description;
     bool is_debugged, is_checked;
-    bool is_plain; // it runs on the plain executor, where the general variant serves all launches
+    bool is_captured; // the capture settings choose its name
+    bool is_plain;    // it runs on the plain executor, where the general variant serves all launches
     // Filled from the front and never changed, so launches read it without a lock. The last is the general variant.
     CompiledVariant *_Atomic compiled[VARIANT_LIMIT + 1];
     ForkSafeMutex compiling;
@@ -33,6 +35,7 @@ typedef struct Variables {
     struct Variables *next;
     cl_device_id device; // held, so that no later device gets its address
     SharedObject object; // its symbol is WeftLaunch.variables; NULL if the program has none
+    Hash initial_hash;   // of their values when they were loaded; set only while launches are captured
     ForkSafeMutex constructing;
     _Atomic size_t constructed; // the constructors among this many of the module's blocks have run
 } Variables;

@@ -1,6 +1,7 @@
 // Creates modules, completes them with the compiler's reply, and answers questions about their status, log and kernels.
 #include "runtime/program/module.h"
 
+#include "runtime/capture/selection.h"
 #include "runtime/compiler_client/requests.h"
 #include "support/allocate.h"
 #include "support/fork_generation.h"
@@ -20,6 +21,7 @@ static void destroy_module(void *object) {
     variables_unload(module->variables);
     if (module->reply.log) compiler_free_reply(&module->reply);
     deallocate(module->loaded_bitcode);
+    deallocate((void *)module->recipe.data);
     deallocate(module->extended_log);
     deallocate(module->options);
     object_drop(module->origin);
@@ -56,6 +58,7 @@ static bool make_variants(Module *module) {
         variants->description = reply_kernel(&module->reply, i);
         variants->is_debugged = variants->description->is_debugged || setting_debugs_kernels();
         variants->is_checked = setting_checks_kernels();
+        variants->is_captured = capture_selects_kernel(variants->description->name);
         variants->is_plain = variants->is_debugged || variants->is_checked || setting_has(SETTING_EXECUTOR, "plain");
     }
     return module->variants != NULL;
@@ -77,6 +80,7 @@ bool module_finish(Module *module, RequestKind kind, CompilerReply reply, const 
 
     bool built = reply.status == COMPILER_OK;
     bool had_memory = !built || binary.type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE || make_variants(module);
+    if (module->variants && capture_is_on()) module->code_hash = hash_of(binary.bitcode.data, binary.bitcode.size);
     if (!had_memory) {
         // A build in the background can tell of its failure in no other way.
         compiler_free_reply(&module->reply);

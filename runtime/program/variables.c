@@ -4,6 +4,7 @@
 #include "runtime/program/variables.h"
 
 #include "device/threads/thread.h"
+#include "runtime/capture/selection.h"
 #include "runtime/program/code_loading.h"
 #include "support/allocate.h"
 
@@ -11,6 +12,10 @@ static Variables *find_loaded(const Module *module, cl_device_id device) {
     Variables *variables = module->variables;
     while (variables && variables->device != device) variables = variables->next;
     return variables;
+}
+
+Hash variables_hash(const Module *module, const Variables *variables) {
+    return variables->object.symbol ? hash_of(variables->object.symbol, module->reply.variables_size) : (Hash){0};
 }
 
 static cl_int load(Module *module, cl_device_id device, LoadFailure *failure) {
@@ -23,6 +28,7 @@ static cl_int load(Module *module, cl_device_id device, LoadFailure *failure) {
         deallocate(variables);
         return error;
     }
+    if (capture_is_on()) variables->initial_hash = variables_hash(module, variables);
     variables->device = object_hold(device);
     variables->next = module->variables;
     module->variables = variables;

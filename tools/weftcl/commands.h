@@ -7,6 +7,7 @@
 enum { EXIT_USAGE = 2 };
 
 int run_command(int argc, char **argv);
+int replay_command(int argc, char **argv);
 int gdb_command(int argc, char **argv);
 int doctor_command(int argc, char **argv);
 int compile_command(int argc, char **argv);

@@ -17,6 +17,7 @@ typedef struct Command {
 
 static const Command commands[] = {
     {"run", "Run a program on this driver alone", run_command},
+    {"replay", "Run captured launches on any driver, and time them", replay_command},
     {"gdb", "Start gdb on a program, ready for its kernels", gdb_command},
     {"doctor", "Show the machine, run a kernel, and explain what is wrong", doctor_command},
     {"compile", "Check kernels, and show or save the result", compile_command},

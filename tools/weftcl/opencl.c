@@ -1,9 +1,11 @@
-// Opens the ICD loader with dlopen, creates a context and builds programs, for `weftcl compile` and `weftcl doctor`.
+// Opens the ICD loader with dlopen, creates a context and builds programs, for the sub-commands that call OpenCL.
 #include "tools/weftcl/opencl.h"
 
+#include "runtime/object/error.h"
 #include "tools/weftcl/installation.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 struct Loader cl;
 
@@ -24,10 +26,21 @@ static void CL_CALLBACK keep_reason(const char *reason, const void *details, siz
 }
 
 bool open_session(Session *session, cl_platform_id platform) {
-    *session = (Session){.reason = "the driver gives no device or no context"};
+    *session = (Session){.platform = platform, .reason = "the driver gives no device or no context"};
     if (cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &session->device, NULL)) return false;
     session->context = cl.CreateContext(NULL, 1, &session->device, keep_reason, session, NULL);
     return session->context;
+}
+
+bool session_is_weftcl(const Session *session) {
+    return !strcmp(QUERY_TEXT(cl.GetPlatformInfo, session->platform, CL_PLATFORM_NAME), "WeftCL");
+}
+
+const char *call_failure(const Session *session, cl_int status, const char *action) {
+    if (!status) return NULL;
+    // Only WeftCL gives a reason for every error.
+    if (session_is_weftcl(session)) return text("cannot %s: %s", action, session->reason);
+    return text("cannot %s: %s (%d)", action, error_code_name(status), status);
 }
 
 const char *build_source(Session *session, const char *source, size_t size, const char *options, cl_program *program) {

@@ -23,7 +23,24 @@
     X(GetKernelWorkGroupInfo)                                                                                          \
     X(SetKernelArg)                                                                                                    \
     X(EnqueueNDRangeKernel)                                                                                            \
-    X(EnqueueReadBuffer)
+    X(EnqueueReadBuffer)                                                                                               \
+    X(CreateCommandQueue)                                                                                              \
+    X(CreateSubBuffer)                                                                                                 \
+    X(CreateImage)                                                                                                     \
+    X(CreateSampler)                                                                                                   \
+    X(CreateSamplerWithProperties)                                                                                     \
+    X(SVMAlloc)                                                                                                        \
+    X(CreateProgramWithBinary)                                                                                         \
+    X(CreateProgramWithIL)                                                                                             \
+    X(SetProgramSpecializationConstant)                                                                                \
+    X(CompileProgram)                                                                                                  \
+    X(LinkProgram)                                                                                                     \
+    X(SetKernelArgSVMPointer)                                                                                          \
+    X(EnqueueWriteBuffer)                                                                                              \
+    X(EnqueueReadImage)                                                                                                \
+    X(EnqueueWriteImage)                                                                                               \
+    X(EnqueueSVMMemcpy)                                                                                                \
+    X(Finish)
 
 // The loader's functions: cl.GetPlatformIDs is clGetPlatformIDs, and so on.
 extern struct Loader {
@@ -35,13 +52,20 @@ extern struct Loader {
 // Opens the loader that the machine gives programs, or else the spare one if that is allowed. NULL, or why it failed.
 const char *open_loader(bool may_use_spare);
 
+enum { MAX_PLATFORMS = 64 };
+
 typedef struct Session {
+    cl_platform_id platform;
     cl_device_id device;
     cl_context context;
     const char *reason; // that the driver gave for its latest error
 } Session;
 
 bool open_session(Session *session, cl_platform_id platform);
+bool session_is_weftcl(const Session *session);
+
+// NULL if the call succeeded. Otherwise "cannot ACTION", with the driver's reason or the error's name.
+const char *call_failure(const Session *session, cl_int status, const char *action);
 
 // Gives the build's log, or else the reason why there is none. The program is NULL unless it was built.
 const char *build_source(Session *session, const char *source, size_t size, const char *options, cl_program *program);

@@ -21,7 +21,7 @@
 
 #define KEEP(field, ...) (void)snprintf(field, sizeof(field), __VA_ARGS__)
 
-enum { MAX_PLATFORMS = 64, ITEMS = 64, TIME_LIMIT_SECONDS = 60 };
+enum { ITEMS = 64, TIME_LIMIT_SECONDS = 60 };
 
 // This kernel exercises the compiler, the built-in library and a barrier.
 static const char source[] = "kernel void mirror(global int *out) {\n"

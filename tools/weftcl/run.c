@@ -1,5 +1,5 @@
-// `weftcl run` runs a program with this copy of WeftCL as its only OpenCL driver, optionally with checking, debugging
-// or tracing. With --check it fails if a kernel had a fault in any of the program's processes.
+// `weftcl run` runs a program with this copy of WeftCL as its only OpenCL driver, optionally with checking, debugging,
+// tracing or capturing. With --check it fails if a kernel had a fault in any of the program's processes.
 #include "device/check/fault_actions.h"
 #include "runtime/schedule/trace.h"
 #include "support/files.h"
@@ -18,16 +18,33 @@
 
 typedef struct Run {
     bool checks, debugs;
-    const char *trace;
+    const char *trace, *capture, *kernels, *launches;
     char **program;
 } Run;
 
+enum { KEY_CAPTURE = 256 };
+
 static const struct argp_option options[] = {
     {"check", 'c', NULL, 0, "Report faults in kernels, and fail if any process had one", 0},
+    {"c", 0, NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, 0}, // or --capture would make that abbreviation ambiguous
     {"debug", 'd', NULL, 0, "Build every kernel for debugging", 0},
     {"trace", 't', "FILE", 0, "Write builds and commands as a Chrome trace", 0},
+    {"capture", KEY_CAPTURE, "FOLDER", 0, "Record launches there, for `weftcl replay`", 0},
+    {"kernel", 'k', "PATTERNS", 0, "Capture only kernels with these names, such as 'blur,gemm*'", 0},
+    {"launch", 'l', "NUMBERS", 0, "Capture these launches of each kernel, such as 1,5-7,10- (default: 1)", 0},
     {0},
 };
+
+static const char *with_item(const char *list, const char *item) { return list ? text("%s,%s", list, item) : item; }
+
+static void check_capture_options(const Run *run, const struct argp_state *state) {
+    if (!run->capture && (run->kernels || run->launches)) argp_error(state, "--kernel and --launch need --capture");
+    if (run->capture && !*run->capture) argp_error(state, "--capture needs a folder");
+    if (run->kernels && (!*run->kernels || !setting_accepts(SETTING_CAPTURE_KERNELS, run->kernels)))
+        argp_error(state, "the patterns of --kernel are empty or too long");
+    if (run->launches && !setting_accepts(SETTING_CAPTURE_LAUNCHES, run->launches))
+        argp_error(state, "'%s' is not a list of launches, such as 1,5-7,10-", run->launches);
+}
 
 static error_t parse(int key, char *value, struct argp_state *state) {
     Run *run = state->input;
@@ -35,6 +52,10 @@ static error_t parse(int key, char *value, struct argp_state *state) {
     case 'c': run->checks = true; return 0;
     case 'd': run->debugs = true; return 0;
     case 't': run->trace = value; return 0;
+    case KEY_CAPTURE: run->capture = value; return 0;
+    case 'k': run->kernels = with_item(run->kernels, value); return 0;
+    case 'l': run->launches = with_item(run->launches, value); return 0;
+    case ARGP_KEY_SUCCESS: check_capture_options(run, state); return 0;
     case ARGP_KEY_ARGS: run->program = state->argv + state->next; return 0;
     case ARGP_KEY_NO_ARGS: argp_error(state, "a program is needed"); return 0;
     default: return ARGP_ERR_UNKNOWN;
@@ -68,6 +89,16 @@ static bool hold_trace(const char *path) {
     return trace_begin() != 0;
 }
 
+static void start_capturing(const Run *run) {
+    make_folders(text("%s", run->capture));
+    // The path is absolute, since the program may change its folder.
+    const char *folder = realpath(text("%s/.", run->capture), NULL);
+    if (!folder || access(folder, W_OK | X_OK)) error(EXIT_FAILURE, errno, "cannot write to %s", run->capture);
+    put_setting(SETTING_CAPTURE, folder);
+    if (run->kernels) put_setting(SETTING_CAPTURE_KERNELS, run->kernels);
+    if (run->launches) put_setting(SETTING_CAPTURE_LAUNCHES, run->launches);
+}
+
 static int run_checked(char *const *program) {
     const char *outer_list = setting_text(SETTING_FAULT_LIST);
     FILE *list = open_fault_list();
@@ -89,6 +120,7 @@ int run_command(int argc, char **argv) {
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &run);
     select_driver();
     if (run.debugs) put_setting(SETTING_DEBUG, "1");
+    if (run.capture) start_capturing(&run);
     if (run.trace && !hold_trace(run.trace)) return EXIT_FAILURE;
     if (run.checks) return run_checked(run.program);
     if (run.trace) return supervise_program(run.program);

@@ -1,11 +1,14 @@
 // Formats strings, sizes and rows of listings for the `weftcl` command, and exits if memory runs out.
 #include "tools/weftcl/text.h"
 
+#include "support/text.h"
+
 #include <errno.h>
 #include <error.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void *or_exit(void *memory) {
     if (!memory) error(EXIT_FAILURE, ENOMEM, "cannot go on");
@@ -32,6 +35,18 @@ char *size_text(uint64_t bytes) {
     int power = bytes ? (63 - __builtin_clzll(bytes)) / 10 : 0;
     uint64_t unit = UINT64_C(1) << 10 * power;
     return text("%.*f %s", bytes % unit != 0, (double)bytes / (double)unit, units[power]);
+}
+
+char *printable_lines(const char *original) {
+    char *copy = text("%s", original);
+    text_make_printable(copy);
+    return copy;
+}
+
+char *printable(const char *original) {
+    char *copy = printable_lines(original);
+    for (char *end = copy; (end = strpbrk(end, "\t\r\n"));) *end = ' ';
+    return copy;
 }
 
 char *folder_of(const char *path) { return dirname(text("%s", path)); }

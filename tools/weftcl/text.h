@@ -14,6 +14,10 @@ __attribute__((format(printf, 1, 2))) char *text(const char *format, ...);
 // Such as "256 KiB" or "11.7 GiB".
 char *size_text(uint64_t bytes);
 
+// Copies of a user's text that are safe to print. The first is also one line.
+char *printable(const char *original);
+char *printable_lines(const char *original);
+
 // The path's folder, or "." if it names none.
 char *folder_of(const char *path);
 

@@ -22,6 +22,7 @@ foreach(source IN LISTS sources)
   set_target_properties(fuzz_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
   weftcl_add_test(system/fuzz/${name} COMMAND fuzz_${name} -seed=1 -max_total_time=3 corpus_${name})
 endforeach()
+target_sources(fuzz_captures PRIVATE ${PROJECT_SOURCE_DIR}/tools/weftcl/capture_file.c)
 target_sources(fuzz_options PRIVATE ${PROJECT_SOURCE_DIR}/compiler/program/options.c)
 
 file(GLOB rewriter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compiler/front/spirv/spirv_*.c)

@@ -6,7 +6,7 @@ import unittest
 
 from fixture import BUILD, WEFTCL, CommandTest
 
-COMMANDS = ("run", "gdb", "doctor", "compile", "cache")
+COMMANDS = ("run", "replay", "gdb", "doctor", "compile", "cache")
 
 
 class Usage(CommandTest):
@@ -32,6 +32,14 @@ class Usage(CommandTest):
             "run --check --": "weftcl run: a program is needed",
             "run --chock true": "weftcl run: unrecognized option '--chock'",
             "run --trace": "weftcl run: option '--trace' requires an argument",
+            "run -k blur true": "weftcl run: --kernel and --launch need --capture",
+            "run --capture out --launch 3-2 true": "weftcl run: '3-2' is not a list of launches",
+            "run --capture out --launch 0 true": "weftcl run: '0' is not a list of launches",
+            "replay": "weftcl replay: a capture is needed",
+            "replay -n 1.5 a": "weftcl replay: '1.5' is not a count",
+            "replay --time=-1 a": "weftcl replay: '-1' is not a number of seconds",
+            "replay --tolerance 1, a": "weftcl replay: '1,' is not a tolerance",
+            "replay --json --show a": "weftcl replay: only one of",
             "gdb": "weftcl gdb: a program is needed",
             "doctor who": "weftcl doctor: Too many arguments",
             "cache empty": "weftcl cache: 'empty' is not show, path or clear",

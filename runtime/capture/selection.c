@@ -1,0 +1,69 @@
+// Matches kernels and launches against the capture settings, and counts each kernel's launches. Threads and processes
+// share the folder without locks: each takes the first name that it can create exclusively.
+#include "runtime/capture/selection.h"
+
+#include "runtime/capture/format.h"
+#include "support/allocate.h"
+#include "support/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum { BUCKET_COUNT = 1024, LONGEST_STEM = 200 };
+
+bool capture_selects_kernel(const char *name) {
+    if (!capture_is_on()) return false;
+    const char *chosen = setting_text(SETTING_CAPTURE_KERNELS);
+    char patterns[PATH_MAX];
+    (void)snprintf(patterns, sizeof patterns, "%s", chosen ? chosen : "*");
+    for (char *rest = patterns; rest;)
+        if (fnmatch(strsep(&rest, ","), name, 0) == 0) return true;
+    return false;
+}
+
+bool capture_selects_launch(uint64_t number) {
+    return setting_text(SETTING_CAPTURE_LAUNCHES) ? setting_includes(SETTING_CAPTURE_LAUNCHES, number) : number == 1;
+}
+
+KernelHistory *kernel_history(Hash code, const char *name) {
+    static KernelHistory *_Atomic buckets[BUCKET_COUNT];
+    Hash key = code;
+    hash_add_text(&key, name);
+    KernelHistory *_Atomic *bucket = &buckets[key.low % BUCKET_COUNT];
+    for (;;) {
+        KernelHistory *first = *bucket;
+        for (KernelHistory *history = first; history; history = history->next)
+            if (hash_equal(history->key, key)) return history;
+        KernelHistory *added = allocate(sizeof *added);
+        if (!added) return NULL;
+        *added = (KernelHistory){.next = first, .key = key};
+        if (atomic_compare_exchange_strong(bucket, &first, added)) return added;
+        deallocate(added);
+    }
+}
+
+// A kernel from SPIR-V may have any name, even one with slashes.
+static void make_stem(char stem[LONGEST_STEM + 1], const char *kernel) {
+    static const char allowed[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+    (void)snprintf(stem, LONGEST_STEM + 1, "%s", kernel);
+    while (*(stem += strspn(stem, allowed))) *stem = '_';
+}
+
+int create_capture_file(const char *kernel, uint64_t launch, char path[PATH_MAX]) {
+    const char *folder = setting_text(SETTING_CAPTURE);
+    char stem[LONGEST_STEM + 1], copy[sizeof ".4294967295"] = "";
+    make_stem(stem, kernel);
+    (void)snprintf(path, PATH_MAX, "%s", folder);
+    make_folders(path);
+    for (unsigned next = 2;; next++) {
+        errno = ENAMETOOLONG;
+        if (snprintf(path, PATH_MAX, "%s/%s-%" PRIu64 "%s" CAPTURE_SUFFIX, folder, stem, launch, copy) >= PATH_MAX)
+            return -1;
+        int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0 || errno != EEXIST) return file;
+        (void)snprintf(copy, sizeof copy, ".%u", next);
+    }
+}
