@@ -19,7 +19,7 @@ typedef struct KernelHistory {
     struct KernelHistory *next;
     Hash key;
     _Atomic uint64_t launch_count;
-    atomic_bool has_reported_failure;
+    atomic_bool has_reported_failure, has_warned;
 } KernelHistory;
 
 // `code` is the hash of the program's bitcode. NULL without memory.

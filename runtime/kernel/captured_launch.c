@@ -21,6 +21,7 @@ typedef struct Recording {
     uint64_t number;
     CapturedMemories memories;
     CaptureWriter writer;
+    const char *warning; // or NULL
     char path[PATH_MAX];
 } Recording;
 
@@ -34,26 +35,35 @@ static bool variables_have_changed(const CapturedLaunch *launch) {
 }
 
 // NULL, or why the launch cannot be captured.
-static const char *find_obstacle(Recording *recording) {
-    static const char stored_pointers[] = "its memory or arguments hold pointers, which a replay could not follow";
+static const char *find_obstacle(const Recording *recording) {
     const KernelDescription *kernel = recording->kernel;
     if (kernel->uses_device_queues) return "it uses device-side enqueue";
     if (variables_have_changed(recording->launch)) return "earlier launches have changed its program-scope variables";
     for (size_t i = 0; i < kernel->argument_count; i++) {
         const ArgumentDescription *argument = &kernel->arguments[i];
-        ByteSpan value = argument_bytes(recording, i);
         if (argument->kind == ARGUMENT_PIPE) return "an argument is a pipe";
         if (argument->kind == ARGUMENT_QUEUE) return "an argument is a device queue";
-        if (strchr(argument->base_type_name, '*') != strrchr(argument->base_type_name, '*')) return stored_pointers;
-        if (argument->kind == ARGUMENT_VALUE && holds_pointer(value.data, value.size)) return stored_pointers;
+        if (strchr(argument->base_type_name, '*') != strrchr(argument->base_type_name, '*'))
+            return "an argument points to pointers, which a replay could not follow";
     }
-    const char *obstacle = find_memories(&recording->memories, recording->launch->arguments, kernel->argument_count);
-    for (size_t i = 0; !obstacle && i < recording->memories.count; i++) {
-        const CapturedMemory *memory = &recording->memories.items[i];
-        if (!memory->image && holds_pointer((const void *)memory->range.start, memory->range.size))
+    return NULL;
+}
+
+// NULL, or why a replay may go wrong. These are not certain enough to refuse the launch: some libraries allow every
+// kernel to follow pointers.
+static const char *find_doubt(const Recording *recording) {
+    static const char stored_pointers[] = "its memory or arguments seem to hold pointers, which a replay cannot follow";
+    const CapturedMemories *memories = &recording->memories;
+    for (size_t i = 0; i < recording->kernel->argument_count; i++) {
+        ByteSpan value = argument_bytes(recording, i);
+        if (recording->kernel->arguments[i].kind == ARGUMENT_VALUE &&
+            seems_to_hold_pointer(memories, value.data, value.size))
             return stored_pointers;
     }
-    return obstacle;
+    for (const CapturedMemory *memory = memories->items; memory < memories->items + memories->count; memory++)
+        if (!memory->image && seems_to_hold_pointer(memories, (const void *)memory->range.start, memory->range.size))
+            return stored_pointers;
+    return recording->launch->follows_pointers ? "the kernel may follow pointers to memory that is not captured" : NULL;
 }
 
 static void write_kernel(Recording *recording) {
@@ -128,8 +138,9 @@ static void write_argument(Recording *recording, size_t index) {
 
 // NULL, or why there is no file.
 static const char *record_inputs(Recording *recording) {
-    static const char warning[] = "the kernel was allowed to follow pointers, but only its arguments' memory is here";
     const char *obstacle = find_obstacle(recording);
+    if (!obstacle)
+        obstacle = find_memories(&recording->memories, recording->launch->arguments, recording->kernel->argument_count);
     if (obstacle) return obstacle;
     int file = create_capture_file(recording->kernel->name, recording->number, recording->path);
     if (file < 0) return strerrordesc_np(errno);
@@ -140,8 +151,8 @@ static const char *record_inputs(Recording *recording) {
     recipe_write(writer, recording->launch->variants->module);
     write_inputs(writer, &recording->memories);
     for (size_t i = 0; i < recording->kernel->argument_count; i++) write_argument(recording, i);
-    if (recording->launch->follows_pointers)
-        write_record(writer, RECORD_WARNING, NO_NUMBERS, STRINGS(text_span(warning)));
+    recording->warning = find_doubt(recording);
+    if (recording->warning) write_record(writer, RECORD_WARNING, NO_NUMBERS, STRINGS(text_span(recording->warning)));
     if (writer_commit(writer)) return NULL;
     unlink(recording->path);
     return strerrordesc_np(writer->error);
@@ -167,6 +178,8 @@ cl_int run_and_capture(const CapturedLaunch *launch, const CommandClass *class, 
     if (failure && !atomic_exchange(&history->has_reported_failure, true))
         log_always("launch %" PRIu64 " of kernel %s is not captured: %s%s%s", number, kernel->name, recording.path,
                    *recording.path ? ": " : "", failure);
+    if (!failure && recording.warning && !atomic_exchange(&history->has_warned, true))
+        log_always("%s: %s", recording.path, recording.warning);
     cl_int result = class->run(payload, pool);
     if (!failure && result == CL_SUCCESS && !launch->context->termination.phase) record_outputs(&recording);
     writer_close(&recording.writer);

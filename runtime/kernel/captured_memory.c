@@ -33,6 +33,7 @@ static const char *merge_overlapping(CapturedMemories *memories) {
         }
         CapturedMemory *last = &items[kept - 1];
         if (last->image != items[i].image) return "an image shares its pixels with another argument";
+        last->is_host_memory |= items[i].is_host_memory;
         last->range.size = MAX(last->range.size, range.start + range.size - last->range.start);
     }
     memories->count = kept;
@@ -47,7 +48,8 @@ const char *find_memories(CapturedMemories *memories, const Argument *arguments,
         if (argument->pointer && !range.size)
             return "an argument points to memory that OpenCL did not allocate, whose size is unknown";
         cl_mem image = argument->memory && !memory_is_buffer(argument->memory) ? argument->memory : NULL;
-        if (range.size) memories->items[memories->count++] = (CapturedMemory){.range = range, .image = image};
+        bool is_host_memory = argument->memory && argument->memory->flags & CL_MEM_USE_HOST_PTR;
+        if (range.size) memories->items[memories->count++] = (CapturedMemory){range, image, is_host_memory, {0}};
     }
     return merge_overlapping(memories);
 }
@@ -59,13 +61,19 @@ size_t memory_of_argument(const CapturedMemories *memories, const Argument *argu
     return index;
 }
 
-bool holds_pointer(const void *bytes, size_t size) {
+static bool is_known_address(const CapturedMemories *memories, uintptr_t address) {
+    for (const CapturedMemory *memory = memories->items; memory < memories->items + memories->count; memory++)
+        if (memory->is_host_memory && range_holds(memory->range, address, 1)) return true;
+    return allocation_containing(address).kind != ALLOCATION_NONE;
+}
+
+bool seems_to_hold_pointer(const CapturedMemories *memories, const void *bytes, size_t size) {
     // Most data lies outside the addresses that Linux gives out, which spares the registry's lock.
     const uintptr_t lowest = 1 << 16, highest = (uintptr_t)1 << 47;
     for (size_t at = -(uintptr_t)bytes % sizeof(uintptr_t); at + sizeof(uintptr_t) <= size; at += sizeof(uintptr_t)) {
         uintptr_t word;
         memcpy(&word, (const char *)bytes + at, sizeof word);
-        if (word >= lowest && word < highest && allocation_containing(word).kind) return true;
+        if (word >= lowest && word < highest && is_known_address(memories, word)) return true;
     }
     return false;
 }

@@ -25,7 +25,7 @@ endfunction()
 function(add_folder_harness library folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/harness/*.c)
   set(definitions TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/${folder}" PROJECT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-    TEST_CLANG="${WEFTCL_CLANG}")
+    TEST_CLANG="${WEFTCL_CLANG}" TEST_WEFTCL="${PROJECT_BINARY_DIR}/bin/weftcl")
   if(sources)
     add_library(${library} OBJECT ${sources})
     target_link_libraries(${library} PRIVATE harness)

@@ -1,6 +1,8 @@
-// Tests running out of memory in command buffers, unified memory, pipes and child kernels. Each of the driver's
-// allocations fails in turn, as harness/allocation_failures.h explains.
+// Tests running out of memory in command buffers, unified memory, pipes, child kernels and captures. Each of the
+// driver's allocations fails in turn, as harness/allocation_failures.h explains.
 #include "tests/system/endurance/harness/allocation_failures.h"
+
+#include <unistd.h>
 
 enum { ITEMS = 64 };
 
@@ -97,3 +99,17 @@ static void enqueue_a_child(void) {
 }
 
 PROCESS_TEST(child_kernels) { fail_each_allocation(enqueue_a_child); }
+
+static void launch_while_capturing(void) {
+    cl_kernel kernel = make_kernel("set");
+    cl_uint *words = make_words(kernel);
+    ARG(kernel, 1, (cl_uint)3);
+    RETRY_COMMAND(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL));
+    EXPECT_EACH(words, ITEMS, 3 + i);
+    release(kernel, words);
+}
+
+PROCESS_TEST(captures, "WEFTCL_CAPTURE=.", "WEFTCL_CAPTURE_LAUNCHES=1-") {
+    assert_int_equal(chdir(scratch_folder()), 0);
+    fail_each_allocation(launch_while_capturing);
+}

@@ -89,14 +89,21 @@ class Capture(CaptureTest):
     def test_what_no_file_can_hold_is_refused(self):
         self.assertEqual(self.capture("refused", "variables", options=["--launch=1-"]).splitlines(), [
             "weftcl: launch 1 of kernel piped is not captured: an argument is a pipe",
-            "weftcl: launch 1 of kernel indirect is not captured: its memory or arguments hold pointers, which a "
-            "replay could not follow",
+            "weftcl: launch 1 of kernel nested is not captured: an argument points to pointers, which a replay could "
+            "not follow",
             "weftcl: launch 1 of kernel system is not captured: an argument points to memory that OpenCL did not "
             "allocate, whose size is unknown",
             "weftcl: launch 2 of kernel variables is not captured: earlier launches have changed its program-scope "
             "variables"])
         self.assertEqual(self.files(), ["variables-1"])
         self.assertRegex(self.replay("variables-1", "-n3"), r"first launch\nOutputs +match\n")
+
+    def test_stored_pointers_get_a_warning_that_stays_with_the_file(self):
+        output = self.capture("stored_pointers")
+        for name in "in_svm", "in_value", "in_itself":
+            warning = f"{name}-1.weftcap: its memory or arguments seem to hold pointers"
+            self.assertIn(warning, output)
+            self.assertIn(warning, self.replay(f"{name}-1", "-n0"))
 
     def test_failure_to_write_does_not_harm_the_launch(self):
         self.write("file", "")

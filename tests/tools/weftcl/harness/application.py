@@ -165,12 +165,21 @@ def variables():
 def refused():
     pipe = cl.Pipe(context, cl.mem_flags.READ_WRITE, 4, 8, ())
     launch(build("kernel void piped(write_only pipe int p) {}", "-cl-std=CL2.0"), pipe)
-    target, holder = shared_numbers(8), shared_numbers(8)
-    holder[3] = target.ctypes.data
-    launch(build(adding("indirect", 0)), cl.SVM(holder))
+    launch(build("kernel void nested(global int *global *lists) {}", "-cl-std=CL2.0"), numbers())
     launch(build(adding("system")), cl.SVM(system := np.zeros(8, "int32")))
     queue.finish()
     assert list(system) == [1] * 8
+
+
+def stored_pointers():
+    target, holder = shared_numbers(8), shared_numbers(8)
+    holder[3] = target.ctypes.data
+    launch(build(adding("in_svm", 0)), cl.SVM(holder))
+    launch(build("kernel void in_value(ulong address) {}"), holder[3])
+    own = np.zeros(8, "int64")
+    own[1] = own[2:].ctypes.data
+    launch(build(adding("in_itself", 0)), cl.Buffer(context, cl.mem_flags.USE_HOST_PTR, hostbuf=own))
+    queue.finish()
 
 
 def reals():
@@ -217,7 +226,8 @@ def large():
 
 
 def crash():
-    launch(build("kernel void crash(global int *data, long far) {\n    data[far] = 1;\n}"), numbers(), np.int64(1 << 50))
+    program = build("kernel void crash(global int *data, long far) {\n    data[far] = 1;\n}")
+    launch(program, numbers(), np.int64(1 << 50))
 
 
 for function in sys.argv[1:]:
