@@ -55,6 +55,7 @@ typedef struct EmbeddedHeader {
 // How to make native code. The build options that matter here are recorded in the bitcode.
 typedef struct CodeOptions {
     WeftVariant variant;
+    WeftTuning tuning;
     uint32_t width; // 0 lets the compiler choose
     uint32_t sub_group_size;
     uint32_t safeguards; // WeftSafeguard

@@ -114,6 +114,8 @@ typedef struct WeftWorker {
 
 #ifndef __OPENCL_C_VERSION__
 
+#include "contracts/tuning.h"
+
 static inline bool launch_must_stop(const WeftLaunch *launch) {
     return __atomic_load_n((const int *)launch->must_stop, __ATOMIC_SEQ_CST);
 }
@@ -179,6 +181,7 @@ typedef struct WeftCode {
     uint32_t lane_dimension;
     uint32_t jammed_rows; // a tile runs fastest with a multiple of this in the lowest other dimension
     uint32_t sub_group_size;
+    WeftChoices choices;
 } WeftCode;
 
 #define WEFT_CODE_SYMBOL "__weft_code"

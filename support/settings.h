@@ -29,6 +29,7 @@
     X(FAULT_LIST, SETTING_IS_TEXT, "")                                                                                 \
     X(EXECUTOR, SETTING_IS_CHOICE, "fast,plain")                                                                       \
     X(WIDTH, SETTING_IS_CHOICE, "1,2,4,8,16,32,64")                                                                    \
+    X(TUNING, SETTING_IS_CHOICE, "on,off,eager")                                                                       \
     X(VERIFY, SETTING_IS_CHOICE, "on,off")                                                                             \
     X(ISA, SETTING_IS_CHOICE, "x86-64,x86-64-v2,x86-64-v3,x86-64-v4")
 

@@ -15,7 +15,10 @@ void export_code(Job *job, Value run, WeftCode code, const Value *further, unsig
                       constant32(b, code.width),
                       constant32(b, code.lane_dimension),
                       constant32(b, code.jammed_rows),
-                      constant32(b, job->options.sub_group_size)};
+                      constant32(b, job->options.sub_group_size),
+                      constant64(b, (int64_t)job->choices.inputs),
+                      constant32(b, job->choices.widths),
+                      constant32(b, job->choices.dimensions)};
     Value *fields = ALLOCATE(&job->arena, Value, count + 1);
     fields[0] = LLVMConstStructInContext(job->context, common, COUNT_OF(common), false);
     for (unsigned i = 0; i < count; i++) fields[i + 1] = further[i];

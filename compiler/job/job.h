@@ -12,6 +12,7 @@
 
 typedef struct JobOptions {
     WeftVariant variant;
+    WeftTuning tuning;
     unsigned width;          // forced on every kernel that uses no sub-group; 0 lets the compiler choose
     unsigned sub_group_size; // the device's, unless the kernel requires its own
     unsigned safeguards;     // WeftSafeguard
@@ -71,6 +72,8 @@ typedef struct Job {
     const char *kernel_name;
     KernelDescription description; // of the arguments only
     bool runs_in_lock_step;
+    bool observes_groups; // before constants can hide it, so that all candidates take the same tiles
+    WeftChoices choices;
     Waiting waiting;
     Packing packing;
     Frame frame;
@@ -83,6 +86,12 @@ typedef struct Job {
     List moved_variables;
     uint64_t stack_size; // of a fibre
 } Job;
+
+// The width that the user or the tuner asks for, or zero if the cost model is to choose.
+static inline unsigned requested_width(const Job *job) {
+    if (job->options.width) return job->options.width;
+    return job->options.tuning.loops_on_lanes ? 1 : job->options.tuning.width;
+}
 
 // How many work-items must run together, if the kernel uses sub-groups or runs in lock step.
 static inline unsigned converging_lanes(const Job *job) {

@@ -14,6 +14,9 @@ static const struct option options[] = {
     {"extent", required_argument, NULL, 'e'},
     {"assumptions", required_argument, NULL, 'a'},
     {"handles", required_argument, NULL, 'h'},
+    {"constant", required_argument, NULL, 'c'},
+    {"dimension", required_argument, NULL, 'd'},
+    {"loops", no_argument, NULL, 'L'},
     {"plain", no_argument, NULL, 'P'},
     {"check", no_argument, NULL, 'C'},
     {"verify", no_argument, NULL, 'v'},
@@ -30,6 +33,15 @@ static bool read_numbers(char *text, uint32_t *numbers, size_t count, uint32_t f
     return !*text;
 }
 
+// Reads "ARGUMENT,VALUE".
+static bool read_constant(char *text, WeftConstants *constants) {
+    uint32_t pair[2];
+    if (!read_numbers(text, pair, 2, 0) || pair[0] >= WEFT_INPUT_COUNT - WEFT_FIRST_ARGUMENT_INPUT) return false;
+    constants->inputs |= 1ull << (WEFT_FIRST_ARGUMENT_INPUT + pair[0]);
+    constants->values[WEFT_FIRST_ARGUMENT_INPUT + pair[0]] = pair[1];
+    return true;
+}
+
 static bool take_option(CompilerRequest *request, bool *is_timed, int option) {
     CodeOptions *code = &request->code;
     switch (option) {
@@ -41,6 +53,9 @@ static bool take_option(CompilerRequest *request, bool *is_timed, int option) {
     case 'e': return read_numbers(optarg, code->variant.extent, 3, WEFT_EXTENT_ONE);
     case 'a': return read_numbers(optarg, &code->variant.assumptions, 1, 0);
     case 'h': return read_numbers(optarg, code->variant.handles, WEFT_SPECIALISED_HANDLES, 0);
+    case 'c': return read_constant(optarg, &code->tuning.constants);
+    case 'd': code->tuning.dimension = (uint16_t)(*optarg - 'x' + 1); return *optarg >= 'x' && *optarg <= 'z';
+    case 'L': code->tuning.loops_on_lanes = true; return true;
     case 'P': code->is_plain = true; return true;
     case 'C': code->is_checked = true; return true;
     case 'v': code->verify = true; return true;
@@ -50,7 +65,7 @@ static bool take_option(CompilerRequest *request, bool *is_timed, int option) {
 }
 
 bool read_code_flags(int argc, char **argv, CompilerRequest *request, bool *is_timed) {
-    for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:a:h:PCvt", options, NULL)) != -1;)
+    for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:a:h:c:d:LPCvt", options, NULL)) != -1;)
         if (!take_option(request, is_timed, option)) return false;
     return true;
 }

@@ -13,6 +13,9 @@
     "  -e, --extent X[,Y,Z]   each a WeftExtent\n"                                                                     \
     "  -a, --assumptions N    a sum of WeftAssumption\n"                                                               \
     "  -h, --handles A,B,...  image formats and sampler bits\n"                                                        \
+    "  -c, --constant I,N     argument I, counted from 0, has the value N\n"                                           \
+    "  -d, --dimension x|y|z  that the lanes follow\n"                                                                 \
+    "  -L, --loops            put loops on the lanes, and not work-items\n"                                            \
     "  -b, --build OPTIONS    as for clBuildProgram\n"                                                                 \
     "  -P, --plain            for the plain executor\n"                                                                \
     "  -C, --check            for check mode\n"                                                                        \

@@ -45,6 +45,7 @@ static CompilerStatus open_job(const CompilerRequest *request, Job *job) {
     bool is_plain = request->code.is_plain || request->code.is_checked || is_debugged;
     job->options = (JobOptions){
         .variant = request->code.variant,
+        .tuning = request->code.tuning,
         .width = request->code.width,
         .sub_group_size = fixed_size ? fixed_size : request->code.sub_group_size,
         .safeguards = request->code.safeguards,

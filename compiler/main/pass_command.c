@@ -106,6 +106,7 @@ int run_pass_command(int argc, char **argv) {
     if (!job.target || !library_open() || !read_module(&job, argv[optind + 1], request.kernel)) return EXIT_FAILURE;
     unsigned native = job.target->vector_bits / 32;
     job.options = (JobOptions){.variant = request.code.variant,
+                               .tuning = request.code.tuning,
                                .width = request.code.width,
                                .sub_group_size = native,
                                .optimise = true,

@@ -60,6 +60,8 @@ const Pass fast_pipeline[] = {
     PASS(optimise_loops),
     PASS(split_vectors),
     PASS(merge_groups),
+    PASS(settle_float_arithmetic),
+    PASS(fix_constant_inputs),
     // Decide how work-items lie on lanes.
     PASS(normalise),
     PASS(plan_waits),
@@ -69,6 +71,7 @@ const Pass fast_pipeline[] = {
     PASS(unroll_row_loops),
     PASS(combine_accesses),
     PASS(choose_width),
+    PASS(offer_choices),
     PASS(prefetch_tiles),
     PASS(place_private_variables),
     // Cut the function at its barriers, and vectorise each region.
@@ -85,6 +88,7 @@ const Pass fast_pipeline[] = {
     PASS(lower_yields),
     PASS(attach_subprogram),
     PASS(clean_up),
+    PASS(vectorise_loops),
     PASS(make_stoppable),
     PASS(promote_halves),
     PASS(expand_half_conversions),

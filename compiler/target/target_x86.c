@@ -37,10 +37,12 @@ static const Level levels[] = {
       .has_permutation = true}},
 };
 
-// Instruction selection otherwise takes time that grows with the square of a block's length.
-static void bound_searches(void) {
+// Without the first two options, the back end takes time that grows with the square of a block's length. Without the
+// third, a pragma on a loop could make the loop vectoriser reorder a sum of floats.
+static void set_llvm_options(void) {
     static bool is_done;
-    const char *const options[] = {"", "-has-predecessor-max-steps=256", "-misched-limit=64"};
+    const char *const options[] = {"", "-has-predecessor-max-steps=256", "-misched-limit=64",
+                                   "-hints-allow-reordering=false"};
     if (!is_done) LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
     is_done = true;
 }
@@ -49,7 +51,7 @@ bool target_open(Target *target, const char *instruction_set, bool optimise) {
     const Level *level = levels;
     while (strcmp(level->name, instruction_set) != 0)
         if (++level == levels + COUNT_OF(levels)) return false;
-    bound_searches();
+    set_llvm_options();
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
@@ -69,24 +71,28 @@ void target_adopt_function(const Target *target, LLVMValueRef function) {
     set_annotation(function, "min-legal-vector-width", target->vector_bits);
 }
 
-static Value build_register_estimate(Builder b, Value x) {
-    static const char *const names[] = {"llvm.x86.sse.rsqrt.ps", "llvm.x86.avx.rsqrt.ps.256",
-                                        "llvm.x86.avx512.rsqrt14.ps.512"};
+// AVX-512's estimate differs from the older one, so there it is used for vectors of every length.
+static Value build_register_estimate(const Target *target, Builder b, Value x) {
+    static const char *const older[] = {"llvm.x86.sse.rsqrt.ps", "llvm.x86.avx.rsqrt.ps.256"};
+    static const char *const masked[] = {"llvm.x86.avx512.rsqrt14.ps.128", "llvm.x86.avx512.rsqrt14.ps.256",
+                                         "llvm.x86.avx512.rsqrt14.ps.512"};
     Type type = LLVMTypeOf(x);
-    Value arguments[] = {x, LLVMConstNull(type), LLVMConstAllOnes(integer_type(b, 16))};
-    return build_intrinsic_call(b, names[length_of(type) / 8], type, arguments, length_of(type) == 16 ? 3 : 1);
+    unsigned length = length_of(type);
+    if (!target->has_mask_registers) return BUILD_INTRINSIC(b, older[length / 8], type, x);
+    return BUILD_INTRINSIC(b, masked[length / 8], type, x, LLVMConstNull(type),
+                           LLVMConstAllOnes(integer_type(b, MAX(8, length))));
 }
 
 LLVMValueRef target_build_rsqrt_estimate(const Target *target, LLVMBuilderRef b, LLVMValueRef x) {
     enum { SHORTEST = 4 };
     if (!is_vector(LLVMTypeOf(x)))
-        return LLVMBuildExtractElement(b, build_register_estimate(b, build_splat(b, x, SHORTEST)), constant32(b, 0),
-                                       "");
+        return LLVMBuildExtractElement(b, build_register_estimate(target, b, build_splat(b, x, SHORTEST)),
+                                       constant32(b, 0), "");
     unsigned length = length_of(LLVMTypeOf(x)), step = MAX(SHORTEST, MIN(length, target->vector_bits / 32));
     unsigned count = MAX(1, length / step);
     Value pieces[count];
     for (unsigned i = 0; i < count; i++)
-        pieces[i] = build_register_estimate(b, build_slice(b, x, (int)(i * step), 1, step));
+        pieces[i] = build_register_estimate(target, b, build_slice(b, x, (int)(i * step), 1, step));
     return build_slice(b, build_concatenation(b, pieces, count), 0, 1, length);
 }
 

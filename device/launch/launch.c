@@ -34,7 +34,6 @@ typedef struct Run {
     uint64_t private_offset, private_size;
     Checker *checker; // or NULL
     Stall stall;
-    bool is_timed;
     atomic_bool may_add_threads; // it started on fewer threads than it may have
     _Atomic uint64_t busy_nanoseconds;
     atomic_bool lacked_memory;
@@ -56,11 +55,31 @@ static uint64_t private_size_of_tile(const WeftLaunch *grid, const WeftCode *cod
     return code->private_size + items * code->item_size;
 }
 
+static uint64_t private_size_of_launch(const Launch *launch) {
+    const Comparison *comparison = launch->comparison;
+    if (!comparison) return private_size_of_tile(&launch->grid, launch->native->code);
+    return MAX(private_size_of_tile(&launch->grid, comparison->codes[0]),
+               private_size_of_tile(&launch->grid, comparison->codes[1]));
+}
+
+static void run_in_comparison(const Launch *launch, WeftWorker *memory, uint64_t first, uint64_t end) {
+    for (uint64_t count; first < end; first += count) {
+        count = end - first;
+        unsigned side = comparison_next(launch->comparison, first, &count);
+        uint64_t start = clock_now();
+        launch->comparison->codes[side]->run(&launch->grid, memory, first, count);
+        comparison_record(launch->comparison, side, count, clock_now() - start);
+    }
+}
+
 static bool run_packets(Run *run, WeftWorker *memory, uint64_t first, uint64_t count) {
     const WeftCode *code = run->launch->native->code;
     const WeftLaunch *grid = &run->launch->grid;
     if (code->flags & WEFT_CODE_MAY_WAIT) return run_waiting_tiles(code, grid, memory, &run->stall, first, count);
-    code->run(grid, memory, first, count);
+    if (run->launch->comparison)
+        run_in_comparison(run->launch, memory, first, first + count);
+    else
+        code->run(grid, memory, first, count);
     return true;
 }
 
@@ -95,7 +114,7 @@ static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count
         scratch + WEFT_PADDING, launch->local_size, scratch + run->private_offset, run->private_size, 0, NULL};
     const WeftCode *code = launch->native->code;
     bool flushes = code->flags & WEFT_CODE_FLUSHES_SUBNORMALS;
-    uint64_t start = run->is_timed ? clock_now() : 0;
+    uint64_t start = clock_now();
     FloatMode mode = flushes ? cpu_enter_float_mode(true) : 0;
     first += run->first_tile;
     bool had_memory;
@@ -107,7 +126,7 @@ static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count
         had_memory = (launch->grid.safeguards ? run_guarded_tiles : run_packets)(run, &memory, first, count);
     if (!had_memory) run->lacked_memory = true;
     if (flushes) cpu_restore_float_mode(mode);
-    if (run->is_timed) add_busy_time(run, clock_now() - start);
+    add_busy_time(run, clock_now() - start);
 }
 
 static uint64_t tiles_in_grain(float tile_nanoseconds) {
@@ -156,7 +175,6 @@ static void spread_tiles(Run *run, Pool *pool, uint64_t tiles, unsigned cores) {
     bool runs_at_once =
         native->code->flags & WEFT_CODE_OBSERVES_OTHER_GROUPS && groups[0] * groups[1] * groups[2] <= cores;
     uint64_t grain = runs_at_once ? 1 : tiles_in_grain(item_nanoseconds * items / (float)tiles);
-    run->is_timed = true;
     if (native->code->flags & WEFT_CODE_MAY_WAIT)
         spread_waiting_tiles(run, pool, tiles, grain, cores);
     else
@@ -169,12 +187,13 @@ bool launch_run(Launch *launch, Pool *pool) {
     bool is_debugged = launch->native->is_debugged;
     bool is_serial = launch->checked || (is_debugged && !setting_has(SETTING_DEBUG_THREADS, "all"));
     unsigned cores = is_serial ? 1 : pool_thread_count(pool);
-    uint64_t tiles = choose_tiles(&launch->grid, code, cores);
+    uint64_t tiles = launch->comparison ? comparison_begin(launch->comparison, &launch->grid, cores)
+                                        : choose_tiles(&launch->grid, code, cores);
     launch->grid.safeguards = launch->native->safeguards;
     launch->grid.must_stop = launch->native->must_stop;
     Run run = {.launch = launch,
                .private_offset = WEFT_PADDING + roundup(launch->local_size, WEFT_ALIGNMENT) + WEFT_PADDING,
-               .private_size = private_size_of_tile(&launch->grid, code),
+               .private_size = private_size_of_launch(launch),
                .stall = STALL_INITIALIZER};
     if (launch->checked && !(run.checker = check_begin(launch->checked, (const WeftPlainCode *)code, &launch->grid)))
         return false;
@@ -189,5 +208,6 @@ bool launch_run(Launch *launch, Pool *pool) {
     printf_end(&output);
     if (run.checker) check_end(run.checker);
     launch->grid.services = NULL;
+    launch->nanoseconds = run.busy_nanoseconds;
     return !run.lacked_memory;
 }

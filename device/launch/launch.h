@@ -4,6 +4,7 @@
 
 #include "contracts/kernel_abi.h"
 #include "device/check/check.h"
+#include "device/launch/comparison.h"
 #include "device/threads/pool.h"
 
 #include <stdatomic.h>
@@ -23,6 +24,8 @@ typedef struct Launch {
     NativeCode *native;
     uint64_t local_size;
     const CheckedLaunch *checked; // if the code is for check mode
+    Comparison *comparison;       // if two codes are to take turns at the tiles
+    uint64_t nanoseconds;         // launch_run sets this to the time that the threads spent in the kernel, in sum
 } Launch;
 
 // The most private memory that one work-item may have.

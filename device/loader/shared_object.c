@@ -147,6 +147,8 @@ const char *shared_object_load(SharedObject *object, const void *image, size_t s
         object->symbol = mapped_object_load(&object->mapped, file.descriptor, size, symbol);
     if (!failure && !object->symbol)
         failure = find_path(&file, path) ? shared_object_open(object, path, symbol) : "/proc is not mounted";
+    object->hash = hash_of(image, size);
+    object->size = size;
     if (!failure && is_debuggable)
         object->file = file;
     else

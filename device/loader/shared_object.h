@@ -3,10 +3,13 @@
 
 #include "device/loader/mapped_object.h"
 #include "support/files.h"
+#include "support/hash.h"
 
 typedef struct SharedObject {
     void *symbol; // NULL if nothing is loaded
     void *handle; // from dlopen, unless the object is only mapped
+    Hash hash;    // of the image, if it was loaded from memory
+    size_t size;
     MappedObject mapped;
     KeptFile file; // open only if a debugger may want to read the object
 } SharedObject;

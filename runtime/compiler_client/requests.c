@@ -95,7 +95,9 @@ CompilerReply compiler_send_request(CompilerRequest request) {
     CompilerReply first = encode_and_send(request);
     bool gave_up = first.status == COMPILER_CRASHED || first.status == COMPILER_OUT_OF_TIME ||
                    first.status == COMPILER_OUT_OF_MEMORY;
-    if (!gave_up || request.kind != REQUEST_KERNEL || request.code.width == 1) return first;
+    if (!gave_up || request.kind != REQUEST_KERNEL || request.code.width == 1 ||
+        !tuning_is_default(&request.code.tuning))
+        return first;
 
     request.code.width = 1;
     CompilerReply second = encode_and_send(request);

@@ -4,7 +4,7 @@
 
 #include "contracts/compiler_protocol.h"
 
-// A kernel whose compilation crashes or passes a limit is tried again at width 1.
+// A kernel whose compilation crashes or passes a limit is tried again at width 1, unless it is a tuning candidate.
 CompilerReply compiler_send_request(CompilerRequest request);
 
 // Decodes a copy of an earlier reply's `message`, as the cache stores it. It starts no compiler.

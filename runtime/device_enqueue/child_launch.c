@@ -51,7 +51,9 @@ cl_int run_child(TreeNode *child) {
     launch.grid.default_queue = root->launch->grid.default_queue;
 
     WeftVariant variant = variant_of_child(variants, &launch.grid);
-    TRY(variants_find(variants, &variant, root->context, &launch.native));
+    CompiledVariant *compiled;
+    TRY(variants_find(variants, &variant, root->context, &compiled));
+    launch.native = &compiled->native;
 
     CheckedArgument arguments[MAX_BLOCK_ARGUMENTS];
     CheckedLaunch checked;

@@ -27,7 +27,9 @@ static cl_int run_constructor(Module *module, Variables *variables, size_t block
             "a constructor of a program-scope variable uses device queues or events, which only a kernel may do");
     Launch launch = {.grid = {.global_size = {1, 1, 1}, .group_size = {1, 1, 1}, .dimensions = 1}};
     WeftVariant variant = variant_of_child(variants, &launch.grid);
-    TRY(variants_find(variants, &variant, context, &launch.native));
+    CompiledVariant *compiled;
+    TRY(variants_find(variants, &variant, context, &compiled));
+    launch.native = &compiled->native;
     launch.grid.variables = variables->object.symbol;
     CheckedLaunch checked;
     if (variants->is_checked) launch.checked = describe_checked_launch(&checked, NULL, variants->description, NULL);

@@ -13,6 +13,7 @@
 #include "runtime/object/error.h"
 #include "runtime/program/variants.h"
 #include "runtime/schedule/trace.h"
+#include "runtime/tuning/tuner.h"
 
 #include <stdalign.h>
 #include <string.h>
@@ -21,6 +22,7 @@
 typedef struct KernelPayload {
     Launch launch;
     const Variants *variants;
+    CompiledVariant *compiled;
     Variables *variables; // those of the queue's device
     cl_context context;
     cl_ulong *end_time;             // the event's, if the kernel may have children and is profiled
@@ -35,7 +37,7 @@ static cl_int run_kernel(void *data, Pool *pool) {
     TRY(construct_variables(payload->variants->module, payload->variables, payload->context, pool));
     uint64_t start = trace_begin();
     Launch launch = payload->launch;
-    bool had_memory = launch_run(&launch, pool);
+    bool had_memory = tuner_run(payload->compiled, &launch, pool);
     trace_end(start, "kernel", name);
     REQUIRE(had_memory, payload->context, CL_OUT_OF_RESOURCES, "there is no memory for the variables of kernel %s",
             name);
@@ -101,11 +103,13 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
 
     WeftVariant variant = variant_of_launch(kernel, variants, grid);
     cl_int error = variables_find(variants, request->queue->device, payload->context, &payload->variables);
-    if (!error) error = variants_find(variants, &variant, payload->context, &payload->launch.native);
+    if (!error) error = variants_find(variants, &variant, payload->context, &payload->compiled);
     if (error) {
         command_discard(command);
         return error;
     }
+    tuner_prepare(variants, payload->compiled);
+    payload->launch.native = &payload->compiled->native;
     unsigned char *block = payload->storage + -(uintptr_t)payload->storage % WEFT_ALIGNMENT;
     memcpy(block, kernel->argument_block, description->argument_block_size);
     payload->launch.local_size = place_local_arguments(kernel, description, block);

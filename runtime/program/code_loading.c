@@ -35,7 +35,7 @@ cl_int compile_and_load(const Module *module, CompilerRequest request, SharedObj
     request.inputs = &module->binary.bitcode;
     request.input_count = 1;
     CompilerReply reply = compiler_run(request);
-    log_report(reply.report);
+    if (tuning_is_default(&request.code.tuning)) log_report(reply.report);
     cl_int error = compiler_error(&reply, CL_OUT_OF_RESOURCES, CL_OUT_OF_RESOURCES);
     const char *reason = reply.log;
     if (!error && !load_from_debug_folder(&request, reply.output, object)) {

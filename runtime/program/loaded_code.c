@@ -4,10 +4,22 @@
 #include "runtime/object/object.h"
 #include "support/allocate.h"
 
+void candidate_unload(Candidate *list) {
+    for (Candidate *candidate = list, *next; candidate; candidate = next) {
+        next = candidate->next;
+        shared_object_unload(&candidate->object);
+        deallocate(candidate);
+    }
+}
+
 void variants_unload(Variants *variants) {
     for (size_t slot = 0; slot <= VARIANT_LIMIT && variants->compiled[slot]; slot++) {
-        shared_object_unload(&variants->compiled[slot]->object);
-        deallocate(variants->compiled[slot]);
+        CompiledVariant *compiled = variants->compiled[slot];
+        candidate_unload(compiled->winners);
+        candidate_unload(compiled->challenger);
+        deallocate(compiled->tuner);
+        shared_object_unload(&compiled->object);
+        deallocate(compiled);
     }
 }
 

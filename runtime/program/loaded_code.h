@@ -12,10 +12,24 @@
 // Once a kernel has this many specialised variants, other launches use the general one, which assumes nothing.
 enum { VARIANT_LIMIT = 8 };
 
+// Other code for a variant, which runtime/tuning/ has had compiled.
+typedef struct Candidate {
+    struct Candidate *next;
+    WeftTuning tuning;
+    SharedObject object;
+    NativeCode native;
+} Candidate;
+
+typedef struct Tuner Tuner;
+
 typedef struct CompiledVariant {
     WeftVariant variant;
     SharedObject object;
     NativeCode native;
+    // These are for runtime/tuning/.
+    atomic_bool is_prepared;
+    Tuner *_Atomic tuner;
+    Candidate *winners, *challenger;
 } CompiledVariant;
 
 // One kernel of a module, with all the variants that have been compiled for it.
@@ -40,6 +54,8 @@ typedef struct Variables {
     _Atomic size_t constructed; // the constructors among this many of the module's blocks have run
 } Variables;
 
+// Frees the whole list, which may be empty.
+void candidate_unload(Candidate *list);
 void variants_unload(Variants *variants);
 // Frees the whole list.
 void variables_unload(Variables *list);

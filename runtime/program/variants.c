@@ -61,10 +61,7 @@ __attribute__((cold)) static cl_int add_variant(Variants *variants, const WeftVa
     return CL_SUCCESS;
 }
 
-cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context context, NativeCode **native) {
-    CompiledVariant *compiled;
-    find_slot(variants, variant, &compiled);
-    if (!compiled) TRY(add_variant(variants, variant, context, &compiled));
-    *native = &compiled->native;
-    return CL_SUCCESS;
+cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context context, CompiledVariant **compiled) {
+    find_slot(variants, variant, compiled);
+    return *compiled ? CL_SUCCESS : add_variant(variants, variant, context, compiled);
 }

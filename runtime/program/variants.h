@@ -8,4 +8,4 @@
 #include "runtime/program/module.h"
 
 // Finds or makes code that serves a launch of this variant. A failure is reported to `context`.
-cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context context, NativeCode **native);
+cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context context, CompiledVariant **compiled);

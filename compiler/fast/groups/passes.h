@@ -8,6 +8,7 @@
 void lower_for_target(Job *job);
 void make_group_function(Job *job);
 void lower_yields(Job *job);
+void vectorise_loops(Job *job);
 void make_stoppable(Job *job);
 void expand_half_conversions(Job *job);
 void cut_long_blocks(Job *job);

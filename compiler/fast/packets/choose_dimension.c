@@ -49,7 +49,11 @@ static bool keeps_arrays(const Job *job) {
 }
 
 void choose_dimension(Job *job) {
-    job->packing.has_any_tile = !observes_groups(job) && !keeps_arrays(job);
-    job->packing.dimension = best_dimension(job);
+    job->packing.has_any_tile = !job->observes_groups && !keeps_arrays(job);
+    for (unsigned d = 0; d < 3 && !shares_in_groups(job); d++)
+        if (!is_short(job, d) && uses_ids(job, d)) job->choices.dimensions |= 1u << d;
+    unsigned requested = job->options.tuning.dimension - 1u;
+    job->packing.dimension =
+        requested < 3 && job->choices.dimensions >> requested & 1 ? requested : best_dimension(job);
     mark_dimension(job, job->packing.dimension);
 }

@@ -24,14 +24,11 @@
 #include "compiler/program/symbols.h"
 #include "contracts/device_limits.h"
 
-static unsigned group_volume(const Job *job) {
-    return known_length(job, 0) * known_length(job, 1) * known_length(job, 2);
-}
-
 static const char *reason_to_stay_scalar(Job *job, const Divergence *analysis) {
-    if (job->options.width == 1) return "that width was asked for";
-    if (group_volume(job) == 1) return "there is only one work-item at a time";
-    if (!job->options.width && is_better_scalar(analysis))
+    if (job->options.tuning.loops_on_lanes) return "its loops are on the lanes";
+    if (requested_width(job) == 1) return "that width was asked for";
+    if (known_volume(job) == 1) return "there is only one work-item at a time";
+    if (!requested_width(job) && is_better_scalar(analysis))
         return "its hottest loop only gathers, and for a different time in each lane";
     return widening_obstacle(job->module);
 }
@@ -43,7 +40,7 @@ static bool has_whole_rows(const Job *job) {
 // Narrows the width until few lanes are idle at the end of a row.
 static unsigned fit_width(const Job *job, unsigned width) {
     unsigned native = job->target->vector_bits / 32, dimension = job->packing.dimension;
-    unsigned length = job->packing.follows_linear_id ? group_volume(job) : known_length(job, dimension);
+    unsigned length = job->packing.follows_linear_id ? known_volume(job) : known_length(job, dimension);
     while (length && (width >= 2 * length || (width > native && length % width))) width /= 2;
     if (length || has_whole_rows(job)) return width;
     if (is_short(job, dimension)) return MIN(width, WEFT_NARROW_EXTENT / 2);
@@ -111,7 +108,7 @@ static void fit_private_memory(Job *job, bool has_fixed_width) {
     while (!has_fixed_width && packing->width > 1 && size * packing->width > ROOM)
         if ((packing->width /= 2) == 1) packing->reason = reason;
     uint64_t items = !uses_barriers(job) && !job->waiting.within_regions ? 1
-                     : group_volume(job)                                 ? group_volume(job)
+                     : known_volume(job)                                 ? known_volume(job)
                                                                          : LIMIT_GROUP_SIZE;
     bool is_inflated = size > 2 * job->options.private_size && size * items > ROOM;
     if (!is_inflated && size * packing->width <= LIMIT_PRIVATE_MEMORY) return;
@@ -121,7 +118,7 @@ static void fit_private_memory(Job *job, bool has_fixed_width) {
 
 // A group that is smaller than a warp needs no more lanes than it has work-items.
 static unsigned converging_width(const Job *job) {
-    unsigned width = converging_lanes(job), volume = group_volume(job);
+    unsigned width = converging_lanes(job), volume = known_volume(job);
     while (!uses_sub_groups(job) && volume && width >= 2 * volume) width /= 2;
     return width;
 }
@@ -132,7 +129,7 @@ void choose_width(Job *job) {
     unsigned length = known_length(job, packing->dimension);
     bool has_one_row = known_length(job, 1) == 1 && known_length(job, 2) == 1;
 
-    bool has_fixed_width = uses_sub_groups(job) || (job->runs_in_lock_step && group_volume(job) != 1);
+    bool has_fixed_width = uses_sub_groups(job) || (job->runs_in_lock_step && known_volume(job) != 1);
     if (has_fixed_width) {
         packing->width = converging_width(job);
         packing->reason = widening_obstacle(job->module);
@@ -143,14 +140,14 @@ void choose_width(Job *job) {
     } else {
         packing->follows_linear_id = !packing->has_any_tile && !has_one_row && length &&
                                      length < MIN(WEFT_NARROW_EXTENT, job->target->vector_bits / 32);
-        packing->width = job->options.width ? job->options.width : best_width(job, analysis);
+        packing->width = requested_width(job) ? requested_width(job) : best_width(job, analysis);
         if (packing->width == 1) packing->reason = "its own vectors fill the registers";
     }
     fit_private_memory(job, has_fixed_width);
     assert(is_power_of_two(packing->width) && packing->width <= WEFT_MAX_WIDTH);
     assert((!uses_sub_groups(job) || packing->width == converging_lanes(job)) && "a packet holds whole sub-groups");
     if (packing->follows_linear_id) {
-        length = group_volume(job);
+        length = known_volume(job);
         pack_linearly(job);
     }
     packing->has_tail = packing->width > 1 && !has_whole_rows(job) && (!length || length % packing->width);

@@ -116,7 +116,7 @@ static void load_by_component(Job *job, Value load, List *replaced) {
 }
 
 void combine_accesses(Job *job) {
-    if (job->options.width == 1) return;
+    if (requested_width(job) == 1) return;
     const Divergence *analysis = analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET);
     List replaced = {0}, uniform_vectors = {0};
     FOR_EACH_INSTRUCTION (access, job->kernel)

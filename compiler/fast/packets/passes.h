@@ -12,5 +12,6 @@ void choose_dimension(Job *job);
 void unroll_row_loops(Job *job);
 void combine_accesses(Job *job);
 void choose_width(Job *job);
+void offer_choices(Job *job);
 void prefetch_tiles(Job *job);
 void place_private_variables(Job *job);

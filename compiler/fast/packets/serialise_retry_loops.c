@@ -203,7 +203,7 @@ static void call_before_loop(Retry *retry, Value function) {
 }
 
 void serialise_retry_loops(Job *job) {
-    if (!job->options.optimise || job->options.width == 1) return;
+    if (!job->options.optimise || requested_width(job) == 1) return;
     Flow flow = find_flow(&job->arena, job->kernel);
     bool has_changed = false;
     FOR_EACH_BLOCK (loop, &flow) {

@@ -45,7 +45,7 @@ static void ask_for_copies(Job *job, const Block *loop, unsigned copies) {
 }
 
 void unroll_row_loops(Job *job) {
-    if (!job->options.optimise || job->options.width == 1) return;
+    if (!job->options.optimise || requested_width(job) == 1) return;
     const Divergence *analysis = analyse_divergence(&job->arena, job->kernel, SCOPE_PACKET);
     bool unrolls = false;
     FOR_EACH_BLOCK (loop, &analysis->flow) {

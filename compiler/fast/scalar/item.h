@@ -48,6 +48,9 @@ bool observes_groups(const Job *job);
 
 // The length of a tile in that dimension, or zero if only the launch knows it.
 unsigned known_length(const Job *job, unsigned dimension);
+static inline unsigned known_volume(const Job *job) {
+    return known_length(job, 0) * known_length(job, 1) * known_length(job, 2);
+}
 bool is_short(const Job *job, unsigned dimension);
 // The dimension that counts the rows of a plane.
 static inline unsigned row_dimension(const Job *job) { return job->packing.dimension ? 0 : 1; }

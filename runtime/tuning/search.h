@@ -1,0 +1,30 @@
+// Decides which candidate to try next for a kernel. The search changes one choice at a time, and keeps each change that
+// wins. It tries constants for the steady inputs, then loops on the lanes, then each other dimension, and last it
+// doubles or halves the width for as long as that helps. So it ends after a few candidates.
+#pragma once
+
+#include "contracts/kernel_abi.h"
+
+typedef enum SearchStep {
+    SEARCH_CONSTANTS,
+    SEARCH_LOOPS,
+    SEARCH_ALONG_X, // and the other two dimensions after it
+    SEARCH_WIDER = SEARCH_ALONG_X + 3,
+    SEARCH_WIDER_AGAIN,
+    SEARCH_NARROWER,
+    SEARCH_DONE,
+} SearchStep;
+
+// This is also what the kernel cache keeps of a search.
+typedef struct Search {
+    WeftTuning best;
+    uint64_t step; // a SearchStep
+} Search;
+
+// Skips the steps that do not apply, and gives the next candidate. `code` is that of the best candidate so far, and
+// `steady` holds the inputs that have not changed. False if the search is done.
+bool search_propose(Search *search, const WeftCode *code, const WeftConstants *steady, WeftTuning *candidate);
+
+// Moves on from the candidate that was last proposed.
+void search_accept(Search *search, const WeftTuning *candidate);
+void search_reject(Search *search);
