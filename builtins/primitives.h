@@ -26,9 +26,9 @@ WEFT_CONST __global WeftWorker *__weft_worker(void);
 // A work-group barrier.
 WEFT_CONVERGENT void __weft_barrier(uint fences);
 
-// A word of local memory for the work-group functions. One thread runs a work-group, and between two barriers its
-// work-items perform any one atomic operation in the order of their linear ids. So the values that an atomic operation
-// on this word returns are a scan, and the value that it leaves is a reduction.
+// WEFT_MAX_WIDTH words of local memory for the work-group functions. One thread runs a work-group, and between two
+// barriers its work-items perform any one atomic operation in the order of their linear ids. So the values that an
+// atomic operation on one word returns are a scan, and the value that it leaves is a reduction.
 WEFT_CONST __local ulong *__weft_collective_slot(void);
 
 // A sub-group is __weft_lane_count() work-items with consecutive linear ids. A work-group's last one may have fewer.

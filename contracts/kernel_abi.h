@@ -108,8 +108,8 @@ typedef struct WeftWorker {
     uint64_t local_size;
     WEFT_GLOBAL unsigned char *private_memory;
     uint64_t private_size;
-    uint64_t collective; // the running value of a work-group function
     WEFT_GLOBAL WeftScheduler *scheduler;
+    uint64_t collective[2 * WEFT_MAX_WIDTH]; // the running values of a work-group function, and padding for idle lanes
 } WeftWorker;
 
 #ifndef __OPENCL_C_VERSION__

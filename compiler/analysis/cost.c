@@ -115,7 +115,7 @@ static Profile profile(const Divergence *analysis) {
 
 // What a loop, or the whole function, is made of.
 typedef struct InstructionMix {
-    unsigned operations, by_lane;
+    unsigned operations, by_lane, whole_accesses;
     bool diverges; // by more than a bounds check
 } InstructionMix;
 
@@ -127,6 +127,7 @@ static InstructionMix mix_of(const Divergence *analysis, const Block *root) {
             Shape shape = pointer ? shape_of(analysis, pointer) : UNIFORM;
             mix.by_lane += pointer && needs_gather(shape, instruction) && !is_atomic(instruction) &&
                            space_of(pointer) != SPACE_PRIVATE;
+            mix.whole_accesses += pointer && !is_uniform(shape) && !needs_gather(shape, instruction);
             mix.operations += !pointer && !LLVMIsAPHINode(instruction) && !LLVMIsACastInst(instruction) &&
                               bits_per_lane(analysis, instruction);
         }
@@ -143,7 +144,7 @@ enum { OPERATIONS_PER_GATHER = 4 };
 
 bool is_better_scalar(const Divergence *analysis) {
     InstructionMix mix = mix_of(analysis, profile(analysis).hottest);
-    return mix.diverges && mix.by_lane * OPERATIONS_PER_GATHER > mix.operations;
+    return mix.diverges && mix.by_lane * OPERATIONS_PER_GATHER > mix.operations + 2 * mix.whole_accesses;
 }
 
 unsigned items_in_registers(const Divergence *analysis, const Target *target) {

@@ -168,8 +168,5 @@ Value start_of_iteration(const Flow *flow, const Block *loop) {
         FOR_EACH_IN_BLOCK (instruction, block->label)
             if (is_synchronising(instruction) && has_annotation(instruction, ANNOTATION_STARTS_ITERATION))
                 start = instruction;
-    if (start && runs_once_per_iteration(flow, loop, start)) return start;
-    start = LLVMGetFirstInstruction(loop->label);
-    while (LLVMIsAPHINode(start)) start = LLVMGetNextInstruction(start);
-    return start;
+    return start && runs_once_per_iteration(flow, loop, start) ? start : first_after_phis(loop->label);
 }

@@ -108,12 +108,17 @@ static Flow in_reverse_postorder(Arena *arena, Value function, bool is_mirrored)
     return flow;
 }
 
-bool is_reducible(Arena *arena, Value function) {
+List irreducible_edges(Arena *arena, Value function) {
     Flow flow = in_reverse_postorder(arena, function, false);
+    List edges = {0};
     FOR_EACH_BLOCK (block, &flow)
-        FOR_EACH (Block *, successor, block->successors)
-            if (successor->index <= block->index && common_dominator(successor, block) != successor) return false;
-    return true;
+        FOR_EACH (Block *, successor, block->successors) {
+            if (successor->index > block->index || common_dominator(successor, block) == successor) continue;
+            Edge *edge = ALLOCATE(arena, Edge, 1);
+            *edge = (Edge){LLVMGetBasicBlockTerminator(block->label), successor_index};
+            list_add(arena, &edges, edge);
+        }
+    return edges;
 }
 
 static Flow in_nested_order(Arena *arena, Value function, bool is_mirrored) {

@@ -34,7 +34,16 @@ typedef struct Flow {
     bool is_mirrored;
 } Flow;
 
-bool is_reducible(Arena *arena, Value function);
+// One of the ways out of a block.
+typedef struct Edge {
+    Value jump;
+    unsigned index; // among its successors
+} Edge;
+
+// The edges that close a cycle at a block which is not the cycle's only entry.
+List irreducible_edges(Arena *arena, Value function);
+static inline bool is_reducible(Arena *arena, Value function) { return !irreducible_edges(arena, function).count; }
+
 Flow find_flow(Arena *arena, Value function);
 // Another nested order, in which the arms of each branch come the other way round.
 Flow find_mirrored_flow(Arena *arena, Value function);

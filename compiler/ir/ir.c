@@ -15,6 +15,12 @@ Value next_instruction(Value instruction) {
     return next ? next : first_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
 }
 
+Value first_after_phis(Label label) {
+    Value first = LLVMGetFirstInstruction(label);
+    while (LLVMIsAPHINode(first)) first = LLVMGetNextInstruction(first);
+    return first;
+}
+
 unsigned count_instructions(Value function) {
     unsigned count = 0;
     FOR_EACH_INSTRUCTION (instruction, function) count++;

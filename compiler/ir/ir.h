@@ -42,6 +42,7 @@ static inline bool is_power_of_two(uint64_t n) { return n && !(n & (n - 1)); }
 Value first_instruction(Value function);
 Value next_instruction(Value instruction); // in its function
 static inline Value next_phi(Value phi) { return LLVMIsAPHINode(LLVMGetNextInstruction(phi)); }
+Value first_after_phis(Label label);
 unsigned count_instructions(Value function);
 Value function_of(Value instruction);
 Value incoming_value(Value phi, Label from);

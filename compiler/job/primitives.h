@@ -27,6 +27,12 @@ static inline Value build_ballot(Builder b, Value vote) {
     return build_call_by_name(b, BALLOT_PRIMITIVE, integer_type(b, 64), &vote, 1);
 }
 
+// A barrier that orders no memory beyond what one thread does anyway.
+static inline void build_barrier(Builder b) {
+    build_call_by_name(b, BARRIER_PRIMITIVE, LLVMVoidTypeInContext(LLVMGetBuilderContext(b)),
+                       (Value[]){constant32(b, 0)}, 1);
+}
+
 // Calls a primitive that computes nothing, and only requires that work-items are together at this point.
 void build_convergence_point(Builder b, const char *name);
 

@@ -170,9 +170,7 @@ static void pin_start_of_iteration(const Loop *loop, unsigned convergence) {
     for (unsigned i = 0; LLVMGetNumSuccessors(test) == 2 && i < 2; i++)
         if (only_leaves(loop, LLVMGetSuccessor(test, !i)) && !only_leaves(loop, LLVMGetSuccessor(test, i)))
             start = LLVMGetSuccessor(test, i);
-    Value first = LLVMGetFirstInstruction(start);
-    while (LLVMIsAPHINode(first)) first = LLVMGetNextInstruction(first);
-    position_before(loop->layout->job->builder, first);
+    position_before(loop->layout->job->builder, first_after_phis(start));
     build_convergence_points(loop->layout->job->builder, convergence & -convergence);
 }
 

@@ -46,6 +46,7 @@ const Pass fast_pipeline[] = {
     PASS(lower_printf),
     PASS(place_program_variables),
     PASS(place_local_variables),
+    PASS(dispatch_gotos),
     PASS(promote_variables),
     PASS(make_item_function),
     PASS(inline_calls),
@@ -68,6 +69,7 @@ const Pass fast_pipeline[] = {
     PASS(serialise_retry_loops),
     PASS(split_induction_variables),
     PASS(choose_dimension),
+    PASS(serialise_sparse_loops),
     PASS(unroll_row_loops),
     PASS(combine_accesses),
     PASS(choose_width),
@@ -75,6 +77,7 @@ const Pass fast_pipeline[] = {
     PASS(prefetch_tiles),
     PASS(place_private_variables),
     // Cut the function at its barriers, and vectorise each region.
+    PASS(add_barriers_at_joins),
     PASS(split_regions),
     PASS(add_yield_points),
     PASS(limit_packet_loops),

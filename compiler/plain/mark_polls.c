@@ -40,8 +40,7 @@ static bool function_polls(Marker *marker, Value function) {
 }
 
 static void mark_top(Builder b, Label label) {
-    Value first = LLVMGetFirstInstruction(label);
-    while (LLVMIsAPHINode(first)) first = LLVMGetNextInstruction(first);
+    Value first = first_after_phis(label);
     if (is_call_to(first, POLL_PRIMITIVE)) return;
     position_before(b, first);
     build_call_by_name(b, POLL_PRIMITIVE, LLVMVoidTypeInContext(LLVMGetBuilderContext(b)), NULL, 0);

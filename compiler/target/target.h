@@ -16,6 +16,7 @@ typedef struct Target {
     unsigned stack_register; // as DWARF numbers it
     bool has_fma;
     bool has_half_conversions; // to and from float
+    bool has_long_conversions; // between vectors of doubles and of 64-bit integers
     bool has_mask_registers;   // and with them cheap masked accesses of every size, and scatters
     bool has_masked_loads;     // of 32 and 64 bits
     bool has_gather;

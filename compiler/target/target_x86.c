@@ -31,6 +31,7 @@ static const Level levels[] = {
       .vector_registers = 32,
       .has_fma = true,
       .has_half_conversions = true,
+      .has_long_conversions = true,
       .has_mask_registers = true,
       .has_masked_loads = true,
       .has_gather = true,

@@ -110,8 +110,10 @@ static void run_tiles(void *data, Worker *worker, uint64_t first, uint64_t count
         run->lacked_memory = true;
         return;
     }
-    WeftWorker memory = {
-        scratch + WEFT_PADDING, launch->local_size, scratch + run->private_offset, run->private_size, 0, NULL};
+    WeftWorker memory = {.local_memory = scratch + WEFT_PADDING,
+                         .local_size = launch->local_size,
+                         .private_memory = scratch + run->private_offset,
+                         .private_size = run->private_size};
     const WeftCode *code = launch->native->code;
     bool flushes = code->flags & WEFT_CODE_FLUSHES_SUBNORMALS;
     uint64_t start = clock_now();

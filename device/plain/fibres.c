@@ -347,8 +347,10 @@ bool fibres_run_groups(const FibreRun *run, uint64_t first, uint64_t count) {
     Scheduler scheduler = {
         .group = {.items = items,
                   .launch = *launch,
-                  .worker = {memory->local_memory, memory->local_size, stacks->first, stacks->count * stacks->size, 0,
-                             NULL},
+                  .worker = {.local_memory = memory->local_memory,
+                             .local_size = memory->local_size,
+                             .private_memory = stacks->first,
+                             .private_size = stacks->count * stacks->size},
                   .services = {.barrier = await_group,
                                .lane_call = await_lanes,
                                .lock_step = await_warp,

@@ -16,7 +16,7 @@ static bool set_dimension(WeftTuning *candidate, const WeftCode *code, unsigned 
 static bool take_step(uint64_t step, const WeftCode *code, const WeftConstants *steady, WeftTuning *candidate) {
     switch (step) {
     case SEARCH_CONSTANTS: candidate->constants = *steady; return steady->inputs;
-    case SEARCH_LOOPS: candidate->loops_on_lanes = true; return code->choices.widths & 1;
+    case SEARCH_LOOPS: candidate->loops_on_lanes = true; return code->width > 1 && code->choices.widths & 1;
     case SEARCH_WIDER:
     case SEARCH_WIDER_AGAIN:
         return set_width(candidate, code, code->width > 1 ? 2 * code->width : code->sub_group_size);

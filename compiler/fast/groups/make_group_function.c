@@ -224,6 +224,7 @@ static void run_regions(Group *group) {
     Builder b = group->b;
     Value state = group->arguments[ITEM_STATE];
     Label *labels = ALLOCATE(&job->arena, Label, job->regions.count), done = add_label(b, "tile.done");
+    Label any_region = NULL;
     FOR_EACH (Region *, region, job->regions) labels[region->number] = add_label(b, "region");
     if (job->waiting.across_barriers) {
         group->iterations = build_variable(b, integer_type(b, 64));
@@ -242,6 +243,16 @@ static void run_regions(Group *group) {
         LLVMBuildStore(b, constant64(b, -1), build_field(b, state, offsetof(GroupState, row_limit)));
         run_packets(group, region);
         yield_on_flag(group, offsetof(WeftScheduler, has_suspended), WEFT_YIELD_END_REGION);
+        // Regions that may each be followed by any other share one switch.
+        bool leads_anywhere = region->successors.count >= job->regions.count;
+        if (leads_anywhere && any_region) {
+            LLVMBuildBr(b, any_region);
+            continue;
+        }
+        if (leads_anywhere) {
+            LLVMBuildBr(b, any_region = add_label(b, "any.region"));
+            LLVMPositionBuilderAtEnd(b, any_region);
+        }
         Value next =
             LLVMBuildSwitch(b, LLVMBuildLoad2(b, integer_type(b, 32), state, "next"), done, region->successors.count);
         FOR_EACH (Region *, successor, region->successors)

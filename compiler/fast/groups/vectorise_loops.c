@@ -1,4 +1,4 @@
-// Puts the iterations of loops on the vector lanes, for a candidate that runs one work-item at a time. That suits a
+// Puts the iterations of loops on the vector lanes, in code that runs one work-item at a time. That suits a
 // launch with few work-items, and work-items that each read along their own stretch of memory:
 //
 //     for (j = 0; j < n; j++) s += row[j];          for (j = 0; j < n; j += 16) sums += row[j : j + 16];
@@ -6,11 +6,16 @@
 // LLVM's loop vectoriser does the work. It reorders sums of integers but not of floats, so results do not change.
 // Requires that floating-point arithmetic is settled, and that the regions are inlined into the group function.
 #include "compiler/fast/groups/passes.h"
+#include "compiler/ir/ir.h"
 #include "compiler/job/llvm_passes.h"
 
 void vectorise_loops(Job *job) {
-    if (!job->options.tuning.loops_on_lanes) return;
-    run_llvm_passes(job, job->kernel,
-                    "instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm,indvars),loop-vectorize,"
-                    "instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>,loop-mssa(licm),early-cse,adce");
+    // A scalar kernel that the user asked for stays so. Nor may the iterations of a waiting loop be run together.
+    if (!job->options.optimise || job->options.width == 1 || job->waiting.within_regions) return;
+    FOR_EACH_FUNCTION (function, job->module)
+        if (function == job->kernel ? job->packing.width == 1 : has_annotation(function, ANNOTATION_LANE_BY_LANE))
+            run_llvm_passes(
+                job, function,
+                "instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm,indvars),loop-vectorize,"
+                "instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>,loop-mssa(licm),early-cse,adce");
 }

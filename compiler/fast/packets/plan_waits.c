@@ -36,8 +36,7 @@ static void order_work_group_functions(Job *job) {
         if (!LLVMIsAAtomicRMWInst(update)) continue;
         if (underlying_object(pointer_of(update)) != item_parameter(job, ITEM_COLLECTIVE_SLOT)) continue;
         position_before(job->builder, update);
-        build_call_by_name(job->builder, BARRIER_PRIMITIVE, LLVMVoidTypeInContext(job->context),
-                           (Value[]){constant32(job->builder, 0)}, 1);
+        build_barrier(job->builder);
     }
 }
 

@@ -10,6 +10,7 @@
 #include "compiler/ir/ir.h"
 #include "compiler/job/job.h"
 
+void add_barriers_at_joins(Job *job);
 void split_regions(Job *job);
 void add_yield_points(Job *job);
 void limit_packet_loops(Job *job);

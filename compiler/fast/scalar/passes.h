@@ -5,6 +5,7 @@
 #include "compiler/ir/ir.h"
 #include "compiler/job/job.h"
 
+void dispatch_gotos(Job *job);
 void make_item_function(Job *job);
 void inline_calls(Job *job);
 void confine_sub_groups(Job *job);

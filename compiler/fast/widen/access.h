@@ -25,5 +25,9 @@ bool may_be_butterfly(const Access *access, const LaneAddresses *addresses);
 Value lanes_in_butterfly(const Access *access, const LaneAddresses *addresses);
 Value access_butterfly(const Access *access, const LaneAddresses *addresses);
 
+// small_table.c: a load from a constant table that fits in a few registers.
+bool reads_small_table(const Access *access, const LaneAddresses *addresses);
+Value look_up_in_registers(const Access *access, const LaneAddresses *addresses);
+
 // prefetch.c: for a contiguous load.
 void prefetch_ahead(const Access *access);

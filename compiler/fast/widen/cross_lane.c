@@ -84,16 +84,17 @@ Value scan_lanes(Widener *w, WeftLaneOperation operation, Value vector) {
 }
 
 // Each register of the result is a choice among permutations of all registers of the source.
-static Value permute_registers(Widener *w, Value vector, Value lanes) {
+Value permute_registers(Widener *w, Value vector, Value indices) {
     Builder b = w->b;
     unsigned length = w->target->vector_bits / 32, count = w->width / length;
+    unsigned sources = length_of(LLVMTypeOf(vector)) / length;
     Value pieces[count];
     for (unsigned to = 0; to < count; to++) {
-        Value wanted = build_slice(b, lanes, (int)(to * length), 1, length), choices[count];
-        for (unsigned from = 0; from < count; from++)
+        Value wanted = build_slice(b, indices, (int)(to * length), 1, length), choices[sources];
+        for (unsigned from = 0; from < sources; from++)
             choices[from] =
                 target_build_permutation(b, build_slice(b, vector, (int)(from * length), 1, length), wanted);
-        for (unsigned half = count / 2; half; half /= 2) {
+        for (unsigned half = sources / 2; half; half /= 2) {
             Value bit = LLVMBuildAnd(b, wanted, constant_of(LLVMTypeOf(wanted), (int64_t)half * length), "");
             for (unsigned i = 0; i < half; i++)
                 choices[i] = LLVMBuildSelect(b, LLVMBuildIsNull(b, bit, ""), choices[i], choices[i + half], "");

@@ -159,9 +159,27 @@ static Value update_each(Widener *w, Value update) {
     return is_used(update) ? lane_loop_result(&loop, &results) : NULL;
 }
 
+// No other thread can touch local memory, and each lane has an element of its own, so a plain vector access will do.
+static bool updates_own_elements(const Widener *w, Value update) {
+    return space_of(pointer_of(update)) == SPACE_LOCAL && has_certain_stride(w->analysis, update) &&
+           shape(w, pointer_of(update)).stride == bytes_of(LLVMTypeOf(update));
+}
+
+static Value update_own_elements(Widener *w, Value update, WeftLaneOperation operation) {
+    Builder b = w->b;
+    Value pointer = first_address(w, update), values = vector_of(w, operand(update, 1));
+    Value old = build_load(b, LLVMTypeOf(values), pointer, LLVMGetAlignment(update));
+    if (LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpSub) values = LLVMBuildNeg(b, values, "");
+    if (LLVMGetAtomicRMWBinOp(update) == LLVMAtomicRMWBinOpFSub) values = LLVMBuildFNeg(b, values, "");
+    build_store(b, blend(w, w->mask, combine(w, operation, old, values), old), pointer, LLVMGetAlignment(update));
+    return old;
+}
+
 Value widen_atomic(Widener *w, Value atomic) {
     WeftLaneOperation operation;
     bool has_one_address = is_uniform(shape(w, pointer_of(atomic)));
+    if (find_operation(atomic, &operation) && updates_own_elements(w, atomic))
+        return update_own_elements(w, atomic, operation);
     if (has_one_address && find_operation(atomic, &operation))
         return (is_integer(LLVMTypeOf(atomic)) ? update_once : update_float_once)(w, atomic, operation);
     if (has_one_address && LLVMIsAAtomicRMWInst(atomic) && LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpXchg &&

@@ -241,8 +241,10 @@ static Value widen_access(const Access *access) {
     Widener *w = access->w;
     ReportCounts *counts = &w->job->report_counts;
     if (!has_short_stride(access)) {
+        LaneAddresses addresses = lane_addresses(w, access->instruction);
+        if (reads_small_table(access, &addresses)) return look_up_in_registers(access, &addresses);
         *(access->is_store ? &counts->scatters : &counts->gathers) += !w->is_copy;
-        return access_scattered(access, lane_addresses(w, access->instruction), false);
+        return access_scattered(access, addresses, false);
     }
     if (!access->is_certain) {
         counts->tested += !w->is_copy;

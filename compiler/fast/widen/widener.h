@@ -82,3 +82,5 @@ Value interleave_components(Widener *w, Type type, const Value *components);
 Value combine(Widener *w, WeftLaneOperation operation, Value a, Value b);
 Value reduce_lanes(Widener *w, WeftLaneOperation operation, Value vector);
 Value scan_lanes(Widener *w, WeftLaneOperation operation, Value vector);
+// Gives each lane the element of the vector that its index names. Both fill whole registers of 32-bit elements.
+Value permute_registers(Widener *w, Value vector, Value indices);
