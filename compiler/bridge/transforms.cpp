@@ -90,3 +90,11 @@ bool bridge_only_reads_memory(LLVMValueRef function) { return unwrap<Function>(f
 void bridge_drop_poison_flags(LLVMValueRef instruction) {
     unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
 }
+
+void bridge_drop_rounding_flags(LLVMValueRef instruction) {
+    auto *operation = unwrap<Instruction>(instruction);
+    FastMathFlags kept;
+    kept.setNoNaNs(operation->hasNoNaNs());
+    kept.setNoInfs(operation->hasNoInfs());
+    operation->copyFastMathFlags(kept);
+}

@@ -42,6 +42,8 @@ bool bridge_is_pure(LLVMValueRef instruction);
 bool bridge_may_write(LLVMValueRef instruction);
 bool bridge_only_reads_memory(LLVMValueRef function);
 void bridge_drop_poison_flags(LLVMValueRef instruction);
+// Clears all fast-math flags but those that rule out NaN and infinity.
+void bridge_drop_rounding_flags(LLVMValueRef instruction);
 
 #ifdef __cplusplus
 }

@@ -5,7 +5,7 @@
 //     IDLE --> WORKING (a thread compiles) --> READY (a challenger is loaded) <--> TIMING (one launch runs both codes)
 //       ^-------------------------------------------------------------------------------'
 //
-// The effort is bounded. Compiling takes at most half of the processor time that the kernel has used, and a process
+// The effort is bounded. Compiling takes no more than the processor time that the kernel has used, and a process
 // compiles one candidate at a time. If the arguments stop matching the constants, the search starts again, but each
 // time only after twice as long.
 #include "runtime/tuning/tuner.h"
@@ -261,7 +261,7 @@ static bool begin_timing(Tuner *tuner, Inputs inputs) {
 static void account_for_launch(Tuner *tuner, Inputs inputs, int64_t time) {
     Work work;
     object_lock(tuner->variants->module);
-    tuner->budget += time / 2;
+    tuner->budget += time;
     watch_inputs(tuner, inputs, time);
     bool has_work = plan_work(tuner, &work);
     object_unlock(tuner->variants->module);

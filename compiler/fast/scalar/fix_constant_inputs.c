@@ -15,11 +15,37 @@ static Value parameter_of_input(const Job *job, unsigned input) {
                                                                  : ITEM_ARGUMENTS + input - WEFT_FIRST_ARGUMENT_INPUT);
 }
 
-// LLVM folds constants without flushing subnormals, and may round arithmetic on halves differently from promote_halves.
+// LLVM folds constants without flushing subnormals, and rounds a multiply-add of halves differently from
+// promote_halves.
 static bool folding_is_exact(const Job *job) {
     FOR_EACH_INSTRUCTION (instruction, job->kernel)
         if (call_suffix(instruction, "llvm.fmuladd.")) return false;
     return !job->options.flush_subnormals;
+}
+
+// Whether the value is a float that could become a constant without any arithmetic being folded.
+static bool may_become_float_constant(Value value) {
+    Type element = element_of(LLVMTypeOf(value));
+    if (!element_bits(element) || is_integer(element) || is_pointer(element)) return false;
+    return !LLVMIsABinaryOperator(value) && !LLVMIsACallInst(value);
+}
+
+// Hides such floats from the optimiser, behind a call that gives its argument back.
+static void fence_floats(Job *job) {
+    FOR_EACH_INSTRUCTION (value, job->kernel) {
+        if (!may_become_float_constant(value)) continue;
+        position_after(job->builder, value);
+        Value fence = BUILD_INTRINSIC(job->builder, "llvm.arithmetic.fence", LLVMTypeOf(value), value);
+        LLVMReplaceAllUsesWith(value, fence);
+        LLVMSetOperand(fence, 0, value);
+    }
+}
+
+// Only the floats that have become constants stay hidden.
+static void remove_needless_fences(Job *job) {
+    FOR_EACH_INSTRUCTION (fence, job->kernel)
+        if (call_suffix(fence, "llvm.arithmetic.fence") && !LLVMIsConstant(operand(fence, 0)))
+            replace_instruction(fence, operand(fence, 0));
 }
 
 static uint64_t find_used_integers(const Job *job) {
@@ -35,13 +61,15 @@ static uint64_t find_used_integers(const Job *job) {
 void fix_constant_inputs(Job *job) {
     const WeftConstants *constants = &job->options.tuning.constants;
     job->observes_groups = observes_groups(job);
-    job->choices.inputs = folding_is_exact(job) ? find_used_integers(job) : 0;
+    job->choices.inputs = find_used_integers(job);
     uint64_t fixed = constants->inputs & job->choices.inputs;
     if (!fixed) return;
+    if (!folding_is_exact(job)) fence_floats(job);
     FOR_EACH_INPUT (input, fixed) {
         Value parameter = parameter_of_input(job, (unsigned)input);
         LLVMReplaceAllUsesWith(parameter, constant_of(LLVMTypeOf(parameter), (int64_t)constants->values[input]));
     }
     simplify(job);
     optimise_loops(job);
+    remove_needless_fences(job);
 }

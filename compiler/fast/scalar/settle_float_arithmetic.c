@@ -8,6 +8,7 @@
 //
 // Requires that the scalar optimisations, which do use the permissions, are done. Guarantees that only the flags which
 // rule out NaN and infinity remain. Arithmetic on halves is left to promote_halves.
+#include "compiler/bridge/transforms.h"
 #include "compiler/fast/scalar/passes.h"
 #include "compiler/ir/build.h"
 
@@ -50,8 +51,6 @@ void settle_float_arithmetic(Job *job) {
                 settle_multiply_add(job, instruction);
         }
         FOR_EACH_INSTRUCTION (instruction, function)
-            if (LLVMCanValueUseFastMathFlags(instruction))
-                LLVMSetFastMathFlags(instruction,
-                                     LLVMGetFastMathFlags(instruction) & (LLVMFastMathNoNaNs | LLVMFastMathNoInfs));
+            if (LLVMCanValueUseFastMathFlags(instruction)) bridge_drop_rounding_flags(instruction);
     }
 }

@@ -2,7 +2,7 @@
 ; RUN: weftcl-compiler passes guard_division %s -k any_divisor | FileCheck %s --check-prefix=ANY
 ; RUN: weftcl-compiler passes guard_division %s -k by_constant | FileCheck %s --check-prefix=CONSTANT
 ; RUN: weftcl-compiler passes widen %s -w 8 -k any_divisor | FileCheck %s --check-prefix=NARROW
-; RUN: weftcl-compiler passes widen %s -w 8 -k masked | FileCheck %s --check-prefix=MASKED
+; RUN: weftcl-compiler passes widen %s -w 8 -i x86-64-v3 -k masked | FileCheck %s --check-prefix=MASKED
 
 ; Neither 0 nor -1 reaches the instruction.
 ; ANY-LABEL: define i32 @any_divisor(

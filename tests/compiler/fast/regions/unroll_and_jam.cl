@@ -8,7 +8,7 @@
 // PRODUCT: br i1 %{{.+}}, label %refusal
 // PRODUCT-COUNT-4: load float
 // PRODUCT: %[[SHARED:.+]] = load float
-// PRODUCT-COUNT-4: @llvm.fmuladd.f32(float %{{.+}}, float %[[SHARED]],
+// PRODUCT-COUNT-4: @llvm.fma.f32(float %{{.+}}, float %[[SHARED]],
 // PRODUCT-COUNT-4: store float
 kernel void product(global float *c, global const float *a, global const float *b, int n) {
     int x = get_global_id(0), y = get_global_id(1);

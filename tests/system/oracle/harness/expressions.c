@@ -84,6 +84,7 @@ const Rule expression_rules[] = {
     {"condition", 4, 0, "($u $relation $u)"},
     {"condition", 1, 0, "((int)$u $relation (int)$u)"},
     {"condition", 5, 0, "(($u & $digit) $(==|!=) 0)"},
+    {"condition", 2, 0, "((g $(% 16|& 31|% 24)) == $digit)"},
     {"condition", 3, 0, "(g $relation $(n|total - n|total / 2|total - 1|17|64))"},
     {"condition", 2, 0, "((int)g $(+|-) $digit $relation (int)$(n|total))"},
     {"condition", 1, 0, "(($narrow)($(g|n - g) + (uint)$constant) $relation $(0|3|100|n))"},

@@ -63,6 +63,7 @@ typedef struct Session {
     cl_program program;
     cl_kernel dispatcher; // for the reference only
     cl_mem input, traces;
+    bool tunes;
 } Session;
 
 static void compile_dispatcher(Session *session) {
@@ -100,8 +101,38 @@ static char *check_launch(const Session *session, const Sample *sample, cl_mem s
     return fault ?: check_shared(&shared);
 }
 
-static void run_sample(const Session *session, const Sample *sample, Outcome *outcome) {
+static void launch_and_check(const Session *session, const Sample *sample, cl_kernel kernel, cl_mem shared, cl_uint n,
+                             Outcome *outcome) {
     static const Shared zeros;
+    OK(clEnqueueWriteBuffer(queue, shared, CL_TRUE, 0, sizeof zeros, &zeros, 0, NULL, NULL));
+    ARG(kernel, N_ARGUMENT, n);
+    launch_range(kernel, sample->range);
+    char *fault = check_launch(session, sample, shared);
+    if (fault) snprintf(outcome->fault, sizeof outcome->fault, "%s", fault);
+    free(fault);
+}
+
+// Makes the first launch again and again from the same memory, while the driver goes through the candidates for the
+// kernel's code. All must give the same bytes. It leaves the memory as it found it.
+static void rehearse(const Session *session, const Sample *sample, cl_kernel kernel, const cl_mem *outputs,
+                     Outcome *outcome) {
+    enum { LAUNCHES = 24 };
+    static uint8_t before[OUTPUT_COUNT][LARGEST_OUTPUT], after[LARGEST_OUTPUT];
+    for (Output i = 0; i < OUTPUT_COUNT; i++) read_buffer(outputs[i], before[i], sample->sizes[i]);
+    for (unsigned launch = 0; launch < LAUNCHES && !*outcome->fault; launch++) {
+        launch_and_check(session, sample, kernel, outputs[SHARED], sample->n[0], outcome);
+        for (Output i = 0; i < OUTPUT_COUNT; i++) {
+            read_buffer(outputs[i], launch ? after : outcome->outputs[i], sample->sizes[i]);
+            if (launch && memcmp(after, outcome->outputs[i], sample->sizes[i]) != 0)
+                snprintf(outcome->fault, sizeof outcome->fault, "launch %u, while tuning, differs from the first",
+                         launch);
+        }
+        for (Output i = 0; i < OUTPUT_COUNT; i++)
+            OK(clEnqueueWriteBuffer(queue, outputs[i], CL_TRUE, 0, sample->sizes[i], before[i], 0, NULL, NULL));
+    }
+}
+
+static void run_sample(const Session *session, const Sample *sample, Outcome *outcome) {
     cl_kernel kernel = kernel_for(session, sample);
     cl_mem outputs[OUTPUT_COUNT];
     for (Output i = 0; i < OUTPUT_COUNT; i++) {
@@ -111,14 +142,9 @@ static void run_sample(const Session *session, const Sample *sample, Outcome *ou
     ARG(kernel, TRACES_ARGUMENT, session->traces);
     ARG(kernel, IN_ARGUMENT, session->input);
     LOCAL_ARG(kernel, PASSED_ARGUMENT, MOST_GROUP_ITEMS * sizeof(cl_ulong));
-    for (size_t i = 0; i < COUNT(sample->n) && !*outcome->fault; i++) {
-        OK(clEnqueueWriteBuffer(queue, outputs[SHARED], CL_TRUE, 0, sizeof zeros, &zeros, 0, NULL, NULL));
-        ARG(kernel, N_ARGUMENT, sample->n[i]);
-        launch_range(kernel, sample->range);
-        char *fault = check_launch(session, sample, outputs[SHARED]);
-        if (fault) snprintf(outcome->fault, sizeof outcome->fault, "%s", fault);
-        free(fault);
-    }
+    if (session->tunes) rehearse(session, sample, kernel, outputs, outcome);
+    for (size_t i = 0; i < COUNT(sample->n) && !*outcome->fault; i++)
+        launch_and_check(session, sample, kernel, outputs[SHARED], sample->n[i], outcome);
     for (Output i = 0; i < OUTPUT_COUNT; i++) read_buffer(outputs[i], outcome->outputs[i], sample->sizes[i]);
     outcome->has_finished = true;
 }
@@ -128,11 +154,14 @@ static _Noreturn void run_in_child(const Sample *samples, unsigned count, Settin
     setenv("WEFTCL_WIDTH", settings.width, true);
     setenv("WEFTCL_ISA", settings.isa, true);
     setenv("WEFTCL_VERIFY", settings.is_reference ? "off" : "on", true);
+    bool tunes = !settings.is_reference && !*settings.width;
+    setenv("WEFTCL_TUNING", tunes ? "eager" : "off", true);
     setenv("WEFTCL_CACHE", "off", true);
     setenv("WEFTCL_LOG", "vectorise", true);
     start_opencl();
     size_t trace_size = MOST_ITEMS * sizeof(ItemTrace);
     Session session = {.program = build_samples(samples, count, settings),
+                       .tunes = tunes,
                        .input = guarded_noise(INPUT_SIZE, 0),
                        .traces =
                            NEW(clCreateBuffer, context, CL_MEM_USE_HOST_PTR, trace_size, guarded_memory(trace_size))};
@@ -171,9 +200,11 @@ static unsigned run_until_fault(const Sample *samples, unsigned count, Settings 
     unsigned done = 0;
     const char *rest = log;
     for (; done < count && outcomes[done].has_finished; done++) {
-        // A kernel that crashes the compiler is retried at width 1, and would pass.
+        // A kernel that crashes the compiler is retried at width 1, and a candidate is dropped, so both would pass.
         char *words = format_text("k%u: stayed scalar after", samples[done].seed);
-        const char *fallback = strstr(log, words);
+        char *failed_candidate = format_text("k%u: tuning: a candidate failed", samples[done].seed);
+        const char *fallback = strstr(log, words) ?: strstr(log, failed_candidate);
+        free(failed_candidate);
         if (fallback) snprintf(outcomes[done].fault, sizeof outcomes->fault, "%s", fallback);
         *strchrnul(words, ' ') = '\0';
         const char *report = strstr(log, words);

@@ -7,7 +7,7 @@
 enum { LARGEST_OUTPUT = MOST_ITEMS * sizeof(cl_ulong16) };
 
 typedef struct Settings {
-    const char *width, *isa; // empty for the driver's own choice
+    const char *width, *isa; // empty for the driver's own choice; with no width, it tries its candidates too
     const char *options;
     unsigned sub_group_size; // that the kernels require, or 0
     bool is_reference;
