@@ -1,6 +1,7 @@
 """Times OpenCL drivers side by side, and checks their results."""
 
 import argparse
+import math
 import os
 import re
 import sys
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from bench import chart, kernel_files, overheads, programs, report, scaling
+from bench import captures, chart, kernel_files, overheads, programs, report, scaling
 from bench.drivers import Comparison, Driver
 from bench.model import Failure, Row
 
@@ -29,9 +30,13 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("drivers", nargs="+", metavar="NAME=VENDORS",
                         help="the subject, then its peers, each with a folder that holds its .icd file alone")
     mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--programs", dest="benchmarks", action="store_const", const=REAL, default=OWN,
+    mode.add_argument("--programs", dest="benchmarks", action="store_const", const=REAL,
                       help="run real programs in place of kernels, overheads and scaling")
     mode.add_argument("--all", dest="benchmarks", action="store_const", const=OWN | REAL, help="run both")
+    parser.add_argument("--captures", type=Path, metavar="FOLDER",
+                        help="replay every capture below this folder, and run nothing else unless asked to")
+    parser.add_argument("--capture-time", type=float, default=captures.DEFAULT_SECONDS, metavar="SECONDS",
+                        help="how long each process launches a capture (default: %(default)s)")
     parser.add_argument("--only", default="", metavar="REGEX",
                         help="select by name, such as 'patterns/gemm|overheads'")
     parser.add_argument("--rounds", type=int, default=1, help="runs with a warm cache after the cold one (default: 1)")
@@ -44,7 +49,15 @@ def parse_options() -> argparse.Namespace:
         parser.error("give the subject and at least one peer, each as NAME=VENDORS with a name of its own")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    options.benchmarks = {name: run for name, run in options.benchmarks.items() if re.search(options.only, name)}
+    if not 0 < options.capture_time < math.inf:
+        parser.error("--capture-time must be a positive number of seconds")
+    files = captures.find(options.captures) if options.captures else {}
+    if options.captures and not files:
+        parser.error(f"there is no capture below {options.captures}")
+    replays: dict[str, Benchmark] = {f"captures/{name}": partial(captures.measure, name, path, options.capture_time)
+                                     for name, path in files.items()}
+    chosen = (options.benchmarks or ({} if replays else OWN)) | replays
+    options.benchmarks = {name: run for name, run in chosen.items() if re.search(options.only, name)}
     if not options.benchmarks:
         parser.error("--only matches no benchmark")
     return options
@@ -71,8 +84,10 @@ def name_drivers(options: argparse.Namespace) -> dict[str, str]:
     return {name: str(version) for name, version in names.items()}
 
 
-def record(results: report.Results) -> None:
-    results = report.merge_into_record(ROOT / "bench/results.json", results)
+def record(results: report.Results, options: argparse.Namespace) -> None:
+    # The captures that were recorded before may have come from another folder.
+    whole_tables = [captures.TABLE] if options.captures and not options.only else []
+    results = report.merge_into_record(ROOT / "bench/results.json", results, whole_tables)
     report.rewrite_page(ROOT / "docs/results/performance.md", results)
     panels = {name.capitalize(): results.table(name) for name in report.KERNEL_TABLES}
     (ROOT / "docs/results/performance.svg").write_text(chart.draw(next(iter(results.drivers)), panels))
@@ -87,7 +102,7 @@ def main() -> int:
         print(f"[{count}/{len(options.benchmarks)}] {name} {report.row_line(rows[0])}", file=sys.stderr)
         results.rows += rows
         if options.record:
-            record(results)
+            record(results, options)
     print("\n\n".join(report.sections(results).values()))
     return any(row.has_failed for row in results.rows)
 

@@ -16,6 +16,7 @@ class Finished:
     output: str
     errors: str
     seconds: float
+    status: int  # Negative for a signal.
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Driver:
         return settings | {"OCL_ICD_VENDORS": str(self.vendors), "XDG_CACHE_HOME": str(self.folder),
                            "XDG_DATA_HOME": str(self.folder)}
 
-    def run(self, *command: str | Path, **settings: str) -> Finished:
+    def run_unchecked(self, *command: str | Path, **settings: str) -> Finished:
         self.folder.mkdir(exist_ok=True)
         start = time.monotonic()
         try:
@@ -39,11 +40,18 @@ class Driver:
                                   capture_output=True, text=True, errors="replace", timeout=self.time_limit)
         except subprocess.TimeoutExpired:
             raise Failure(f"over {self.time_limit:g} s") from None
-        if done.returncode:
-            last_output = (done.stderr or done.stdout).strip()[-400:]
-            print(f"{self.name}: exit {done.returncode}: {last_output}", file=sys.stderr)
-            raise Failure("crashed" if done.returncode < 0 else "failed")
-        return Finished(done.stdout, done.stderr, time.monotonic() - start)
+        return Finished(done.stdout, done.stderr, time.monotonic() - start, done.returncode)
+
+    def failure(self, done: Finished) -> Failure:
+        """Also prints the end of what the program wrote."""
+        print(f"{self.name}: exit {done.status}: {(done.errors or done.output).strip()[-400:]}", file=sys.stderr)
+        return Failure("crashed" if done.status < 0 else "failed")
+
+    def run(self, *command: str | Path, **settings: str) -> Finished:
+        done = self.run_unchecked(*command, **settings)
+        if done.status:
+            raise self.failure(done)
+        return done
 
     def run_client(self, *command: str | Path, **settings: str) -> Finished:
         """A driver in a prefix of its own needs that prefix's libraries where a client would load older ones first."""

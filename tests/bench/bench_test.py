@@ -1,6 +1,7 @@
 """Tests how the benchmark compares outputs and reports results. No test here depends on a time."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from bench.kernel_files import outputs_agree
 from bench.model import Row
 
 VENDORS = Path(os.environ["OCL_ICD_VENDORS"])
+CAPTURE = Path(__file__).resolve().parent.parent / "tools/weftcl/stored/version_1.weftcap"
 
 
 def run_bench(*arguments):
@@ -73,6 +75,44 @@ class BenchTest(unittest.TestCase):
         self.assertIn("`a` is WeftCL", done.stdout)
         for row in "image_rotate", "Compiler's peak memory, cold cache, MiB", "10 barriers":
             self.assertRegex(done.stdout, rf"\| {row} \| [\d.,]+ \| [\d.,]+ \| [\d.*]+ \|")
+
+    def test_captures_are_summarised_by_folder_and_replace_the_recorded_ones(self):
+        def record(peer_times):
+            rows = [Row("public", name, {"a": 1, "b": time}) for name, time in peer_times.items()]
+            results = report.Results("machine", {"a": "A 1", "b": "B 1"}, rows)
+            return report.merge_into_record(self.folder / "results.json", results, ["public"])
+
+        record({"gone": 100})
+        page = self.folder / "page.md"
+        page.write_text("<!-- begin public -->\n<!-- end public -->\n")
+        report.rewrite_page(page, record({"x/one": 8, "x/two": 2, "y/three": 0.5, "z/four": "differs"}))
+        self.assertIn("| All | 3 of 4 | 2.00 | **0.50** | y/three |\n"
+                      "| `x` | 2 of 2 | 4.00 | 2.00 | x/two |\n"
+                      "| `y` | 1 of 1 | **0.50** | **0.50** | y/three |\n"
+                      "| `z` | 0 of 1 |  |  |  |\n", page.read_text())
+
+    def test_only_a_capture_whose_outputs_match_gets_a_time(self):
+        (self.folder / "good").mkdir()
+        shutil.copy(CAPTURE, self.folder / "good/stored.weftcap")
+        (self.folder / "cut.weftcap").write_bytes(CAPTURE.read_bytes()[:100])
+        # The address of a buffer is not the same in the replay.
+        source = "kernel void address(global ulong *out) { *out = (ulong)out; }"
+        host = ("import pyopencl as cl; context = cl.create_some_context(False); queue = cl.CommandQueue(context);"
+                "out = cl.Buffer(context, cl.mem_flags.READ_WRITE, 8);"
+                f"cl.Program(context, '{source}').build().address(queue, (1,), None, out); queue.finish()")
+        subprocess.run([VENDORS.parent / "bin/weftcl", "run", "--capture", self.folder, "--", sys.executable, "-c",
+                        host], env=os.environ | {"PYOPENCL_NO_CACHE": "1"}, check=True)
+        done = run_bench(f"a={VENDORS}", f"b={VENDORS}", "--captures", self.folder, "--capture-time", "0.01")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertRegex(done.stdout, r"\| good/stored \| [\d.]+ \| [\d.]+ \| [\d.*]+ \|")
+        for text in "| address-1 | differs | differs |", "| cut | failed | failed |", "| All | 1 of 3 |":
+            self.assertIn(text, done.stdout)
+        self.assertNotIn("Pattern", done.stdout)
+
+    def test_a_folder_without_a_capture_is_refused(self):
+        done = run_bench(f"a={VENDORS}", f"b={VENDORS}", "--captures", self.folder)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("there is no capture below", done.stderr)
 
     def test_a_folder_without_a_driver_is_refused(self):
         done = run_bench(f"a={VENDORS}", f"empty={self.folder}")
