@@ -137,6 +137,7 @@ static void transfer_request(Wire *wire, void *record) {
     transfer_flag(wire, &request->claims_only_3_0);
     TRANSFER(wire, request->code.variant);
     TRANSFER(wire, request->code.tuning);
+    TRANSFER(wire, request->code.likely_ones);
     TRANSFER(wire, request->code.width);
     TRANSFER(wire, request->code.sub_group_size);
     TRANSFER(wire, request->code.safeguards);

@@ -56,7 +56,8 @@ typedef struct EmbeddedHeader {
 typedef struct CodeOptions {
     WeftVariant variant;
     WeftTuning tuning;
-    uint32_t width; // 0 lets the compiler choose
+    uint64_t likely_ones; // the inputs that were 1 at the first launch; the code is right for any value
+    uint32_t width;       // 0 lets the compiler choose
     uint32_t sub_group_size;
     uint32_t safeguards; // WeftSafeguard
     bool verify;

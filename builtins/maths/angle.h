@@ -69,8 +69,9 @@ INLINE Angle reduce_moderate_angle(real x) {
     return (Angle){bits_of(rounded), subtract_quarter_turns(x, rounded - SHIFTER)};
 }
 
-// For x >= 0.
-INLINE Angle reduce_angle(real x) {
+// Gives the quadrant and the rest's bits, for x >= 0. It is a function of its own, so that the compiler can merge the
+// calls that the sine and the cosine of one angle make.
+static __attribute__((const)) JOIN(real_bits, 2) reduce_any_angle(real x) {
     Angle angle = reduce_moderate_angle(x);
     if (UNLIKELY(x > LARGE_ANGLE)) {
         real_bits packed = packed_large_angle(x);
@@ -78,7 +79,12 @@ INLINE Angle reduce_angle(real x) {
         // x - x is NaN for an infinite angle, and otherwise zero.
         angle.rest = from_bits(packed ^ ((angle.quadrant & 3) ^ 1) << PACKED_QUADRANT_POSITION) + (x - x);
     }
-    return angle;
+    return (JOIN(real_bits, 2))(angle.quadrant, bits_of(angle.rest));
+}
+
+INLINE Angle reduce_angle(real x) {
+    JOIN(real_bits, 2) parts = reduce_any_angle(x);
+    return (Angle){parts.x, from_bits(parts.y)};
 }
 
 // Reduces the angle pi * x, for x >= 0. Whole turns are removed from x exactly, before the multiplication by pi.

@@ -99,6 +99,11 @@ static Shape with_constant(Value instruction, Shape shape, int64_t constant) {
     }
 }
 
+static bool is_likely_one(Value value) {
+    while (LLVMIsACastInst(value) || opcode_of(value) == LLVMFreeze) value = operand(value, 0);
+    return LLVMIsAArgument(value) && has_annotation(value, ANNOTATION_LIKELY_ONE);
+}
+
 static Shape binary_shape(Value instruction, Shape a, Shape b) {
     LLVMOpcode opcode = opcode_of(instruction);
     int64_t constant;
@@ -106,6 +111,10 @@ static Shape binary_shape(Value instruction, Shape a, Shape b) {
     if (opcode == LLVMSub) return add_shapes(a, scale_shape(b, -1));
     if (is_constant_integer(operand(instruction, 1), &constant)) return with_constant(instruction, a, constant);
     switch (opcode) {
+    case LLVMMul:
+        return is_likely_one(operand(instruction, 1))   ? GUESSED(a.stride)
+               : is_likely_one(operand(instruction, 0)) ? GUESSED(b.stride)
+                                                        : VARYING;
     case LLVMAnd:
     case LLVMXor:
         return is_likely_uniform(a) || is_likely_uniform(b) ? divergent_join_shape(join_shapes(a, b)) : VARYING;

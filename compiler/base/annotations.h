@@ -68,9 +68,13 @@
 // It is an image of this format, or of any format if zero. Set by make_item_function, read by inline_calls and
 // tag_aliases.
 #define ANNOTATION_IMAGE "weft-image"
+// It is an integer that was 1 at the first launch. Set by fix_constant_inputs, read by analysis/shape.c.
+#define ANNOTATION_LIKELY_ONE "weft-likely-one"
 // It is a `restrict` pointer. Set by make_item_function, read by tag_aliases.
 #define ANNOTATION_RESTRICT "weft-restrict"
 
+// On a load or a parameter: it is an image format that is not known until run time. Only inline_calls.
+#define ANNOTATION_ANY_FORMAT "weft-any-format"
 // On a load from the frame: the value probably has this stride. Set by split_regions, read by analysis/shape.c.
 #define ANNOTATION_GUESS "weft-guess"
 // On an atomic or volatile access: an iteration began here in the source. Set by mark_iteration_starts, read by

@@ -13,6 +13,7 @@
 typedef struct JobOptions {
     WeftVariant variant;
     WeftTuning tuning;
+    uint64_t likely_ones;    // a set of inputs
     unsigned width;          // forced on every kernel that uses no sub-group; 0 lets the compiler choose
     unsigned sub_group_size; // the device's, unless the kernel requires its own
     unsigned safeguards;     // WeftSafeguard

@@ -46,6 +46,7 @@ static CompilerStatus open_job(const CompilerRequest *request, Job *job) {
     job->options = (JobOptions){
         .variant = request->code.variant,
         .tuning = request->code.tuning,
+        .likely_ones = request->code.likely_ones,
         .width = request->code.width,
         .sub_group_size = fixed_size ? fixed_size : request->code.sub_group_size,
         .safeguards = request->code.safeguards,

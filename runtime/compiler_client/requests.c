@@ -91,16 +91,23 @@ static CompilerReply as_fallback(CompilerReply reply, const char *kernel, const 
     return reported;
 }
 
+static bool gave_up(const CompilerReply *reply) {
+    return reply->status == COMPILER_CRASHED || reply->status == COMPILER_OUT_OF_TIME ||
+           reply->status == COMPILER_OUT_OF_MEMORY;
+}
+
+// Asks for code that is cheaper to make: first without vectors, and then for the plain executor. False if none is.
+static bool make_cheaper(CodeOptions *code) {
+    if (code->is_plain || !tuning_is_default(&code->tuning)) return false;
+    code->is_plain = code->width == 1;
+    code->width = 1;
+    return true;
+}
+
 CompilerReply compiler_send_request(CompilerRequest request) {
     CompilerReply first = encode_and_send(request);
-    bool gave_up = first.status == COMPILER_CRASHED || first.status == COMPILER_OUT_OF_TIME ||
-                   first.status == COMPILER_OUT_OF_MEMORY;
-    if (!gave_up || request.kind != REQUEST_KERNEL || request.code.width == 1 ||
-        !tuning_is_default(&request.code.tuning))
-        return first;
-
-    request.code.width = 1;
-    CompilerReply second = encode_and_send(request);
+    if (!gave_up(&first) || request.kind != REQUEST_KERNEL || !make_cheaper(&request.code)) return first;
+    CompilerReply second = compiler_send_request(request);
     if (second.status == COMPILER_OK) second = as_fallback(second, request.kernel, &first);
     compiler_free_reply(&first);
     return second;

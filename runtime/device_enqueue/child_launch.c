@@ -52,7 +52,7 @@ cl_int run_child(TreeNode *child) {
 
     WeftVariant variant = variant_of_child(variants, &launch.grid);
     CompiledVariant *compiled;
-    TRY(variants_find(variants, &variant, root->context, &compiled));
+    TRY(variants_find(variants, &variant, NULL, root->context, &compiled));
     launch.native = &compiled->native;
 
     CheckedArgument arguments[MAX_BLOCK_ARGUMENTS];

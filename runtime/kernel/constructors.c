@@ -28,7 +28,7 @@ static cl_int run_constructor(Module *module, Variables *variables, size_t block
     Launch launch = {.grid = {.global_size = {1, 1, 1}, .group_size = {1, 1, 1}, .dimensions = 1}};
     WeftVariant variant = variant_of_child(variants, &launch.grid);
     CompiledVariant *compiled;
-    TRY(variants_find(variants, &variant, context, &compiled));
+    TRY(variants_find(variants, &variant, NULL, context, &compiled));
     launch.native = &compiled->native;
     launch.grid.variables = variables->object.symbol;
     CheckedLaunch checked;

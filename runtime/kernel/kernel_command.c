@@ -103,7 +103,7 @@ cl_int enqueue_kernel(const Enqueue *request, cl_kernel kernel, Variants *varian
 
     WeftVariant variant = variant_of_launch(kernel, variants, grid);
     cl_int error = variables_find(variants, request->queue->device, payload->context, &payload->variables);
-    if (!error) error = variants_find(variants, &variant, payload->context, &payload->compiled);
+    if (!error) error = variants_find(variants, &variant, kernel->argument_block, payload->context, &payload->compiled);
     if (error) {
         command_discard(command);
         return error;

@@ -24,6 +24,7 @@ typedef struct Tuner Tuner;
 
 typedef struct CompiledVariant {
     WeftVariant variant;
+    uint64_t likely_ones; // as in CodeOptions
     SharedObject object;
     NativeCode native;
     // These are for runtime/tuning/.

@@ -10,6 +10,7 @@
 #include "support/allocate.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 // The slot that holds the variant, or else the one that it would take.
 static size_t find_slot(const Variants *variants, const WeftVariant *variant, CompiledVariant **compiled) {
@@ -20,15 +21,32 @@ static size_t find_slot(const Variants *variants, const WeftVariant *variant, Co
     return slot;
 }
 
-static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *variant, cl_context context,
-                        LoadFailure *failure) {
+// The set of the integer arguments that are 1.
+static uint64_t find_ones(const KernelDescription *kernel, const char *arguments) {
+    uint64_t ones = 0;
+    for (size_t i = 0; arguments && i < MIN(kernel->argument_count, WEFT_INPUT_COUNT - WEFT_FIRST_ARGUMENT_INPUT);
+         i++) {
+        const ArgumentDescription *argument = &kernel->arguments[i];
+        uint64_t value = 0;
+        if (argument->kind == ARGUMENT_VALUE && argument->size <= sizeof value)
+            memcpy(&value, arguments + argument->offset, argument->size);
+        ones |= (uint64_t)(value == 1) << (WEFT_FIRST_ARGUMENT_INPUT + i);
+    }
+    return ones;
+}
+
+static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *variant, const void *arguments,
+                        cl_context context, LoadFailure *failure) {
     CompiledVariant *compiled = allocate(sizeof *compiled);
     if (!compiled) return CL_OUT_OF_HOST_MEMORY;
     if (slot < VARIANT_LIMIT) compiled->variant = *variant;
-    CompilerRequest request = {
-        .kind = REQUEST_KERNEL,
-        .kernel = variants->description->name,
-        .code = {.variant = compiled->variant, .safeguards = context->safeguards, .is_plain = variants->is_plain}};
+    if (!variants->is_plain) compiled->likely_ones = find_ones(variants->description, arguments);
+    CompilerRequest request = {.kind = REQUEST_KERNEL,
+                               .kernel = variants->description->name,
+                               .code = {.variant = compiled->variant,
+                                        .likely_ones = compiled->likely_ones,
+                                        .safeguards = context->safeguards,
+                                        .is_plain = variants->is_plain}};
     char debug_folder[PATH_MAX];
     if (variants->is_debugged || (variants->description->has_debug_information && !variants->is_checked)) {
         debug_folder_find(debug_folder);
@@ -47,13 +65,13 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
     return CL_SUCCESS;
 }
 
-__attribute__((cold)) static cl_int add_variant(Variants *variants, const WeftVariant *variant, cl_context context,
-                                                CompiledVariant **compiled) {
+__attribute__((cold)) static cl_int add_variant(Variants *variants, const WeftVariant *variant, const void *arguments,
+                                                cl_context context, CompiledVariant **compiled) {
     LoadFailure failure = LOAD_FAILURE_OUT_OF_MEMORY;
     int cancellation = thread_defer_cancellation();
     fork_safe_lock(&variants->compiling);
     size_t slot = find_slot(variants, variant, compiled);
-    cl_int error = *compiled ? CL_SUCCESS : fill_slot(variants, slot, variant, context, &failure);
+    cl_int error = *compiled ? CL_SUCCESS : fill_slot(variants, slot, variant, arguments, context, &failure);
     fork_safe_unlock(&variants->compiling);
     thread_restore_cancellation(cancellation);
     if (error) return report_load_failure(variants, context, error, &failure);
@@ -61,7 +79,8 @@ __attribute__((cold)) static cl_int add_variant(Variants *variants, const WeftVa
     return CL_SUCCESS;
 }
 
-cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context context, CompiledVariant **compiled) {
+cl_int variants_find(Variants *variants, const WeftVariant *variant, const void *arguments, cl_context context,
+                     CompiledVariant **compiled) {
     find_slot(variants, variant, compiled);
-    return *compiled ? CL_SUCCESS : add_variant(variants, variant, context, compiled);
+    return *compiled ? CL_SUCCESS : add_variant(variants, variant, arguments, context, compiled);
 }

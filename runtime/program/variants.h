@@ -7,5 +7,7 @@
 
 #include "runtime/program/module.h"
 
-// Finds or makes code that serves a launch of this variant. A failure is reported to `context`.
-cl_int variants_find(Variants *variants, const WeftVariant *variant, cl_context context, CompiledVariant **compiled);
+// Finds or makes code that serves a launch of this variant. A failure is reported to `context`. New code is
+// made fastest for the values in the launch's block of `arguments`, which may be NULL.
+cl_int variants_find(Variants *variants, const WeftVariant *variant, const void *arguments, cl_context context,
+                     CompiledVariant **compiled);

@@ -82,10 +82,12 @@ static Candidate *make_candidate(const Tuner *tuner, const WeftTuning *tuning) {
     Candidate *candidate = allocate(sizeof *candidate);
     if (!candidate) return NULL;
     candidate->tuning = *tuning;
-    CompilerRequest request = {
-        .kind = REQUEST_KERNEL,
-        .kernel = tuner->variants->description->name,
-        .code = {.variant = compiled->variant, .tuning = *tuning, .safeguards = compiled->native.safeguards}};
+    CompilerRequest request = {.kind = REQUEST_KERNEL,
+                               .kernel = tuner->variants->description->name,
+                               .code = {.variant = compiled->variant,
+                                        .tuning = *tuning,
+                                        .likely_ones = compiled->likely_ones,
+                                        .safeguards = compiled->native.safeguards}};
     LoadFailure failure;
     if (compile_and_load(tuner->variants->module, request, &candidate->object, &failure)) {
         log_message(LOG_VECTORISE, "%s: tuning: a candidate failed to compile: %s", request.kernel, failure.reason);

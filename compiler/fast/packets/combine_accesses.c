@@ -17,6 +17,7 @@ enum { MOST_MEMBERS = 16, WINDOW = 400 };
 typedef struct Group {
     Value slots[2 * MOST_MEMBERS - 1];
     unsigned order[2 * MOST_MEMBERS - 1];
+    bool is_overwritten[2 * MOST_MEMBERS - 1]; // since the first, so that a later load of it cannot move up
 } Group;
 
 enum { LEADER = MOST_MEMBERS - 1 };
@@ -34,6 +35,29 @@ static bool conflicts(Value leader, Value other) {
     return is_atomic(other) || ((LLVMIsAStoreInst(leader) || LLVMIsAStoreInst(other)) && may_alias(leader, other));
 }
 
+// In bytes. False unless the other is a load or store at a short constant distance from the address.
+static bool find_distance(const Divergence *analysis, const Address *address, Precision precision, Value other,
+                          int64_t *distance) {
+    enum { FARTHEST = 1 << 20 };
+    if (!pointer_of(other) || is_atomic(other) || !bytes_of(accessed_type(other))) return false;
+    Address near = split_address(analysis->layout, pointer_of(other), precision);
+    *distance = (int64_t)((uint64_t)near.constant - (uint64_t)address->constant);
+    return differ_by_constant(address, &near) && *distance > -FARTHEST && *distance < FARTHEST;
+}
+
+// Notes an access to the same array that lies between the members. False if one of them would have to move across it.
+static bool pass_neighbour(Group *group, int64_t distance, int64_t bytes) {
+    Value leader = group->slots[LEADER];
+    int64_t size = bytes_of(accessed_type(leader));
+    for (int64_t slot = 0; slot < (int64_t)COUNT_OF(group->slots); slot++) {
+        int64_t start = (slot - LEADER) * size;
+        if (start >= distance + bytes || distance >= start + size) continue;
+        if (LLVMIsAStoreInst(leader) && group->slots[slot]) return false;
+        group->is_overwritten[slot] = LLVMIsALoadInst(leader);
+    }
+    return true;
+}
+
 static void find_group(const Divergence *analysis, Value leader, Group *group) {
     Precision precision = points_into_small_object(leader) ? MODULO_32_BITS : EXACTLY;
     Address address = split_address(analysis->layout, pointer_of(leader), precision);
@@ -41,19 +65,22 @@ static void find_group(const Divergence *analysis, Value leader, Group *group) {
     group->slots[LEADER] = leader;
     Value other = LLVMGetNextInstruction(leader);
     for (unsigned step = 1; other && step < WINDOW; other = LLVMGetNextInstruction(other), step++) {
-        if (opcode_of(other) == opcode_of(leader) && is_plain_access(other) &&
-            accessed_type(other) == accessed_type(leader)) {
-            Address near = split_address(analysis->layout, pointer_of(other), precision);
-            int64_t distance = (int64_t)((uint64_t)near.constant - (uint64_t)address.constant),
-                    slot = LEADER + distance / size;
-            if (differ_by_constant(&address, &near) && distance % size == 0 && slot >= 0 &&
-                slot < (int64_t)COUNT_OF(group->slots) && !group->slots[slot]) {
-                group->slots[slot] = other;
-                group->order[slot] = step;
-                continue;
-            }
+        bool is_alike = opcode_of(other) == opcode_of(leader) && is_plain_access(other) &&
+                        accessed_type(other) == accessed_type(leader);
+        bool is_in_the_way = conflicts(leader, other);
+        int64_t distance;
+        if ((!is_alike && !is_in_the_way) || !find_distance(analysis, &address, precision, other, &distance)) {
+            if (is_in_the_way) return;
+            continue;
         }
-        if (conflicts(leader, other)) return;
+        int64_t slot = LEADER + distance / size;
+        if (is_alike && distance % size == 0 && slot >= 0 && slot < (int64_t)COUNT_OF(group->slots) &&
+            !group->slots[slot] && !group->is_overwritten[slot]) {
+            group->slots[slot] = other;
+            group->order[slot] = step;
+        } else if (is_in_the_way && !pass_neighbour(group, distance, bytes_of(accessed_type(other)))) {
+            return;
+        }
     }
 }
 

@@ -12,6 +12,7 @@
 #include "compiler/job/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { PIECE = 16, MOST_COPIES = 4, LARGEST_LOOP = 60 };
@@ -25,7 +26,7 @@ static unsigned copies_for(const Divergence *analysis, const Block *loop) {
         Shape shape = shape_of(analysis, pointer_of(access));
         int64_t step, bytes = bytes_of(accessed_type(access));
         if ((!is_linear(shape) || shape.stride >= PIECE) && !is_vector(accessed_type(access)) &&
-            find_constant_step(analysis, loop, pointer_of(access), &step) && step == bytes && bytes)
+            find_constant_step(analysis, loop, pointer_of(access), &step) && llabs(step) == bytes && bytes)
             copies = MAX(copies, MIN(MOST_COPIES, PIECE / (unsigned)bytes));
     }
     return copies;

@@ -65,8 +65,8 @@ static Value move_fields(Job *job, Type type, Value stored, Value pointer, unsig
     return whole;
 }
 
-void expand_memory_calls(Job *job) {
-    FOR_EACH_INSTRUCTION (instruction, job->kernel) {
+static void expand_in_function(Job *job, Value function) {
+    FOR_EACH_INSTRUCTION (instruction, function) {
         int64_t size;
         if ((LLVMIsAMemCpyInst(instruction) || LLVMIsAMemSetInst(instruction)) &&
             is_constant_integer(operand(instruction, 2), &size)) {
@@ -82,4 +82,8 @@ void expand_memory_calls(Job *job) {
             LLVMInstructionEraseFromParent(instruction);
         }
     }
+}
+
+void expand_memory_calls(Job *job) {
+    FOR_EACH_FUNCTION (function, job->module) expand_in_function(job, function);
 }

@@ -1,65 +1,43 @@
-// Inlines all calls into the item function, except some calls of large built-ins.
+// Inlines calls into the item function, except where that would make too many copies of a large function.
 //
 // Inlining goes from the top down and in program order, so that a callee is copied only along the path that its
 // constant arguments take. A read from an image of a known format thus brings only that format's code.
 //
-// Guarantees that the only calls left to functions with bodies are to large functions of the library: pure ones, and
-// those that handle an image of any format. The vectoriser makes one vector form of each, which all its callers share.
+// Three kinds of function may stay out of line: large pure built-ins, those that handle an image of any format, and the
+// program's own `noinline` ones. The vectoriser makes one vector form of each, which all its callers share. A tree of
+// calls can double the code at each level, so past one budget all the program's functions count as `noinline`, and past
+// a second the kernel goes to the plain executor.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/scalar/item.h"
+#include "compiler/fast/scalar/out_of_line.h"
 #include "compiler/fast/scalar/passes.h"
 #include "compiler/job/llvm_passes.h"
 #include "compiler/job/primitives.h"
 
 #include <stddef.h>
 
-// In instructions. A function this small is always inlined. A larger one is inlined if all its copies fit the budget.
-enum { SMALL_FUNCTION = 24, COPIES_BUDGET = 600 };
+// In instructions.
+enum {
+    SMALL_FUNCTION = 24, // a built-in this small is always inlined
+    COPIES_BUDGET = 600, // a larger function is inlined if all its copies fit in this
+    GROWTH_BUDGET = 30000,
+    GROWTH_LIMIT = 400000,
+};
 
 typedef struct Inliner {
     Job *job;
-    List pending; // calls, the next one last
-    List kept;    // calls that may stay
-    Map verdicts; // whether a function can stay out of line
-    Map unknown_formats;
+    CalleeFacts facts;
+    List pending;   // calls, the next one last
+    List kept;      // calls that may stay
+    int64_t growth; // of the module, as last counted
+    int64_t copied; // since then, before constants pruned it
+    int64_t first_size;
 } Inliner;
 
-static bool is_plain(Type type) {
-    for (unsigned i = 0; is_struct(type) && i < count_fields(type); i++)
-        if (!is_plain(field_of(type, i))) return false;
-    return !is_pointer(type) && !is_void(type) && LLVMGetTypeKind(type) != LLVMArrayTypeKind;
-}
-
-static bool can_stay_out_of_line(Inliner *inliner, Value function);
-
-static bool is_self_contained(Inliner *inliner, Value function) {
-    FOR_EACH_INSTRUCTION (instruction, function) {
-        Value callee = callee_of(instruction);
-        if (LLVMIsAAllocaInst(instruction)) return false;
-        if (!LLVMIsACallInst(instruction) || intrinsic_of(instruction) || is_call_to(instruction, HAS_FMA_PRIMITIVE))
-            continue;
-        if (!is_rsqrt_estimate(instruction) && (!callee || !can_stay_out_of_line(inliner, callee))) return false;
-    }
-    return true;
-}
-
-static bool can_stay_out_of_line(Inliner *inliner, Value function) {
-    static bool verdicts[] = {false, true};
-    bool *verdict = map_get(&inliner->verdicts, function);
-    if (verdict) return *verdict;
-    bool can = has_annotation(function, ANNOTATION_BUILTIN) && bridge_only_reads_memory(function) &&
-               is_plain(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
-    for (unsigned i = 0; can && i < LLVMCountParams(function); i++)
-        can = is_plain(LLVMTypeOf(LLVMGetParam(function, i)));
-    can = can && is_self_contained(inliner, function);
-    map_set(&inliner->job->arena, &inliner->verdicts, function, &verdicts[can]);
-    return can;
-}
-
-static bool has_scalar_parameters(Value function) {
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        if (is_vector(LLVMTypeOf(LLVMGetParam(function, i)))) return false;
-    return true;
+static int64_t module_size(const Job *job) {
+    int64_t size = 0;
+    FOR_EACH_FUNCTION (function, job->module) size += count_instructions(function);
+    return size;
 }
 
 static void add_pending(void *listener, Value call) {
@@ -67,8 +45,7 @@ static void add_pending(void *listener, Value call) {
     list_add(&inliner->job->arena, &inliner->pending, call);
 }
 
-static void answer_image_format(Inliner *inliner, Value call) {
-    Builder b = inliner->job->builder;
+static void answer_image_format(Builder b, Value call) {
     Value image = operand(call, 0);
     int64_t format = LLVMIsAArgument(image) ? get_annotation(image, ANNOTATION_IMAGE) : 0;
     if (format) {
@@ -77,44 +54,73 @@ static void answer_image_format(Inliner *inliner, Value call) {
     }
     position_before(b, call);
     Value load = build_load(b, LLVMTypeOf(call), build_field(b, image, offsetof(WeftImage, format)), 4);
-    map_set(&inliner->job->arena, &inliner->unknown_formats, load, load);
+    set_annotation(load, ANNOTATION_ANY_FORMAT, 1);
     replace_instruction(call, load);
 }
 
 // Whether the call passes on an image format that is not known until run time. If so, the callee's parameter counts as
 // such a format too.
-static bool handles_any_format(Inliner *inliner, Value call) {
+static bool handles_any_format(Value call) {
     Value callee = callee_of(call);
     for (unsigned i = 0; get_attribute(callee, "noinline") && i < count_operands(call); i++) {
-        if (!map_get(&inliner->unknown_formats, operand(call, i))) continue;
-        map_set(&inliner->job->arena, &inliner->unknown_formats, LLVMGetParam(callee, i), callee);
+        Value argument = operand(call, i);
+        if (!has_annotation(argument, ANNOTATION_ANY_FORMAT)) continue;
+        set_annotation(LLVMGetParam(callee, i), ANNOTATION_ANY_FORMAT, 1);
         return true;
     }
     return false;
 }
 
+// Line tables and the tests for a terminated context are made only for the item function.
+static bool may_keep_own_functions(const Job *job) {
+    return !job->options.has_debug_information && !(job->options.safeguards & WEFT_STOPPABLE);
+}
+
 static bool may_stay(Inliner *inliner, Value call) {
     Value callee = callee_of(call);
-    return handles_any_format(inliner, call) ||
-           (has_scalar_parameters(callee) && can_stay_out_of_line(inliner, callee) &&
-            (get_attribute(callee, "noinline") || count_instructions(callee) > SMALL_FUNCTION));
+    bool should_stay = get_attribute(callee, "noinline");
+    if (is_own_function(callee))
+        should_stay = (should_stay || inliner->growth > GROWTH_BUDGET + inliner->first_size) &&
+                      may_keep_own_functions(inliner->job);
+    else if (handles_any_format(call))
+        return true;
+    else
+        should_stay |= count_instructions(callee) > SMALL_FUNCTION;
+    return should_stay && can_stay_out_of_line(&inliner->facts, callee);
+}
+
+// Counting is slow, so it waits until the code may have grown by a good part.
+static void watch_growth(Inliner *inliner, Value callee) {
+    inliner->copied += count_instructions(callee);
+    if (inliner->copied < (GROWTH_BUDGET + inliner->first_size + inliner->growth) / 4) return;
+    inliner->copied = 0;
+    inliner->growth = module_size(inliner->job) - inliner->first_size;
+    if (inliner->growth <= GROWTH_LIMIT + inliner->first_size) return;
+    inliner->job->needs_plain_executor = true;
+    inliner->job->packing.reason = "it is too large once its calls are inlined";
 }
 
 static void inline_call(Inliner *inliner, Value call) {
-    if (bridge_inline(call, add_pending, inliner)) return;
-    (void)fprintf(inliner->job->errors, "error: the call to '%s' cannot be inlined\n", name_of(callee_of(call)));
+    Value callee = callee_of(call);
+    if (bridge_inline(call, add_pending, inliner)) {
+        watch_growth(inliner, callee);
+        return;
+    }
+    (void)fprintf(inliner->job->errors, "error: the call to '%s' cannot be inlined\n", name_of(callee));
     inliner->job->has_failed = true;
 }
 
+static bool has_body(Value callee) { return callee && !LLVMIsDeclaration(callee); }
+
 static void inline_pending(Inliner *inliner) {
     Job *job = inliner->job;
-    while (inliner->pending.count) {
-        Value call = list_pop(&inliner->pending), callee = callee_of(call);
+    while (inliner->pending.count && !job->needs_plain_executor) {
+        Value call = list_pop(&inliner->pending);
         if (is_call_to(call, IMAGE_FORMAT_PRIMITIVE))
-            answer_image_format(inliner, call);
+            answer_image_format(job->builder, call);
         else if (is_call_to(call, HAS_FMA_PRIMITIVE))
             bridge_replace_and_simplify(call, constant_of(LLVMTypeOf(call), job->target->has_fma));
-        else if (!callee || LLVMIsDeclaration(callee))
+        else if (!has_body(callee_of(call)))
             continue;
         else if (may_stay(inliner, call))
             list_add(&job->arena, &inliner->kept, call);
@@ -123,41 +129,65 @@ static void inline_pending(Inliner *inliner) {
     }
 }
 
-static bool is_worth_inlining(const List *calls, Value callee) {
-    if (get_attribute(callee, "noinline")) return false;
-    unsigned size = count_instructions(callee), total = 0;
-    FOR_EACH (Value, call, *calls)
-        if (callee_of(call) == callee && (total += size) > MAX(COPIES_BUDGET, size)) return false;
-    return true;
+// Equal calls of a pure built-in, such as the range reductions of sin(x) and cos(x), are easily merged while they are
+// still calls, and not once their branches are inlined.
+static void merge_equal_calls(Inliner *inliner, Value function) {
+    if (inliner->kept.count < 2) return;
+    run_llvm_passes(inliner->job, function, "early-cse");
+    inliner->kept = (List){0};
+    FOR_EACH_INSTRUCTION (call, function)
+        if (has_body(callee_of(call))) list_add(&inliner->job->arena, &inliner->kept, call);
 }
 
-// Gives the calls that stay.
-static List inline_into(Inliner *inliner, Value function) {
+static bool is_worth_inlining(Inliner *inliner, Value callee, unsigned copies) {
+    if (!is_own_function(callee) && get_attribute(callee, "noinline")) return false;
+    return copies == 1 || copies * inlined_size(&inliner->facts, callee) <= COPIES_BUDGET;
+}
+
+// Inlines those of the kept calls that are worth it, and says whether there were any.
+static bool inline_cheap_calls(Inliner *inliner) {
     Arena *arena = &inliner->job->arena;
+    List calls = inliner->kept;
+    Map copies = {0};
+    FOR_EACH (Value, call, calls) {
+        unsigned *count = map_get(&copies, callee_of(call));
+        if (!count) map_set(arena, &copies, callee_of(call), count = ALLOCATE(arena, unsigned, 1));
+        ++*count;
+    }
+    inliner->kept = (List){0};
+    FOR_EACH (Value, call, calls) {
+        if (is_worth_inlining(inliner, callee_of(call), *(unsigned *)map_get(&copies, callee_of(call))))
+            inline_call(inliner, call);
+        else
+            list_add(arena, &inliner->kept, call);
+    }
+    return inliner->kept.count < calls.count;
+}
+
+// Leaves the calls that stay in inliner->kept.
+static void inline_into(Inliner *inliner, Value function) {
+    const Job *job = inliner->job;
     List calls = {0};
     FOR_EACH_INSTRUCTION (instruction, function)
-        if (LLVMIsACallInst(instruction) && !intrinsic_of(instruction)) list_add(arena, &calls, instruction);
+        if (LLVMIsACallInst(instruction) && !intrinsic_of(instruction))
+            list_add(&inliner->job->arena, &calls, instruction);
     while (calls.count) add_pending(inliner, list_pop(&calls));
-    for (bool changed = true; changed;) {
-        inliner->kept = calls;
+    inliner->kept = (List){0};
+    do {
         inline_pending(inliner);
-        List chosen = {0};
-        calls = (List){0};
-        FOR_EACH (Value, call, inliner->kept)
-            list_add(arena, is_worth_inlining(&inliner->kept, callee_of(call)) ? &chosen : &calls, call);
-        FOR_EACH (Value, call, chosen) inline_call(inliner, call);
-        changed = chosen.count;
-    }
-    return calls;
+        if (job->needs_plain_executor || job->has_failed) return;
+        merge_equal_calls(inliner, function);
+    } while (inline_cheap_calls(inliner));
 }
 
 void inline_calls(Job *job) {
-    Inliner inliner = {.job = job};
+    Inliner inliner = {.job = job, .facts.arena = &job->arena, .first_size = module_size(job)};
     List functions = {0};
     list_add(&job->arena, &functions, job->kernel);
     FOR_EACH (Value, function, functions) {
-        List staying = inline_into(&inliner, function);
-        FOR_EACH (Value, call, staying)
+        inline_into(&inliner, function);
+        if (job->needs_plain_executor) return;
+        FOR_EACH (Value, call, inliner.kept)
             if (!list_has(&functions, callee_of(call))) list_add(&job->arena, &functions, callee_of(call));
         target_adopt_function(job->target, function);
     }
