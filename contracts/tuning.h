@@ -24,18 +24,21 @@ typedef struct WeftConstants {
 // All zeros leaves every choice to the compiler.
 typedef struct WeftTuning {
     WeftConstants constants;
-    uint32_t width;          // or zero
-    uint16_t dimension;      // one more than the dimension that the lanes follow, or zero
-    uint16_t loops_on_lanes; // 1 to put the iterations of loops on the lanes, and not work-items
+    uint32_t width;         // or zero
+    uint16_t dimension;     // one more than the dimension that the lanes follow, or zero
+    uint8_t loops_on_lanes; // 1 to put the iterations of loops on the lanes, and not work-items
+    uint8_t avoids_gathers; // 1 for a load or store in each lane, which some processors do faster
 } WeftTuning;
 
 static inline bool tuning_is_default(const WeftTuning *tuning) {
-    return !tuning->constants.inputs && !tuning->width && !tuning->dimension && !tuning->loops_on_lanes;
+    return !tuning->constants.inputs && !tuning->width && !tuning->dimension && !tuning->loops_on_lanes &&
+           !tuning->avoids_gathers;
 }
 
 // All zeros means that the kernel must not be tuned.
 typedef struct WeftChoices {
-    uint64_t inputs;     // the integers that the kernel uses
-    uint32_t widths;     // the sum of the widths that are worth trying, with 1 for loops on the lanes
-    uint32_t dimensions; // a bit for each dimension that the lanes could follow
+    uint64_t inputs;      // the integers that the kernel uses
+    uint32_t widths;      // the sum of the widths that are worth trying, with 1 for loops on the lanes
+    uint16_t dimensions;  // a bit for each dimension that the lanes could follow
+    uint16_t has_gathers; // 1 if the code has gather or scatter instructions
 } WeftChoices;

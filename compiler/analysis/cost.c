@@ -4,6 +4,7 @@
 // registers.
 #include "compiler/analysis/cost.h"
 
+#include "compiler/analysis/induction.h"
 #include "compiler/ir/address.h"
 #include "compiler/job/primitives.h"
 #include "contracts/kernel_abi.h"
@@ -145,6 +146,32 @@ enum { OPERATIONS_PER_GATHER = 4 };
 bool is_better_scalar(const Divergence *analysis) {
     InstructionMix mix = mix_of(analysis, profile(analysis).hottest);
     return mix.diverges && mix.by_lane * OPERATIONS_PER_GATHER > mix.operations + 2 * mix.whole_accesses;
+}
+
+static bool is_streamed(const Divergence *analysis, const Block *loop, Value access) {
+    int64_t step;
+    return find_constant_step(analysis, loop, pointer_of(access), &step) && step == bytes_of(accessed_type(access)) &&
+           !is_vector(accessed_type(access)) && !is_atomic(access);
+}
+
+// A store and another access to the same array may carry a value from one iteration to the next.
+static bool may_carry_value(const Block *loop, Value store) {
+    FOR_EACH_IN_BLOCK (other, loop->label)
+        if (pointer_of(other) && pointer_of(other) != pointer_of(store) && may_alias(store, other)) return true;
+    return false;
+}
+
+bool streams_along_loop(const Divergence *analysis) {
+    const Block *loop = profile(analysis).hottest;
+    if (!is_header(loop) || loop->end != loop->index + 1) return false;
+    InstructionMix mix = mix_of(analysis, loop);
+    if (mix.whole_accesses || mix.by_lane * OPERATIONS_PER_GATHER <= mix.operations) return false;
+    FOR_EACH_IN_BLOCK (instruction, loop->label) {
+        if (LLVMIsAPHINode(instruction) && !increment_of(&analysis->flow, loop, instruction)) return false;
+        if (pointer_of(instruction) && !is_streamed(analysis, loop, instruction)) return false;
+        if (LLVMIsAStoreInst(instruction) && may_carry_value(loop, instruction)) return false;
+    }
+    return true;
 }
 
 unsigned items_in_registers(const Divergence *analysis, const Target *target) {

@@ -18,3 +18,6 @@ unsigned affordable_width(const Divergence *analysis, const Target *target);
 
 // True of a loop that does little but gather, and that lanes leave at very different times.
 bool is_better_scalar(const Divergence *analysis);
+// True if the hottest loop does little but gather and scatter, and its iterations are independent and access
+// neighbouring elements.
+bool streams_along_loop(const Divergence *analysis);

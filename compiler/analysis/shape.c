@@ -243,11 +243,27 @@ static bool has_intrinsic_shape(const Shapes *shapes, Value instruction, Shape *
     return true;
 }
 
+static bool is_next_element(Shape shape, Type type) {
+    enum { LARGEST_ELEMENT = 16 };
+    return is_linear(shape) && shape.stride > 0 && shape.stride <= (is_pointer(type) ? LARGEST_ELEMENT : 1);
+}
+
+// Where all lanes probably make the same choice between a consecutive index and a scattered one, as in reading a
+// symmetric matrix from its stored half, many packets take the consecutive one.
+static bool may_choose_consecutive(const Shapes *shapes, Value select, Shape *shape) {
+    if (!LLVMIsASelectInst(select) || !is_likely_uniform(find_shape(shapes, operand(select, 0)))) return false;
+    Shape a = find_shape(shapes, operand(select, 1)), b = find_shape(shapes, operand(select, 2));
+    bool takes_a = is_next_element(a, LLVMTypeOf(select));
+    *shape = GUESSED(takes_a ? a.stride : b.stride);
+    return !is_linear(join_shapes(a, b)) && takes_a != is_next_element(b, LLVMTypeOf(select));
+}
+
 Shape derive_shape(const Shapes *shapes, Value instruction) {
     assert(!LLVMIsAPHINode(instruction));
     Shape shape;
     if (has_annotation(instruction, ANNOTATION_GUESS)) return GUESSED(get_annotation(instruction, ANNOTATION_GUESS));
-    if (has_intrinsic_shape(shapes, instruction, &shape)) return shape;
+    if (has_intrinsic_shape(shapes, instruction, &shape) || may_choose_consecutive(shapes, instruction, &shape))
+        return shape;
     bool all_uniform = true, all_likely_uniform = true;
     for (unsigned i = 0; i < count_operands(instruction); i++) {
         shape = find_shape(shapes, operand(instruction, i));

@@ -18,7 +18,8 @@ void export_code(Job *job, Value run, WeftCode code, const Value *further, unsig
                       constant32(b, job->options.sub_group_size),
                       constant64(b, (int64_t)job->choices.inputs),
                       constant32(b, job->choices.widths),
-                      constant32(b, job->choices.dimensions)};
+                      constant_of(integer_type(b, 16), job->choices.dimensions),
+                      constant_of(integer_type(b, 16), job->choices.has_gathers)};
     Value *fields = ALLOCATE(&job->arena, Value, count + 1);
     fields[0] = LLVMConstStructInContext(job->context, common, COUNT_OF(common), false);
     for (unsigned i = 0; i < count; i++) fields[i + 1] = further[i];

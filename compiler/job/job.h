@@ -28,15 +28,16 @@ typedef struct JobOptions {
     bool verify;           // check the module after each pass
 } JobOptions;
 
-// How work-items are put on vector lanes. choose_dimension and choose_width decide it.
+// How work-items are put on vector lanes. The passes named choose_* decide it.
 typedef struct Packing {
     unsigned width;
-    unsigned dimension;     // that the lanes run along
-    bool follows_linear_id; // so a packet may span several rows
-    bool has_tail;          // a row's last packet may be partly empty
-    bool has_any_tile;      // the kernel cannot tell where groups begin, so a tile may be any box of work-items
-    bool is_narrowed;       // to save compile time
-    const char *reason;     // why the width is 1, for the report
+    unsigned dimension;      // that the lanes run along
+    bool has_loops_on_lanes; // and so one work-item at a time
+    bool follows_linear_id;  // so a packet may span several rows
+    bool has_tail;           // a row's last packet may be partly empty
+    bool has_any_tile;       // the kernel cannot tell where groups begin, so a tile may be any box of work-items
+    bool is_narrowed;        // to save compile time
+    const char *reason;      // why the width is 1, for the report
 } Packing;
 
 // Each packet's private memory: what one work-item needs, times the width.
@@ -91,7 +92,7 @@ typedef struct Job {
 // The width that the user or the tuner asks for, or zero if the cost model is to choose.
 static inline unsigned requested_width(const Job *job) {
     if (job->options.width) return job->options.width;
-    return job->options.tuning.loops_on_lanes ? 1 : job->options.tuning.width;
+    return job->packing.has_loops_on_lanes ? 1 : job->options.tuning.width;
 }
 
 // How many work-items must run together, if the kernel uses sub-groups or runs in lock step.

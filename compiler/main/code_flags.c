@@ -17,6 +17,7 @@ static const struct option options[] = {
     {"constant", required_argument, NULL, 'c'},
     {"dimension", required_argument, NULL, 'd'},
     {"loops", no_argument, NULL, 'L'},
+    {"no-gathers", no_argument, NULL, 'G'},
     {"plain", no_argument, NULL, 'P'},
     {"check", no_argument, NULL, 'C'},
     {"verify", no_argument, NULL, 'v'},
@@ -56,6 +57,7 @@ static bool take_option(CompilerRequest *request, bool *is_timed, int option) {
     case 'c': return read_constant(optarg, &code->tuning.constants);
     case 'd': code->tuning.dimension = (uint16_t)(*optarg - 'x' + 1); return *optarg >= 'x' && *optarg <= 'z';
     case 'L': code->tuning.loops_on_lanes = true; return true;
+    case 'G': code->tuning.avoids_gathers = true; return true;
     case 'P': code->is_plain = true; return true;
     case 'C': code->is_checked = true; return true;
     case 'v': code->verify = true; return true;
@@ -65,7 +67,7 @@ static bool take_option(CompilerRequest *request, bool *is_timed, int option) {
 }
 
 bool read_code_flags(int argc, char **argv, CompilerRequest *request, bool *is_timed) {
-    for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:a:h:c:d:LPCvt", options, NULL)) != -1;)
+    for (int option; (option = getopt_long(argc, argv, "k:b:i:w:g:e:a:h:c:d:LGPCvt", options, NULL)) != -1;)
         if (!take_option(request, is_timed, option)) return false;
     return true;
 }

@@ -16,6 +16,7 @@
     "  -c, --constant I,N     argument I, counted from 0, has the value N\n"                                           \
     "  -d, --dimension x|y|z  that the lanes follow\n"                                                                 \
     "  -L, --loops            put loops on the lanes, and not work-items\n"                                            \
+    "  -G, --no-gathers       access memory lane by lane, and not with gather instructions\n"                          \
     "  -b, --build OPTIONS    as for clBuildProgram\n"                                                                 \
     "  -P, --plain            for the plain executor\n"                                                                \
     "  -C, --check            for check mode\n"                                                                        \

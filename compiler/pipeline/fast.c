@@ -69,6 +69,7 @@ const Pass fast_pipeline[] = {
     PASS(serialise_retry_loops),
     PASS(split_induction_variables),
     PASS(choose_dimension),
+    PASS(choose_loop_lanes),
     PASS(serialise_sparse_loops),
     PASS(unroll_row_loops),
     PASS(combine_accesses),

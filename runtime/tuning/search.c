@@ -17,6 +17,7 @@ static bool take_step(uint64_t step, const WeftCode *code, const WeftConstants *
     switch (step) {
     case SEARCH_CONSTANTS: candidate->constants = *steady; return steady->inputs;
     case SEARCH_LOOPS: candidate->loops_on_lanes = true; return code->width > 1 && code->choices.widths & 1;
+    case SEARCH_WITHOUT_GATHERS: candidate->avoids_gathers = true; return code->choices.has_gathers;
     case SEARCH_WIDER:
     case SEARCH_WIDER_AGAIN:
         return set_width(candidate, code, code->width > 1 ? 2 * code->width : code->sub_group_size);

@@ -1,6 +1,7 @@
 // Decides which candidate to try next for a kernel. The search changes one choice at a time, and keeps each change that
-// wins. It tries constants for the steady inputs, then loops on the lanes, then each other dimension, and last it
-// doubles or halves the width for as long as that helps. So it ends after a few candidates.
+// wins. It tries constants for the steady inputs, then loops on the lanes, each other dimension, and accesses
+// lane by lane in place of gathers. Last it doubles or halves the width for as long as that helps. So it ends after a
+// few candidates.
 #pragma once
 
 #include "contracts/kernel_abi.h"
@@ -9,7 +10,8 @@ typedef enum SearchStep {
     SEARCH_CONSTANTS,
     SEARCH_LOOPS,
     SEARCH_ALONG_X, // and the other two dimensions after it
-    SEARCH_WIDER = SEARCH_ALONG_X + 3,
+    SEARCH_WITHOUT_GATHERS = SEARCH_ALONG_X + 3,
+    SEARCH_WIDER,
     SEARCH_WIDER_AGAIN,
     SEARCH_NARROWER,
     SEARCH_DONE,

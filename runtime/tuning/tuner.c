@@ -68,9 +68,10 @@ static void report(const Tuner *tuner, const Candidate *candidate, const char *o
     if (!log_enabled(LOG_VECTORISE)) return;
     const KernelDescription *kernel = tuner->variants->description;
     const WeftCode *code = candidate->native.code;
-    char lanes[32] = "loops on the lanes", constants[256];
-    if (!candidate->tuning.loops_on_lanes)
-        (void)snprintf(lanes, sizeof lanes, "width %u along %c", code->width, "xyz"[code->lane_dimension % 3]);
+    char lanes[48] = "loops on the lanes", constants[256];
+    if (code->width > 1)
+        (void)snprintf(lanes, sizeof lanes, "width %u along %c%s", code->width, "xyz"[code->lane_dimension % 3],
+                       candidate->tuning.avoids_gathers ? " without gathers" : "");
     inputs_describe(kernel, &candidate->tuning.constants, constants, sizeof constants);
     log_message(LOG_VECTORISE, "%s: tuning: %s%s%s: %s", kernel->name, lanes, *constants ? " for " : "", constants,
                 outcome);

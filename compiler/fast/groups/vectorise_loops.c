@@ -16,6 +16,6 @@ void vectorise_loops(Job *job) {
         if (function == job->kernel ? job->packing.width == 1 : has_annotation(function, ANNOTATION_LANE_BY_LANE))
             run_llvm_passes(
                 job, function,
-                "instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm,indvars),loop-vectorize,"
+                "instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm,indvars),loop-vectorize,loop-load-elim,"
                 "instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>,loop-mssa(licm),early-cse,adce");
 }

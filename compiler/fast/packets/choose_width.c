@@ -25,7 +25,7 @@
 #include "contracts/device_limits.h"
 
 static const char *reason_to_stay_scalar(Job *job, const Divergence *analysis) {
-    if (job->options.tuning.loops_on_lanes) return "its loops are on the lanes";
+    if (job->packing.has_loops_on_lanes) return "its loops are on the lanes";
     if (requested_width(job) == 1) return "that width was asked for";
     if (known_volume(job) == 1) return "there is only one work-item at a time";
     if (!requested_width(job) && is_better_scalar(analysis))

@@ -9,6 +9,7 @@ void plan_waits(Job *job);
 void serialise_retry_loops(Job *job);
 void split_induction_variables(Job *job);
 void choose_dimension(Job *job);
+void choose_loop_lanes(Job *job);
 void serialise_sparse_loops(Job *job);
 void unroll_row_loops(Job *job);
 void combine_accesses(Job *job);

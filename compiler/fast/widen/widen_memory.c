@@ -194,13 +194,16 @@ static Value access_scattered(const Access *access, LaneAddresses addresses, boo
     // Loads at constant offsets need no index, and beat the gather instruction.
     bool has_instruction =
         access->is_store ? w->target->has_mask_registers : w->target->has_gather && (w->mask || !access->is_certain);
+    has_instruction &= is_rare || !w->job->options.tuning.avoids_gathers;
     // On processors without mask registers, gathering words is no faster than a load for each lane, and only less code.
     bool gathers_words = has_instruction && (is_rare || w->target->has_mask_registers);
     if (is_contiguous(access) && access->is_certain && has_masked_form(access))
         return access_masked(access, addresses.base);
-    if (has_instruction && !is_vector(access->type) && access->size >= 4)
-        return access_masked(access, address_from(w, &addresses, addresses.lanes));
-    if (gathers_words && can_gather_from_words(access, &addresses)) return gather_from_words(access, &addresses);
+    bool gathers_elements = has_instruction && !is_vector(access->type) && access->size >= 4;
+    gathers_words = gathers_words && can_gather_from_words(access, &addresses);
+    w->job->choices.has_gathers |= !is_rare && (gathers_elements || gathers_words);
+    if (gathers_elements) return access_masked(access, address_from(w, &addresses, addresses.lanes));
+    if (gathers_words) return gather_from_words(access, &addresses);
     return access_lane_by_lane(access, addresses,
                                is_rare || (access->is_store && w->mask) ? LANES_IN_LOOP : LANES_UNROLLED);
 }
