@@ -1,8 +1,9 @@
 // Unrolls loops in which each work-item reads along a row of its own, as in a matrix-vector product. Every iteration of
 // such a loop is a gather. Once it is unrolled, combine_accesses can join the neighbouring loads, so that each lane
-// loads 16 bytes at a time and the packet transposes them:
+// loads up to 32 bytes at a time and the packet transposes them. Each cache line is then visited seldom, which matters
+// most where rows lie a power of two apart and so evict each other:
 //
-//     for (k = 0; k < n; k++) s += a[x * n + k];          for (k = 0; k + 4 <= n; k += 4) { v = vload4(...); ... }
+//     for (k = 0; k < n; k++) s += a[x * n + k];          for (k = 0; k + 8 <= n; k += 8) { v = vload8(...); ... }
 //
 // Requires normal form and a chosen dimension, and keeps that form.
 #include "compiler/analysis/induction.h"
@@ -15,9 +16,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PIECE = 16, MOST_COPIES = 4, LARGEST_LOOP = 60 };
+enum { SHORTEST_PIECE = 16, LONGEST_PIECE = 32, MOST_COPIES = 8, LARGEST_LOOP = 60 };
 
-static unsigned copies_for(const Divergence *analysis, const Block *loop) {
+static unsigned copies_for(const Target *target, const Divergence *analysis, const Block *loop) {
     unsigned copies = 1, size = 0;
     if (loop->end != loop->index + 1 || schedule_of(analysis, loop)->carried.count) return 1;
     FOR_EACH_IN_BLOCK (access, loop->label) {
@@ -25,9 +26,11 @@ static unsigned copies_for(const Divergence *analysis, const Block *loop) {
         if (!LLVMIsALoadInst(access) || space_of(pointer_of(access)) == SPACE_PRIVATE) continue;
         Shape shape = shape_of(analysis, pointer_of(access));
         int64_t step, bytes = bytes_of(accessed_type(access));
-        if ((!is_linear(shape) || shape.stride >= PIECE) && !is_vector(accessed_type(access)) &&
+        bool has_long_rows = !is_linear(shape) || shape.stride >= LONGEST_PIECE;
+        unsigned piece = has_long_rows && target->vector_bits >= 8 * LONGEST_PIECE ? LONGEST_PIECE : SHORTEST_PIECE;
+        if ((!is_linear(shape) || shape.stride >= SHORTEST_PIECE) && !is_vector(accessed_type(access)) &&
             find_constant_step(analysis, loop, pointer_of(access), &step) && llabs(step) == bytes && bytes)
-            copies = MAX(copies, MIN(MOST_COPIES, PIECE / (unsigned)bytes));
+            copies = MAX(copies, MIN(MOST_COPIES, piece / (unsigned)bytes));
     }
     return copies;
 }
@@ -51,7 +54,7 @@ void unroll_row_loops(Job *job) {
     bool unrolls = false;
     FOR_EACH_BLOCK (loop, &analysis->flow) {
         if (!is_header(loop)) continue;
-        unsigned copies = copies_for(analysis, loop);
+        unsigned copies = copies_for(job->target, analysis, loop);
         ask_for_copies(job, loop, copies);
         unrolls |= copies > 1;
     }
