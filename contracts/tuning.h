@@ -35,10 +35,16 @@ static inline bool tuning_is_default(const WeftTuning *tuning) {
            !tuning->avoids_gathers;
 }
 
+typedef enum WeftTrait {
+    WEFT_TRAIT_IRREGULAR =
+        1 << 0,                  // the code has accesses that are not known to be contiguous, or divides by a variable
+    WEFT_TRAIT_GATHERS = 1 << 1, // it has gather or scatter instructions
+} WeftTrait;
+
 // All zeros means that the kernel must not be tuned.
 typedef struct WeftChoices {
-    uint64_t inputs;      // the integers that the kernel uses
-    uint32_t widths;      // the sum of the widths that are worth trying, with 1 for loops on the lanes
-    uint16_t dimensions;  // a bit for each dimension that the lanes could follow
-    uint16_t has_gathers; // 1 if the code has gather or scatter instructions
+    uint64_t inputs;     // the integers that the kernel uses
+    uint32_t widths;     // the sum of the widths that are worth trying, with 1 for loops on the lanes
+    uint16_t dimensions; // a bit for each dimension that the lanes could follow
+    uint16_t traits;     // WeftTrait
 } WeftChoices;

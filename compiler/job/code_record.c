@@ -19,7 +19,7 @@ void export_code(Job *job, Value run, WeftCode code, const Value *further, unsig
                       constant64(b, (int64_t)job->choices.inputs),
                       constant32(b, job->choices.widths),
                       constant_of(integer_type(b, 16), job->choices.dimensions),
-                      constant_of(integer_type(b, 16), job->choices.has_gathers)};
+                      constant_of(integer_type(b, 16), job->choices.traits)};
     Value *fields = ALLOCATE(&job->arena, Value, count + 1);
     fields[0] = LLVMConstStructInContext(job->context, common, COUNT_OF(common), false);
     for (unsigned i = 0; i < count; i++) fields[i + 1] = further[i];

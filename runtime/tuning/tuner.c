@@ -5,9 +5,9 @@
 //     IDLE --> WORKING (a thread compiles) --> READY (a challenger is loaded) <--> TIMING (one launch runs both codes)
 //       ^-------------------------------------------------------------------------------'
 //
-// The effort is bounded. Compiling takes no more than the processor time that the kernel has used, and a process
-// compiles one candidate at a time. If the arguments stop matching the constants, the search starts again, but each
-// time only after twice as long.
+// The effort is bounded. Compiling takes cores from the kernel, so it may use only an eighth of the processor time
+// that the kernel has used, or as much as that for a promising candidate. A process compiles one candidate at a time.
+// If the arguments stop matching the constants, the search starts again, but each time only after twice as long.
 #include "runtime/tuning/tuner.h"
 
 #include "device/threads/thread.h"
@@ -33,6 +33,9 @@ enum {
     COMPILATION_PER_BYTE = 1500, // of the shared object
 };
 
+// What a nanosecond of compiling takes from the budget, unless the candidate is promising.
+enum { ORDINARY_PRICE = 8 };
+
 typedef enum Phase { PHASE_IDLE, PHASE_WORKING, PHASE_READY, PHASE_TIMING } Phase;
 
 struct Tuner {
@@ -52,8 +55,8 @@ struct Tuner {
     uint64_t launches;    // since then
     int64_t budget;       // what compiling may take, in nanoseconds
     int64_t cost;         // what the next compilation is expected to take
-    int64_t
-        mismatch_time; // spent in launches that the constants did not fit, less a part of the time in those they did
+    // The time in launches that the constants did not fit, less a part of the time in those that they did.
+    int64_t mismatch_time;
     int64_t restart_after; // this much of it
 };
 
@@ -145,6 +148,7 @@ void tuner_prepare(const Variants *variants, CompiledVariant *compiled) {
 typedef struct Work {
     Tuner *tuner;
     bool has_candidate;
+    int64_t price;
     WeftTuning tuning;
 } Work;
 
@@ -164,7 +168,7 @@ static void do_work(const Work *work) {
     tuner->trial = (Trial){0};
     tuner->is_search_stored = !work->has_candidate || is_new;
     if (!tuner->is_search_stored) search_reject(&tuner->search);
-    tuner->budget -= cost;
+    tuner->budget -= work->price * cost;
     tuner->phase = is_new ? PHASE_READY : PHASE_IDLE;
     object_unlock(tuner->variants->module);
 }
@@ -202,6 +206,8 @@ static bool plan_work(Tuner *tuner, Work *work) {
     if (may_compile) {
         work->has_candidate = search_propose(&tuner->search, best_code(tuner), &tuner->steady, &work->tuning);
         tuner->is_search_stored &= work->has_candidate;
+        work->price = search_is_promising(&tuner->search, best_code(tuner)) ? 1 : ORDINARY_PRICE;
+        work->has_candidate &= tuner->is_eager || tuner->budget >= work->price * tuner->cost;
     }
     if (!work->has_candidate && tuner->is_search_stored) return false;
     if (!tuner->is_eager && atomic_exchange(&working_generation, fork_generation + 1) == fork_generation + 1)

@@ -9,6 +9,8 @@
 #include "compiler/fast/packets/passes.h"
 #include "compiler/fast/scalar/item.h"
 
+#include <math.h>
+
 static void mark_dimension(Job *job, unsigned dimension) {
     for (unsigned parameter = ITEM_GLOBAL_ID; parameter < ITEM_GROUP_ID; parameter++)
         if (parameter % 3 == dimension)
@@ -41,6 +43,22 @@ static unsigned best_dimension(Job *job) {
     return best;
 }
 
+// The set of those that are worth the tuner's time.
+static unsigned plausible_dimensions(Job *job) {
+    enum { FAR_WORSE = 3 };
+    unsigned usable = 0, plausible = 0;
+    for (unsigned d = 0; d < 3 && !shares_in_groups(job); d++)
+        if (!is_short(job, d) && uses_ids(job, d)) usable |= 1u << d;
+    if (!usable || is_power_of_two(usable)) return usable;
+    double costs[3], least = INFINITY;
+    for (unsigned d = 0; d < 3; d++) {
+        costs[d] = usable >> d & 1 ? cost_along(job, d) : INFINITY;
+        least = MIN(least, costs[d]);
+    }
+    for (unsigned d = 0; d < 3; d++) plausible |= (costs[d] <= FAR_WORSE * least) << d;
+    return plausible;
+}
+
 // Work-items that may be suspended each keep their private arrays, so a tile of many groups would need too much room.
 static bool keeps_arrays(const Job *job) {
     FOR_EACH_INSTRUCTION (instruction, job->kernel)
@@ -50,8 +68,7 @@ static bool keeps_arrays(const Job *job) {
 
 void choose_dimension(Job *job) {
     job->packing.has_any_tile = !job->observes_groups && !keeps_arrays(job);
-    for (unsigned d = 0; d < 3 && !shares_in_groups(job); d++)
-        if (!is_short(job, d) && uses_ids(job, d)) job->choices.dimensions |= 1u << d;
+    job->choices.dimensions = plausible_dimensions(job);
     unsigned requested = job->options.tuning.dimension - 1u;
     job->packing.dimension =
         requested < 3 && job->choices.dimensions >> requested & 1 ? requested : best_dimension(job);

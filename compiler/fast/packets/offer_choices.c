@@ -37,8 +37,12 @@ static uint32_t sum_of_widths(Job *job) {
 }
 
 void offer_choices(Job *job) {
-    if (may_be_tuned(job))
-        job->choices.widths = sum_of_widths(job);
-    else
+    if (!may_be_tuned(job)) {
         job->choices = (WeftChoices){0};
+        return;
+    }
+    job->choices.widths = sum_of_widths(job);
+    FOR_EACH_INSTRUCTION (instruction, job->kernel)
+        if (is_division(instruction) && !LLVMIsConstant(operand(instruction, 1)))
+            job->choices.traits |= WEFT_TRAIT_IRREGULAR;
 }

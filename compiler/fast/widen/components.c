@@ -11,9 +11,9 @@ static Type packed_type(const Widener *w, Type type) {
     return packs && length_of(type) > 1 ? wide_type(w, integer_type(w->b, 8 * bytes)) : NULL;
 }
 
-// By itself, the back end finds no short way to transpose four 32-bit components.
+// By itself, the back end finds no short way to transpose 32-bit components, four or more.
 static bool transposes_in_quads(const Widener *w, Type type) {
-    return length_of(type) == 4 && element_bits(type) == 32 && w->width >= w->target->vector_bits / 32;
+    return length_of(type) % 4 == 0 && element_bits(type) == 32 && w->width >= w->target->vector_bits / 32;
 }
 
 // Alternates runs of `run` elements from the low or high half of each quad of two vectors.
@@ -42,10 +42,11 @@ Value extract_component(Widener *w, Type type, Value vector, unsigned index) {
     Value rows[4];
     int indices[w->width];
     for (unsigned row = 0; row < 4; row++) {
-        for (unsigned i = 0; i < w->width; i++) indices[i] = (int)(4 * (i / 4 * 4 + row) + i % 4);
+        for (unsigned i = 0; i < w->width; i++)
+            indices[i] = (int)(length_of(type) * (i / 4 * 4 + row) + index / 4 * 4 + i % 4);
         rows[row] = build_shuffle(b, vector, NULL, indices, w->width);
     }
-    return transposed_row(b, rows, index);
+    return transposed_row(b, rows, index % 4);
 }
 
 Value interleave_components(Widener *w, Type type, const Value *components) {
@@ -62,11 +63,12 @@ Value interleave_components(Widener *w, Type type, const Value *components) {
         return LLVMBuildBitCast(b, whole, wide_type(w, type), "");
     }
     if (transposes_in_quads(w, type)) {
-        Value rows[4], lanes[width];
-        for (unsigned row = 0; row < 4; row++) rows[row] = transposed_row(b, components, row);
-        for (unsigned lane = 0; lane < width; lane++)
-            lanes[lane] = build_slice(b, rows[lane % 4], (int)(lane / 4 * 4), 1, 4);
-        return build_concatenation(b, lanes, width);
+        unsigned quads = length / 4;
+        Value rows[length], pieces[width * quads];
+        for (unsigned row = 0; row < length; row++) rows[row] = transposed_row(b, components + (row & ~3u), row % 4);
+        for (unsigned i = 0; i < width * quads; i++)
+            pieces[i] = build_slice(b, rows[i % quads * 4 + i / quads % 4], (int)(i / quads / 4 * 4), 1, 4);
+        return build_concatenation(b, pieces, width * quads);
     }
     int indices[length * width];
     for (unsigned i = 0; i < length * width; i++) indices[i] = (int)(i % length * width + i / length);

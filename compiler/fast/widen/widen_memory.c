@@ -201,7 +201,7 @@ static Value access_scattered(const Access *access, LaneAddresses addresses, boo
         return access_masked(access, addresses.base);
     bool gathers_elements = has_instruction && !is_vector(access->type) && access->size >= 4;
     gathers_words = gathers_words && can_gather_from_words(access, &addresses);
-    w->job->choices.has_gathers |= !is_rare && (gathers_elements || gathers_words);
+    if (!is_rare && (gathers_elements || gathers_words)) w->job->choices.traits |= WEFT_TRAIT_GATHERS;
     if (gathers_elements) return access_masked(access, address_from(w, &addresses, addresses.lanes));
     if (gathers_words) return gather_from_words(access, &addresses);
     return access_lane_by_lane(access, addresses,
@@ -243,6 +243,7 @@ static Value access_with_test(const Access *access) {
 static Value widen_access(const Access *access) {
     Widener *w = access->w;
     ReportCounts *counts = &w->job->report_counts;
+    if (!has_short_stride(access) || !access->is_certain) w->job->choices.traits |= WEFT_TRAIT_IRREGULAR;
     if (!has_short_stride(access)) {
         LaneAddresses addresses = lane_addresses(w, access->instruction);
         if (reads_small_table(access, &addresses)) return look_up_in_registers(access, &addresses);
