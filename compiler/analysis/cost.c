@@ -216,10 +216,13 @@ static unsigned chains_for_latency(const Divergence *analysis, const Block *root
                (OPERATIONS_A_CYCLE * longest_chain(analysis, root) + mix->operations / 2) / mix->operations);
 }
 
+// More independent operations than this gain nothing.
+enum { CHAINS_TO_FILL_UNITS = 8 };
+
 // Short loops are bound by latency, and short regions by the cost of each packet.
 static unsigned chains_in_registers(const Profile *code, const InstructionMix *mix) {
     enum { SHORT_REGIONS = 30 };
-    if (is_header(code->hottest)) return mix->by_lane || mix->diverges ? 4 : 8;
+    if (is_header(code->hottest)) return mix->by_lane || mix->diverges ? 4 : CHAINS_TO_FILL_UNITS;
     return code->has_barrier && code->size <= SHORT_REGIONS ? 4 : 2;
 }
 
@@ -245,11 +248,11 @@ unsigned preferred_width(const Divergence *analysis, const Target *target) {
     // A second chain is worth a few spills.
     if (room < 2 * native && !has_whole_vectors) room += room / 2;
     unsigned most = MIN(native * chains_in_registers(&code, &mix), room);
-    if (!has_whole_vectors)
-        most = MAX(most, native * MIN(chains_for_latency(analysis, code.hottest, &mix), 128 / code.widest_lane));
-
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
+    unsigned chains = chains_for_latency(analysis, code.hottest, &mix);
+    if (!has_whole_vectors) most = MAX(most, native * MIN(chains, 128 / code.widest_lane));
+    if (code.widest_lane > 128) most = MAX(width * chains, MIN(most, width * CHAINS_TO_FILL_UNITS));
     while (2 * width <= most) width *= 2;
     for (unsigned period = shortest_period(analysis); width > period;) width /= 2;
     return width;

@@ -168,6 +168,33 @@ static bool acts_on_whole_block(const Shapes *shapes, Value instruction, Shape *
     return true;
 }
 
+// The bits in which the lanes of an integer may differ.
+static uint64_t varying_bits(const Shapes *shapes, Value value, unsigned depth) {
+    Shape shape = find_shape(shapes, value);
+    int64_t constant;
+    if (is_uniform(shape)) return 0;
+    if (shape.block) return shape.block - 1;
+    if (!depth || element_bits(LLVMTypeOf(value)) > 64) return UINT64_MAX;
+    LLVMOpcode opcode = opcode_of(value);
+    if (opcode == LLVMTrunc || opcode == LLVMZExt) return varying_bits(shapes, operand(value, 0), depth - 1);
+    if ((opcode != LLVMLShr && opcode != LLVMShl) || !is_constant_integer(operand(value, 1), &constant) ||
+        (uint64_t)constant >= element_bits(LLVMTypeOf(value)))
+        return UINT64_MAX;
+    uint64_t bits = varying_bits(shapes, operand(value, 0), depth - 1);
+    return opcode == LLVMShl ? bits << constant : bits >> constant;
+}
+
+// LLVM turns `id / 8 * 2` into `id >> 2 & ~1`. That is uniform if the ids are, in all the bits that the mask keeps.
+static bool masks_varying_bits(const Shapes *shapes, Value instruction) {
+    enum { DEPTH = 3 };
+    LLVMOpcode opcode = opcode_of(instruction);
+    int64_t mask;
+    if ((opcode != LLVMAnd && opcode != LLVMOr) || !is_integer(LLVMTypeOf(instruction)) ||
+        element_bits(LLVMTypeOf(instruction)) > 64 || !is_constant_integer(operand(instruction, 1), &mask))
+        return false;
+    return !(varying_bits(shapes, operand(instruction, 0), DEPTH) & (uint64_t)(opcode == LLVMAnd ? mask : ~mask));
+}
+
 static Shape pointer_shape(const Shapes *shapes, Value gep) {
     Address address = split_element_pointer(layout_of(gep), gep);
     if (address.root == gep) return VARYING;
@@ -264,6 +291,7 @@ Shape derive_shape(const Shapes *shapes, Value instruction) {
     if (has_annotation(instruction, ANNOTATION_GUESS)) return GUESSED(get_annotation(instruction, ANNOTATION_GUESS));
     if (has_intrinsic_shape(shapes, instruction, &shape) || may_choose_consecutive(shapes, instruction, &shape))
         return shape;
+    if (masks_varying_bits(shapes, instruction)) return UNIFORM;
     bool all_uniform = true, all_likely_uniform = true;
     for (unsigned i = 0; i < count_operands(instruction); i++) {
         shape = find_shape(shapes, operand(instruction, i));

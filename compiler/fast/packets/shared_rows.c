@@ -51,9 +51,9 @@ static bool shares_enough(const SharedRows *rows) {
         FOR_EACH_IN_BLOCK (instruction, block->label) {
             if (is_linear(shape_of(rows->analysis, instruction)) || LLVMIsAPHINode(instruction)) continue;
             if (map_get(&rows->by_row, instruction))
-                operations += weight_of(block);
+                operations += weight_of(block) * length_of(LLVMTypeOf(instruction));
             else if (LLVMIsALoadInst(instruction))
-                shared_loads += weight_of(block);
+                shared_loads += weight_of(block) * length_of(LLVMTypeOf(instruction));
         }
     return shared_loads >= FEWEST_LOADS && shared_loads * OPERATIONS_PER_LOAD >= operations;
 }

@@ -124,8 +124,8 @@ void unroll_and_jam(Job *job) {
         if (job->packing.width == 1 || (is_used(LLVMGetParam(region->function, ITEM_FRAME)) && !has_row_frames) ||
             !find_shared_rows(&jammer.shared))
             continue;
-        while (jammer.rows > 1 &&
-               jammer.rows * job->packing.width > items_in_registers(jammer.shared.analysis, job->target))
+        unsigned lanes = MAX(job->packing.width, job->target->vector_bits / 32); // a short packet takes whole registers
+        while (jammer.rows > 1 && jammer.rows * lanes > items_in_registers(jammer.shared.analysis, job->target))
             jammer.rows /= 2;
         if (jammer.rows == 1) continue;
         region->jammed = jam(&jammer);

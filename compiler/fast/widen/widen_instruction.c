@@ -17,9 +17,11 @@ static Value copy_for_first_lane(Widener *w, Value instruction) {
     unsigned count = count_operands(instruction);
     Value *operands = ALLOCATE(w->arena, Value, count);
     for (unsigned i = 0; i < count; i++) {
-        // An operand with no certain bits can only be one that does not count, such as an index of empty elements.
+        // If an operand has no certain bits, those that vary do not count, as when a mask clears them.
         operands[i] = first_of(w, operand(instruction, i));
-        if (!operands[i]) operands[i] = LLVMConstNull(LLVMTypeOf(operand(instruction, i)));
+        if (!operands[i])
+            operands[i] =
+                LLVMBuildExtractElement(w->b, vector_of(w, operand(instruction, i)), first_active_lane(w), "");
     }
     if (has_uniform_operands(w, instruction)) return build_copy(w->b, instruction, operands);
     // Flags such as nsw hold only in the lanes that use the result. Lane 0 may not be one of them, even with no mask,
