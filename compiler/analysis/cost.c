@@ -209,11 +209,11 @@ static unsigned longest_chain(const Divergence *analysis, const Block *root) {
 
 // Code that is too long for the processor to overlap with its next iteration needs other chains of operations
 // beside it, even if their values must be spilled.
-static unsigned chains_for_latency(const Divergence *analysis, const Block *root, const InstructionMix *mix) {
+static unsigned chains_for_latency(const Divergence *analysis, const Profile *code, const InstructionMix *mix) {
     enum { OVERLAPPED = 50, OPERATIONS_A_CYCLE = 3, MOST_CHAINS = 4 };
-    if (mix->operations < OVERLAPPED || mix->by_lane * OVERLAPPED / 2 > mix->operations) return 1;
-    return MIN(MOST_CHAINS,
-               (OPERATIONS_A_CYCLE * longest_chain(analysis, root) + mix->operations / 2) / mix->operations);
+    unsigned by_lane = mix->by_lane * 32 / code->widest_lane; // wide lanes are few
+    if (mix->operations < OVERLAPPED || by_lane * OVERLAPPED / 2 > mix->operations) return 1;
+    return MIN(MOST_CHAINS, (OPERATIONS_A_CYCLE * longest_chain(analysis, code->hottest) - 1) / mix->operations + 1);
 }
 
 // More independent operations than this gain nothing.
@@ -250,7 +250,7 @@ unsigned preferred_width(const Divergence *analysis, const Target *target) {
     unsigned most = MIN(native * chains_in_registers(&code, &mix), room);
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
-    unsigned chains = chains_for_latency(analysis, code.hottest, &mix);
+    unsigned chains = chains_for_latency(analysis, &code, &mix);
     if (!has_whole_vectors) most = MAX(most, native * MIN(chains, 128 / code.widest_lane));
     if (code.widest_lane > 128) most = MAX(width * chains, MIN(most, width * CHAINS_TO_FILL_UNITS));
     while (2 * width <= most) width *= 2;
