@@ -60,7 +60,6 @@ const Pass fast_pipeline[] = {
     PASS(tag_aliases),
     PASS(optimise_loops),
     PASS(split_vectors),
-    PASS(merge_groups),
     PASS(settle_float_arithmetic),
     PASS(fix_constant_inputs),
     // Decide how work-items lie on lanes.

@@ -13,6 +13,5 @@ void lower_work_item_queries(Job *job);
 void expand_memory_calls(Job *job);
 void tag_aliases(Job *job);
 void split_vectors(Job *job);
-void merge_groups(Job *job);
 void settle_float_arithmetic(Job *job);
 void fix_constant_inputs(Job *job);

@@ -17,13 +17,6 @@ typedef struct Access {
 // Plain accesses that inherit what is known of the original.
 Value access_load(const Access *access, Type type, Value pointer);
 Value access_store(const Access *access, Value value, Value pointer);
-// A masked store to memory that this thread owns: the other lanes are written back as they were.
-void access_store_blended(const Access *access, Value mask, Value value, Value pointer);
-
-// butterfly.c: lane l goes to element l ^ k, for some uniform k, as in sorting networks and FFTs.
-bool may_be_butterfly(const Access *access, const LaneAddresses *addresses);
-Value lanes_in_butterfly(const Access *access, const LaneAddresses *addresses);
-Value access_butterfly(const Access *access, const LaneAddresses *addresses);
 
 // small_table.c: a load from a constant table that fits in a few registers.
 bool reads_small_table(const Access *access, const LaneAddresses *addresses);

@@ -46,9 +46,10 @@ Value access_store(const Access *access, Value value, Value pointer) {
     return inherit(access, build_store(access->w->b, value, pointer, alignment));
 }
 
-// Idle lanes may lie in a neighbouring object. Under this object's alias tag, a store to that neighbour could move
-// between the load and the store, and be undone. So neither has a tag.
-void access_store_blended(const Access *access, Value mask, Value value, Value pointer) {
+// A masked store to memory that this thread owns, which writes the idle lanes back as they were. They may lie in a
+// neighbouring object. Under this object's alias tag, a store to that neighbour could move between the load and the
+// store, and be undone. So neither has a tag.
+static void access_store_blended(const Access *access, Value mask, Value value, Value pointer) {
     Value old = access_load(access, LLVMTypeOf(value), pointer);
     // Otherwise the back end turns this into a masked store, which some CPUs take ten times as long over.
     LLVMSetVolatile(old, true);
@@ -213,10 +214,7 @@ static Value access_with_test(const Access *access) {
     Widener *w = access->w;
     Builder b = w->b;
     LaneAddresses addresses = access->is_certain ? (LaneAddresses){0} : lane_addresses(w, access->instruction);
-    bool is_butterfly = !access->is_certain && may_be_butterfly(access, &addresses);
-    Value fitting = access->is_certain ? w->mask
-                    : is_butterfly     ? lanes_in_butterfly(access, &addresses)
-                                       : active_where(w, lanes_at_stride(w, access->instruction, &addresses));
+    Value fitting = access->is_certain ? w->mask : active_where(w, lanes_at_stride(w, access->instruction, &addresses));
     Label whole = add_label(b, "whole"), apart = add_label(b, "apart"), done = add_label(b, "");
     build_likely_branch(b, all_lanes(w, fitting), whole, apart);
 
@@ -224,7 +222,7 @@ static Value access_with_test(const Access *access) {
     Value first = access->is_certain
                       ? first_of(w, pointer_of(access->instruction))
                       : address_from(w, &addresses, LLVMBuildExtractElement(b, addresses.lanes, constant32(b, 0), ""));
-    Value results[2] = {is_butterfly ? access_butterfly(access, &addresses) : access_whole_vectors(access, first)};
+    Value results[2] = {access_whole_vectors(access, first)};
     LLVMBuildBr(b, done);
 
     LLVMPositionBuilderAtEnd(b, apart);
