@@ -78,8 +78,7 @@ static bool load_cached_reply(Hash key, CompilerReply *reply) {
     return is_valid;
 }
 
-static CompilerReply run_with_cache(CompilerRequest request) {
-    uint64_t start = trace_begin();
+static CompilerRequest completed(CompilerRequest request) {
     const Limits *limits = device_limits();
     request.instruction_set = limits->isa;
     request.code.sub_group_size = limits->sub_group_size;
@@ -88,7 +87,21 @@ static CompilerReply run_with_cache(CompilerRequest request) {
     request.code.is_checked = setting_checks_kernels();
     if (request.kind == REQUEST_KERNEL) request.code.width = limits->forced_width;
     request.code.verify = setting_has(SETTING_VERIFY, "on");
+    return request;
+}
 
+bool compiler_has_cached(CompilerRequest request) {
+    request = completed(request);
+    Hash key;
+    ByteSpan message = cache_enabled() && find_key(&request, &key) ? cache_load(key) : (ByteSpan){0};
+    bool is_cached = message.data;
+    deallocate((void *)message.data);
+    return is_cached;
+}
+
+static CompilerReply run_with_cache(CompilerRequest request) {
+    uint64_t start = trace_begin();
+    request = completed(request);
     Hash key;
     CompilerReply reply;
     bool has_key = cache_enabled() && find_key(&request, &key);

@@ -12,6 +12,9 @@
 // reply is there. Free the reply with compiler_free_reply.
 CompilerReply compiler_run(CompilerRequest request);
 
+// Whether the kernel cache has an entry for the request.
+bool compiler_has_cached(CompilerRequest request);
+
 // The content of a file that a build included, which the caller deallocates. Its data is NULL if the file has changed.
 ByteSpan read_included_file(const IncludedFile *included);
 

@@ -33,6 +33,7 @@ static cl_int find_definitions(cl_kernel kernel, const char *name) {
         const Module *module = program_module_unlocked(program, i);
         if (!module_is_executable(module)) continue;
         Variants *variants = kernel->variants[i] = module_find_kernel(module, name);
+        if (variants) variants->has_kernel_object = true;
         if (variants && !kernel->description) kernel->description = variants->description;
         all_agree = all_agree && variants && same_arguments(kernel->description, variants->description);
     }

@@ -33,6 +33,16 @@ typedef struct CompiledVariant {
     Candidate *winners, *challenger;
 } CompiledVariant;
 
+typedef enum GuessState { GUESS_NONE, GUESS_MADE, GUESS_CLOSED } GuessState;
+
+// The variant that compile_ahead.c expects a kernel's first launch to need.
+typedef struct Guess {
+    _Atomic GuessState state; // the next two fields are set before this becomes GUESS_MADE
+    WeftVariant variant;
+    uint32_t safeguards;
+    ForkSafeMutex compiling;
+} Guess;
+
 // One kernel of a module, with all the variants that have been compiled for it.
 typedef struct Variants {
     struct Module *module;
@@ -43,6 +53,8 @@ typedef struct Variants {
     // Filled from the front and never changed, so launches read it without a lock. The last is the general variant.
     CompiledVariant *_Atomic compiled[VARIANT_LIMIT + 1];
     ForkSafeMutex compiling;
+    atomic_bool has_kernel_object; // or has had one
+    Guess guess;
 } Variants;
 
 // One device's copy of the program-scope variables. It lasts as long as its module.

@@ -7,6 +7,7 @@
 #include "runtime/object/error.h"
 #include "runtime/platform/context.h"
 #include "runtime/program/code_loading.h"
+#include "runtime/program/compile_ahead.h"
 #include "support/allocate.h"
 
 #include <string.h>
@@ -42,6 +43,9 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
     if (slot < VARIANT_LIMIT) compiled->variant = *variant;
     if (!variants->is_plain) compiled->likely_ones = find_ones(variants->description, arguments);
     CompilerRequest request = {.kind = REQUEST_KERNEL,
+                               .inputs = &variants->module->binary.bitcode,
+                               .input_count = 1,
+
                                .kernel = variants->description->name,
                                .code = {.variant = compiled->variant,
                                         .likely_ones = compiled->likely_ones,
@@ -52,6 +56,7 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
         debug_folder_find(debug_folder);
         request.debug_folder = debug_folder;
     }
+    compile_ahead(variants, &request);
     cl_int error = compile_and_load(variants->module, request, &compiled->object, failure);
     if (error) {
         deallocate(compiled);

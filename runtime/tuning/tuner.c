@@ -200,8 +200,9 @@ static void start_work(const Work *work) {
 // Enters the phase WORKING if there is something to store or to compile, and the process can afford it.
 static bool plan_work(Tuner *tuner, Work *work) {
     if (tuner->phase != PHASE_IDLE || (tuner->search.step >= SEARCH_DONE && tuner->is_search_stored)) return false;
-    // It takes two launches to see that an input is steady.
-    bool may_compile = tuner->is_eager || (tuner->launches >= 2 && tuner->budget >= tuner->cost);
+    // A trial takes several launches, and a kernel that has not had as many will probably not get them.
+    enum { FEWEST_LAUNCHES = 6 };
+    bool may_compile = tuner->is_eager || (tuner->launches >= FEWEST_LAUNCHES && tuner->budget >= tuner->cost);
     *work = (Work){.tuner = tuner};
     if (may_compile) {
         work->has_candidate = search_propose(&tuner->search, best_code(tuner), &tuner->steady, &work->tuning);

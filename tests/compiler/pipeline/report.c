@@ -39,6 +39,17 @@ PROCESS_TEST(a_vectorised_kernel_counts_its_costly_accesses, "WEFTCL_LOG=vectori
                   "width 8 along y; gathers 0, scatters 0,");
 }
 
+PROCESS_TEST(probable_strides_are_tested_and_not_gathered, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=8") {
+    start_opencl();
+    expect_report(NOISY_KERNEL({
+                      uint x = get_global_id(0);
+                      out[x] = in[x < n ? x * 5 : x + n];
+                  }),
+                  row, "gathers 0, scatters 0, tested at run time 1,");
+    expect_report(NOISY_KERNEL({ out[get_global_id(0)] = in[get_local_id(0) / 8 * 2]; }), row,
+                  "gathers 0, scatters 0, tested at run time 0,");
+}
+
 PROCESS_TEST(locks_and_lock_step_stay_vectorised, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=8") {
     start_opencl();
     expect_report(
@@ -61,6 +72,10 @@ PROCESS_TEST(a_scalar_kernel_gives_its_reason, "WEFTCL_LOG=vectorise", "WEFTCL_W
     start_opencl();
     expect_report(NOISY_KERNEL({ out[0] = n; }), (Range){.global = {1}},
                   "weftcl: k: scalar, since there is only one work-item at a time\n");
+    expect_report(NOISY_KERNEL({
+                      for (size_t i = get_global_id(0) * n; i < get_global_id(0) * n + n; i++) out[i] = in[i] + 1;
+                  }),
+                  row, "weftcl: k: scalar, since its loops are on the lanes\n");
 }
 
 PROCESS_TEST(a_forced_width_of_one_is_named, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=1") {

@@ -167,11 +167,14 @@ static void expect_fallback(char *report, const char *reason) {
     free(report);
 }
 
-PROCESS_TEST(a_kernel_is_compiled_again_at_width_1, "WEFTCL_LOG=vectorise") {
+PROCESS_TEST(a_kernel_is_compiled_again_at_width_1_and_then_for_the_plain_executor, "WEFTCL_LOG=vectorise") {
     setenv("WEFTCL_CACHE_DIR", scratch_folder(), true);
     adopt_orphans();
     start_opencl();
     expect_fallback(report_after_signals(SIGSEGV, 1), "crashed");
+    char *report = report_after_signals(SIGSEGV, 2);
+    EXPECT_CONTAINS(report, "plain executor");
+    expect_fallback(report, "crashed");
     expect_fallback(report_after_signals(SIGKILL, 3), "without an answer");
     expect_fallback(report_after_signals(SIGXCPU, 1), "processor time");
     // Only that last fallback was cached.
@@ -183,7 +186,7 @@ static void *expect_no_launch(void *kernel) {
     return NULL;
 }
 
-PROCESS_TEST(a_crash_at_width_1_too_reaches_the_build_log, "WEFTCL_CACHE=off") {
+PROCESS_TEST(a_crash_of_every_fallback_reaches_the_build_log, "WEFTCL_CACHE=off") {
     adopt_orphans();
     start_opencl();
     cl_program program =
@@ -193,7 +196,7 @@ PROCESS_TEST(a_crash_at_width_1_too_reaches_the_build_log, "WEFTCL_CACHE=off") {
     assert_int_equal(ptrace(PTRACE_SEIZE, adopted_server(), NULL, (long)PTRACE_O_TRACEFORK), 0);
     pthread_t launcher;
     assert_int_equal(pthread_create(&launcher, NULL, expect_no_launch, kernel), 0);
-    signal_next_workers(adopted_server(), SIGSEGV, 2);
+    signal_next_workers(adopted_server(), SIGSEGV, 3);
     assert_int_equal(pthread_join(launcher, NULL), 0);
 
     EXPECT_CONTAINS(last_error_reason(), "Please report it");

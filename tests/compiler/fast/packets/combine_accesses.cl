@@ -4,6 +4,7 @@
 // RUN: weftcl-compiler passes ..combine_accesses %t -k stored -w 8 -a 15 | FileCheck %s -check-prefix=STORED
 // RUN: weftcl-compiler passes ..combine_accesses %t -k aliased -w 8 -a 0 | FileCheck %s -check-prefix=ALIASED
 // RUN: weftcl-compiler passes ..combine_accesses %t -k rows -w 8 -a 15 | FileCheck %s -check-prefix=ROWS
+// RUN: weftcl-compiler passes ..combine_accesses %t -k in_place -w 8 -a 15 | FileCheck %s -check-prefix=PLACE
 
 // PIXELS: load <3 x i8>
 // PIXELS-NOT: load
@@ -33,9 +34,16 @@ kernel void aliased(global uchar *out, global uchar *in) {
 }
 
 // A loop along a row is unrolled first, so that it has neighbouring loads to combine.
-// ROWS: load <4 x float>
+// ROWS: load <8 x float>
 kernel void rows(global float *out, global const float *in, int n) {
     float sum = 0;
     for (int k = 0; k < n; k++) sum += in[get_global_id(0) * n + k];
     out[get_global_id(0)] = sum;
+}
+
+// Loads and stores of one array pass each other where their constant distance shows that they do not overlap.
+// PLACE: load <8 x float>
+// PLACE: store <8 x float>
+kernel void in_place(global float *a, int n) {
+    for (int k = n - 1; k > 0; k--) a[get_global_id(0) * n + k] *= 3;
 }
