@@ -48,12 +48,12 @@ const Pass fast_pipeline[] = {
     PASS(place_local_variables),
     PASS(dispatch_gotos),
     PASS(promote_variables),
+    PASS(guard_division),
     PASS(make_item_function),
     PASS(inline_calls),
     PASS(mark_iteration_starts),
     PASS(confine_sub_groups),
     PASS(lower_work_item_queries),
-    PASS(guard_division),
     // Optimise that function as scalar code.
     PASS(simplify),
     PASS(expand_memory_calls),

@@ -5,6 +5,7 @@
 
 #include "device/threads/worker.h"
 #include "support/allocate.h"
+#include "support/fork_order.h"
 #include "support/hidden_process.h"
 #include "support/memory_file.h"
 
@@ -33,7 +34,7 @@ static void before_fork(void) { pthread_rwlock_wrlock(&loader_lock); }
 static void after_fork_in_parent(void) { pthread_rwlock_unlock(&loader_lock); }
 static void after_fork_in_child(void) { loader_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER; }
 
-__attribute__((constructor)) static void prepare_for_fork(void) {
+__attribute__((constructor(FORK_LOCKS_LOADER))) static void prepare_for_fork(void) {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 

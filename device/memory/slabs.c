@@ -4,6 +4,7 @@
 #include "device/memory/slabs.h"
 
 #include "support/allocate.h"
+#include "support/fork_order.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -36,7 +37,7 @@ static size_t idle_bytes;
 static void take_lock(void) { pthread_mutex_lock(&lock); }
 static void release_lock(void) { pthread_mutex_unlock(&lock); }
 
-__attribute__((constructor)) static void prepare_for_fork(void) {
+__attribute__((constructor(FORK_LOCKS_SLABS))) static void prepare_for_fork(void) {
     pthread_atfork(take_lock, release_lock, release_lock);
 }
 

@@ -15,6 +15,7 @@
 #include "device/arch/cpu.h"
 #include "device/threads/thread.h"
 #include "support/allocate.h"
+#include "support/fork_order.h"
 #include "support/futex.h"
 
 #include <pthread.h>
@@ -419,6 +420,6 @@ static void reset_pools(void) {
     unlock_pools();
 }
 
-__attribute__((constructor)) static void prepare_for_fork(void) {
+__attribute__((constructor(FORK_LOCKS_POOLS))) static void prepare_for_fork(void) {
     pthread_atfork(lock_pools, unlock_pools, reset_pools);
 }

@@ -9,6 +9,7 @@
 #include "contracts/compiler_protocol.h"
 #include "device/machine/limits.h"
 #include "support/files.h"
+#include "support/fork_order.h"
 #include "support/hidden_process.h"
 
 #include <dlfcn.h>
@@ -60,7 +61,7 @@ static void after_fork_in_child(void) {
 
 // The compiler lies beside the driver. It is located at load time, because the driver's path may be relative to a
 // folder that the host program later leaves.
-__attribute__((constructor)) static void find_compiler(void) {
+__attribute__((constructor(FORK_LOCKS_COMPILER))) static void find_compiler(void) {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
     Dl_info library;
     if (!dladdr(path, &library) || !realpath(library.dli_fname, path)) return;

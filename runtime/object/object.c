@@ -3,6 +3,7 @@
 #include "runtime/object/object.h"
 
 #include "support/allocate.h"
+#include "support/fork_order.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -81,8 +82,7 @@ static void unlock_all(void) {
     for (size_t i = 0; i < COUNT_OF(locks); i++) pthread_mutex_unlock(&locks[i].mutex);
 }
 
-// Registered at load, so that fork takes these innermost locks after all others.
-__attribute__((constructor(101))) static void create_locks(void) {
+__attribute__((constructor(FORK_LOCKS_OBJECTS))) static void create_locks(void) {
     for (size_t i = 0; i < COUNT_OF(locks); i++)
         locks[i].mutex = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     pthread_atfork(lock_all, unlock_all, unlock_all);

@@ -180,7 +180,18 @@ static void inline_into(Inliner *inliner, Value function) {
     } while (inline_cheap_calls(inliner));
 }
 
+// LLVM would take a function called `sin` or `memcpy` for the C library's.
+static void rename_own_functions(const Job *job) {
+    FOR_EACH_FUNCTION (function, job->module) {
+        if (function == job->kernel || !is_own_function(function)) continue;
+        char name[256];
+        (void)snprintf(name, sizeof name, "%.240s.own", name_of(function));
+        set_name(function, name);
+    }
+}
+
 void inline_calls(Job *job) {
+    rename_own_functions(job);
     Inliner inliner = {.job = job, .facts.arena = &job->arena, .first_size = module_size(job)};
     List functions = {0};
     list_add(&job->arena, &functions, job->kernel);

@@ -12,7 +12,7 @@ __attribute__((noinline)) uint scramble(uint x) { SCRAMBLE return x; }
 
 __attribute__((noinline)) uint scramble_with_id(uint x) { SCRAMBLE return x + get_local_id(0); }
 
-// MANY-COUNT-4: call {{.*}}@scramble(
+// MANY-COUNT-4: call {{.*}}@scramble.own(
 kernel void many(global uint *a) { FOUR(a[get_global_id(0)] = scramble(a[get_global_id(0)]);) }
 
 // NONE-NOT: @scramble
