@@ -47,11 +47,21 @@ static unsigned fit_width(const Job *job, unsigned width) {
     return MIN(width, job->packing.has_any_tile ? 4 * native : 2 * native);
 }
 
+static uint64_t private_arrays_size(const Job *job) {
+    uint64_t size = 0;
+    FOR_EACH_INSTRUCTION (instruction, job->kernel)
+        if (LLVMIsAAllocaInst(instruction)) size += alloca_size(job->target->layout, instruction);
+    return size;
+}
+
 static unsigned best_width(Job *job, const Divergence *analysis) {
     unsigned width = preferred_width(analysis, job->target), two_registers = job->target->vector_bits / 16;
     // The other registers are better spent on more rows.
     if (width > two_registers && find_shared_rows(&(SharedRows){.job = job, .function = job->kernel}))
         width = two_registers;
+    // The lanes' private arrays should stay in the second-level cache. The tuner may narrow the packet further.
+    enum { CACHED_BYTES = 256 << 10 };
+    while (width >= two_registers && width * private_arrays_size(job) > CACHED_BYTES) width /= 2;
     width = fit_width(job, width);
     unsigned affordable = affordable_width(analysis, job->target);
     job->packing.is_narrowed = affordable < width;
@@ -88,13 +98,6 @@ static void mark_aligned_ids(Job *job) {
     set_annotation(item_parameter(job, ITEM_LOCAL_ID + packing->dimension), ANNOTATION_BLOCK, packing->width);
     if (assumes(job, WEFT_ASSUME_NO_OFFSET) && (packing->has_any_tile || (length && length % packing->width == 0)))
         set_annotation(item_parameter(job, ITEM_GLOBAL_ID + packing->dimension), ANNOTATION_BLOCK, packing->width);
-}
-
-static uint64_t private_arrays_size(const Job *job) {
-    uint64_t size = 0;
-    FOR_EACH_INSTRUCTION (instruction, job->kernel)
-        if (LLVMIsAAllocaInst(instruction)) size += alloca_size(job->target->layout, instruction);
-    return size;
 }
 
 // Every lane has its own private arrays, so large arrays narrow the packet. Each inlined call also has its own copy of

@@ -68,6 +68,17 @@ PROCESS_TEST(locks_and_lock_step_stay_vectorised, "WEFTCL_LOG=vectorise", "WEFTC
         "k: width 32 along x; gathers 0, scatters 0, tested at run time 0, lane by lane 0; regions 1; in lock step\n");
 }
 
+PROCESS_TEST(large_private_arrays_get_one_register_of_lanes, "WEFTCL_LOG=vectorise",
+             "WEFTCL_WIDTH=", "WEFTCL_ISA=x86-64-v2") {
+    start_opencl();
+    expect_report(NOISY_KERNEL({
+                      uint cells[16384];
+                      for (uint i = 0; i < n; i++) cells[i] = in[get_global_id(0) + i];
+                      out[get_global_id(0)] = cells[n - 2];
+                  }),
+                  row, "k: width 4 along x");
+}
+
 PROCESS_TEST(a_scalar_kernel_gives_its_reason, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=") {
     start_opencl();
     expect_report(NOISY_KERNEL({ out[0] = n; }), (Range){.global = {1}},
