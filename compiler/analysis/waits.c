@@ -23,7 +23,11 @@ typedef struct Slicer {
     bool refreshes_memory, has_atomic;
 } Slicer;
 
+// A function of the program that was not inlined may read and write whatever its pointers lead to.
+static bool passes_pointers(Value call) { return is_own_function(callee_of(call)) && has_pointer_argument(call); }
+
 static bool reads_shared_memory(Value instruction) {
+    if (passes_pointers(instruction)) return true;
     Value pointer = pointer_of(instruction);
     return pointer && !LLVMIsAStoreInst(instruction) && space_of(pointer) != SPACE_PRIVATE &&
            space_of(pointer) != SPACE_CONSTANT && !get_metadata(instruction, "invariant.load");
@@ -97,7 +101,7 @@ static void close_slice(Slicer *slicer) {
         const Block *block = block_of(slicer->flow, value);
         for (unsigned i = 0; i < count_operands(value); i++) add_to_slice(slicer, operand(value, i));
         if (LLVMIsAPHINode(value) && !is_header(block)) add_branches(slicer, block->parent->index, block->index);
-        if (pointer_of(value) && is_used(value)) add_writes_seen_by(slicer, value);
+        if ((pointer_of(value) && is_used(value)) || passes_pointers(value)) add_writes_seen_by(slicer, value);
     }
 }
 
@@ -127,7 +131,7 @@ static bool scan_loop(Slicer *slicer) {
             slicer->has_atomic |= is_atomic(instruction);
             has_shared_read |= reads_shared_memory(instruction);
             slicer->refreshes_memory |= refreshes_memory(instruction);
-            if (pointer_of(instruction) && !LLVMIsALoadInst(instruction))
+            if ((pointer_of(instruction) && !LLVMIsALoadInst(instruction)) || passes_pointers(instruction))
                 list_add(slicer->arena, &slicer->writes, instruction);
         }
     return has_poll || (has_shared_read && (slicer->refreshes_memory || slicer->has_atomic));
@@ -147,8 +151,9 @@ bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait) {
         FOR_EACH_IN_BLOCK (value, block->label) {
             if (!map_get(&slicer.is_in_slice, value)) continue;
             wait->writes |= is_synchronising(value) && may_change_memory(value);
+            if ((is_used(value) || passes_pointers(value)) && polls_in_loop(&slicer, value))
+                list_add(arena, &wait->polls, value);
             if (!is_used(value)) continue;
-            if (polls_in_loop(&slicer, value)) list_add(arena, &wait->polls, value);
             if (is_input(value) || (LLVMIsAPHINode(value) && block == loop)) list_add(arena, &wait->inputs, value);
         }
     FOR_EACH_PHI (phi, loop->label) wait->does_other_work |= !map_get(&slicer.is_in_slice, phi);

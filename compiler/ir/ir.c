@@ -79,6 +79,12 @@ unsigned intrinsic_of(Value value) { return callee_of(value) ? LLVMGetIntrinsicI
 
 unsigned pointer_position(Value access) { return opcode_of(access) == LLVMStore; }
 
+bool has_pointer_argument(Value call) {
+    for (unsigned i = 0; i < count_operands(call); i++)
+        if (is_pointer(LLVMTypeOf(operand(call, i)))) return true;
+    return false;
+}
+
 Value pointer_of(Value instruction) {
     switch (opcode_of(instruction)) {
     case LLVMLoad:

@@ -66,6 +66,7 @@ Value callee_of(Value value);
 const char *call_suffix(Value value, const char *prefix);
 bool is_call_to(Value value, const char *name);
 unsigned intrinsic_of(Value value);
+bool has_pointer_argument(Value call);
 
 // The address of a load, store or atomic operation, else null.
 Value pointer_of(Value instruction);

@@ -30,8 +30,9 @@ static bool is_plain_access(Value access) {
 }
 
 static bool conflicts(Value leader, Value other) {
-    if (!pointer_of(other))
-        return LLVMIsAFenceInst(other) || (LLVMIsACallInst(other) && !bridge_is_hint(other) && bridge_may_write(other));
+    if (LLVMIsACallInst(other) && !bridge_is_hint(other))
+        return bridge_may_write(other) || (LLVMIsAStoreInst(leader) && has_pointer_argument(other));
+    if (!pointer_of(other)) return LLVMIsAFenceInst(other);
     return is_atomic(other) || ((LLVMIsAStoreInst(leader) || LLVMIsAStoreInst(other)) && may_alias(leader, other));
 }
 

@@ -15,14 +15,6 @@ static Value parameter_of_input(const Job *job, unsigned input) {
                                                                  : ITEM_ARGUMENTS + input - WEFT_FIRST_ARGUMENT_INPUT);
 }
 
-// LLVM folds constants without flushing subnormals, and rounds a multiply-add of halves differently from
-// promote_halves.
-static bool folding_is_exact(const Job *job) {
-    FOR_EACH_INSTRUCTION (instruction, job->kernel)
-        if (call_suffix(instruction, "llvm.fmuladd.")) return false;
-    return !job->options.flush_subnormals;
-}
-
 // Whether the value is a float that could become a constant without any arithmetic being folded.
 static bool may_become_float_constant(Value value) {
     Type element = element_of(LLVMTypeOf(value));
@@ -30,7 +22,8 @@ static bool may_become_float_constant(Value value) {
     return !LLVMIsABinaryOperator(value) && !LLVMIsACallInst(value);
 }
 
-// Hides such floats from the optimiser, behind a call that gives its argument back.
+// Hides such floats from the optimiser, behind a call that gives its argument back. LLVM does not fold constants as the
+// processor computes them: it keeps subnormals, makes other NaNs, and rounds a multiply-add of halves once.
 static void fence_floats(Job *job) {
     FOR_EACH_INSTRUCTION (value, job->kernel) {
         if (!may_become_float_constant(value)) continue;
@@ -66,7 +59,7 @@ void fix_constant_inputs(Job *job) {
         set_annotation(parameter_of_input(job, (unsigned)input), ANNOTATION_LIKELY_ONE, 1);
     uint64_t fixed = constants->inputs & job->choices.inputs;
     if (!fixed) return;
-    if (!folding_is_exact(job)) fence_floats(job);
+    fence_floats(job);
     FOR_EACH_INPUT (input, fixed) {
         Value parameter = parameter_of_input(job, (unsigned)input);
         LLVMReplaceAllUsesWith(parameter, constant_of(LLVMTypeOf(parameter), (int64_t)constants->values[input]));

@@ -15,6 +15,7 @@
 #include "compiler/job/primitives.h"
 
 #include <stddef.h>
+#include <string.h>
 
 // In instructions.
 enum {
@@ -180,18 +181,24 @@ static void inline_into(Inliner *inliner, Value function) {
     } while (inline_cheap_calls(inliner));
 }
 
-// LLVM would take a function called `sin` or `memcpy` for the C library's.
-static void rename_own_functions(const Job *job) {
+// Makes the program's functions opaque. LLVM would take one called `sin` or `memcpy` for the C library's, and our
+// passes would take one that is declared `pure` to read only what never changes.
+static void make_own_functions_opaque(const Job *job) {
+    unsigned memory = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
     FOR_EACH_FUNCTION (function, job->module) {
         if (function == job->kernel || !is_own_function(function)) continue;
         char name[256];
         (void)snprintf(name, sizeof name, "%.240s.own", name_of(function));
         set_name(function, name);
+        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, memory);
+        FOR_EACH_USE (use, function)
+            if (LLVMIsACallInst(LLVMGetUser(use)))
+                LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), LLVMAttributeFunctionIndex, memory);
     }
 }
 
 void inline_calls(Job *job) {
-    rename_own_functions(job);
+    make_own_functions_opaque(job);
     Inliner inliner = {.job = job, .facts.arena = &job->arena, .first_size = module_size(job)};
     List functions = {0};
     list_add(&job->arena, &functions, job->kernel);

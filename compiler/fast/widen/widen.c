@@ -1,5 +1,5 @@
 // The vectoriser's entry points. They test whether a module can be widened, declare the wide function, and make one
-// vector form of a library function for each pattern of uniform and varying arguments that it is called with.
+// vector form of a called function for each of the first few patterns of uniform and varying arguments.
 #include "compiler/fast/widen/widen.h"
 
 #include "compiler/bridge/transforms.h"
@@ -77,24 +77,35 @@ static Value widen(Job *job, Value function, unsigned width, bool takes_mask) {
 
 Value widen_function(Job *job, Value function, unsigned width) { return widen(job, function, width, false); }
 
+// The vector forms of one function. Each has a set of varying parameters, with a bit for each.
+enum { SPECIAL_FORMS = 4 };
+typedef struct Forms {
+    unsigned count;
+    uint64_t varying[SPECIAL_FORMS + 1];
+    Value functions[SPECIAL_FORMS + 1];
+} Forms;
+
 Value widen_callee(Widener *w, Value call) {
     Value function = callee_of(call);
-    uintptr_t varying = 0;
-    for (unsigned i = 0; i < count_operands(call); i++) {
-        bool varies = !is_uniform(shape(w, operand(call, i)));
-        varying = varying << 1 | varies;
-        if (varies)
+    Forms *forms = map_get(&w->job->wide_functions, function);
+    if (!forms) map_set(w->arena, &w->job->wide_functions, function, forms = ALLOCATE(w->arena, Forms, 1));
+    uint64_t varying = 0;
+    for (unsigned i = 0; i < count_operands(call); i++)
+        varying |= (uint64_t)!is_uniform(shape(w, operand(call, i))) << i;
+    unsigned form = 0;
+    while (form < MIN(forms->count, SPECIAL_FORMS) && forms->varying[form] != varying) form++;
+    if (form < forms->count) return forms->functions[form];
+
+    // A chain of calls could double the number of forms at each level, so the last one serves all other calls.
+    if (form == SPECIAL_FORMS) varying = UINT64_MAX;
+    for (unsigned i = 0; i < count_operands(call); i++)
+        if (varying >> i & 1)
             set_annotation(LLVMGetParam(function, i), ANNOTATION_VARYING, 1);
         else
             remove_annotation(LLVMGetParam(function, i), ANNOTATION_VARYING);
-    }
-    Map *forms = map_get(&w->job->wide_functions, function);
-    if (!forms) map_set(w->arena, &w->job->wide_functions, function, forms = ALLOCATE(w->arena, Map, 1));
-    const void *key = (const char *)function + varying;
-    Value wide = map_get(forms, key);
-    if (wide) return wide;
-    wide = widen(w->job, function, w->width, true);
-    LLVMSetFunctionCallConv(wide, LLVMFastCallConv);
-    map_set(w->arena, forms, key, wide);
-    return wide;
+    forms->count++;
+    forms->varying[form] = varying;
+    forms->functions[form] = widen(w->job, function, w->width, true);
+    LLVMSetFunctionCallConv(forms->functions[form], LLVMFastCallConv);
+    return forms->functions[form];
 }

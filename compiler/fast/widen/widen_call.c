@@ -1,5 +1,5 @@
-// Widens calls. An intrinsic becomes its vector form, a library function is itself widened, and any other function is
-// called for one lane after another.
+// Widens calls. An intrinsic becomes its vector form, a function with a body is itself widened, and any other function
+// is called for one lane after another.
 #include "compiler/bridge/transforms.h"
 #include "compiler/fast/widen/lane_loop.h"
 #include "compiler/fast/widen/widen.h"
@@ -20,11 +20,14 @@ static Value widen_intrinsic(Widener *w, Value call) {
 static Value call_wide_function(Widener *w, Value call) {
     unsigned count = count_operands(call);
     Value arguments[count + 1];
-    for (unsigned i = 0; i < count; i++)
-        arguments[i] =
-            is_uniform(shape(w, operand(call, i))) ? first_of(w, operand(call, i)) : vector_of(w, operand(call, i));
+    Value wide = widen_callee(w, call);
+    for (unsigned i = 0; i < count; i++) {
+        Value argument = operand(call, i);
+        bool stays_scalar = LLVMTypeOf(LLVMGetParam(wide, i)) == LLVMTypeOf(argument);
+        arguments[i] = stays_scalar ? first_of(w, argument) : vector_of(w, argument);
+    }
     arguments[count] = LLVMBuildSExt(w->b, mask_vector(w, w->mask), wide_type(w, integer_type(w->b, 32)), "");
-    return build_call(w->b, widen_callee(w, call), arguments);
+    return build_call(w->b, wide, arguments);
 }
 
 static Value call_for_all_lanes(Widener *w, Value call) {

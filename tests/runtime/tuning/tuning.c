@@ -92,6 +92,19 @@ PROCESS_TEST(a_factor_of_one_still_flushes_subnormals, "WEFTCL_TUNING=eager") {
     }
 }
 
+PROCESS_TEST(constants_make_the_same_nan, "WEFTCL_TUNING=eager") {
+    start_opencl();
+    cl_kernel kernel =
+        kernel_for_test("kernel void k(global float *a, int n) { float z = n - 5; a[get_global_id(0)] = z / z; }", "");
+    ARG(kernel, 1, (cl_int)5);
+    cl_uint first[256], got[256];
+    run_kernel(kernel, COUNT(first), 64, first, sizeof first);
+    for (int launch = 0; launch < 8; launch++) {
+        run_kernel(kernel, COUNT(got), 64, got, sizeof got);
+        EXPECT_EACH(got, COUNT(got), first[0]);
+    }
+}
+
 PROCESS_TEST(constants_serve_only_launches_that_have_them, "WEFTCL_TUNING=eager") {
     start_opencl();
     Subject subject = make_subject(""), untuned = make_subject("-g");
