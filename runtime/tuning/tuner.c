@@ -6,7 +6,7 @@
 //       ^-------------------------------------------------------------------------------'
 //
 // The effort is bounded. Compiling takes cores from the kernel, so it may use only an eighth of the processor time
-// that the kernel has used, or as much as that for a promising candidate. A process compiles one candidate at a time.
+// that the kernel has used, or half for a promising candidate. A process compiles one candidate at a time.
 // If the arguments stop matching the constants, the search starts again, but each time only after twice as long.
 #include "runtime/tuning/tuner.h"
 
@@ -29,12 +29,12 @@
 enum {
     SHORTEST_LAUNCH = 20000, // below this, starting the launch costs more than its code
     SHORTEST_ROUND = 100000,
-    CHEAPEST_COMPILATION = 10000000,
-    COMPILATION_PER_BYTE = 1500, // of the shared object
+    CHEAPEST_COMPILATION = 20000000,
+    COMPILATION_PER_BYTE = 7000, // of the shared object
 };
 
-// What a nanosecond of compiling takes from the budget, unless the candidate is promising.
-enum { ORDINARY_PRICE = 8 };
+// What a nanosecond of compiling takes from the budget.
+enum { PROMISING_PRICE = 2, ORDINARY_PRICE = 8 };
 
 typedef enum Phase { PHASE_IDLE, PHASE_WORKING, PHASE_READY, PHASE_TIMING } Phase;
 
@@ -207,7 +207,7 @@ static bool plan_work(Tuner *tuner, Work *work) {
     if (may_compile) {
         work->has_candidate = search_propose(&tuner->search, best_code(tuner), &tuner->steady, &work->tuning);
         tuner->is_search_stored &= work->has_candidate;
-        work->price = search_is_promising(&tuner->search, best_code(tuner)) ? 1 : ORDINARY_PRICE;
+        work->price = search_is_promising(&tuner->search, best_code(tuner)) ? PROMISING_PRICE : ORDINARY_PRICE;
         work->has_candidate &= tuner->is_eager || tuner->budget >= work->price * tuner->cost;
     }
     if (!work->has_candidate && tuner->is_search_stored) return false;
