@@ -142,7 +142,8 @@ static uint32_t query_block(TreeNode *parent, const char *kernel, uint32_t query
     size_t lanes = kernel_sub_group_size(variants->description);
     switch (query) {
     case WEFT_QUERY_GROUP_LIMIT: return kernel_group_limit(variants->description);
-    case WEFT_QUERY_GROUP_MULTIPLE: return kernel_group_multiple(variants->description);
+    // Portable bitcode from SPIR-V learns the size of a block's sub-groups from this answer (spirv_expand.c).
+    case WEFT_QUERY_GROUP_MULTIPLE: return MIN(lanes, kernel_group_limit(variants->description));
     case WEFT_QUERY_SUB_GROUP_SIZE: return lanes;
     default: break;
     }

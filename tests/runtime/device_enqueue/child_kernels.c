@@ -110,7 +110,7 @@ TEST(blocks_are_called_and_queried) {
     size_t lanes = default_sub_group_size();
     size_t heavy_items = DEVICE_INFO(size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     while (heavy_items << 26 >= DEVICE_INFO(cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE)) heavy_items /= 2;
-    const size_t wanted[] = {42, DEVICE_INFO(size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE), DEVICE_INFO(size_t, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE), lanes,
+    const size_t wanted[] = {42, DEVICE_INFO(size_t, CL_DEVICE_MAX_WORK_GROUP_SIZE), lanes, lanes,
                              (100 + lanes - 1) / lanes, heavy_items};
     EXPECT_EACH(got, COUNT(wanted), wanted[i]);
 }
