@@ -158,6 +158,7 @@ static void transfer_argument(Wire *wire, void *item) {
     TRANSFER(wire, argument->address_qualifier);
     TRANSFER(wire, argument->access_qualifier);
     TRANSFER(wire, argument->type_qualifier);
+    transfer_flag(wire, &argument->is_factor);
 }
 
 // Whether every argument lies within the argument block, which the driver relies on when it copies one there. Arguments

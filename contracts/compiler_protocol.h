@@ -56,7 +56,7 @@ typedef struct EmbeddedHeader {
 typedef struct CodeOptions {
     WeftVariant variant;
     WeftTuning tuning;
-    uint64_t likely_ones; // the inputs that were 1 at the first launch; the code is right for any value
+    uint64_t likely_ones; // the factors that were 1 at the first launch; the code is right for any value
     uint32_t width;       // 0 lets the compiler choose
     uint32_t sub_group_size;
     uint32_t safeguards; // WeftSafeguard
@@ -115,6 +115,7 @@ typedef struct ArgumentDescription {
     uint32_t offset, size; // in the argument block
     // The values that clGetKernelArgInfo gives.
     uint32_t address_qualifier, access_qualifier, type_qualifier;
+    bool is_factor; // an integer that the kernel multiplies by
 } ArgumentDescription;
 
 typedef struct KernelDescription {

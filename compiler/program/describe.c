@@ -5,6 +5,7 @@
 #include "compiler/base/heap.h"
 #include "compiler/program/blocks.h"
 #include "compiler/program/constructors.h"
+#include "compiler/program/factors.h"
 #include "compiler/program/layout.h"
 #include "compiler/program/portable.h"
 
@@ -105,6 +106,7 @@ void describe_arguments(Value kernel, KernelDescription *description) {
                 metadata_text(kernel, kind == ARGUMENT_IMAGE ? METADATA_ARGUMENT_BASE_TYPE : "kernel_arg_type", i),
             .base_type_name = metadata_text(kernel, METADATA_ARGUMENT_BASE_TYPE, i),
             .kind = kind,
+            .is_factor = is_integer_factor(LLVMGetParam(kernel, i)),
             .address_qualifier = address_qualifier(kind),
             .access_qualifier = access_qualifier(metadata_text(kernel, METADATA_ARGUMENT_ACCESS, i)),
             .type_qualifier = type_qualifier(metadata_text(kernel, METADATA_ARGUMENT_QUALIFIERS, i)),

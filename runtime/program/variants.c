@@ -22,14 +22,14 @@ static size_t find_slot(const Variants *variants, const WeftVariant *variant, Co
     return slot;
 }
 
-// The set of the integer arguments that are 1.
+// The set of the factors that are 1. It is part of the cache's key, so other arguments, such as flags, stay out of it.
 static uint64_t find_ones(const KernelDescription *kernel, const char *arguments) {
     uint64_t ones = 0;
     for (size_t i = 0; arguments && i < MIN(kernel->argument_count, WEFT_INPUT_COUNT - WEFT_FIRST_ARGUMENT_INPUT);
          i++) {
         const ArgumentDescription *argument = &kernel->arguments[i];
         uint64_t value = 0;
-        if (argument->kind == ARGUMENT_VALUE && argument->size <= sizeof value)
+        if (argument->is_factor && argument->size <= sizeof value)
             memcpy(&value, arguments + argument->offset, argument->size);
         ones |= (uint64_t)(value == 1) << (WEFT_FIRST_ARGUMENT_INPUT + i);
     }
@@ -45,7 +45,6 @@ static cl_int fill_slot(Variants *variants, size_t slot, const WeftVariant *vari
     CompilerRequest request = {.kind = REQUEST_KERNEL,
                                .inputs = &variants->module->binary.bitcode,
                                .input_count = 1,
-
                                .kernel = variants->description->name,
                                .code = {.variant = compiled->variant,
                                         .likely_ones = compiled->likely_ones,

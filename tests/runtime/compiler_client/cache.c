@@ -55,6 +55,38 @@ PROCESS_TEST(source_and_options_are_in_the_key) {
     assert_int_equal(hits_of(RAMP("i * FACTOR * 2"), "-DFACTOR=2", 4), 0);
 }
 
+// Launches a new program's kernel, which stores `factor * id + term`, and says whether its code was in the cache.
+static bool is_hit_with(const char *source, cl_uint factor, cl_uint term) {
+    cl_kernel kernel = build_kernel(source, "");
+    size_t before = count_spans("cache hit", "k");
+    cl_uint got[64];
+    ARG(kernel, 1, factor);
+    ARG(kernel, 2, term);
+    run_kernel(kernel, COUNT(got), 0, got, sizeof got);
+    EXPECT_EACH(got, COUNT(got), factor * i + term);
+    OK(clReleaseKernel(kernel));
+    return count_spans("cache hit", "k") > before;
+}
+
+#define LINEAR(product)                                                                                                \
+    "size_t times(size_t a, size_t b) { return a * b; }\n"                                                             \
+    "kernel void k(global uint *out, uint factor, uint term) {\n"                                                      \
+    "    uint id = get_global_id(0), copy = factor;\n"                                                                 \
+    "    out[id] = " product " + term;\n"                                                                              \
+    "}"
+
+PROCESS_TEST(an_argument_of_one_is_in_the_key_only_if_it_is_a_factor) {
+    start();
+    const char *sources[] = {LINEAR("id * factor"), LINEAR("times(copy, id)"),
+                             LINEAR("mad24(id, factor, term) - term")};
+    for (size_t i = 0; i < COUNT(sources); i++) {
+        assert_false(is_hit_with(sources[i], 2, 0));
+        assert_true(is_hit_with(sources[i], 3, 1));
+        assert_false(is_hit_with(sources[i], 1, 0));
+        assert_true(is_hit_with(sources[i], 1, 1));
+    }
+}
+
 PROCESS_TEST(included_files_are_compared_by_content_and_by_absence) {
     start();
     const char *source = "#include <factor.h>\n" RAMP("i * FACTOR"), *options = "-I first -I second";
