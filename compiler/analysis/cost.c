@@ -189,12 +189,21 @@ static unsigned latency_of(Value instruction) {
     return (!is_integer(element) && !LLVMIsASelectInst(instruction)) || opcode_of(instruction) == LLVMMul ? 4 : 1;
 }
 
+// The processor overlaps code of up to this many operations with its next iteration.
+enum { OVERLAPPED = 50 };
+
+// A chain ends with a short region, because the next packets run that region before this one goes on.
 static unsigned longest_chain(const Divergence *analysis, const Block *root) {
     Map ready = {0};
-    unsigned longest = 0;
+    unsigned longest = 0, region_size = 0;
     FOR_EACH_ENCLOSED (block, &analysis->flow, root)
         FOR_EACH_IN_BLOCK (instruction, block->label) {
+            if (is_barrier(instruction)) {
+                if (region_size < OVERLAPPED) ready = (Map){0};
+                region_size = 0;
+            }
             if (!bits_per_lane(analysis, instruction)) continue;
+            region_size++;
             unsigned *time = ALLOCATE(analysis->arena, unsigned, 1);
             for (unsigned i = 0; i < count_operands(instruction); i++) {
                 const unsigned *source = map_get(&ready, operand(instruction, i));
@@ -210,7 +219,7 @@ static unsigned longest_chain(const Divergence *analysis, const Block *root) {
 // Code that is too long for the processor to overlap with its next iteration needs other chains of operations
 // beside it, even if their values must be spilled.
 static unsigned chains_for_latency(const Divergence *analysis, const Profile *code, const InstructionMix *mix) {
-    enum { OVERLAPPED = 50, OPERATIONS_A_CYCLE = 3, MOST_CHAINS = 4 };
+    enum { OPERATIONS_A_CYCLE = 3, MOST_CHAINS = 4 };
     unsigned by_lane = mix->by_lane * 32 / code->widest_lane; // wide lanes are few
     if (mix->operations < OVERLAPPED || by_lane * OVERLAPPED / 2 > mix->operations) return 1;
     return MIN(MOST_CHAINS, (OPERATIONS_A_CYCLE * longest_chain(analysis, code->hottest) - 1) / mix->operations + 1);

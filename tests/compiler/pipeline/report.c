@@ -79,6 +79,18 @@ PROCESS_TEST(large_private_arrays_get_one_register_of_lanes, "WEFTCL_LOG=vectori
                   row, "k: width 4 along x");
 }
 
+#define TEN_TIMES(text) text text text text text text text text text text
+#define CHAIN(between)                                                                                                 \
+    "kernel void k(global uint *out, global const uint *in, uint n) { uint x = in[get_global_id(0)];" TEN_TIMES(       \
+        TEN_TIMES("x = x * x + n;" between)) "out[get_global_id(0)] = x; }"
+
+PROCESS_TEST(a_long_chain_widens_the_packet_unless_barriers_cut_it, "WEFTCL_LOG=vectorise",
+             "WEFTCL_WIDTH=", "WEFTCL_ISA=x86-64-v2") {
+    start_opencl();
+    expect_report(CHAIN(""), row, "k: width 16 along x");
+    expect_report(CHAIN("out[get_global_id(0)] = x; barrier(CLK_GLOBAL_MEM_FENCE);"), row, "k: width 8 along x");
+}
+
 PROCESS_TEST(a_scalar_kernel_gives_its_reason, "WEFTCL_LOG=vectorise", "WEFTCL_WIDTH=") {
     start_opencl();
     expect_report(NOISY_KERNEL({ out[0] = n; }), (Range){.global = {1}},
