@@ -33,22 +33,33 @@ static unsigned granule_of(Type type) {
     return smallest == 8 ? largest : MIN(4, largest);
 }
 
-static bool fits_granules(Value access, unsigned granule) {
+// A power of two that divides the access's offset in the variable. The address may show more than the access claims,
+// since vloadn and vstoren claim only the alignment of one element.
+static uint64_t offset_alignment(const Job *job, Value variable, Value access) {
+    Address address = split_address(job->target->layout, pointer_of(access), EXACTLY);
+    uint64_t bits = (uint64_t)address.constant | WEFT_ALIGNMENT;
+    for (size_t i = 0; i < address.count; i++) bits |= (uint64_t)address.terms[i].scale;
+    return MAX(LLVMGetAlignment(access), address.root == variable ? bits & -bits : 1);
+}
+
+static bool fits_granules(const Job *job, Value variable, Value access, unsigned granule) {
     Type type = accessed_type(access);
-    unsigned size = bytes_of(type), alignment = LLVMGetAlignment(access);
+    uint64_t size = bytes_of(type), alignment = offset_alignment(job, variable, access);
     if (size <= granule) return alignment >= size;
     return size % granule == 0 && alignment >= granule && !is_atomic(access) && !is_pointer(element_of(type));
 }
 
 // False if the variable's address escapes.
-static bool find_accesses(Arena *arena, Value variable, unsigned granule, List *accesses) {
+static bool find_accesses(Job *job, Value variable, unsigned granule, List *accesses) {
+    Arena *arena = &job->arena;
     List pointers = {0};
     list_add(arena, &pointers, variable);
     FOR_EACH (Value, pointer, pointers)
         FOR_EACH_USE (use, pointer) {
             Value user = LLVMGetUser(use);
             if (pointer_of(user)) {
-                if (use != LLVMGetOperandUse(user, pointer_position(user)) || !fits_granules(user, granule))
+                if (use != LLVMGetOperandUse(user, pointer_position(user)) ||
+                    !fits_granules(job, variable, user, granule))
                     return false;
                 list_add(arena, accesses, user);
             } else if (is_pointer(LLVMTypeOf(user)) && underlying_object(user) == variable) {
@@ -98,7 +109,7 @@ static void access_by_granule(Builder b, Value access, Value pointer, unsigned g
 static void interleave(Job *job, Value variable, Value access, unsigned granule) {
     Builder b = job->builder;
     unsigned width = job->packing.width, size = bytes_of(accessed_type(access));
-    assert(fits_granules(access, granule));
+    assert(fits_granules(job, variable, access, granule));
     position_before(b, access);
     Value offset = offset_in_variable(job, variable, pointer_of(access));
     Value within = size < granule ? LLVMBuildAnd(b, offset, constant64(b, granule - 1), "") : constant64(b, 0);
@@ -117,7 +128,7 @@ static void place(Job *job, Value variable) {
     uint64_t alignment = LLVMGetAlignment(variable), granule = granule_of(type);
     uint64_t size = round_up(alloca_size(job->target->layout, variable), MAX(alignment, granule));
     List accesses = {0};
-    bool is_interleaved = job->packing.width > 1 && find_accesses(&job->arena, variable, granule, &accesses);
+    bool is_interleaved = job->packing.width > 1 && find_accesses(job, variable, granule, &accesses);
     if (is_interleaved)
         FOR_EACH (Value, access, accesses) interleave(job, variable, access, granule);
 

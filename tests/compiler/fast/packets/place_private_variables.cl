@@ -2,6 +2,7 @@
 // RUN: weftcl-compiler show portable %s > %t
 // RUN: weftcl-compiler passes ..place_private_variables %t -k interleaved -w 8 | FileCheck %s -check-prefix=INTERLEAVED
 // RUN: weftcl-compiler passes ..place_private_variables %t -k escapes -w 8 | FileCheck %s -check-prefix=ESCAPES
+// RUN: weftcl-compiler passes ..place_private_variables %t -k bytes -w 8 | FileCheck %s -check-prefix=BYTES
 
 // Element k of lane l lies at (k * 8 + l) * 4, so a uniform k is one contiguous access.
 // INTERLEAVED-NOT: alloca
@@ -24,4 +25,13 @@ kernel void interleaved(global int *out, int n) {
 kernel void escapes(global ulong *out) {
     int table[16];
     out[get_global_id(0)] = (ulong)table;
+}
+
+// vstore16 claims no alignment, but its offset is a whole number of words, so the words are interleaved.
+// BYTES: shl {{.*}}i64 %lane, 2
+// BYTES-COUNT-4: store i32
+kernel void bytes(global uint4 *in, global uint *out, int n) {
+    uint words[16];
+    vstore16(as_uchar16(in[get_global_id(0)]), n, (uchar *)words);
+    out[get_global_id(0)] = words[n * 5];
 }

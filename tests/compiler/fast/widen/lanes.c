@@ -305,6 +305,24 @@ PROCESS_TEST(a_private_structure_is_copied_to_a_varying_place, "WEFTCL_WIDTH=4")
     EXPECT_EACH(got, 64, noise(i) & 1 ? 3 * (noise(i) & 0xffff) + i : 4 * i);
 }
 
+// The first store is at a whole word, and the second may or may not be.
+TEST(bytes_are_stored_in_a_private_array_of_words) {
+    const char *source = NOISY_KERNEL({
+        size_t g = get_global_id(0);
+        uint aligned[8] = {0}, skewed[8] = {0};
+        uchar8 bytes = as_uchar8((uint2)(in[g], g));
+        vstore8(bytes, n, (uchar *)(aligned + 1));
+        vstore8(bytes, 0, (uchar *)skewed + n * 2);
+        out[g] = aligned[2 * n + 1] + 3 * vload4(2 * n, (uchar *)(aligned + 2)).x + skewed[n / 2];
+    });
+    cl_kernel kernel = kernel_for_test(source, "");
+    for (cl_uint n = 0; n < 3; n++) {
+        cl_uint got[64];
+        run_on_noise(kernel, (Range){.global = {64}}, n, got, sizeof got);
+        EXPECT_EACH(got, 64, (cl_uint)(noise(i) + 3 * i + (noise(i) << n % 2 * 16)));
+    }
+}
+
 TEST(a_histogram_counts_every_byte) {
     const char *source = NOISY_KERNEL({
         local uint bins[256];
