@@ -48,10 +48,10 @@ static void declare_counter_step(ClangDeclarations *list, const char *name) {
     DECLARE(list, CLANG_FUNCTION, {.element = CLANG_ULONG}, {counter_of(CLANG_ULONG)});
 }
 
+// The extension lists no vectors of halves or doubles, but programs shuffle them too.
 static void declare_shuffles(ClangDeclarations *list, const char *name) {
     bool takes_two_values = strstr(name, "_up") || strstr(name, "_down");
     for (ClangType type = first_type; type.element <= CLANG_DOUBLE; type = next_type(type)) {
-        if (type.length > 1 && (type.element == CLANG_HALF || type.element == CLANG_DOUBLE)) continue;
         if (takes_two_values)
             DECLARE(list, CLANG_FUNCTION, type, {type, type, uint_type});
         else

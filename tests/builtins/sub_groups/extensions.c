@@ -129,6 +129,8 @@ static const Row rows_of_any_type[] = {
     {"sub_group_broadcast_first(x)", voted, 'f'},
     {"sub_group_non_uniform_all_equal((T)odd) != 0", voted, '='},
     {"intel_sub_group_shuffle_xor(x, 1)", flipped, 1},
+    {"intel_sub_group_shuffle((V)(0, x, 0), 2).y", from, 2},
+    {"intel_sub_group_shuffle_down((V)(0, 0, x), (V)((T)(x + 1)), 3).z", shifted_through_two, 3},
     {"intel_sub_group_shuffle_down(x, (T)(x + 1), 3)", shifted_through_two, 3},
     {"intel_sub_group_shuffle_up((T)(x + 1), x, four)", shifted_through_two, -4},
 };
