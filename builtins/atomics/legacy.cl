@@ -1,4 +1,4 @@
-// The atomic functions of OpenCL C 1.x: atomic_* for 32 bits, and the extensions' atom_* for 32 and 64 bits. The
+// The atomic functions of OpenCL C 1.x: atomic_* and the extensions' atom_*, both for 32 and 64 bits. The
 // specification gives none of them a memory order. Programs build locks from xchg and cmpxchg all the same, so those
 // two acquire and release.
 //
@@ -31,6 +31,8 @@
 #define ATOMICS_IN_SPACE(space)                                                                                        \
     ATOMICS(atomic, space, int)                                                                                        \
     ATOMICS(atomic, space, uint)                                                                                       \
+    ATOMICS(atomic, space, long)                                                                                       \
+    ATOMICS(atomic, space, ulong)                                                                                      \
     ATOMICS(atom, space, int)                                                                                          \
     ATOMICS(atom, space, uint)                                                                                         \
     ATOMICS(atom, space, long)                                                                                         \
@@ -41,7 +43,3 @@
 ATOMICS_IN_SPACE(global)
 ATOMICS_IN_SPACE(local)
 ATOMICS_IN_SPACE(generic)
-
-// cl_ext_atomic_counters_64. A counter is a pointer to its buffer, so the 32-bit functions are among those above.
-OVERLOAD ulong atomic_inc(volatile global ulong *counter) { return atom_inc(counter); }
-OVERLOAD ulong atomic_dec(volatile global ulong *counter) { return atom_dec(counter); }

@@ -34,18 +34,27 @@ static void declare_popcnt(ClangDeclarations *list, const char *name) {
         DECLARE(list, CLANG_CONST_FUNCTION, type, {type});
 }
 
-static ClangType counter_of(ClangElement element) {
-    return (ClangType){.element = element, .pointer = CLANG_TO_GLOBAL, .is_volatile = true};
+static ClangType atomic_target(ClangElement element, ClangPointer space) {
+    return (ClangType){.element = element, .pointer = space, .is_volatile = true};
 }
 
 static void declare_counter(ClangDeclarations *list, const char *name) {
-    DECLARE(list, .kind = CLANG_TYPEDEF, .type = counter_of(strstr(name, "64") ? CLANG_ULONG : CLANG_UINT));
+    ClangElement element = strstr(name, "64") ? CLANG_ULONG : CLANG_UINT;
+    DECLARE(list, .kind = CLANG_TYPEDEF, .type = atomic_target(element, CLANG_TO_GLOBAL));
 }
 
-// atomic_inc and atomic_dec on a counter64_t. Clang already has the overloads for 32 bits.
-static void declare_counter_step(ClangDeclarations *list, const char *name) {
-    (void)name;
-    DECLARE(list, CLANG_FUNCTION, {.element = CLANG_ULONG}, {counter_of(CLANG_ULONG)});
+// The specification calls these atom_* when they have 64 bits, but programs use both names, as counter64_t does.
+static void declare_wide_atomics(ClangDeclarations *list, const char *name) {
+    for (ClangPointer space = CLANG_TO_GLOBAL; space <= CLANG_TO_LOCAL; space++)
+        for (ClangType type = {.element = CLANG_LONG}; type.element <= CLANG_ULONG; type.element++) {
+            ClangType target = atomic_target(type.element, space);
+            if (strstr(name, "inc") || strstr(name, "dec"))
+                DECLARE(list, CLANG_FUNCTION, type, {target});
+            else if (strstr(name, "cmpxchg"))
+                DECLARE(list, CLANG_FUNCTION, type, {target, type, type});
+            else
+                DECLARE(list, CLANG_FUNCTION, type, {target, type});
+        }
 }
 
 // The extension lists no vectors of halves or doubles, but programs shuffle them too.
@@ -111,7 +120,7 @@ static const struct {
     {"printf", declare_printf},
     {"popcnt", declare_popcnt},
     {"counter@(32|64)_t", declare_counter},
-    {"atomic_@(inc|dec)", declare_counter_step},
+    {"atomic_@(inc|dec)", declare_wide_atomics},
     {"work_group_@(reduce|scan_exclusive|scan_inclusive)_@(mul|?(logical_)@(and|or|xor))", declare_group_arithmetic},
     {"intel_sub_group_shuffle?(_xor|_up|_down)", declare_shuffles},
     {"intel_sub_group_broadcast", declare_broadcasts},
@@ -120,9 +129,17 @@ static const struct {
     {"intel_sub_group_block_write?(_u[csil])?(2|4|8|16)", declare_block_writes},
 };
 
-ClangDeclarations find_extra_builtins(const char *name) {
+static bool matches(const char *pattern, const char *name) { return fnmatch(pattern, name, FNM_EXTMATCH) == 0; }
+
+ClangDeclarations find_specified_builtins(const char *name) {
     ClangDeclarations list = {0};
     for (size_t i = 0; i < COUNT_OF(builtin_patterns); i++)
-        if (fnmatch(builtin_patterns[i].pattern, name, FNM_EXTMATCH) == 0) builtin_patterns[i].declare(&list, name);
+        if (matches(builtin_patterns[i].pattern, name)) builtin_patterns[i].declare(&list, name);
+    return list;
+}
+
+ClangDeclarations find_extra_builtins(const char *name) {
+    ClangDeclarations list = find_specified_builtins(name);
+    if (matches("atomic_@(add|sub|min|max|and|or|xor|xchg|cmpxchg)", name)) declare_wide_atomics(&list, name);
     return list;
 }

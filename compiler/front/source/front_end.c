@@ -223,7 +223,7 @@ static LLVMModuleRef run_clang(LLVMContextRef context, Translation *translation,
         .source_path = SOURCE_PATH,
         .source_name = SOURCE_NAME,
         .half_needs_pragma = translation->is_strict,
-        .find_builtins = find_extra_builtins,
+        .find_builtins = translation->is_strict ? find_specified_builtins : find_extra_builtins,
         .on_file = record_file,
         .context = translation,
     };

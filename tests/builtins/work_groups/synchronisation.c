@@ -31,6 +31,26 @@ TEST(legacy_atomics_count_every_work_item) {
     EXPECT_EACH(got, COUNT(got), i < COUNT(wanted) ? wanted[i] : 1);
 }
 
+// Every operand fits 32 bits, so an overload for int would build too, and lose the carry.
+TEST(atomics_of_64_bits_under_the_names_for_32) {
+    long got[4];
+    run_source(SOURCE(kernel void k(global long *out) {
+                   local ulong in_group;
+                   if (get_local_id(0) == 0) in_group = 0;
+                   barrier(CLK_LOCAL_MEM_FENCE);
+                   atomic_add(&in_group, INT_MAX);
+                   barrier(CLK_LOCAL_MEM_FENCE);
+                   atomic_max(out, in_group);
+                   atomic_sub(out + 1, INT_MAX);
+                   atomic_dec(out + 2);
+                   for (long old = out[3], seen; (seen = atomic_cmpxchg(out + 3, old, old + INT_MAX)) != old;)
+                       old = seen;
+               }),
+               "", got, sizeof got);
+    const long wanted[] = {(long)GROUP * INT32_MAX, (long)-ITEMS * INT32_MAX, -ITEMS, (long)ITEMS * INT32_MAX};
+    EXPECT_EACH(got, COUNT(got), wanted[i]);
+}
+
 TEST(c11_atomics_in_several_orders_and_scopes) {
     int got[5];
     run_source(SOURCE(kernel void k(global atomic_int * out) {

@@ -112,6 +112,10 @@ SCENARIO(half_without_its_pragma, NOTE, "a strict compiler refuses the source: <
           bad ? "-DPRAGMA=0" : "-DPRAGMA=1");
 }
 
+SCENARIO(an_atomic_of_64_bits_under_the_name_for_32, NOTE, "a strict compiler refuses the source") {
+    build("kernel void k(global long *sum) { ADD(sum, 1); }", bad ? "-DADD=atomic_add" : "-DADD=atom_add");
+}
+
 SCENARIO(incompatible_pointers_even_with_warnings_off, NOTE, "incompatible pointer types") {
     build("kernel void k(global int *a) { global T *b = a; *b = 1; }", bad ? "-w -DT=float" : "-w -DT=int");
 }
