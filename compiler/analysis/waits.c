@@ -5,10 +5,11 @@
 //     while (atomic_load(flag) == 0) ;               may wait
 //     for (i = 0; i < n; i++) atomic_inc(count);     cannot: the exit depends only on i and n
 //
-// The test errs only towards "may wait", and that mistake costs no more than a counter. So nothing here needs to know
-// what a lock looks like.
+// The test errs only towards "may wait", and that mistake costs only time. So nothing here needs to know what a lock
+// looks like. A loop that is proved lock-free is let off.
 #include "compiler/analysis/waits.h"
 
+#include "compiler/analysis/lock_free.h"
 #include "compiler/bridge/transforms.h"
 #include "compiler/ir/address.h"
 #include "compiler/job/primitives.h"
@@ -140,7 +141,7 @@ static bool scan_loop(Slicer *slicer) {
 bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait) {
     Slicer slicer = {.arena = arena, .flow = flow, .loop = loop};
     *wait = (Wait){.loop = loop};
-    if (!scan_loop(&slicer)) return false;
+    if (!scan_loop(&slicer) || is_lock_free(flow, loop)) return false;
     add_exits(&slicer);
     close_slice(&slicer);
     // An atomic operation keeps plain loads in the loop too, but it is more often just part of a counted loop's work.

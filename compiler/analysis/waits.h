@@ -21,7 +21,7 @@ typedef struct Wait {
     bool does_other_work; // it carries values between iterations that do not bear on its end
 } Wait;
 
-// False if no poll can decide when the loop ends. Requires normal form.
+// False if no poll can keep the loop going for ever. Requires normal form.
 bool find_wait(Arena *arena, const Flow *flow, const Block *loop, Wait *wait);
 
 // The instruction before which an iteration of the loop began in the source. See mark_iteration_starts.

@@ -17,7 +17,8 @@ using namespace llvm;
 bool bridge_inline(LLVMValueRef call, void (*report)(void *context, LLVMValueRef call), void *context) {
     InlineFunctionInfo info;
     if (!InlineFunction(*unwrap<CallBase>(call), info, false, nullptr, false).isSuccess()) return false;
-    for (CallBase *copied : reverse(info.InlinedCallSites)) report(context, wrap(copied));
+    for (CallBase *copied : reverse(info.InlinedCallSites))
+        if (report) report(context, wrap(copied));
     return true;
 }
 

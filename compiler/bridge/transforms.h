@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
-// Inlines the call, copying only the blocks that its constant arguments leave reachable. Calls `report` for each call
-// that was copied, last first. False if the call cannot be inlined.
+// Inlines the call, copying only the blocks that its constant arguments leave reachable. Calls `report`, if given, for
+// each call that was copied, last first. False if the call cannot be inlined.
 bool bridge_inline(LLVMValueRef call, void (*report)(void *context, LLVMValueRef call), void *context);
 // Clones the function, and replaces each entry of `values` by the corresponding value in the clone.
 LLVMValueRef bridge_clone_function(LLVMValueRef function, LLVMValueRef *values, unsigned count);

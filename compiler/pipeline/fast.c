@@ -74,6 +74,7 @@ const Pass fast_pipeline[] = {
     PASS(infer_lock_step),
     PASS(plan_waits),
     PASS(serialise_retry_loops),
+    PASS(merge_lane_calls),
     PASS(split_induction_variables),
     PASS(choose_dimension),
     PASS(choose_loop_lanes),

@@ -18,8 +18,11 @@ static bool reveals_order(const Job *job, Value instruction) {
 static bool may_be_tuned(const Job *job) {
     if (!job->options.optimise || job->options.has_debug_information || job->options.width) return false;
     if (job->waiting.within_regions || job->waiting.across_barriers) return false;
-    FOR_EACH_INSTRUCTION (instruction, job->kernel)
-        if (reveals_order(job, instruction)) return false;
+    FOR_EACH_FUNCTION (function, job->module) {
+        if (function != job->kernel && !has_annotation(function, ANNOTATION_LANE_BY_LANE)) continue;
+        FOR_EACH_INSTRUCTION (instruction, function)
+            if (reveals_order(job, instruction)) return false;
+    }
     return true;
 }
 

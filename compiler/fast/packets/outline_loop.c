@@ -14,8 +14,7 @@ typedef struct Outliner {
     Job *job;
     const Flow *flow;
     const Block *loop;
-    const char *name;
-    unsigned most_iterations;
+    Outline outline;
     List inputs;  // the values that the loop takes from outside
     List targets; // the blocks at which the function goes on: the header, and then the exits
     List phis;    // of those blocks. The copy returns the number of a target, and then a value for each of these.
@@ -32,6 +31,7 @@ static bool note_inputs(Outliner *outliner, Value user) {
         Value value = operand(user, i);
         if (!LLVMIsAArgument(value) && (!LLVMIsAInstruction(value) || defines(outliner->flow, outliner->loop, value)))
             continue;
+        if (list_has(&outliner->outline.prologue, value)) continue;
         if (is_aggregate(LLVMTypeOf(value))) return false;
         if (!list_has(&outliner->inputs, value)) list_add(&outliner->job->arena, &outliner->inputs, value);
     }
@@ -42,6 +42,8 @@ static bool note_inputs(Outliner *outliner, Value user) {
 static bool find_interface(Outliner *outliner) {
     Arena *arena = &outliner->job->arena;
     list_add(arena, &outliner->targets, outliner->loop->label);
+    FOR_EACH (Value, instruction, outliner->outline.prologue)
+        if (!note_inputs(outliner, instruction)) return false;
     FOR_EACH_ENCLOSED (block, outliner->flow, outliner->loop) {
         FOR_EACH_IN_BLOCK (instruction, block->label)
             if (!note_inputs(outliner, instruction)) return false;
@@ -62,6 +64,15 @@ static void *copy_of(const Outliner *outliner, void *original) {
     return copy ? copy : original;
 }
 
+Value add_lane_function(Job *job, const char *name, Type type) {
+    Value function = LLVMAddFunction(job->module, name, type);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    add_attribute(function, "nounwind", 0);
+    set_annotation(function, ANNOTATION_LANE_BY_LANE, 1);
+    target_adopt_function(job->target, function);
+    return function;
+}
+
 static Value declare_copy(Outliner *outliner) {
     Job *job = outliner->job;
     Type *parameters = ALLOCATE(&job->arena, Type, outliner->inputs.count);
@@ -70,12 +81,8 @@ static Value declare_copy(Outliner *outliner) {
     fields[0] = integer_type(job->builder, 32);
     FOR_EACH (Value, phi, outliner->phis) fields[1 + phi_index] = LLVMTypeOf(phi);
     Type result = LLVMStructTypeInContext(job->context, fields, 1 + outliner->phis.count, false);
-    Value function = LLVMAddFunction(job->module, outliner->name,
-                                     LLVMFunctionType(result, parameters, outliner->inputs.count, false));
-    LLVMSetLinkage(function, LLVMInternalLinkage);
-    add_attribute(function, "nounwind", 0);
-    set_annotation(function, ANNOTATION_LANE_BY_LANE, 1);
-    target_adopt_function(job->target, function);
+    Type type = LLVMFunctionType(result, parameters, outliner->inputs.count, false);
+    Value function = add_lane_function(job, outliner->outline.name, type);
     FOR_EACH (Value, input, outliner->inputs)
         map_set(&job->arena, &outliner->copies, input, LLVMGetParam(function, input_index));
     return function;
@@ -108,12 +115,13 @@ static void copy_block(Outliner *outliner, const Block *block, Value counter) {
     Builder b = outliner->job->builder;
     LLVMPositionBuilderAtEnd(b, copy_of(outliner, block->label));
     FOR_EACH_PHI (phi, block->label) copy_instruction(outliner, phi);
-    if (block == outliner->loop && outliner->most_iterations) {
+    if (block == outliner->loop && outliner->outline.most_iterations) {
         Value iterations = LLVMBuildLoad2(b, integer_type(b, 32), counter, "");
         LLVMBuildStore(b, LLVMBuildAdd(b, iterations, constant32(b, 1), ""), counter);
         Label body = add_label(b, ""), give_up = add_label(b, "");
-        build_likely_branch(b, LLVMBuildICmp(b, LLVMIntULT, iterations, constant32(b, outliner->most_iterations), ""),
-                            body, give_up);
+        build_likely_branch(
+            b, LLVMBuildICmp(b, LLVMIntULT, iterations, constant32(b, outliner->outline.most_iterations), ""), body,
+            give_up);
         LLVMPositionBuilderAtEnd(b, give_up);
         build_return(outliner, 0);
         LLVMPositionBuilderAtEnd(b, body);
@@ -145,6 +153,7 @@ static Value make_copy(Outliner *outliner) {
     FOR_EACH (Label, label, labels) map_set(&job->arena, &outliner->copies, label, add_label(b, ""));
     Value counter = build_variable(b, integer_type(b, 32));
     LLVMBuildStore(b, constant32(b, 0), counter);
+    FOR_EACH (Value, instruction, outliner->outline.prologue) copy_instruction(outliner, instruction);
     LLVMBuildBr(b, copy_of(outliner, outliner->loop->label));
     FOR_EACH_ENCLOSED (block, outliner->flow, outliner->loop) copy_block(outliner, block, counter);
     for (unsigned target = 1; target < outliner->targets.count; target++) {
@@ -170,13 +179,15 @@ static void call_before_loop(Outliner *outliner, Value function) {
         else
             add_incoming(phi, value, preheader);
     }
+    for (unsigned i = outliner->outline.prologue.count; i--;)
+        LLVMInstructionEraseFromParent(outliner->outline.prologue.items[i]);
     Value choice = LLVMBuildSwitch(b, LLVMBuildExtractValue(b, result, 0, ""), outliner->targets.items[1],
                                    outliner->targets.count);
     FOR_EACH (Label, target, outliner->targets)
-        if (target_index > 1 || (!target_index && outliner->most_iterations))
+        if (target_index > 1 || (!target_index && outliner->outline.most_iterations))
             LLVMAddCase(choice, constant32(b, target_index), target);
     // A loop that is replaced must stay well formed until it is deleted as unreachable.
-    if (outliner->most_iterations) {
+    if (outliner->outline.most_iterations) {
         LLVMInstructionEraseFromParent(jump);
         return;
     }
@@ -184,8 +195,8 @@ static void call_before_loop(Outliner *outliner, Value function) {
     LLVMInstructionEraseFromParent(LLVMGetLastInstruction(preheader));
 }
 
-bool outline_loop(Job *job, const Flow *flow, const Block *loop, const char *name, unsigned most_iterations) {
-    Outliner outliner = {.job = job, .flow = flow, .loop = loop, .name = name, .most_iterations = most_iterations};
+bool outline_loop(Job *job, const Flow *flow, const Block *loop, Outline outline) {
+    Outliner outliner = {.job = job, .flow = flow, .loop = loop, .outline = outline};
     if (!find_interface(&outliner)) return false;
     call_before_loop(&outliner, make_copy(&outliner));
     return true;

@@ -9,6 +9,7 @@ void bound_item_cost(Job *job);
 void infer_lock_step(Job *job);
 void plan_waits(Job *job);
 void serialise_retry_loops(Job *job);
+void merge_lane_calls(Job *job);
 void split_induction_variables(Job *job);
 void choose_dimension(Job *job);
 void choose_loop_lanes(Job *job);

@@ -65,7 +65,7 @@ static bool serialise_loops(Job *job) {
     for (unsigned i = 0; i < analysis->flow.count;) {
         const Block *block = analysis->flow.blocks[i];
         bool is_outlined = is_header(block) && has_few_lanes(analysis, block) && gains_as_scalar(analysis, block) &&
-                           outline_loop(job, &analysis->flow, block, "scalar_loop", 0);
+                           outline_loop(job, &analysis->flow, block, (Outline){.name = "scalar_loop"});
         has_changed |= is_outlined;
         i = is_outlined ? block->end : i + 1;
     }

@@ -153,6 +153,13 @@ const Rule waiting_rules[] = {
      "$enclosed{volatile global uint *word = shared->real_sums + $four;const float amount = $u & 3;"
      "$New=(as_uint(as_float(old) + amount))$update}",
      .unless = IN_NESTED_LOOP},
+    // Two in a row, in the plain form that is lock-free.
+    {"assignment", 4, POLLS,
+     "$enclosed{volatile global uint *word = shared->real_sums + $four, *other = shared->real_sums + $four;"
+     "const float amount = $u & 3;$New=(as_uint(as_float(old) + amount))$plain_update word = other;$plain_update}",
+     .unless = IN_NESTED_LOOP},
+    {"plain_update", 1, 0,
+     "for (uint old = *word, seen; (seen = atomic_cmpxchg(word, old, $New)) != old;) old = seen;"},
     {"assignment", 12, POLLS | COUNTS_LOCAL,
      "$enclosed{volatile local uint *word = bins + $four;const uint amount = $u;$New=(old + amount)$update}"},
     {"update", 1, 0,
