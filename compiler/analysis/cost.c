@@ -261,6 +261,14 @@ static unsigned shortest_period(const Divergence *analysis) {
     return (unsigned)shortest;
 }
 
+// The bits of one lane's doubles that a loop carries from each iteration to the next.
+static unsigned carried_doubles(const Divergence *analysis, const Block *loop) {
+    unsigned bits = 0;
+    FOR_EACH_PHI (phi, loop->label)
+        if (LLVMGetTypeKind(LLVMTypeOf(phi)) == LLVMDoubleTypeKind) bits += bits_per_lane(analysis, phi);
+    return bits;
+}
+
 unsigned preferred_width(const Divergence *analysis, const Target *target) {
     Profile code = profile(analysis);
     InstructionMix mix = mix_of(analysis, code.hottest);
@@ -271,6 +279,10 @@ unsigned preferred_width(const Divergence *analysis, const Target *target) {
     unsigned most = MIN(native * chains_in_registers(&code, &mix), room);
     // Whole OpenCL vectors fill registers with fewer work-items.
     unsigned width = code.widest_lane > 128 ? MAX(1, target->vector_bits / code.widest_lane) : native;
+    // A double takes two registers at the native width. That is too many if the loop's sums alone fill them all.
+    if (width == native &&
+        width * carried_doubles(analysis, code.hottest) > target->vector_registers * target->vector_bits)
+        return width / 2;
     unsigned chains = chains_for_latency(analysis, &target->costs, &code, &mix);
     if (!has_whole_vectors) most = MAX(most, native * MIN(chains, 128 / code.widest_lane));
     if (code.widest_lane > 128) most = MAX(width * chains, MIN(most, width * CHAINS_TO_FILL_UNITS));

@@ -65,6 +65,8 @@ const Pass fast_pipeline[] = {
     PASS(optimise_loops),
     PASS(split_vectors),
     PASS(settle_float_arithmetic),
+    PASS(mark_inputs),
+    PASS(join_single_item_groups),
     PASS(fix_constant_inputs),
     PASS(version_loops),
     PASS(branch_on_bounds),

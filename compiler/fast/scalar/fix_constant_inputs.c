@@ -3,8 +3,9 @@
 //
 //     y[i * step] = x[i % n];          y[i] = x[i & 255];          for step = 1 and n = 256
 //
-// The pass is where the candidates for a kernel's code part, so it also records which inputs could be fixed, and marks
-// those that are probably 1, such as the increments of BLAS. Requires that floating-point arithmetic is settled.
+// This is where the candidates for a kernel's code part. Before it, mark_inputs records which inputs could be fixed,
+// and marks those that are probably 1, such as the increments of BLAS. Requires that floating-point arithmetic is
+// settled.
 #include "compiler/fast/scalar/item.h"
 #include "compiler/fast/scalar/passes.h"
 #include "compiler/ir/build.h"
@@ -51,12 +52,15 @@ static uint64_t find_used_integers(const Job *job) {
     return inputs;
 }
 
-void fix_constant_inputs(Job *job) {
-    const WeftConstants *constants = &job->options.tuning.constants;
-    job->observes_groups = observes_groups(job);
+void mark_inputs(Job *job) {
     job->choices.inputs = find_used_integers(job);
     FOR_EACH_INPUT (input, job->options.likely_ones & job->choices.inputs)
         set_annotation(parameter_of_input(job, (unsigned)input), ANNOTATION_LIKELY_ONE, 1);
+}
+
+void fix_constant_inputs(Job *job) {
+    const WeftConstants *constants = &job->options.tuning.constants;
+    job->observes_groups = observes_groups(job);
     uint64_t fixed = constants->inputs & job->choices.inputs;
     if (!fixed) return;
     fence_floats(job);

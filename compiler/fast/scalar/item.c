@@ -60,6 +60,12 @@ Value known_item_parameter(const Job *job, ItemParameter parameter) {
     }
 }
 
+bool has_single_item_groups(const Job *job) {
+    for (unsigned d = 0; d < 3; d++)
+        if (!known_item_parameter(job, ITEM_LOCAL_ID + d)) return false;
+    return true;
+}
+
 static bool has_instruction(const Job *job, bool (*matches)(Value)) {
     FOR_EACH_INSTRUCTION (instruction, job->kernel)
         if (matches(instruction)) return true;

@@ -39,6 +39,7 @@ void name_item_parameters(Value function);
 // What the variant fixes the parameter at, or null.
 Value known_item_parameter(const Job *job, ItemParameter parameter);
 
+bool has_single_item_groups(const Job *job);
 bool uses_sub_groups(const Job *job);
 bool uses_barriers(const Job *job);
 // Whether the work-items of a group cooperate, through local memory, barriers or sub-groups.

@@ -39,12 +39,6 @@ static Value answer(Job *job, Value call, ItemParameter parameter) {
     return value;
 }
 
-static bool has_single_item_groups(const Job *job) {
-    for (unsigned d = 0; d < 3; d++)
-        if (!known_item_parameter(job, ITEM_LOCAL_ID + d)) return false;
-    return true;
-}
-
 static void answer_query(Job *job, Value call) {
     position_before(job->builder, call);
     if (concerns_sub_groups(call)) set_annotation(job->kernel, ANNOTATION_SUB_GROUPS, 1);

@@ -14,4 +14,6 @@ void expand_memory_calls(Job *job);
 void tag_aliases(Job *job);
 void split_vectors(Job *job);
 void settle_float_arithmetic(Job *job);
+void mark_inputs(Job *job);
+void join_single_item_groups(Job *job);
 void fix_constant_inputs(Job *job);

@@ -40,3 +40,26 @@ TEST(an_increment_that_was_one_may_change) {
         EXPECT_EACH(got, COUNT(got), i % n == 0 && i / n < ROWS ? noise(i) : 0);
     }
 }
+
+// The first launch has an increment of 1, so that neighbouring groups share a packet.
+TEST(groups_of_one_work_item_each_keep_their_column) {
+    const char *source = NOISY_KERNEL({
+        size_t column = get_group_id(0) * n, plane = get_group_id(1) * LENGTH * 2 * ROWS;
+        for (int row = 1; row < LENGTH; row++) {
+            barrier(CLK_GLOBAL_MEM_FENCE);
+            size_t at = plane + row * 2 * ROWS + column;
+            out[at] = 3 * out[at - 2 * ROWS] + in[column + row] + get_num_groups(0) + get_local_id(0);
+        }
+    });
+    cl_kernel kernel = kernel_for_test(source, free_later(format_text("-DROWS=%d -DLENGTH=%d", ROWS, LENGTH)));
+    for (cl_uint n = 1; n <= 2; n++) {
+        static cl_uint got[4 * CELLS], want[4 * CELLS];
+        run_on_noise(kernel, (Range){.global = {ROWS, 2}, .local = {1, 1}}, n, got, sizeof got);
+        for (size_t i = 0; i < COUNT(want); i++) {
+            size_t column = i % (2 * ROWS), row = i / (2 * ROWS) % LENGTH;
+            want[i] =
+                row && column % n == 0 && column / n < ROWS ? 3 * want[i - 2 * ROWS] + noise(column + row) + ROWS : 0;
+        }
+        EXPECT_EACH(got, COUNT(got), want[i]);
+    }
+}

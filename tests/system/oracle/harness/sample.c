@@ -29,6 +29,8 @@ static Range draw_range(Deriver *deriver, unsigned dimensions, Trait traits, boo
             if (is_ragged) range.global[d] += draw(deriver, range.local[d]);
             if (has_offset) range.offset[d] = DRAW_FROM(deriver, offsets);
         }
+        // Many groups of one work-item, as programs choose for a CPU.
+        if (dimensions == 1 && !draw(deriver, 12)) range = (Range){.global = {64 << draw(deriver, 2)}, .local = {1}};
         if (volume(range.global) > MOST_ITEMS || volume(range.local) > MOST_GROUP_ITEMS) continue;
         if (is_tall && (range.local[1] < 8 || range.local[0] < 7)) continue;
         if (traits & (LOCKS | WAITS | LOCK_STEP) && padded_volume(&range) > MOST_WAITING_ITEMS) continue;
@@ -76,7 +78,9 @@ static const struct {
 
 static void write_ids(Deriver *deriver, FILE *to, Trait traits, const Range *range) {
     derive(deriver, to, traits, "const $G g = ");
-    if (traits & ONE_DIMENSION)
+    if (traits & ONE_DIMENSION && !draw(deriver, range->local[0] == 1 ? 2 : 12))
+        fputs("get_group_id(0) * get_enqueued_local_size(0) + get_local_id(0);", to);
+    else if (traits & ONE_DIMENSION)
         fputs(range->offset[0] ? "get_global_id(0) - get_global_offset(0);" : "get_global_id(0);", to);
     else if (draw(deriver, 3))
         fputs("get_global_linear_id();", to);
