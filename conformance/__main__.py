@@ -2,8 +2,11 @@
 
 import argparse
 import os
+import random
 import sys
 from fnmatch import fnmatchcase
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from conformance import cts, piglit, programs, sycl_programs
@@ -23,7 +26,7 @@ def parse_options() -> argparse.Namespace:
     collections = parser.add_subparsers(dest="collection", required=True)
     cts_parser = collections.add_parser("cts", help="the Khronos OpenCL-CTS")
     cts_parser.add_argument("build", type=Path, help="an existing build of the suite")
-    cts_parser.add_argument("--full", action="store_true", help="leave out the options that make suites quick")
+    cts_parser.add_argument("--full", action="store_true", help="run the suites that have quick options, without those")
     piglit_parser = collections.add_parser("piglit", help="the cl profile of Debian's piglit")
     programs_parser = collections.add_parser("programs", help="real programs, from Debian's packages")
     programs_parser.add_argument("--build", type=Path, default=ROOT / "build",
@@ -46,6 +49,8 @@ def parse_options() -> argparse.Namespace:
         command.add_argument("-j", "--jobs", type=int, default=1, help="cases to run at once (default: 1)")
         command.add_argument("--time-limit", type=float, default=900, metavar="SECONDS",
                              help="for each case (default: 900)")
+        command.add_argument("--sample", type=int, metavar="COUNT",
+                             help="run only this many cases of each suite, and the same ones each time")
         command.add_argument("--platform", default="WeftCL", metavar="NAME",
                              help="the platform that OCL_ICD_VENDORS selects (default: WeftCL)")
         command.add_argument("--resume", action="store_true", help="run the cases that have no outcome yet")
@@ -66,6 +71,16 @@ def select(collection: Collection, patterns: list[str]) -> list[Case]:
         if not any(matches(case, pattern) for case in collection.cases):
             raise SetUpError(f"no case matches '{pattern}'")
     return [case for case in collection.cases if any(matches(case, pattern) for pattern in patterns or ["*"])]
+
+
+def draw_sample(cases: list[Case], count: int) -> list[Case]:
+    """A larger sample includes every smaller one."""
+    sample = []
+    for suite, members in groupby(cases, attrgetter("suite")):
+        runnable = [case for case in members if not case.omitted]
+        random.Random(suite).shuffle(runnable)
+        sample += runnable[:count]
+    return sample
 
 
 def is_due(previous: Outcome, options: argparse.Namespace) -> bool:
@@ -110,7 +125,9 @@ def main(options: argparse.Namespace) -> int:
         raise SetUpError("only WeftCL's outcomes are recorded")
     collection = load_collection(options)
     cases = select(collection, options.patterns)
-    record, faults = load_record(options.results, collection.name), load_faults(options.results, collection.name)
+    if options.sample:
+        cases = draw_sample(cases, options.sample)
+    record, faults = load_record(options.results, collection.name), load_faults(options.results, options.collection)
     journal = Journal(options.logs / collection.name)
 
     # The cases run in other folders, so these paths must be absolute.
@@ -128,7 +145,7 @@ def main(options: argparse.Namespace) -> int:
     if options.record:
         record = record.updated(collection, {case: got for case, got in outcomes.items() if got != Outcome.NOT_RUN})
         save_record(options.results, collection.name, record)
-        rewrite_section(options.page, collection.name, record, faults)
+        rewrite_section(options.page, collection.name, record, faults if collection.name == options.collection else [])
     return 1 if problems else 0
 
 

@@ -66,18 +66,27 @@ def cases_of(suite: Suite, program: Path, full: bool) -> list[Case]:
     ]
 
 
-def version_of(build: Path) -> str:
+def cache_entry(build: Path, name: str) -> str:
     cache = build / "CMakeCache.txt"
-    source = re.search(r"^CMAKE_HOME_DIRECTORY:\w+=(.*)$", cache.read_text() if cache.exists() else "", re.MULTILINE)
+    entry = re.search(rf"^{name}:\w+=(.*)$", cache.read_text() if cache.exists() else "", re.MULTILINE)
+    return entry[1] if entry else ""
+
+
+def version_of(build: Path) -> str:
+    source = cache_entry(build, "CMAKE_HOME_DIRECTORY")
     if not source:
         return "unknown"
-    described = subprocess.run(["git", "-C", source[1], "describe", "--tags", "--always"], capture_output=True)
+    described = subprocess.run(["git", "-C", source, "describe", "--tags", "--always"], capture_output=True)
     return described.stdout.decode().strip() or "unknown"
 
 
 def load(build: Path, full: bool) -> Collection:
-    """A suite that was not built gets one case, so that it shows as not run."""
-    programs = {suite: build.resolve() / "test_conformance" / suite.program for suite in SUITES}
+    """A suite that was not built gets one case, so that it shows as not run.
+
+    The full modes and a cross build each have a record of their own, such as cts-full or cts-aarch64.
+    """
+    programs = {suite: build.resolve() / "test_conformance" / suite.program
+                for suite in SUITES if suite.quick_options or not full}
     if not any(program.exists() for program in programs.values()):
         raise SetUpError(f"{build} is not a build of the OpenCL-CTS")
     cases = []
@@ -86,4 +95,5 @@ def load(build: Path, full: bool) -> Collection:
             cases += cases_of(suite, program, full)
         else:
             cases.append(Case(suite.name, "all", "not built", (), build, partial(judge, suite), omitted=True))
-    return Collection("cts", version_of(build), cases)
+    name = "-".join(filter(None, ["cts", cache_entry(build, "CMAKE_SYSTEM_PROCESSOR"), "full" * full]))
+    return Collection(name, version_of(build), cases)

@@ -125,6 +125,20 @@ class RunnerTest(unittest.TestCase):
         self.assertEqual(self.run_runner("--failed", status=0), ["second"])
         self.assertEqual(self.run_runner(status=0), ["first", "second", "third"])
 
+    def test_a_sample_is_the_same_each_time(self):
+        self.define(**{f"case{i}": "" for i in range(9)})
+        sample = self.run_runner("--sample", "3", status=0)
+        self.assertEqual(len(sample), 3)
+        self.assertEqual(len(self.run_runner("--sample", "4", "--resume", status=0)), 1)
+        self.assertEqual(self.run_runner("--sample", "3", status=0), sample)
+
+    def test_a_cross_build_has_its_own_record(self):
+        self.define(first="")
+        (self.folder / "CMakeCache.txt").write_text("CMAKE_SYSTEM_PROCESSOR:STRING=aarch64\n")
+        self.page.write_text("<!-- begin cts-aarch64 -->\n<!-- end cts-aarch64 -->\n")
+        self.run_runner("--record", status=0)
+        self.assertEqual([path.name for path in self.folder.glob("*.json")], ["cts-aarch64.json"])
+
     def test_recorded_pass_must_stay_one(self):
         self.define(first="", second="")
         self.run_runner("--record", status=0)
