@@ -59,6 +59,7 @@ static const cl_uint capabilities[] = {
     SpvCapabilityAtomicFloat16MinMaxEXT,
     SpvCapabilityAtomicFloat32MinMaxEXT,
     SpvCapabilityAtomicFloat64MinMaxEXT,
+    SpvCapabilityUniformDecoration,
     SpvCapabilityBitInstructions,
     SpvCapabilityDotProduct,
     SpvCapabilityDotProductInput4x8Bit,

@@ -29,14 +29,16 @@ TEST(the_device_lists_what_it_takes) {
     assert_string_equal(sets[1], "OpenCL.DebugInfo.100");
 
     cl_uint capabilities[128];
-    size_t size = 0, doubles = 0, shaders = 0;
+    size_t size = 0, doubles = 0, shaders = 0, hints = 0;
     OK(clGetDeviceInfo(device, CL_DEVICE_SPIRV_CAPABILITIES_KHR, sizeof capabilities, capabilities, &size));
     for (size_t i = 0; i < size / sizeof *capabilities; i++) {
         doubles += capabilities[i] == SpvCapabilityFloat64;
         shaders += capabilities[i] == SpvCapabilityShader;
+        hints += capabilities[i] == SpvCapabilityUniformDecoration;
     }
     assert_int_equal(doubles, 1);
     assert_int_equal(shaders, 0);
+    assert_int_equal(hints, 1);
 }
 
 TEST(the_module_is_kept_and_runs_in_either_byte_order) {

@@ -78,6 +78,11 @@ TEST(aliasing_hints_are_passed_over) {
                           "%r = OpIAdd %uint %old %c1; OpStore %mine %r");
 }
 
+TEST(wrong_hints_of_uniformity_do_no_harm) {
+    EXPECT_KERNEL(3 * i + 1, .decorations = "OpDecorate %x Uniform; OpDecorateId %r UniformId %c2",
+                  .body = "%x = OpIMul %uint %i %c3; %r = OpIAdd %uint %x %c1; OpStore %mine %r");
+}
+
 TEST(a_block_may_come_before_the_one_that_dominates_it) {
     EXPECT_KERNEL(i + 2, .body = "OpBranch %early; %late = OpLabel; OpStore %mine %r; OpBranch %end; %early = OpLabel;"
                                  "%r = OpIAdd %uint %i %c2; OpBranch %late; %end = OpLabel");
