@@ -23,3 +23,8 @@ foreach(cases clinfo LWJGL C++-bindings Boost.Compute OpenCV PyOpenCL clFFT/mixe
     ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR} OCL_ICD_VENDORS=${installed}/etc/OpenCL/vendors)
   set_property(TEST system/clients/${suite} APPEND PROPERTY FIXTURES_REQUIRED installed_copy)
 endforeach()
+
+if(NOT EXISTS /usr/share/java/lwjgl.jar)
+  # Debian 13 has no such package. CTest lists the test among those that did not run.
+  set_tests_properties(system/clients/LWJGL PROPERTIES DISABLED ON)
+endif()
