@@ -10,6 +10,7 @@
 #include "support/allocate.h"
 
 #include <fnmatch.h>
+#include <stdatomic.h>
 #include <string.h>
 
 static cl_int refuse_call(void) {
@@ -94,8 +95,19 @@ static bool is_offered(const char *name) {
     return true;
 }
 
+// ocl-icd 2.3.3 keeps the dispatch data in an array, which it moves and sorts as it finds other drivers. A call through
+// the stale address then crashes, or reaches another driver. So that loader gets the table without its tags. It is the
+// one that looks clGetPlatformInfo up as an extension.
+static atomic_bool loader_moves_dispatch_data;
+
+static void remove_tags(void) {
+    dispatch_table.named.clGetPlatformIDs = named_slots.clGetPlatformIDs;
+    dispatch_table.named.clUnloadCompiler = named_slots.clUnloadCompiler;
+}
+
 EXPORTED void *clGetExtensionFunctionAddress(const char *func_name) {
     void *function = find_function(supported, COUNT_OF(supported), func_name);
+    if (function == (void *)clGetPlatformInfo) loader_moves_dispatch_data = true;
     return function && is_offered(func_name) ? function : NULL;
 }
 
@@ -113,5 +125,6 @@ EXPORTED cl_int clIcdSetPlatformDispatchDataKHR(cl_platform_id platform, void *d
     ENTER();
     REQUIRE_HANDLE(platform, OBJECT_PLATFORM);
     objects_set_dispatch_data(dispatch_data);
+    if (loader_moves_dispatch_data) remove_tags();
     return CL_SUCCESS;
 }

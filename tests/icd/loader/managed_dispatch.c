@@ -22,7 +22,7 @@ static void *find_twice(void *driver, const char *name) {
     return look_up(name);
 }
 
-static void open_driver(void) {
+static void *open_driver(void) {
     char *path = free_later(read_file(free_later(format_text("%s/weftcl.icd", getenv("OCL_ICD_VENDORS"))), NULL));
     path[strcspn(path, "\n")] = '\0';
     void *driver = dlopen(path, RTLD_NOW);
@@ -32,6 +32,7 @@ static void open_driver(void) {
     __typeof__(clIcdGetPlatformIDsKHR) *get_platforms = find_twice(driver, "clIcdGetPlatformIDsKHR");
     OK(get_platforms(1, &platform, NULL));
     assert_string_equal(free_later(INFO_TEXT(DRIVER(clGetPlatformInfo), platform, CL_PLATFORM_NAME)), "WeftCL");
+    return driver;
 }
 
 static void expect_slot(const char *name, const void *slot) {
@@ -66,12 +67,22 @@ static int loaders_data;
 
 #define EXPECT_DATA(object) assert_ptr_equal(((LoaderObject *)(object))->dispatch_data, &loaders_data)
 
+// These are the steps of ocl-icd 2.3.3, whose dispatch data does not stay where it is.
+PROCESS_TEST(a_loader_that_moves_its_data_is_left_with_the_table) {
+    find_twice(open_driver(), "clGetPlatformInfo");
+    OK(set_data(platform, &loaders_data));
+    const cl_icd_dispatch *table = ((LoaderObject *)platform)->dispatch;
+    assert_ptr_equal(table->clGetPlatformIDs, DRIVER(clGetPlatformIDs));
+    assert_ptr_equal(table->clUnloadCompiler, DRIVER(clUnloadCompiler));
+}
+
 PROCESS_TEST(every_object_carries_the_dispatch_data) {
     open_driver();
     OK(set_data(platform, &loaders_data));
     OK(DRIVER(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     EXPECT(set_data(NULL, NULL), CL_INVALID_PLATFORM);
     EXPECT(set_data((cl_platform_id)device, NULL), CL_INVALID_PLATFORM);
+    expect_slot("clGetPlatformIDs", ((LoaderObject *)platform)->dispatch->clGetPlatformIDs);
     EXPECT_DATA(platform);
     EXPECT_DATA(device);
 
