@@ -21,7 +21,7 @@ static const Name storage_classes[] = {STORAGE_CLASSES(ROW){0}};
 const InstructionGrammar *grammar_of(uint32_t opcode) {
     static uint16_t places[1 << 16]; // one more than the index of each opcode's row
     if (!places[SpvOpNop])
-        for (size_t i = sizeof instructions / sizeof *instructions; i > 0; i--) places[instructions[i - 1].opcode] = i;
+        for (size_t i = 0; i < sizeof instructions / sizeof *instructions; i++) places[instructions[i].opcode] = i + 1;
     return opcode <= UINT16_MAX && places[opcode] ? &instructions[places[opcode] - 1] : NULL;
 }
 

@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Instructions that Debian 12's grammar does not have yet: X(opcode, name, has a type, has a result, operands).
+// Instructions that Debian 12's grammar does not have yet: X(opcode, name, has a type, has a result, operands). They
+// override the grammar's own rows, since Debian 13's gives OpCompositeConstructContinuedINTEL a result by mistake.
 #define LATER_INSTRUCTIONS(X)                                                                                          \
     X(4417, TypeUntypedPointerKHR, false, true, 1)                                                                     \
     X(4418, UntypedVariableKHR, true, true, 1)                                                                         \
