@@ -11,7 +11,7 @@ static cl_int create_buffer(cl_context context, const cl_mem_properties *propert
     Property has_address = {CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, .allowed_bits = CL_TRUE};
     TRY(read_properties(context, CL_INVALID_PROPERTY, properties, &has_address, 1, &source.properties));
     source.has_device_address = has_address.value;
-    TRY(check_source(&source, 0));
+    TRY(check_source(&source));
     TRY(check_allocation_size(context, size));
     size_t shared_size = host_pointer ? allocation_bytes_from(host_pointer) : 0;
     REQUIRE(!shared_size || size <= shared_size, context, CL_INVALID_BUFFER_SIZE,
@@ -43,7 +43,7 @@ static cl_int create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_cre
     REQUIRE(type == CL_BUFFER_CREATE_TYPE_REGION, parent, CL_INVALID_VALUE, "%#x is no way to create a buffer", type);
     REQUIRE(region, parent, CL_INVALID_VALUE, "the region is NULL");
     MemorySource source = {parent->object.context, flags, .parent = parent, .offset = region->origin};
-    TRY(check_source(&source, 0));
+    TRY(check_source(&source));
     TRY(locate_range(parent, region->origin, region->size, &(MemorySpan){0}));
     REQUIRE(region->size, parent, CL_INVALID_BUFFER_SIZE, "the region is empty");
     unsigned alignment = device_profile()->base_alignment;

@@ -161,7 +161,7 @@ static cl_int create_checked_image(const ImageRequest *request, cl_mem *image) {
     cl_mem_object_type type = request->description->image_type;
     cl_mem parent = request->description->mem_object;
     MemorySource source = {context, request->flags, request->host_pointer, parent, .properties = properties};
-    TRY(check_source(&source, CL_MEM_KERNEL_READ_AND_WRITE));
+    TRY(check_source(&source));
     REQUIRE(!parent || !(parent->flags & ~request->flags & CL_MEM_IMMUTABLE_EXT), context, CL_INVALID_VALUE,
             "an image made from an immutable object must be CL_MEM_IMMUTABLE_EXT too");
 

@@ -63,8 +63,10 @@ static cl_int check_immutable(const MemorySource *source) {
     return CL_SUCCESS;
 }
 
-cl_int check_source(const MemorySource *source, cl_mem_flags allowed_besides) {
-    TRY(check_memory_flags(source->context, source->flags, MEMORY_OBJECT_FLAGS | allowed_besides));
+cl_int check_source(const MemorySource *source) {
+    TRY(check_memory_flags(source->context, source->flags, MEMORY_OBJECT_FLAGS | CL_MEM_KERNEL_READ_AND_WRITE));
+    SHOULD(!(source->flags & CL_MEM_KERNEL_READ_AND_WRITE), FAULT_UNPORTABLE,
+           "CL_MEM_KERNEL_READ_AND_WRITE is only for clGetSupportedImageFormats");
     TRY(check_immutable(source));
     if (source->parent) TRY(check_view_flags(source->parent, source->flags));
     bool needs_pointer = source->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);

@@ -18,7 +18,7 @@ cl_int check_operand(cl_command_queue queue, cl_mem memory, MemoryKind kind);
 // Checks that the flags are all among `allowed`, and do not contradict each other.
 cl_int check_memory_flags(cl_context context, cl_mem_flags flags, cl_mem_flags allowed);
 // Checks a new object's flags against its host pointer and its parent, which is valid or NULL.
-cl_int check_source(const MemorySource *source, cl_mem_flags allowed_besides);
+cl_int check_source(const MemorySource *source);
 cl_int check_allocation_size(cl_context context, size_t size);
 
 cl_int check_map_flags(cl_command_queue queue, cl_map_flags flags);

@@ -100,6 +100,10 @@ SCENARIO(a_callback_blocks, NOTE "clFinish: a blocking call") {
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
 }
 
+SCENARIO(a_flag_that_is_only_for_a_query, NOTE "clCreateBuffer: CL_MEM_KERNEL_READ_AND_WRITE is only for") {
+    OK(clReleaseMemObject(NEW(clCreateBuffer, context, bad ? CL_MEM_KERNEL_READ_AND_WRITE : 0, 4, NULL)));
+}
+
 static void build(const char *source, const char *options) { OK(clReleaseProgram(build_program(source, options))); }
 
 SCENARIO(a_vendors_option, NOTE "clBuildProgram: OpenCL has no such option: -cl-nv-verbose") {
