@@ -131,6 +131,13 @@ static error_t parse(int key, char *value, struct argp_state *state) {
     }
 }
 
+// In the C locale, gdb 16's own -x refuses a script whose path is not ASCII. So Python gets the path's bytes.
+static char *option_to_load(const char *script) {
+    const char *bytes = "";
+    for (; *script; script++) bytes = text("%s\\x%02x", bytes, (unsigned char)*script);
+    return text("-ex=python __import__('runpy').run_path(__import__('os').fsdecode(b'%s'))", bytes);
+}
+
 int gdb_command(int argc, char **argv) {
     static const struct argp parser = {
         .options = options,
@@ -144,8 +151,7 @@ int gdb_command(int argc, char **argv) {
     add(&words, "-quiet");
     // Kernels are loaded long after the program starts.
     add(&words, "-ex=set breakpoint pending on");
-    add(&words, "-x");
-    add(&words, installed(GDB_SCRIPT_FILE));
+    add(&words, option_to_load(installed(GDB_SCRIPT_FILE)));
     mark_words_for_gdb(argv + 1);
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER | ARGP_LONG_ONLY, NULL, &words);
     select_driver();
