@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable
 
-from mpmath import mp  # type: ignore
+from mpmath import mp
 
 Real = Any
 Function = Callable[[Real], Real]

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-import cv2  # type: ignore[import]
+import cv2
 import numpy as np
 
 from conformance.timing import steady_seconds

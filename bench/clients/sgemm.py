@@ -5,7 +5,7 @@ import json
 from ctypes import byref, c_float, c_size_t, c_void_p
 
 import numpy as np
-import pyopencl as cl  # type: ignore[import]
+import pyopencl as cl
 
 from conformance.timing import steady_seconds
 

@@ -2,7 +2,7 @@
 
 import time
 
-import lightgbm  # type: ignore[import]
+import lightgbm
 import numpy as np
 
 from conformance.applications.workload import Results

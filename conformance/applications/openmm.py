@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-import openmm  # type: ignore[import]
+import openmm
 from openmm import app
 
 from conformance.applications.workload import Results

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from pyFAI.azimuthalIntegrator import AzimuthalIntegrator  # type: ignore[import]
+from pyFAI.azimuthalIntegrator import AzimuthalIntegrator
 
 from conformance.applications.workload import Results
 

@@ -17,7 +17,7 @@ MODELS = {
 
 def run(on_device: bool, results: Results) -> None:
     os.environ.setdefault("SAS_OPENCL", "none")
-    from sasmodels import core, direct_model  # type: ignore[import]
+    from sasmodels import core, direct_model
 
     q = np.logspace(-3, -0.5, 512)
     for name, (precision, parameters) in MODELS.items():

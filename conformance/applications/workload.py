@@ -58,7 +58,7 @@ def call(*command: str | Path, typed: str = "") -> str:
 
 
 def first_device() -> Any:
-    import pyopencl  # type: ignore[import]
+    import pyopencl
 
     return pyopencl.get_platforms()[0].get_devices()[0]
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyopencl as cl  # type: ignore[import]
+import pyopencl as cl
 
 from conformance.faults import launch
 

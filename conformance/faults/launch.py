@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
-import pyopencl as cl  # type: ignore[import]
+import pyopencl as cl
 
 SCALARS = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4", "long": "i8",
            "ulong": "u8", "half": "f2", "float": "f4", "double": "f8"}

@@ -63,7 +63,8 @@ class Guide(unittest.TestCase):
         # The system's folders alone follow the build's, since only Debian's Python has Debian's PyOpenCL.
         self.environment = {"PATH": f"{BUILD}/bin:{BUILD}/lib/weftcl:/usr/bin:/bin",
                             "OCL_ICD_VENDORS": f"{BUILD}/vendors",
-                            "HOME": str(self.folder), "TMPDIR": str(self.folder)}
+                            "HOME": str(self.folder), "TMPDIR": str(self.folder),
+                            "PYTHONWARNINGS": "ignore:Unable to import recommended hash"}  # Debian 13's pytools
 
     def shell(self, command, typed=(), last_status=0):
         return subprocess.run(["bash", "-c", f"(exit {last_status}); {command}"], cwd=self.folder, env=self.environment,

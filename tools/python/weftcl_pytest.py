@@ -99,12 +99,12 @@ class Checker:
         self.blamed: set[str] = set()
         self.strays: list[Record] = []
 
-    @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
+    @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self) -> Generator[None, Any, None]:
         self.journal.new_reports()  # These came before the test.
         yield
 
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # type: ignore[misc]
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self) -> Generator[None, Any, None]:
         outcome = yield
         reports = self.journal.new_reports()
@@ -130,7 +130,7 @@ class Checker:
 
 
 # The driver reads its settings once, and a conftest.py may already start it.
-@pytest.hookimpl(tryfirst=True)  # type: ignore[misc]
+@pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     pytest_configure(early_config)
 

@@ -66,10 +66,11 @@ class DescriptorForwarder(gdb.Breakpoint):
 
     @classmethod
     def install_if_needed(cls, objfile: gdb.Objfile) -> None:
-        if cls.is_installed or not (objfile.filename or "").endswith("/libweftcl.so"):
+        space = objfile.progspace
+        if cls.is_installed or not space or not (objfile.filename or "").endswith("/libweftcl.so"):
             return
         with suppress(gdb.error):
-            if describe_address(cls.visible_descriptor()).endswith(f" of {objfile.progspace.filename}\n"):
+            if describe_address(cls.visible_descriptor()).endswith(f" of {space.filename}\n"):
                 cls(cls.FUNCTION, internal=True)
                 cls.is_installed = True
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 import gdb
 from gdb.unwinder import register_unwinder
@@ -157,7 +157,7 @@ def keeping_selection(group: Group) -> Iterator[None]:
 
 
 def install() -> None:
-    register_unwinder(None, unwinder, replace=True)  # type: ignore[arg-type]  # gdb takes any such object
+    register_unwinder(None, cast(Any, unwinder), replace=True)  # gdb takes any such object
     getattr(gdb, "frame_filters")[frame_filter.name] = frame_filter
     gdb.events.cont.connect(selection.clear)
     gdb.events.stop.connect(selection.clear)

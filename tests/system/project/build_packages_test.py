@@ -64,7 +64,8 @@ class BuildPackagesTest(unittest.TestCase):
             self.assertEqual(other_packages_used_by(Path(build)), set())
 
     def test_the_same_search_finds_the_packages_of_the_tests(self):
-        self.assertLessEqual({"libcmocka-dev", "libopenmpi-dev", "libboost1.74-dev"},
+        [boost] = dpkg_query("--show", "--showformat=${Depends}", "libboost-dev")
+        self.assertLessEqual({"libcmocka-dev", "libopenmpi-dev", boost},
                              other_packages_used_by(Path(os.environ["BUILD"])))
 
 

@@ -9,7 +9,7 @@ cd "$scratch"
 
 # The build's own manifest is the record of the user's install, and may belong to root.
 mkdir script
-sed -E 's|^file\(WRITE ".*/(\$\{CMAKE_INSTALL_MANIFEST\})"|file(WRITE "\1"|' "$build/cmake_install.cmake" \
+sed -E 's|^ *file\(WRITE ".*/(\$\{CMAKE_INSTALL_MANIFEST\})"|file(WRITE "\1"|' "$build/cmake_install.cmake" \
     >script/cmake_install.cmake
 
 # A package's staging folder must not show in the .icd file, and a system prefix registers the driver in /etc.

@@ -1,6 +1,7 @@
 """The base class of the command's tests, which runs `weftcl` in a scratch folder with a bare environment."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -17,11 +18,18 @@ RIGHT_RESULT = r"WeftCL [\d.]+, 1 of 1, a CPU: 0 2 4 6\n"
 UNPRIVILEGED = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
 
 
+def newest_glibc(*files):
+    """The minor number of the latest version of glibc from which these files take a symbol."""
+    symbols = subprocess.check_output(["nm", "--dynamic", "--undefined-only", *files], text=True)
+    return max(map(int, re.findall(r"@GLIBC_2\.(\d+)", symbols)))
+
+
 class CommandTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(prefix="weftcl test ")).resolve()
         self.addCleanup(shutil.rmtree, self.folder)
-        self.environment = {"PATH": os.environ["PATH"], "HOME": str(self.folder), "TMPDIR": str(self.folder)}
+        self.environment = {"PATH": os.environ["PATH"], "HOME": str(self.folder), "TMPDIR": str(self.folder),
+                            "PYTHONWARNINGS": "ignore:Unable to import recommended hash"}  # Debian 13's pytools
 
     def call(self, *command, status=0, **settings):
         """Runs the command, checks its exit status, and gives all that it printed."""

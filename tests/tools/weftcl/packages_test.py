@@ -4,7 +4,7 @@ import os
 import re
 import unittest
 
-from fixture import BUILD, LAUNCH, RIGHT_RESULT, CommandTest
+from fixture import BUILD, LAUNCH, RIGHT_RESULT, CommandTest, newest_glibc
 
 PROJECT = """
 cmake_minimum_required(VERSION 3.20)
@@ -29,7 +29,8 @@ class Packages(CommandTest):
         self.call("dpkg-deb", "--raw-extract", deb, "root")
         root = self.folder / "root"
         control = (root / "DEBIAN/control").read_text()
-        self.assertIn("\nDepends: ocl-icd-libopencl1 | libopencl1, libc6 (>= 2.35)\n", control)
+        glibc = newest_glibc(root / "usr/bin/weftcl", root / "usr/lib/libweftcl.so", *root.glob("usr/lib/*/weftcl-*"))
+        self.assertIn(f"\nDepends: ocl-icd-libopencl1 | libopencl1, libc6 (>= 2.{glibc})\n", control)
         # With conffiles or a postrm, removing the package would leave something.
         self.assertEqual({path.name for path in (root / "DEBIAN").iterdir()}, {"control", "md5sums", "triggers"})
         self.assertEqual((root / "etc/OpenCL/vendors/weftcl.icd").read_text(), "/usr/lib/libweftcl.so\n")

@@ -5,7 +5,7 @@ import sys
 import tarfile
 import unittest
 
-from fixture import BUILD, SOURCE, CommandTest
+from fixture import BUILD, SOURCE, CommandTest, newest_glibc
 
 LIST = "import pyopencl; print(len([p for p in pyopencl.get_platforms() if p.name == 'WeftCL']))"
 
@@ -17,7 +17,8 @@ class Wheel(CommandTest):
             for name in "bin/weftcl", "lib/libweftcl.so", "share/weftcl/python":
                 archive.add(BUILD / name, f"weftcl/{name}")
         self.call(SOURCE / "packaging/wheel/make-wheel", tarball)
-        [wheel] = self.folder.glob("weftcl-1.2.3-py3-none-manylinux_2_34_x86_64.whl")
+        glibc = newest_glibc(BUILD / "bin/weftcl", BUILD / "lib/libweftcl.so")
+        [wheel] = self.folder.glob(f"weftcl-1.2.3-py3-none-manylinux_2_{glibc}_x86_64.whl")
         self.call(sys.executable, "-m", "venv", "--without-pip", "--system-site-packages", "venv")
         self.call("venv/bin/python", "-m", "pip", "install", "--no-index", "--no-compile", wheel)
 

@@ -8,8 +8,8 @@
 kernel void k(global T *out, global const T *in, int n) {
     T sums[SUMS] = {0};
     for (int j = 0; j < n; j++)
-        #pragma unroll
+#pragma unroll
         for (int s = 0; s < SUMS; s++) sums[s] += in[j * n + get_global_id(0)] * in[j + s];
-    #pragma unroll
+#pragma unroll
     for (int s = 0; s < SUMS; s++) out[s * n + get_global_id(0)] = sums[s];
 }

@@ -68,7 +68,7 @@ def expected_answers(device):
         "vendorname": device.vendor, "vendorid": 0, "isamd": False, "isintel": False, "isnvidia": False,
         "openclversion": device.version, "deviceversionmajor": 3, "deviceversionminor": 1,
         "maxworkitemdims": 3, "imagefrombuffersupport": True, "intelsubgroupssupport": True,
-        "printfbuffersize": printf_buffer_size(device),
+        "hasfp16": True, "hasfp64": True, "printfbuffersize": printf_buffer_size(device),
         "halffpconfig": device.half_fp_config if "cl_khr_fp16" in device.extensions else 0,
     }
 

@@ -78,8 +78,8 @@ def arguments():
             barrier(CLK_LOCAL_MEM_FENCE);
             out[at] = tile[get_local_size(0) - 1 - id] * pair.f + pair.c + vector.z + !none + SHIFT;
         }""", "-DSHIFT=3")
-    pair = np.array([5, np.float32(0.5).view("int32")], "int32")
-    launch(program, numbers(32, "float32"), numbers(32), None, cl.LocalMemory(16), pair, np.arange(4, dtype="int16"),
+    pair, null = np.array([5, np.float32(0.5).view("int32")], "int32"), np.uintp(0)
+    launch(program, numbers(32, "float32"), numbers(32), null, cl.LocalMemory(16), pair, np.arange(4, dtype="int16"),
            sizes=((8, 2), (4, 1)), global_work_offset=(0, 1))
 
 
