@@ -16,7 +16,7 @@ expect() {
 
 # Each rank gets one hardware thread, and nothing leaves this machine.
 run_ranks() {
-    mpirun --allow-run-as-root --use-hwthread-cpus --bind-to hwthread --mca plm_rsh_agent false --mca oob_tcp_if_include lo \
+    OMPI_MCA_oob_tcp_if_include=lo mpirun --allow-run-as-root --use-hwthread-cpus --bind-to hwthread --mca plm_rsh_agent false \
         --mca pml ob1 --mca btl self,vader --mca btl_vader_single_copy_mechanism none -n "$@"
 }
 

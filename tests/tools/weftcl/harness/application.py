@@ -134,8 +134,8 @@ def linked():
 
 
 def spirv():
-    module = subprocess.run(["spirv-as", "--target-env", "spv1.0", "-o", "-"], input=SPIRV.encode(), check=True,
-                            stdout=subprocess.PIPE).stdout
+    module = subprocess.run(["spirv-as", "--target-env", "spv1.0", "-o", "-", "-"], input=SPIRV.encode(),
+                            check=True, stdout=subprocess.PIPE).stdout
     program = cl._cl._create_program_with_il(context, module)
     program.set_specialization_constant(7, np.int32(42))
     launch(build(program), numbers(), sizes=((1,), None))
