@@ -159,8 +159,17 @@ static int open_counter(int folder, CacheFile *file) {
     return cache_file_open(folder, counter_name, O_RDWR | O_APPEND, file);
 }
 
-// Counts a new entry before it exists, so that a killed writer leaves the counter too high, never too low. Eviction
-// frees an eighth more than it must, which makes listing the folder rare.
+// Evicts down to `room`, and corrects the counter. While the folder is being listed, the counter says that this is done
+// already, so others only add to it. If they listed the folder too, each would add all of it.
+static bool recount(int folder, int counter, uint64_t room) {
+    const off_t claimed = (off_t)(CACHE_STAMP_SIZE + room);
+    if (ftruncate(counter, claimed) != 0) return false;
+    off_t spare = (off_t)(room - evict(folder, room)), size = lseek(counter, 0, SEEK_END);
+    return size < claimed || ftruncate(counter, size - spare) == 0;
+}
+
+// Counts a new entry before it exists, so that a killed writer leaves the counter too high. Eviction frees an eighth
+// more than it must, which makes listing the folder rare.
 static bool reserve_blocks(int folder, uint64_t blocks) {
     uint64_t cap = cap_in_bytes() / BLOCK_SIZE;
     if (blocks > cap || !file_size_allowed(CACHE_STAMP_SIZE + 2 * cap)) return false;
@@ -168,13 +177,8 @@ static bool reserve_blocks(int folder, uint64_t blocks) {
     int counter = open_counter(folder, &file);
     if (counter < 0) return false;
     uint64_t used = (uint64_t)file.status.st_size - CACHE_STAMP_SIZE, room = cap - blocks;
-    bool counted = true;
-    if (used == 0 || used > room) {
-        // The counter is emptied before the listing, so that it keeps what other processes add meanwhile.
-        counted = ftruncate(counter, CACHE_STAMP_SIZE) == 0;
-        blocks += evict(folder, used ? room - room / 8 : room);
-    }
-    counted = counted && add_to_counter(counter, blocks);
+    bool is_right = used && used <= room;
+    bool counted = (is_right || recount(folder, counter, room - room / 8)) && add_to_counter(counter, blocks);
     close(counter);
     return counted;
 }

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
+#include <sys/inotify.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -420,6 +421,43 @@ PROCESS_TEST(processes_share_a_folder_and_may_be_killed) {
         assert_int_equal(status, SIGKILL);
         finish_run(second);
     }
+}
+
+static void run_own_ramps(void) {
+    for (cl_uint factor = 0; factor < 10; factor++) {
+        char *options = format_text("-DFACTOR=%u", getpid() + factor * 0x1000000);
+        build_and_expect_ramp(RAMP("i * FACTOR"), options, getpid() + factor * 0x1000000);
+        free(options);
+    }
+}
+
+static void fill_over_half(void) {
+    const char *source = "constant char table[] = {[0 ... 1 << 20] = 'a'}; kernel void k(global char *a) { *a = "
+                         "table[*a]; }";
+    OK(clReleaseProgram(build_program(source, "")));
+}
+
+// Each listing opens every file that has an entry's name, and so many of them make it last for several builds.
+PROCESS_TEST(a_process_does_not_list_the_folder_because_another_is_listing_it) {
+    trace_in_scratch_folder();
+    const char *cap = "WEFTCL_CACHE_SIZE=1700K";
+    finish_run(begin_run(cap, fill_over_half));
+    assert_in_range(for_each_entry(NULL), 850 << 10, 1200 << 10);
+    write_file("foreign", foreign_text);
+    for (int i = 0; i < 4000; i++) assert_int_equal(link("foreign", free_later(format_text("cache/%032x", i))), 0);
+    write_file("cache/ffffffffffffffffffffffffffffffff", foreign_text);
+    int watcher = inotify_init1(IN_NONBLOCK);
+    assert_true(inotify_add_watch(watcher, "cache/ffffffffffffffffffffffffffffffff", IN_OPEN | IN_CLOSE) >= 0);
+    assert_int_equal(truncate("cache/weftcl-usage", 1000), 0); // which says that the cache is full
+
+    pid_t runs[3];
+    for (size_t i = 0; i < COUNT(runs); i++) runs[i] = begin_run(cap, run_own_ramps);
+    for (size_t i = 0; i < COUNT(runs); i++) finish_run(runs[i]);
+    struct inotify_event event;
+    size_t listings = 0;
+    while (read(watcher, &event, sizeof event) > 0) listings += event.mask == IN_OPEN;
+    assert_in_range(listings, 1, COUNT(runs));
+    close(watcher);
 }
 
 PROCESS_TEST(the_trace_is_json_with_builds_and_commands) {
