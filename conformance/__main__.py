@@ -145,7 +145,8 @@ def main(options: argparse.Namespace) -> int:
     if options.record:
         record = record.updated(collection, {case: got for case, got in outcomes.items() if got != Outcome.NOT_RUN})
         save_record(options.results, collection.name, record)
-        rewrite_section(options.page, collection.name, record, faults if collection.name == options.collection else [])
+        rewrite_section(options.page, collection.name, record, faults if collection.name == options.collection else [],
+                        shows_suites=not options.sample)
     return 1 if problems else 0
 
 

@@ -19,7 +19,7 @@ def row(*cells: object) -> str:
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
-def results_table(record: Record) -> str:
+def results_table(record: Record, shows_suites: bool = True) -> str:
     def counts_row(name: str, mode: str, counts: Counter[Outcome]) -> str:
         return row(name, mode and f"`{mode}`", *(sum(counts[kind] for kind in kinds) for kinds in COLUMNS.values()))
 
@@ -28,7 +28,8 @@ def results_table(record: Record) -> str:
     for name, suite in record.suites.items():
         counts = Counter(suite.outcomes.values())
         total += counts
-        lines.append(counts_row(name, suite.mode, counts))
+        if shows_suites:
+            lines.append(counts_row(name, suite.mode, counts))
     return "\n".join([*lines, counts_row("**All**", "", total)])
 
 
@@ -37,11 +38,12 @@ def faults_table(faults: list[Fault]) -> str:
     return "\n".join([row("Test", "Why the test is at fault"), row("---", "---"), *rows])
 
 
-def rewrite_section(page: Path, collection: str, record: Record, faults: list[Fault]) -> None:
+def rewrite_section(page: Path, collection: str, record: Record, faults: list[Fault], shows_suites: bool) -> None:
     begin, end = f"<!-- begin {collection} -->", f"<!-- end {collection} -->"
     before, _, rest = page.read_text().partition(begin)
     _, found, after = rest.partition(end)
     if not found:
         raise SetUpError(f"{page} lacks the lines {begin} and {end}")
-    parts = [f"Version `{record.version}`.", results_table(record), *([faults_table(faults)] if faults else [])]
+    parts = [f"Version `{record.version}`.", results_table(record, shows_suites),
+             *([faults_table(faults)] if faults else [])]
     page.write_text("\n\n".join([before + begin, *parts, end + after]))
