@@ -10,6 +10,7 @@
 //
 // The mark is an annotation on the iteration's first atomic or volatile access. Requires that calls are inlined.
 #include "compiler/analysis/waits.h"
+#include "compiler/job/llvm_passes.h"
 #include "compiler/lower/passes.h"
 
 static Value first_shared_access(const Flow *flow, const Block *loop) {
@@ -26,7 +27,8 @@ static bool has_poll(Value function) {
 }
 
 void mark_iteration_starts(Job *job) {
-    if (!has_poll(job->kernel) || !is_reducible(&job->arena, job->kernel)) return;
+    if (!has_poll(job->kernel)) return;
+    make_reducible(job, job->kernel);
     Flow flow = find_flow(&job->arena, job->kernel);
     FOR_EACH_BLOCK (loop, &flow) {
         Value first = is_header(loop) ? first_shared_access(&flow, loop) : NULL;
