@@ -48,7 +48,7 @@ class Run(CommandTest):
             self.assertIn("Permission denied", self.weftcl("run", *options, self.write("text", "a"), status=126))
 
     def test_signals_reach_the_program(self):
-        script = "trap 'kill $!; exit 5' TERM; sleep 100 & echo ready; wait"
+        script = "trap 'kill -KILL $!; exit 5' TERM; sleep 100 & echo ready; wait"
         with subprocess.Popen([WEFTCL, "run", "--check", "sh", "-c", script], stdout=subprocess.PIPE) as command:
             command.stdout.readline()
             command.terminate()
