@@ -28,7 +28,8 @@ APPLICATIONS = {
                              times_first_launches=True),
     "lightgbm": Application("LightGBM", "histogram16 histogram64 histogram256", is_from_conda=True),
     "viennacl": Application("ViennaCL", "_prod_* vec_mul upper_solve cg_csr_prod"),
-    "pyfai": Application("pyFAI", "csr_integrate4 lut_integrate4 histogram_1d_preproc"),
+    # It first tries atomic_cmpxchg on 64 bits, which other drivers refuse.
+    "pyfai": Application("pyFAI", "csr_integrate4 lut_integrate4 histogram_1d_preproc", refused_builds=1),
     "gegl": Application("GEGL", "bilateral_filter kernel_blur_* motion_blur_linear knl_edgelaplace",
                         {"GEGL_USE_OPENCL": "cpu"}, times_first_launches=True),
     # It first tries NVIDIA's assembly for tensor cores.
