@@ -15,8 +15,7 @@
 static Value forwarded_to(Value function) {
     Value call = first_instruction(function), callee = callee_of(call);
     if (!is_own_function(callee) || !LLVMIsAReturnInst(LLVMGetNextInstruction(call))) return NULL;
-    if (LLVMGlobalGetValueType(callee) != LLVMGlobalGetValueType(function) || LLVMGetNextUse(LLVMGetFirstUse(callee)))
-        return NULL;
+    if (LLVMGlobalGetValueType(callee) != LLVMGlobalGetValueType(function) || !has_one_use(callee)) return NULL;
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         Value outer = LLVMGetParam(function, i), inner = LLVMGetParam(callee, i);
         if (operand(call, i) != outer || get_attribute(outer, "byval") != get_attribute(inner, "byval")) return NULL;

@@ -51,6 +51,8 @@ Value incoming_value(Value phi, Label from);
 static inline LLVMOpcode opcode_of(Value value) { return LLVMGetInstructionOpcode(value); }
 static inline Value operand(Value user, unsigned index) { return LLVMGetOperand(user, index); }
 static inline bool is_used(Value value) { return LLVMGetFirstUse(value) != NULL; }
+
+static inline bool has_one_use(Value value) { return is_used(value) && !LLVMGetNextUse(LLVMGetFirstUse(value)); }
 // The number of operands. For a call it is the number of arguments, without the callee.
 unsigned count_operands(Value instruction);
 bool is_constant_integer(Value value, int64_t *integer);

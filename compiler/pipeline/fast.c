@@ -60,6 +60,7 @@ const Pass fast_pipeline[] = {
     PASS(check_bounds),
     // Optimise that function as scalar code.
     PASS(simplify),
+    PASS(fuse_local_additions),
     PASS(expand_memory_calls),
     PASS(tag_aliases),
     PASS(optimise_loops),

@@ -10,6 +10,7 @@ void make_item_function(Job *job);
 void inline_calls(Job *job);
 void confine_sub_groups(Job *job);
 void lower_work_item_queries(Job *job);
+void fuse_local_additions(Job *job);
 void expand_memory_calls(Job *job);
 void tag_aliases(Job *job);
 void split_vectors(Job *job);

@@ -18,7 +18,7 @@ static bool may_be_fused(Value value) {
 }
 
 static bool is_fusable_product(Value value) {
-    return opcode_of(value) == LLVMFMul && may_be_fused(value) && !LLVMGetNextUse(LLVMGetFirstUse(value));
+    return opcode_of(value) == LLVMFMul && may_be_fused(value) && has_one_use(value);
 }
 
 static void fuse_sum(Builder b, Value sum) {

@@ -76,6 +76,29 @@ TEST(idle_lanes_leave_a_negative_zero_and_a_nan_alone) {
     assert_true(signbit(got[0]) && signbit(got[1]) && isnan(got[2]));
 }
 
+// The work-items make different numbers of additions, so some packets are full and some are not.
+TEST(additions_by_compare_and_swap_lose_no_update) {
+    const char *body =
+        "local float *cell = (local float *)cells + i % 3;"
+        "for (int turn = i; turn < 2 * 296 - 5; turn += 296) {"
+        "    float first = *cell;"
+        "    uint seen = atomic_cmpxchg((local uint *)cell, as_uint(first), as_uint(first + i));"
+        "    while (seen != as_uint(first))"
+        "        first = as_float(seen), seen = atomic_cmpxchg((local uint *)cell, seen, as_uint(first + i));"
+        "}"
+        "for (cell = (local float *)cells + 3;;) {"
+        "    float first = *cell;"
+        "    old = as_float(atomic_cmpxchg((local uint *)cell, as_uint(first), as_uint(1 + first)));"
+        "    if (as_uint(old) == as_uint(first)) break;"
+        "}";
+    float got[CELLS + ITEMS], wanted[4] = {[3] = ITEMS};
+    for (int turn = 0; turn < 2 * ITEMS - 5; turn++) wanted[turn % ITEMS % 3] += (float)(turn % ITEMS);
+    run_updates("float", true, "0", body, got);
+    EXPECT_EACH(got, COUNT(wanted), wanted[i]);
+    qsort(got + CELLS, ITEMS, sizeof *got, compare);
+    EXPECT_EACH(got + CELLS, ITEMS, i);
+}
+
 TEST(groups_on_several_threads_lose_no_update) {
     cl_kernel kernel =
         build_kernel("kernel void k(global atomic_float *sum) { atomic_fetch_add(sum, 1.0f); }", "-cl-std=CL3.0");
