@@ -130,14 +130,12 @@ static Value reload_index(Widener *w, Value load, Value index, unsigned lane) {
     return LLVMBuildZExtOrBitCast(w->b, build_load(w->b, type, pointer, 1), LLVMTypeOf(index), "");
 }
 
-static Value update_each(Widener *w, Value update) {
-
+static Value update_in_turn(Widener *w, Value update, LaneLoopKind kind) {
     unsigned count = count_operands(update);
     bool is_swap = LLVMIsAAtomicCmpXchgInst(update);
     LaneAddresses addresses = lane_addresses(w, update);
-    bool is_cheap = !w->mask && space_of(pointer_of(update)) == SPACE_LOCAL;
-    Value load = is_cheap ? load_of_index(w, update, addresses.index) : NULL;
-    LaneLoop loop = plan_lane_loop(w, is_cheap ? LANES_UNROLLED : LANES_IN_LOOP);
+    Value load = kind == LANES_UNROLLED ? load_of_index(w, update, addresses.index) : NULL;
+    LaneLoop loop = plan_lane_loop(w, kind);
     LaneArray arrays[3] = {lane_loop_addresses(&loop, &addresses)},
               results = lane_loop_output(&loop, accessed_type(update));
     for (unsigned i = 1; i < count; i++)
@@ -155,8 +153,26 @@ static Value update_each(Widener *w, Value update) {
         }
         if (is_used(update)) write_lane(&loop, &results, result);
     }
-    w->job->report_counts.lane_by_lane += !w->is_copy;
     return is_used(update) ? lane_loop_result(&loop, &results) : NULL;
+}
+
+// An update of local memory costs less than an iteration of a loop over the lanes, so a full packet has no such loop.
+static Value update_each(Widener *w, Value update) {
+    Builder b = w->b;
+    w->job->report_counts.lane_by_lane += !w->is_copy;
+    if (space_of(pointer_of(update)) != SPACE_LOCAL) return update_in_turn(w, update, LANES_IN_LOOP);
+    if (!w->mask) return update_in_turn(w, update, LANES_UNROLLED);
+    if (is_used(update)) return update_in_turn(w, update, LANES_IN_LOOP);
+    Label full = add_label(b, "full"), partial = add_label(b, "partial"), done = add_label(b, "updated");
+    LLVMBuildCondBr(b, all_lanes(w, w->mask), full, partial);
+    LLVMPositionBuilderAtEnd(b, full);
+    update_in_turn(w, update, LANES_UNROLLED);
+    LLVMBuildBr(b, done);
+    LLVMPositionBuilderAtEnd(b, partial);
+    update_in_turn(w, update, LANES_IN_LOOP);
+    LLVMBuildBr(b, done);
+    LLVMPositionBuilderAtEnd(b, done);
+    return NULL;
 }
 
 // No other thread can touch local memory, and each lane has an element of its own, so a plain vector access will do.
