@@ -38,6 +38,12 @@ static bool splits_id(const Divergence *analysis, Value value) {
            is_parameter_expression(operand(value, 0)) && is_parameter_expression(by);
 }
 
+// With rows this short, every packet would run several times.
+static bool splits_every_packet(const Job *job, Value split) {
+    uint64_t divisor = constant_divisor(split);
+    return divisor && divisor < job->packing.width;
+}
+
 static bool has_many_guesses(const Divergence *analysis) {
     enum { FEWEST = 8 };
     double guesses = 0;
@@ -118,7 +124,8 @@ void run_by_quotient(Job *job) {
         const Divergence *analysis = analyse_divergence(&job->arena, region->function, SCOPE_PACKET);
         List splits = {0};
         FOR_EACH_INSTRUCTION (instruction, region->function)
-            if (splits_id(analysis, instruction)) list_add(&job->arena, &splits, instruction);
+            if (splits_id(analysis, instruction) && !splits_every_packet(job, instruction))
+                list_add(&job->arena, &splits, instruction);
         if (splits.count && splits.count <= MOST_SPLITS && has_many_guesses(analysis))
             wrap_in_loop(job, region->function, &splits);
     }
