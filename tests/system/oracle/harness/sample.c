@@ -69,6 +69,7 @@ static const struct {
     {VECTORS | ARRAYS, "$V e[3];e[0] = e[2] = v, e[1] = o;", "out[g] += e[g % 3].y + e[n % 3].x;"},
     {BARRIERS | ATOMICS, "local uint bins[8];", ""},
     {BARRIERS | LOCKS, "local Guard local_guards[GUARD_COUNT];", ""},
+    {BARRIERS | POLLS, "local Guard local_sums[4];", ""},
     {BARRIERS | WAITS, "local Mailbox local_boxes[MOST_GROUP_ITEMS];local uint carried;", ""},
     {LOCK_STEP,
      "$Lane=(uint|uint|ulong|ushort|uchar)$(volatile |)local $Lane lane_values[MOST_GROUP_ITEMS];"

@@ -162,6 +162,15 @@ const Rule waiting_rules[] = {
      "for (uint old = *word, seen; (seen = atomic_cmpxchg(word, old, $New)) != old;) old = seen;"},
     {"assignment", 12, POLLS | COUNTS_LOCAL,
      "$enclosed{volatile local uint *word = bins + $four;const uint amount = $u;$New=(old + amount)$update}"},
+    // Local floats that are not volatile, with some attempts unrolled.
+    {"step", 10, POLLS | BARRIERS,
+     "for (int k = l; k < 4; k += size) local_sums[k].tally = local_sums[k].expected = 0;$sync"
+     "$(|if ($condition) |for (int k = l & 3; k < 3; k++) ){local Guard *guard = local_sums + $four;"
+     "local uint *word = &guard->tally;const uint amount = $u & 3;atomic_add(&guard->expected, amount);uint old;"
+     "$Swapped=((old = *word, atomic_cmpxchg(word, old, as_uint(as_float(old) + amount)) == old))"
+     "$(|if (!$Swapped) |if (!$Swapped && !$Swapped) )while (!$Swapped) {}}$sync "
+     "for (int k = l; k < 4; k += size) EXPECT(#, as_float(local_sums[k].tally) == local_sums[k].expected);",
+     .unless = IN_NESTED_LOOP},
     {"update", 1, 0,
      "$Word=(word)uint old, seen = $(0|$load);$Work=()$Attempt=((old = seen, (seen = atomic_cmpxchg(word, old, $New)) "
      "== old)|"
