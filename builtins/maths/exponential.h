@@ -1,6 +1,6 @@
 // exp, exp2, exp10 and expm1. The argument is reduced to x = n log(2) + r, with the logarithm in the function's base
 // and the integer n chosen to make |r| least. Then base^x = 2^n base^r: a polynomial gives base^r, and 2^n is built in
-// the exponent field. The error is up to 2.2 ulp.
+// the exponent field.
 #pragma once
 
 #include "builtins/maths/real.h"

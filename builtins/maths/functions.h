@@ -4,8 +4,8 @@
 //
 // The functions are written to run on vector lanes: they select rather than branch, except for unlikely cases, and
 // evaluate polynomials rather than read tables. That is why libclc's transcendental functions are not used, which are
-// 1.5 to 8 times slower here. Most are defined for scalars only, and pack/libclc.c adds the vector overloads. The
-// errors that the heads give are the largest seen in sampling, in units in the last place (ulp).
+// 1.5 to 8 times slower here. Most are defined for scalars only, and pack/libclc.c adds the vector overloads.
+// docs/results/conformance.md gives their errors, in units in the last place (ulp).
 #pragma once
 
 #include "builtins/maths/common.h"

@@ -1,6 +1,6 @@
 // The hyperbolic functions and their inverses. sinh and cosh reduce the argument to n ln 2 + r, as exp does, and
 // combine polynomials for sinh r and cosh r with 2^n and 2^-n. tanh is a quotient of expm1, and the inverses are
-// written with log1p so that they stay accurate near zero. The error is up to 2.3 ulp.
+// written with log1p so that they stay accurate near zero.
 #pragma once
 
 #include "builtins/maths/logarithm.h"

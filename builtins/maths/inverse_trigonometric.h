@@ -1,6 +1,6 @@
 // asin, acos, atan, atan2 and their pi forms. A polynomial gives asin on [0, 1/2], and larger arguments are reduced to
 // that by acos a = 2 asin sqrt((1 - a) / 2). Another gives atan on [0, 1], and larger arguments are reduced by atan a =
-// pi / 2 - atan(1 / a). The error is up to 2.9 ulp.
+// pi / 2 - atan(1 / a).
 #pragma once
 
 #include "builtins/maths/real.h"

@@ -1,6 +1,5 @@
 // log, log2, log10 and log1p. The argument is split into 2^exponent * (1 + fraction), with 1 + fraction between
-// sqrt(1/2) and sqrt(2). Then ln x = exponent ln 2 + ln(1 + fraction), and a polynomial gives the last term. The error
-// is up to 2.4 ulp, and 1.2 ulp for log1p.
+// sqrt(1/2) and sqrt(2). Then ln x = exponent ln 2 + ln(1 + fraction), and a polynomial gives the last term.
 #pragma once
 
 #include "builtins/maths/exponential.h"
@@ -70,10 +69,14 @@ INLINE Pair log_as_pair(real x) {
     real f = parts.fraction, inverse = 1 / mad(f, (real)0.5, (real)1);
     real s = f * inverse, s_low = residual(f - s, s, f / 2) * inverse;
     Pair square = two_product(s, s), cube = two_product(square.high, s);
-    real series = POLYNOMIAL(square.high, atanh_series), high = mad(cube.high, series, s);
+    real upper = UPPER_TERMS(square.high, atanh_series), series = mad(upper, square.high, atanh_series[0]);
+    real high = mad(cube.high, series, s);
     real low = mad(cube.high, series, s - high) + mad(square.high, s_low / 4, s_low);
     // Only double needs these terms: pow magnifies the error by |y ln x|, which reaches 745, but only 104 for float.
-    if (!SINGLE) low = mad(mad(square.low, s, cube.low), series, low);
+    if (!SINGLE) {
+        real series_low = mad(upper, square.high, atanh_series[0] - series);
+        low = mad(cube.high, series_low, mad(mad(square.low, s, cube.low), series, low));
+    }
     Pair sum = fast_two_sum(parts.exponent * LN2_HIGH, high);
     return (Pair){sum.high, mad(parts.exponent, LN2_LOW, sum.low + low)};
 }

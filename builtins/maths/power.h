@@ -1,6 +1,5 @@
 // pow, powr, pown and rootn, computed as exp(y ln x). The exponential magnifies any error in its argument, so the
 // logarithm and the product are kept in extra precision, as pairs. Small whole exponents use multiplications instead.
-// The error is up to 6.6 ulp for float and 12.7 ulp for double, where 16 are allowed.
 #pragma once
 
 #include "builtins/maths/logarithm.h"

@@ -75,6 +75,8 @@ INLINE real horner(real x, constant real *coefficients, int count) {
     return sum;
 }
 #define POLYNOMIAL(x, coefficients) horner(x, coefficients, sizeof coefficients / sizeof(real))
+// The polynomial less its constant term, divided by x.
+#define UPPER_TERMS(x, coefficients) horner(x, coefficients + 1, sizeof coefficients / sizeof(real) - 1)
 
 // Knuth's TwoSum: a + b, and its rounding error.
 INLINE Pair two_sum(real a, real b) {

@@ -1,6 +1,6 @@
 // cbrt, hypot, and rsqrt for float. cbrt divides the exponent by three, and refines a polynomial's estimate for the
 // rest by Newton's method. rsqrt refines the processor's estimate. hypot takes the root of the sum of squares, and
-// scales its arguments only if that sum is out of range. The error is up to 1.5 ulp.
+// scales its arguments only if that sum is out of range.
 //
 // libclc's hypot takes two to three times the instructions. Its rsqrt is a square root and a division, which are slow
 // instructions, so it is used only for double, for which there is no estimate.

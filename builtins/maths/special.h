@@ -1,6 +1,6 @@
 // erf, erfc, tgamma and lgamma_r. erf is a rational function, and erfc is exp(-x^2) times another. Below a magnitude of
 // 12, tgamma is a polynomial around 1 and the recurrence gamma(x + 1) = x gamma(x). From there on it is Stirling's
-// series. The error is up to 7.6 ulp, where 16 are allowed. lgamma_r adds the sign to libclc's lgamma.
+// series. lgamma_r adds the sign to libclc's lgamma.
 #pragma once
 
 #include "builtins/maths/power.h"

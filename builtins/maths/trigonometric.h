@@ -1,7 +1,6 @@
 // sin, cos, sincos, tan, sinpi, cospi and tanpi. angle.h reduces the argument to a quadrant and a rest of at most pi /
 // 4. One polynomial gives the rest's sine and another its cosine, the quadrant selects one and its sign, and the
-// tangent is their quotient. All share this code, so a kernel that calls several for one angle computes it once. The
-// error is up to 2.3 ulp, and 3.4 ulp for the tangents.
+// tangent is their quotient. All share this code, so a kernel that calls several for one angle computes it once.
 #pragma once
 
 #include "builtins/maths/angle.h"

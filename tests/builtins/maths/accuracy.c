@@ -1,8 +1,11 @@
 // Tests the float and double maths functions against the specification's error bounds and edge cases.
 // harness/reference.c lists the functions and gives their exact values.
+//
+// ACCURACY_ROUNDS=N tries N times as many arguments, and prints the largest error of each function.
 #include "tests/builtins/maths/harness/reference.h"
 #include "tests/harness/test.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -42,11 +45,12 @@ static cl_kernel build_functions(Trial trial, const size_t *indices, size_t coun
     return kernel;
 }
 
-static void check_function(cl_kernel kernel, Trial trial, size_t index) {
+// Returns the largest error, in ulps.
+static double check_round(cl_kernel kernel, Trial trial, size_t index, size_t round) {
     const MathFunction *function = &math_functions[index];
     static double xs[SAMPLES], ys[SAMPLES], got[SAMPLES];
     for (size_t i = 0; i < SAMPLES; i++) {
-        Arguments arguments = sample_arguments(function, trial.single, i);
+        Arguments arguments = sample_arguments(function, trial.single, round * SAMPLES + i);
         xs[i] = arguments.x;
         ys[i] = arguments.y;
     }
@@ -55,13 +59,24 @@ static void check_function(cl_kernel kernel, Trial trial, size_t index) {
     ARG(kernel, 2, y_buffer);
     ARG(kernel, 3, (cl_uint)index);
     run_kernel(kernel, trial.vector ? SAMPLES / 3 : SAMPLES, 0, got, sizeof got);
+    double largest = 0;
     for (size_t i = 0; i < SAMPLES; i++) {
         long double exact = function->exact(xs[i], ys[i]);
+        double error = ulp_error(got[i], exact, trial.single);
         CHECK(within_bound(function, got[i], exact, trial.single), "%s %s at (%a, %a) is %a, not %La: %.2f ulp",
-              type_of(trial), function->call, xs[i], ys[i], got[i], exact, ulp_error(got[i], exact, trial.single));
+              type_of(trial), function->call, xs[i], ys[i], got[i], exact, error);
+        largest = fmax(largest, error);
     }
     OK(clReleaseMemObject(x_buffer));
     OK(clReleaseMemObject(y_buffer));
+    return largest;
+}
+
+static void check_function(cl_kernel kernel, Trial trial, size_t index) {
+    size_t rounds = number_from_environment("ACCURACY_ROUNDS", 1);
+    double largest = check_round(kernel, trial, index, 0);
+    for (size_t round = 1; round < rounds; round++) largest = fmax(largest, check_round(kernel, trial, index, round));
+    if (rounds > 1) printf("%5.2f ulp: %s %s\n", largest, type_of(trial), math_functions[index].call);
 }
 
 static void check_together(Trial trial, const size_t *indices, size_t count) {
@@ -86,6 +101,31 @@ static bool is_every_fourth(size_t index) { return index % 4 == 0; }
 
 TEST(scalars_that_are_exact) { check_both_precisions(false, is_exact); }
 TEST(scalars_that_are_approximate) { check_both_precisions(false, is_approximate); }
+
+// The logarithm's polynomial matters most at the square root of two, and pow magnifies its error most where the result
+// is nearly too large. That error counts for the most ulps just below a power of two.
+TEST(scalars_at_the_worst_case_of_pow) {
+    enum { POINTS = 1 << 16 };
+    static double arguments[POINTS][2], got[POINTS];
+    for (size_t i = 0; i < POINTS; i++) {
+        arguments[i][0] = M_SQRT2 - 1e-8 * (double)i;
+        arguments[i][1] = (DBL_MAX_EXP - 0.001) / log2(arguments[i][0]);
+    }
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global double *out, global const double2 *in) {
+                                        size_t i = get_global_id(0);
+                                        out[i] = pow(in[i].x, in[i].y);
+                                    }),
+                                    "");
+    cl_mem buffer = make_buffer(sizeof arguments, arguments);
+    ARG(kernel, 1, buffer);
+    run_kernel(kernel, POINTS, 0, got, sizeof got);
+    for (size_t i = 0; i < POINTS; i++) {
+        double error = ulp_error(got[i], powl(arguments[i][0], arguments[i][1]), false);
+        CHECK(error <= 16, "pow(%a, %a) is wrong by %.2f ulp", arguments[i][0], arguments[i][1], error);
+    }
+    OK(clReleaseMemObject(buffer));
+    OK(clReleaseKernel(kernel));
+}
 
 // The vector overloads come from a few macros, so testing some of the functions covers them.
 TEST(vectors) { check_both_precisions(true, is_every_fourth); }
