@@ -138,8 +138,7 @@ TEST(clocks_advance_across_work_and_barriers) {
     const char *source = SOURCE(kernel void k(global ulong4 * out) {
         local ulong latest;
         ulong first = clock_read_sub_group();
-        for (volatile int i = 0; i < 1000; i++) {
-        }
+        for (int i = 0; i < 10000; i++) ((volatile global ulong *)out)[4 * get_global_id(0)] = i;
         if (get_local_id(0) == get_local_size(0) - 1) latest = clock_read_work_group();
         barrier(CLK_LOCAL_MEM_FENCE);
         uint2 halves = clock_read_hilo_device();

@@ -33,12 +33,13 @@ TEST(data_is_linked_from_memory_and_from_a_file) {
 }
 
 TEST(alignments_may_exceed_a_page) {
-    static const char source[] =
-        SOURCE(global uint variable __attribute__((aligned(1 << 20))) = 1;
-               constant uint table[2] __attribute__((aligned(1 << 18))) = {2, 3}; kernel void k(global uint * out) {
-                   volatile ulong first = (ulong)&variable, second = (ulong)table;
-                   *out = first % (1 << 20) + second % (1 << 18) + variable + table[*out];
-               });
+    static const char source[] = SOURCE(
+        global uint variable __attribute__((aligned(1 << 20))) = 1;
+        constant uint table[2] __attribute__((aligned(1 << 18))) = {2, 3}; volatile global ulong first, second;
+        kernel void k(global uint * out) {
+            first = (ulong)&variable, second = (ulong)table;
+            *out = first % (1 << 20) + second % (1 << 18) + variable + table[*out];
+        });
     expect_result(kernel_for_test(source, "-cl-std=CL3.0"), 3);
     expect_result(kernel_for_test(source, "-cl-std=CL3.0 -g"), 3);
 }

@@ -86,10 +86,8 @@ PROCESS_TEST(threads_follow_the_mask_when_it_narrows_or_moves) {
 }
 
 static void run_ramp(size_t items, cl_uint rounds) {
-    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global uint * out, uint rounds) {
-                                        volatile uint sum = 0;
-                                        for (uint i = 0; i < rounds; i++) sum += get_global_id(0);
-                                        out[get_global_id(0)] = sum;
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(volatile global uint * out, uint rounds) {
+                                        for (uint i = 0; i <= rounds; i++) out[get_global_id(0)] = i * get_global_id(0);
                                     }),
                                     "");
     ARG(kernel, 1, rounds);
