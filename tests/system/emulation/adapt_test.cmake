@@ -8,10 +8,11 @@ target_compile_definitions(harness PUBLIC TEST_IS_EMULATED)
 set(emulation_folder ${CMAKE_CURRENT_LIST_DIR})
 
 # The tests with the label `quick` cover what is particular to the architecture: the instructions, halves and NaNs,
-# atomics, fibres, large pages, check mode and gdb's calls.
+# atomics, fibres, large pages, check mode and gdb's calls. One also starts a helper program among many threads, which
+# can deadlock the emulator.
 set(quick_names .*_aarch64[.]cl system/oracle/random_kernels compiler/lower/halves compiler/target/nans
   builtins/atomics/floating_point "builtins/work_groups/synchronisation[.](plain|pages_64k)" device/check/accesses
-  compiler/debug/gdb[.]calls)
+  compiler/debug/gdb[.]calls device/threads/ranges)
 list(JOIN quick_names | quick_names)
 add_custom_target(quick_tests)
 add_dependencies(quick_tests driver writable_code)
