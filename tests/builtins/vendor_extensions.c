@@ -15,8 +15,8 @@ static cl_uint first_result(const char *source, const char *options) {
 TEST(counters_hand_out_each_number_once) {
     enum { ITEMS = 1000 };
     const char *source = SOURCE(kernel void k(global uint * out, counter32_t up, counter64_t down, global int *plain) {
-        out[atomic_inc(up) - 5] += 1;
-        out[(1ul << 32) + 10 - atomic_dec(down)] += 2;
+        atomic_add(&out[atomic_inc(up) - 5], 1);
+        atomic_add(&out[(1ul << 32) + 10 - atomic_dec(down)], 2);
         atomic_dec(plain);
     });
     cl_uint got[ITEMS], up = 5;

@@ -17,6 +17,12 @@ def quoted_setting(name):
     return setting(name).split('"', 1)[1].rsplit('"', 1)[0]
 
 
+def is_listening(port):
+    """The socket's file appears a moment earlier."""
+    with open("/proc/net/unix") as sockets:
+        return any(fields[-1] == port and int(fields[3], 16) for fields in map(str.split, sockets))
+
+
 class Run(gdb.Command):
     def invoke(self, arguments, from_tty):
         if gdb.selected_inferior().pid:
@@ -29,7 +35,7 @@ class Run(gdb.Command):
             program = shlex.quote(gdb.current_progspace().filename)
             command = f"exec {wrapper} qemu-aarch64-static -g {port} {program} {arguments}"
             emulator = subprocess.Popen(command, shell=True, env=environment, stdin=subprocess.DEVNULL)
-            while not os.path.exists(port) and emulator.poll() is None:
+            while not is_listening(port) and emulator.poll() is None:
                 time.sleep(0.01)
             gdb.execute(f"target remote {port}", to_string=True)
         gdb.execute("continue")
