@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 // A hang is detected by processor time, so that a busy machine does not look like one. Compiling does not count, since
-// another process does it. The limit on elapsed time only catches a hang that sleeps.
+// another process does it. The limit on elapsed time only catches a hang that sleeps. ORACLE_PATIENCE
+// multiplies both limits, to tell a slow kernel from one that hangs.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(TEST_IS_EMULATED)
 enum { PROCESSOR_SECONDS = 30, WALL_SECONDS = 120 };
 #else
@@ -175,9 +176,10 @@ static _Noreturn void run_in_child(const Sample *samples, unsigned count, Settin
     outcomes->lacks_module = !session.program;
     if (!session.program) _exit(EXIT_FAILURE);
     if (settings.is_reference) compile_dispatcher(&session);
+    unsigned patience = number_from_environment("ORACLE_PATIENCE", 1);
     for (unsigned i = 0; i < count; i++) {
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = PROCESSOR_SECONDS}, NULL);
-        alarm(WALL_SECONDS);
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = (time_t)patience * PROCESSOR_SECONDS}, NULL);
+        alarm(patience * WALL_SECONDS);
         outcomes[i].has_started = true;
         run_sample(&session, &samples[i], &outcomes[i]);
     }
