@@ -125,7 +125,7 @@ const Rule statement_rules[] = {
     {"step", 1, OWNS_LOCAL,
      "$sync{event_t copied = async_work_group_copy(few, in + n, 4, 0);wait_group_events(1, &copied);}$sync"},
     {"step", 4, COLLECTIVES, "$variable += work_group_$combination(($(uint|int|ulong))$u);"},
-    {"step", 2, COLLECTIVES, "q += as_uint(work_group_$combination((float)($u >> 4) * 0.37f + 1));"},
+    {"step", 2, COLLECTIVES, "c += as_uint(work_group_$combination((float)($u >> 4) * 0.37f + 1));"},
     {"step", 2, COLLECTIVES, "p += work_group_$(reduce_add|reduce_max)($u);"},
     {"step", 1, COLLECTIVES, "q += work_group_$(any|all)($condition) != 0;"},
     {"step", 2, COLLECTIVES | ONE_DIMENSION, "q ^= work_group_broadcast($u, $uniform % size);"},
