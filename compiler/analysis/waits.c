@@ -166,6 +166,14 @@ static bool runs_once_per_iteration(const Flow *flow, const Block *loop, Value i
     return block->loop == loop && runs_in_every_iteration(loop, block);
 }
 
+// A warp must not be parted between its call of lock_step and the access. Some of it would make the access, and then
+// wait for the rest in the middle of an attempt at a lock.
+static Value with_its_lock_step(Value access) {
+    Value before = LLVMGetPreviousInstruction(access);
+    while (before && !is_lock_step(before) && bridge_is_pure(before)) before = LLVMGetPreviousInstruction(before);
+    return before && is_lock_step(before) ? before : access;
+}
+
 // Loop rotation moves the start of an iteration to the end of the loop, so the last mark counts. An earlier one may be
 // a copy from an inner loop.
 Value start_of_iteration(const Flow *flow, const Block *loop) {
@@ -174,5 +182,6 @@ Value start_of_iteration(const Flow *flow, const Block *loop) {
         FOR_EACH_IN_BLOCK (instruction, block->label)
             if (is_synchronising(instruction) && has_annotation(instruction, ANNOTATION_STARTS_ITERATION))
                 start = instruction;
-    return start && runs_once_per_iteration(flow, loop, start) ? start : first_after_phis(loop->label);
+    if (!start || !runs_once_per_iteration(flow, loop, start)) return first_after_phis(loop->label);
+    return with_its_lock_step(start);
 }

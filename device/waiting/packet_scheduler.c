@@ -184,17 +184,19 @@ static void begin_slice(Scheduler *scheduler, Packet *packet) {
     wake_polling_lanes(scheduler, packet);
 }
 
-// Whether the fragment seems to poll a lock that other lanes of its packet have taken. A loop that keeps changing, as
-// by counting its attempts, can be recognised only by running long. The launch remembers such a loop, so that later
-// groups need not run as long again.
-static bool seems_to_be_lock(Stall *stall, const Packet *packet, Fragment *fragment) {
-    if (!(fragment->poll_flags & WEFT_POLL_SOME_LANES_EXITED)) return false;
-    if (fragment->polling == WEFT_POLLING_STUCK) return true;
-    if (!(fragment->poll_flags & WEFT_POLL_WRITES)) return false;
-    if (fragment->polling == WEFT_POLLING_LONG || packet->yields >= WEFT_LONG_POLLING)
+// A lock whose loop keeps changing, as by counting its attempts, can be recognised only by running long while it holds
+// up a warp. The launch remembers such a loop, so that other fragments and later groups need not run as long again.
+static void recognise_long_loop(Stall *stall, const Packet *packet, Fragment *fragment, bool holds_up_warp) {
+    if (fragment->polling == WEFT_POLLING_STUCK || !(fragment->poll_flags & WEFT_POLL_WRITES)) return;
+    if (holds_up_warp && (fragment->polling == WEFT_POLLING_LONG || packet->yields >= WEFT_LONG_POLLING))
         stall->known_lock = fragment->position.point + 1;
     if (stall->known_lock == fragment->position.point + 1) fragment->polling = WEFT_POLLING_LONG;
-    return true;
+}
+
+// Whether the fragment seems to poll a lock that other lanes of its packet have taken.
+static bool seems_to_be_lock(const Fragment *fragment) {
+    return fragment->poll_flags & WEFT_POLL_SOME_LANES_EXITED &&
+           (fragment->polling == WEFT_POLLING_STUCK || fragment->poll_flags & WEFT_POLL_WRITES);
 }
 
 // Adds the packet's outcome to that of the sweep.
@@ -208,7 +210,8 @@ static void end_slice(Scheduler *scheduler, Packet *packet) {
     if (!awaits_warp) packet->yields = 0;
     for (Fragment *fragment = packet->fragments; fragment; fragment = fragment->next) {
         if (fragment->position.state != WEFT_ITEM_POLLING) continue;
-        if (awaits_warp && seems_to_be_lock(scheduler->reporter.stall, packet, fragment)) {
+        recognise_long_loop(scheduler->reporter.stall, packet, fragment, awaits_warp);
+        if (awaits_warp && seems_to_be_lock(fragment)) {
             sweep->may_hold_lock = true;
             if (fragment->polling != WEFT_POLLING_BUSY)
                 scheduler->yield_interval = MIN(scheduler->yield_interval, SHORT_YIELD_INTERVAL);

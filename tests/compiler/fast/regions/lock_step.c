@@ -170,3 +170,24 @@ TEST(a_counting_lock_with_rounds_of_attempts) {
              row, got);
     EXPECT_EACH(got, ITEMS, 4);
 }
+
+// The first lock splits the warps, so their work-items enter the second one's loop one at a time.
+static void expect_exclusion_after_a_lock(const char *acquire) {
+    cl_uint got[ITEMS];
+    char *body = format_text("cells[l] = 0; barrier(CLK_LOCAL_MEM_FENCE);"
+                             "volatile local uint *lock = cells + in[g] %% 4;"
+                             "while (*lock || atomic_cmpxchg(lock, 0, 1)); lock[4]++; atomic_xchg(lock, 0);"
+                             "lock = cells + 8 + in[g] / 4 %% 4;"
+                             "%s; lock[4]++; atomic_dec(lock);"
+                             "barrier(CLK_LOCAL_MEM_FENCE); out[g] = cells[12] + cells[13] + cells[14] + cells[15];",
+                             acquire);
+    run_body("", body, row, got);
+    EXPECT_EACH(got, ITEMS, GROUP);
+    free(body);
+}
+
+TEST(a_counting_lock_after_another_lock) { expect_exclusion_after_a_lock("while (atomic_inc(lock)) atomic_dec(lock)"); }
+
+TEST(limited_attempts_after_another_lock) {
+    expect_exclusion_after_a_lock("for (uint left = -n; atomic_inc(lock) && --left;) atomic_dec(lock)");
+}
