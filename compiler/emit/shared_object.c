@@ -40,11 +40,9 @@ const Target *open_target(const char *instruction_set, bool optimise, FILE *log)
 }
 
 ByteSpan generate_code(const Target *target, LLVMModuleRef module, LLVMCodeGenFileType type, FILE *log) {
-    char *error = NULL;
-    LLVMMemoryBufferRef code = NULL;
-    if (!LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, type, &error, &code))
-        return (ByteSpan){LLVMGetBufferStart(code), LLVMGetBufferSize(code)};
-    (void)fprintf(log, "error: %s\n", error);
+    LLVMMemoryBufferRef code = bridge_generate_code(target->machine, module, type, target->omissions);
+    if (code) return (ByteSpan){LLVMGetBufferStart(code), LLVMGetBufferSize(code)};
+    (void)fprintf(log, "error: LLVM cannot generate code for %s\n", target->triple);
     return (ByteSpan){0};
 }
 

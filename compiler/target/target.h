@@ -2,6 +2,8 @@
 // ask this interface and never name an instruction set.
 #pragma once
 
+#include "compiler/bridge/back_end.h"
+
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
@@ -19,6 +21,7 @@ typedef struct Target {
     LLVMTargetMachineRef machine;
     LLVMTargetDataRef layout;
     const char *triple;
+    BackEndOmissions omissions; // the parts of the back end that can make wrong code
     Costs costs;
     unsigned vector_bits;
     unsigned vector_registers;

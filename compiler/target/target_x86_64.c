@@ -23,7 +23,10 @@ static const Level levels[] = {
       .has_permutation = true}},
     {"x86-64-v4",
      "+fast-gather,-prefer-256-bit",
-     {.vector_bits = 512,
+     // Two faults of LLVM 22. The pass that shortens encodings may drop a mask that is still needed. And where only one
+     // lane of a truncating store is active, the back end writes the whole element, over its neighbours.
+     {.omissions = {.pass = "x86-compress-evex", .truncating_stores = true},
+      .vector_bits = 512,
       .vector_registers = 32,
       .has_fma = true,
       .has_half_conversions = true,
