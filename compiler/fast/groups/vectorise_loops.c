@@ -5,6 +5,7 @@
 //
 // LLVM's loop vectoriser does the work. It reorders sums of integers but not of floats, so results do not change.
 // Requires that floating-point arithmetic is settled, and that the regions are inlined into the group function.
+#include "compiler/bridge/scalar_evolution.h"
 #include "compiler/fast/groups/passes.h"
 #include "compiler/ir/build.h"
 #include "compiler/job/llvm_passes.h"
@@ -22,9 +23,10 @@ static void freeze_masked_loads(Builder b, Value function) {
 }
 
 static void vectorise_function(Job *job, Value function) {
-    run_llvm_passes(
-        job, function,
-        "instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm,indvars),loop-vectorize,loop-load-elim");
+    run_llvm_passes(job, function, "instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm,indvars)");
+    // Once LLVM 22 has tested that a counter does not wrap, it believes the same of narrower ones, such as `i % 4`.
+    bridge_keep_mixed_counters_scalar(function);
+    run_llvm_passes(job, function, "loop-vectorize,loop-load-elim");
     freeze_masked_loads(job->builder, function);
     run_llvm_passes(job, function,
                     "instcombine<no-verify-fixpoint>,simplifycfg,loop-unroll<O2>,loop-mssa(licm),early-cse,adce");

@@ -1,4 +1,4 @@
-// Tests the results of kernels whose masked loads and stores LLVM 22 would get wrong by itself.
+// Tests the results of kernels that LLVM 22 would compile wrongly by itself.
 #include "tests/harness/test.h"
 
 enum { ITEMS = 64, FILLER = 0x55 };
@@ -52,4 +52,17 @@ TEST(a_conditional_exchange_in_a_loop_reads_before_it_writes) {
     read_buffer(offered_buffer, offered, sizeof offered);
     EXPECT_EACH(kept, N, i % 4 ? i : -i);
     EXPECT_EACH(offered, N, i % 4 ? -i : i);
+}
+
+TEST(a_short_key_repeats_along_a_loop) {
+    enum { N = 1000 };
+    const char *source = SOURCE(kernel void k(global uchar * text, ulong size) {
+        const uint key = 0x04030201;
+        for (uint i = 0; i < size; i++) text[i] ^= ((const uchar *)&key)[i % 4];
+    });
+    cl_kernel kernel = kernel_for_test(source, "");
+    cl_uchar got[N];
+    ARG(kernel, 1, (cl_ulong)N);
+    run_kernel(kernel, 1, 1, got, sizeof got);
+    EXPECT_EACH(got, N, i % 4 + 1);
 }
