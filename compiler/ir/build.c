@@ -129,6 +129,18 @@ Value build_safe_divisor(Builder b, Value divisor, bool is_signed) {
     return LLVMBuildSelect(b, is_unsafe, constant_of(type, 1), divisor, "");
 }
 
+Value build_hidden(Builder b, Value value) {
+    Type type = LLVMTypeOf(value), signature = LLVMFunctionType(type, &type, 1, false);
+    Value nothing =
+        LLVMGetInlineAsm(signature, "", 0, "=r,0", strlen("=r,0"), false, false, LLVMInlineAsmDialectATT, false);
+    Value call = LLVMBuildCall2(b, signature, nothing, &value, 1, "");
+    for (const char *const *name = (const char *[]){"memory", "nounwind", "willreturn", NULL}; *name; name++)
+        LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                                 LLVMCreateEnumAttribute(LLVMGetBuilderContext(b),
+                                                         LLVMGetEnumAttributeKindForName(*name, strlen(*name)), 0));
+    return call;
+}
+
 void build_prefetch(Builder b, Value pointer) {
     enum { FOR_READING = 0, INTO_ALL_LEVELS = 3, DATA = 1 };
     BUILD_INTRINSIC(b, "llvm.prefetch", LLVMVoidTypeInContext(LLVMGetBuilderContext(b)), pointer,

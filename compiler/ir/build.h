@@ -50,6 +50,8 @@ Value build_intrinsic_call(Builder b, const char *name, Type result, Value *argu
 Value build_call_by_name(Builder b, const char *name, Type result, Value *arguments, unsigned count);
 // Gives the divisor, or 1 if dividing by it could trap.
 Value build_safe_divisor(Builder b, Value divisor, bool is_signed);
+// Gives the same integer, in a way that the optimiser and the back end cannot see through.
+Value build_hidden(Builder b, Value value);
 void build_prefetch(Builder b, Value pointer);
 // A copy of the instruction, with other operands (for a call, other arguments).
 Value build_copy(Builder b, Value instruction, Value *operands);

@@ -1,4 +1,5 @@
-// The x86-64 target: its four instruction-set levels, their costs, and their estimate and permutation instructions.
+// The x86-64 target: its four instruction-set levels, their costs, their estimate and permutation instructions, and
+// the ways around faults of its back end.
 #include "compiler/target/machine.h"
 
 #include <string.h>
@@ -91,7 +92,20 @@ LLVMValueRef target_build_permutation(LLVMBuilderRef b, LLVMValueRef vector, LLV
                             LLVMTypeOf(vector), "");
 }
 
+// LLVM 22 computes `(short)(x * y >> k)` with pmulhw if the longs x and y fit in shorts, and then loses the sign. It
+// does not see the product once a hidden zero has been added.
+static Value rewrite_truncation(Builder b, Value truncation) {
+    Type type = LLVMTypeOf(truncation);
+    Value shift = operand(truncation, 0);
+    if (!is_vector(type) || element_bits(type) > 16 || element_bits(LLVMTypeOf(shift)) != 64) return NULL;
+    if (opcode_of(shift) != LLVMLShr && opcode_of(shift) != LLVMAShr) return NULL;
+    if (opcode_of(operand(shift, 0)) != LLVMMul) return NULL;
+    position_before(b, truncation);
+    Value zero = build_splat(b, build_hidden(b, constant64(b, 0)), length_of(type));
+    Value product = LLVMBuildAdd(b, operand(shift, 0), zero, "");
+    return LLVMBuildTrunc(b, LLVMBuildBinOp(b, opcode_of(shift), product, operand(shift, 1), ""), type, "");
+}
+
 LLVMValueRef target_rewrite(LLVMBuilderRef b, LLVMValueRef instruction) {
-    (void)b, (void)instruction;
-    return NULL;
+    return LLVMIsATruncInst(instruction) ? rewrite_truncation(b, instruction) : NULL;
 }

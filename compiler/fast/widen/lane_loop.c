@@ -2,8 +2,6 @@
 // and passes values through scratch memory. An unrolled one extracts and inserts the elements of vectors.
 #include "compiler/fast/widen/lane_loop.h"
 
-#include <string.h>
-
 enum { SCRATCH_ALIGNMENT = 64 };
 
 // Booleans have no address of their own, so they are stored as bytes.
@@ -81,24 +79,12 @@ static Value lane_slot(LaneLoop *loop, const LaneArray *array) {
     return LLVMBuildGEP2(b, bytes, array->memory, &loop->lane, 1, "");
 }
 
-static Value hide_from_optimiser(Builder b, Value value) {
-    Type type = LLVMTypeOf(value), signature = LLVMFunctionType(type, &type, 1, false);
-    Value nothing =
-        LLVMGetInlineAsm(signature, "", 0, "=r,0", strlen("=r,0"), false, false, LLVMInlineAsmDialectATT, false);
-    Value call = LLVMBuildCall2(b, signature, nothing, &value, 1, "");
-    for (const char *const *name = (const char *[]){"memory", "nounwind", "willreturn", NULL}; *name; name++)
-        LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                                 LLVMCreateEnumAttribute(LLVMGetBuilderContext(b),
-                                                         LLVMGetEnumAttributeKindForName(*name, strlen(*name)), 0));
-    return call;
-}
-
 // Moving a value out of a vector register costs more than a shift, so 32-bit lanes leave two at a time. Where LLVM 22
 // knows bits of the vector, it may forget to clear the upper half of the pair, so it must not know them.
 static Value extract_from_pair(Builder b, Value vector, unsigned lane) {
     Value pairs =
         LLVMBuildBitCast(b, vector, LLVMVectorType(integer_type(b, 64), length_of(LLVMTypeOf(vector)) / 2), "");
-    Value pair = hide_from_optimiser(b, LLVMBuildExtractElement(b, pairs, constant32(b, lane / 2), ""));
+    Value pair = build_hidden(b, LLVMBuildExtractElement(b, pairs, constant32(b, lane / 2), ""));
     return LLVMBuildTrunc(b, LLVMBuildLShr(b, pair, constant64(b, lane % 2 * 32), ""), integer_type(b, 32), "");
 }
 

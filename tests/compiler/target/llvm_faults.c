@@ -66,3 +66,21 @@ TEST(a_short_key_repeats_along_a_loop) {
     run_kernel(kernel, 1, 1, got, sizeof got);
     EXPECT_EACH(got, N, i % 4 + 1);
 }
+
+PROCESS_TEST(a_shifted_product_of_small_longs_keeps_its_sign, "WEFTCL_WIDTH=8", "WEFTCL_ISA=" OLDEST_ISA) {
+    start_opencl();
+    // The sum needs the factors as longs, so the product is not narrowed to an int.
+    const char *source = SOURCE(kernel void k(global short *out, global long *sums, global const short *in) {
+        size_t i = get_global_id(0);
+        long x = in[i], y = in[ITEMS + i];
+        out[i] = x * y >> 20;
+        sums[i] = x * i + y;
+    });
+    cl_short in[2 * ITEMS], got[ITEMS];
+    fill_with_noise(in, sizeof in, 1);
+    cl_kernel kernel = kernel_for_test(source, free_later(format_text("-DITEMS=%d", ITEMS)));
+    ARG(kernel, 1, release_later(make_buffer(ITEMS * sizeof(cl_long), NULL)));
+    ARG(kernel, 2, release_later(make_buffer(sizeof in, in)));
+    run_kernel(kernel, ITEMS, 0, got, sizeof got);
+    EXPECT_EACH(got, ITEMS, in[i] * in[ITEMS + i] >> 20);
+}
