@@ -1,4 +1,4 @@
-// Asks LLVM's scalar evolution what the loop vectoriser would have to assume about a loop.
+// Finds the loops in which LLVM 22's loop vectoriser would overlook that a counter wraps.
 #include "compiler/bridge/scalar_evolution.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
@@ -24,7 +24,32 @@ static SmallVector<const SCEVPredicate *> collect_assumptions(ScalarEvolution &e
     return assumptions;
 }
 
-void bridge_keep_mixed_counters_scalar(LLVMValueRef handle) {
+// Once it has tested that one counter does not wrap, the vectoriser believes the same of narrower ones, such as `i %
+// 4`.
+static bool has_counters_of_several_widths(ScalarEvolution &evolution, const Loop *loop) {
+    SmallPtrSet<Type *, 4> types;
+    for (const SCEVPredicate *assumption : collect_assumptions(evolution, loop))
+        if (auto *no_wrap = dyn_cast<SCEVWrapPredicate>(assumption)) types.insert(no_wrap->getExpr()->getType());
+    return types.size() > 1;
+}
+
+// For `if (c) last = counter` the vectoriser takes the greatest or the least of the values. It rules out wrapping only
+// by the counter's range, which proves nothing for one that skips values, or that has only two.
+static bool selects_skipping_counter(ScalarEvolution &evolution, const Loop *loop) {
+    for (PHINode &variable : loop->getHeader()->phis())
+        for (User *user : variable.users()) {
+            if (!isa<SelectInst>(user) || !user->getType()->isIntegerTy()) continue;
+            for (Value *choice : drop_begin(user->operands())) {
+                auto *counter = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(choice));
+                if (!counter || choice == &variable || counter->getLoop() != loop) continue;
+                const SCEV *step = counter->getStepRecurrence(evolution);
+                if (choice->getType()->isIntegerTy(1) || !(step->isOne() || step->isAllOnesValue())) return true;
+            }
+        }
+    return false;
+}
+
+void bridge_keep_wrapping_loops_scalar(LLVMValueRef handle) {
     Function &function = *unwrap<Function>(handle);
     DominatorTree dominators(function);
     LoopInfo loops(dominators);
@@ -32,11 +57,8 @@ void bridge_keep_mixed_counters_scalar(LLVMValueRef handle) {
     TargetLibraryInfo library_info(library, &function);
     AssumptionCache cache(function);
     ScalarEvolution evolution(function, library_info, cache, dominators, loops);
-    for (Loop *loop : loops.getLoopsInPreorder()) {
-        if (!loop->isInnermost()) continue;
-        SmallPtrSet<Type *, 4> types;
-        for (const SCEVPredicate *assumption : collect_assumptions(evolution, loop))
-            if (auto *no_wrap = dyn_cast<SCEVWrapPredicate>(assumption)) types.insert(no_wrap->getExpr()->getType());
-        if (types.size() > 1) addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
-    }
+    for (Loop *loop : loops.getLoopsInPreorder())
+        if (loop->isInnermost() &&
+            (has_counters_of_several_widths(evolution, loop) || selects_skipping_counter(evolution, loop)))
+            addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
 }

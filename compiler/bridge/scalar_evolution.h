@@ -7,9 +7,8 @@
 extern "C" {
 #endif
 
-// The loop vectoriser may assume that some counters do not wrap, and test that before the loop. This keeps it away from
-// each loop in which those counters differ in width.
-void bridge_keep_mixed_counters_scalar(LLVMValueRef function);
+// Keeps the loop vectoriser away from the loops in which it could overlook that a counter wraps.
+void bridge_keep_wrapping_loops_scalar(LLVMValueRef function);
 
 #ifdef __cplusplus
 }

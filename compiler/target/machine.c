@@ -9,7 +9,7 @@
 // Without the first two options, the back end takes time that grows with the square of a block's length. Without the
 // third, a pragma on a loop could make the loop vectoriser reorder a sum of floats. The fourth saves following every
 // register for the sake of variables, which optimised code does not describe. The last keeps loop-load-elim from
-// assuming that counters do not wrap, which is unsafe (see vectorise_loops.c).
+// assuming that counters do not wrap, which is unsafe (see bridge/scalar_evolution.cpp).
 static void set_llvm_options(const char *const *further) {
     static const char *const common[] = {"",
                                          "-has-predecessor-max-steps=256",

@@ -24,8 +24,7 @@ static void freeze_masked_loads(Builder b, Value function) {
 
 static void vectorise_function(Job *job, Value function) {
     run_llvm_passes(job, function, "instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm,indvars)");
-    // Once LLVM 22 has tested that a counter does not wrap, it believes the same of narrower ones, such as `i % 4`.
-    bridge_keep_mixed_counters_scalar(function);
+    bridge_keep_wrapping_loops_scalar(function);
     run_llvm_passes(job, function, "loop-vectorize,loop-load-elim");
     freeze_masked_loads(job->builder, function);
     run_llvm_passes(job, function,

@@ -67,6 +67,23 @@ TEST(a_short_key_repeats_along_a_loop) {
     EXPECT_EACH(got, N, i % 4 + 1);
 }
 
+TEST(a_loop_keeps_the_last_match_although_the_value_wraps) {
+    enum { N = 256, EARLY = 40, LATE = 20 };
+    const char *source = SOURCE(kernel void k(global uchar * out, global const int *in, int n) {
+        uchar last = 1;
+        for (int i = n - 1; i >= 0; i--)
+            if (in[i]) last = 4 * i;
+        *out = last;
+    });
+    cl_int in[N] = {[EARLY] = 1, [LATE] = 1};
+    cl_kernel kernel = kernel_for_test(source, "");
+    ARG(kernel, 1, release_later(make_buffer(sizeof in, in)));
+    ARG(kernel, 2, (cl_int)N);
+    cl_uchar got;
+    run_kernel(kernel, 1, 1, &got, sizeof got);
+    assert_int_equal(got, 4 * LATE);
+}
+
 PROCESS_TEST(a_shifted_product_of_small_longs_keeps_its_sign, "WEFTCL_WIDTH=8", "WEFTCL_ISA=" OLDEST_ISA) {
     start_opencl();
     // The sum needs the factors as longs, so the product is not narrowed to an int.
