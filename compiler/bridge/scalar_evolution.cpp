@@ -49,8 +49,8 @@ static bool selects_skipping_counter(ScalarEvolution &evolution, const Loop *loo
     return false;
 }
 
-void bridge_keep_wrapping_loops_scalar(LLVMValueRef handle) {
-    Function &function = *unwrap<Function>(handle);
+void bridge_keep_wrapping_loops_scalar(LLVMValueRef function_handle) {
+    Function &function = *unwrap<Function>(function_handle);
     DominatorTree dominators(function);
     LoopInfo loops(dominators);
     TargetLibraryInfoImpl library(function.getParent()->getTargetTriple());

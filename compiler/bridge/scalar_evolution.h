@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 // Keeps the loop vectoriser away from the loops in which it could overlook that a counter wraps.
-void bridge_keep_wrapping_loops_scalar(LLVMValueRef function);
+void bridge_keep_wrapping_loops_scalar(LLVMValueRef function_handle);
 
 #ifdef __cplusplus
 }
