@@ -5,6 +5,9 @@
 
 #include "builtins/maths/real.h"
 
+// pi / 2 - angle. The second constant is what the first lost in rounding, about a third of an ulp.
+INLINE real complement(real angle) { return (real)M_PI_2 - (angle - PICK(-0x1.777a5cp-25f, 0x1.1a62633145c07p-54)); }
+
 // Gives asin a for 0 <= a <= 1/2, and acos(a) / 2 above that.
 INLINE real folded_asin(real a) {
     real square = at_most(a * a, mad(a, (real)-0.5, (real)0.5)), sine = a > 0.5f ? sqrt(square) : a;
@@ -13,12 +16,12 @@ INLINE real folded_asin(real a) {
 
 CONST_OVERLOAD real asin(real x) {
     real angle = folded_asin(fabs(x));
-    return copysign(fabs(x) > 0.5f ? mad(angle, (real)-2, (real)M_PI_2) : angle, x);
+    return copysign(fabs(x) > 0.5f ? complement(2 * angle) : angle, x);
 }
 
 CONST_OVERLOAD real acos(real x) {
     real angle = flip_sign(folded_asin(fabs(x)), sign_of(x));
-    return fabs(x) > 0.5f ? mad(angle, (real)2, x < 0 ? (real)M_PI : 0) : (real)M_PI_2 - angle;
+    return fabs(x) > 0.5f ? mad(angle, (real)2, x < 0 ? (real)M_PI : 0) : complement(angle);
 }
 
 // atan t, for 0 <= t <= 1.
@@ -29,13 +32,13 @@ INLINE real octant_atan(real t) {
 
 CONST_OVERLOAD real atan(real x) {
     real a = fabs(x), angle = octant_atan(at_most(a, 1 / a));
-    return copysign(a > 1 ? (real)M_PI_2 - angle : angle, x);
+    return copysign(a > 1 ? complement(angle) : angle, x);
 }
 
 CONST_OVERLOAD real atan2(real y, real x) {
     real across = fabs(x), up = fabs(y);
     real angle = octant_atan(at_most(up, across) / at_least(across, up));
-    angle = up > across ? (real)M_PI_2 - angle : angle;
+    angle = up > across ? complement(angle) : angle;
     // With equal magnitudes the quotient may have been 0 / 0 or infinity / infinity.
     angle = up == across ? (up == 0 ? 0 : (real)M_PI_4) : angle;
     return copysign(sign_of(x) ? (real)M_PI - angle : angle, y);

@@ -127,6 +127,26 @@ TEST(scalars_at_the_worst_case_of_pow) {
     OK(clReleaseKernel(kernel));
 }
 
+// Programs such as PyOpenCL's tests allow atan to differ from the host's by one ulp. It would differ by more if its
+// errors leant to one side, as they do when an angle is subtracted from a rounded pi / 2.
+TEST(scalars_near_a_right_angle_have_no_bias) {
+    static cl_float4 got[SAMPLES];
+    cl_kernel kernel = build_kernel(SOURCE(kernel void k(global float4 * out) {
+                                        float x = 0.875f + get_global_id(0) * 0x1p-16f;
+                                        out[get_global_id(0)] = (float4)(asin(x), acos(x - 0.75f), atan(2 * x), x);
+                                    }),
+                                    "");
+    run_kernel(kernel, SAMPLES, 0, got, sizeof got);
+    double bias[3] = {0};
+    for (size_t i = 0; i < SAMPLES; i++) {
+        double x = got[i].s[3], exact[] = {asin(x), acos(x - 0.75), atan(2 * x)};
+        for (size_t f = 0; f < COUNT(bias); f++) bias[f] += (got[i].s[f] - exact[f]) / FLT_EPSILON / SAMPLES;
+    }
+    for (size_t f = 0; f < COUNT(bias); f++)
+        CHECK(fabs(bias[f]) < 0.15, "function %zu is wrong by %.2f ulp on average", f, bias[f]);
+    OK(clReleaseKernel(kernel));
+}
+
 // The vector overloads come from a few macros, so testing some of the functions covers them.
 TEST(vectors) { check_both_precisions(true, is_every_fourth); }
 
