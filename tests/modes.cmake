@@ -66,6 +66,7 @@ weftcl_add_mode(x86-64 ENVIRONMENT WEFTCL_ISA=x86-64 PROGRAMS ${every_isa}
   builtins/atomics/floating_point builtins/maths/accuracy:*exact builtins/maths/halves:operations_*
   builtins/sub_groups/extensions:votes_* compiler/lower/undefined_behaviour:casts_*)
 weftcl_add_mode(x86-64-v2 ENVIRONMENT WEFTCL_ISA=x86-64-v2 PROGRAMS ${every_isa}
-  builtins/maths/accuracy:scalars_* builtins/maths/fast_forms:*_scalars builtins/sub_groups/extensions:intel_*)
+  builtins/maths/accuracy:scalars_* builtins/maths/fast_forms:*_scalars builtins/maths/worst_floats
+  builtins/sub_groups/extensions:intel_*)
 weftcl_add_mode(x86-64-v3 ENVIRONMENT WEFTCL_ISA=x86-64-v3 PROGRAMS ${every_isa}
   builtins/maths/accuracy:vectors compiler/front/spirv/sub_group_dispatch device/waiting/work_items)
